@@ -1,0 +1,35 @@
+# The engine, free of Python, so that fuzzers and cross builds can link it too.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
+find_package(Threads REQUIRED)
+
+set(unicode_tables "${CMAKE_CURRENT_BINARY_DIR}/unicode_tables.cpp")
+add_custom_command(OUTPUT "${unicode_tables}"
+  COMMAND "${Python_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/core/unicode_tables.py" "${unicode_tables}"
+  DEPENDS core/unicode_tables.py)
+
+file(GLOB sources CONFIGURE_DEPENDS
+  core/*.cpp formats/*.cpp kernels/*.cpp lemmas/*.cpp tagging/*.cpp text/*.cpp)
+add_library(hinshi_engine STATIC ${sources} "${unicode_tables}")
+target_include_directories(hinshi_engine PUBLIC .)
+target_compile_features(hinshi_engine PUBLIC cxx_std_17)
+target_link_libraries(hinshi_engine PUBLIC Threads::Threads)
+set_target_properties(hinshi_engine PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
+if(MSVC)
+  target_compile_options(hinshi_engine PUBLIC /utf-8)
+  set(avx2 /arch:AVX2)
+  set(avx512 /arch:AVX512)
+else()
+  # A fused multiply-add rounds differently, and every CPU must give the same tags.
+  target_compile_options(hinshi_engine PRIVATE
+    -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
+  set(avx2 -mavx2)
+  set(avx512 -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vnni)
+endif()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+  target_compile_definitions(hinshi_engine PRIVATE HINSHI_X86)
+  set_source_files_properties(kernels/avx2.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
+  set_source_files_properties(kernels/avx512_vnni.cpp PROPERTIES COMPILE_OPTIONS "${avx512}")
+endif()

@@ -1,0 +1,42 @@
+// What the binding files share.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <string>
+#include <string_view>
+
+#include "core/utf8.hpp"
+
+namespace hinshi {
+
+namespace nb = nanobind;
+
+// A str's UTF-8, lone surrogates included: a view of the str itself, or else of `buffer`.
+// Python's own conversion would refuse surrogates, and leave a copy behind in the str.
+inline std::string_view utf8_of(PyObject* text, std::string& buffer) {
+  const auto length = static_cast<size_t>(PyUnicode_GET_LENGTH(text));
+  const void* data = PyUnicode_DATA(text);
+  if (PyUnicode_IS_ASCII(text)) return {static_cast<const char*>(data), length};
+  const int kind = PyUnicode_KIND(text);
+  buffer.clear();
+  for (size_t i = 0; i < length; ++i) append_character(buffer, PyUnicode_READ(kind, data, i));
+  return buffer;
+}
+
+inline nb::str str_of(std::string_view utf8) {
+  PyObject* text = PyUnicode_DecodeUTF8(utf8.data(), utf8.size(), "surrogatepass");
+  if (!text) throw nb::python_error();
+  return nb::steal<nb::str>(text);
+}
+
+// Each binding file defines one of these, and the module runs them all.
+struct Binding {
+  explicit Binding(void (*define)(nb::module_&)) : define(define), next(first) { first = this; }
+
+  void (*define)(nb::module_&);
+  const Binding* next;
+  static inline const Binding* first = nullptr;
+};
+
+}  // namespace hinshi

@@ -1,0 +1,47 @@
+// Finds a key's position in a sorted array of hashed keys.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+#include "core/hash.hpp"
+#include "core/prefetch.hpp"
+#include "core/tensors.hpp"
+
+namespace hinshi {
+
+class KeyIndex {
+ public:
+  static constexpr uint32_t kAbsent = UINT32_MAX;
+
+  KeyIndex() = default;
+  KeyIndex(const Tensors& tensors, const std::string& name) : keys_(tensors.vector<Key>(name)) {
+    require(std::adjacent_find(keys_.begin(), keys_.end(), std::greater_equal<>()) == keys_.end(),
+            name + " is not sorted");
+    // Hashes are spread evenly, so their top bits say where to start looking.
+    while (shift_ > 8 && size_t{1} << (32 - shift_) < keys_.size() / 2) --shift_;
+    starts_.assign((size_t{1} << (32 - shift_)) + 1, 0);
+    for (const Key key : keys_) ++starts_[(key >> shift_) + 1];
+    for (size_t i = 1; i < starts_.size(); ++i) starts_[i] += starts_[i - 1];
+  }
+
+  size_t size() const { return keys_.size(); }
+
+  void prefetch_key(Key key) const { prefetch(keys_.begin() + starts_[key >> shift_]); }
+
+  uint32_t find(Key key) const {
+    const uint32_t end = starts_[(key >> shift_) + 1];
+    for (uint32_t at = starts_[key >> shift_]; at < end; ++at) {
+      if (keys_[at] == key) return at;
+    }
+    return kAbsent;
+  }
+
+ private:
+  Array<Key> keys_;
+  std::vector<uint32_t> starts_ = {0, 0, 0};
+  int shift_ = 31;
+};
+
+}  // namespace hinshi

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+#if defined(_M_X64)
+#include <xmmintrin.h>
+#endif
+
+namespace hinshi {
+
+inline void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+  __builtin_prefetch(address);
+#elif defined(_M_X64)
+  _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
+#endif
+}
+
+inline void prefetch(const void* address, size_t bytes) {
+  for (size_t at = 0; at < bytes; at += 64) prefetch(static_cast<const char*>(address) + at);
+}
+
+}  // namespace hinshi

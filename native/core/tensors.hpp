@@ -1,0 +1,110 @@
+// The named arrays of a model file. Every accessor checks type and shape.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hinshi {
+
+struct ModelError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+inline void require(bool holds, const std::string& fault) {
+  if (!holds) throw ModelError(fault);
+}
+
+// A read-only array that shares ownership of its data, so it may outlive its Tensors.
+template <class T>
+class Array {
+ public:
+  Array() = default;
+  Array(std::shared_ptr<const void> data, size_t rows, size_t columns)
+      : data_(std::static_pointer_cast<const T>(data)), rows_(rows), columns_(columns) {}
+
+  size_t rows() const { return rows_; }
+  size_t columns() const { return columns_; }
+  size_t size() const { return rows_ * columns_; }
+  const T* begin() const { return data_.get(); }
+  const T* end() const { return begin() + size(); }
+  const T* row(size_t index) const { return begin() + index * columns_; }
+  const T& operator[](size_t index) const { return begin()[index]; }
+
+ private:
+  std::shared_ptr<const T> data_;
+  size_t rows_ = 0, columns_ = 1;
+};
+
+// safetensors' names for the types that a model may hold.
+template <class T>
+inline constexpr const char* kTypeName = nullptr;
+template <>
+inline constexpr const char* kTypeName<uint8_t> = "U8";
+template <>
+inline constexpr const char* kTypeName<int8_t> = "I8";
+template <>
+inline constexpr const char* kTypeName<uint16_t> = "U16";
+template <>
+inline constexpr const char* kTypeName<int16_t> = "I16";
+template <>
+inline constexpr const char* kTypeName<uint32_t> = "U32";
+template <>
+inline constexpr const char* kTypeName<int32_t> = "I32";
+template <>
+inline constexpr const char* kTypeName<float> = "F32";
+
+class Tensors {
+ public:
+  static constexpr size_t kAnySize = SIZE_MAX;
+
+  struct Entry {
+    std::string type;
+    std::vector<size_t> shape;
+    std::shared_ptr<const void> data;
+    size_t bytes;
+  };
+
+  // Copies `bytes` to storage that is aligned to a cache line.
+  void add(const std::string& name, const std::string& type, const std::vector<size_t>& shape,
+           std::string_view bytes);
+
+  bool has(const std::string& name) const { return entries_.count(name) != 0; }
+  const std::map<std::string, Entry>& entries() const { return entries_; }
+
+  template <class T>
+  Array<T> vector(const std::string& name, size_t size = kAnySize) const {
+    const Entry& entry = find(name, kTypeName<T>, sizeof(T), {size});
+    return {entry.data, entry.shape[0], 1};
+  }
+
+  template <class T>
+  Array<T> matrix(const std::string& name, size_t rows = kAnySize,
+                  size_t columns = kAnySize) const {
+    const Entry& entry = find(name, kTypeName<T>, sizeof(T), {rows, columns});
+    return {entry.data, entry.shape[0], entry.shape[1]};
+  }
+
+  // A vector of one value, which must lie in [least, most].
+  template <class T>
+  T scalar(const std::string& name, T least, T most) const {
+    const T value = vector<T>(name, 1)[0];
+    require(value >= least && value <= most, name + " is out of range");
+    return value;
+  }
+
+  // Well-formed UTF-8 strings in a U8 vector, each ended by the byte 0xFF.
+  std::vector<std::string> strings(const std::string& name) const;
+
+ private:
+  const Entry& find(const std::string& name, const char* type, size_t item_size,
+                    const std::vector<size_t>& shape) const;
+
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace hinshi

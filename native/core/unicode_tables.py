@@ -1,0 +1,40 @@
+"""Write the C++ tables behind unicode.hpp, from Python's Unicode database, at build time."""
+
+import sys
+import unicodedata
+from pathlib import Path
+
+PAGE = 128
+# In the order of `Category` in unicode.hpp.
+CATEGORIES = (
+    *("Lu", "Lt", "Ll", "Lm", "Lo", "Mn", "Mc", "Me", "Nd", "Nl", "No"),
+    *("Pc", "Pd", "Ps", "Pe", "Pi", "Pf", "Po", "Sm", "Sc", "Sk", "So"),
+    *("Zs", "Zl", "Zp", "Cc", "Cf", "Cs", "Co", "Cn"),
+)
+
+
+def describe(character: str) -> tuple[str, int]:
+    return unicodedata.category(character), ord(character.lower()[0]) - ord(character)
+
+
+def source() -> str:
+    kinds: dict[tuple[str, int], int] = {}
+    pages: dict[tuple[int, ...], int] = {}
+    page_numbers = []
+    for start in range(0, sys.maxunicode + 1, PAGE):
+        characters = map(chr, range(start, start + PAGE))
+        page = tuple(kinds.setdefault(kind, len(kinds)) for kind in map(describe, characters))
+        page_numbers.append(pages.setdefault(page, len(pages)))
+    rows = ",".join(f"{{Category({CATEGORIES.index(name)}),{shift}}}" for name, shift in kinds)
+    cells = ",\n".join(",".join(map(str, page)) for page in pages)
+    return f"""#include "core/unicode.hpp"
+namespace hinshi::unicode_tables {{
+const Kind kKinds[] = {{{rows}}};
+const uint16_t kPages[] = {{{",".join(map(str, page_numbers))}}};
+const uint8_t kCells[] = {{{cells}}};
+}}
+"""
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_text(source(), encoding="ascii")

@@ -1,0 +1,1 @@
+"""Training: corpus statistics, the network, losses, optimisers and export."""
