@@ -1,0 +1,100 @@
+"""The `hinshi` command.
+
+Each command is a module here with `add_arguments(parser)` and `run(arguments)`. It is imported only
+when it is used, and its docstring is its help.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from hinshi.errors import HinshiError
+
+COMMANDS = {
+    "tag": "tag text, tokens or a corpus file",
+    "train": "train a model on tagged sentences",
+    "evaluate": "score a model, or another tagger's output, against gold tags",
+    "tune": "search for the best training settings",
+    "info": "describe a model and the engine",
+}
+EXTRA_OF_PACKAGE = {
+    "numpy": "train",
+    "torch": "train",
+    "optuna": "tune",
+    "matplotlib": "plot",
+    "pyarrow": "arrow",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs a command, and returns its exit status."""
+    argv = sys.argv[1:] if argv is None else argv
+    # Being terminated cleans up as Ctrl-C does, so that no half-written file stays behind.
+    terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _run(argv)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has all that it wants. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    except HinshiError as error:
+        return _fail(str(error))
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}")
+    except MemoryError:
+        return _fail("out of memory")
+    except ModuleNotFoundError as error:
+        package = (error.name or "").partition(".")[0]
+        if package not in EXTRA_OF_PACKAGE:
+            raise
+        extra = "tune" if argv[0] == "tune" else EXTRA_OF_PACKAGE[package]
+        return _fail(f"this needs {package}; install it with: pip install 'hinshi[{extra}]'")
+    finally:
+        signal.signal(signal.SIGTERM, terminate)
+    return 0
+
+
+def _run(argv: Sequence[str]) -> None:
+    if not argv or argv[0] not in COMMANDS:
+        overview = _overview()
+        if overview.parse_args(argv[:1]).version:
+            from importlib.metadata import version
+
+            print("hinshi", version("hinshi"))
+        else:
+            overview.print_help()
+        return
+    command = importlib.import_module(f"hinshi.cli.{argv[0]}")
+    parser = argparse.ArgumentParser(
+        prog=f"hinshi {argv[0]}",
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    command.add_arguments(parser)
+    command.run(parser.parse_intermixed_args(argv[1:]))
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="hinshi",
+        description="A part-of-speech tagger with neural accuracy at close to dictionary speed.",
+        epilog="`hinshi COMMAND --help` describes a command.",
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print(f"hinshi: {message}", file=sys.stderr)
+    return status
