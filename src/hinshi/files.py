@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
+from select import select
 from typing import BinaryIO, cast
 
 import webencodings
@@ -23,6 +24,8 @@ STANDARD_STREAM = "-"
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 CHUNK_BYTES = 1 << 16
 LONGEST_LINE = 64_000_000
+PAUSE_SECONDS = 1.0
+TYPING_PAUSE_SECONDS = 0.05  # Long enough to take pasted lines together.
 
 
 def source_name(path: FilePath) -> str:
@@ -37,11 +40,15 @@ def read_text(
 
     The file may be compressed, and "-" is standard input. A byte order mark overrides `encoding`,
     which is UTF-8 by default. `advance` is told how many more stored bytes have been read.
+    An empty chunk says that a terminal or pipe has paused, perhaps to wait for an answer.
     """
     source, line = source_name(path), 1
     decoder = webencodings.IncrementalDecoder(_codec(encoding or "utf-8"), errors="strict")
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     for index, data in enumerate(_read_bytes(path, advance)):
+        if data is None:
+            yield ""
+            continue
         try:
             text = newlines.decode(decoder.decode(data, final=not data), final=not data)
         except UnicodeError as error:
@@ -86,8 +93,8 @@ def _codec(name: str) -> webencodings.Encoding:
     return webencodings.Encoding(name, codecs.lookup(name))
 
 
-def _read_bytes(path: FilePath, advance: Callable[[int], object] | None) -> Iterator[bytes]:
-    """Decompressed chunks, and then an empty one."""
+def _read_bytes(path: FilePath, advance: Callable[[int], object] | None) -> Iterator[bytes | None]:
+    """Decompressed chunks, with None for each pause, and then an empty one."""
     with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else Path(path).open("rb") as raw:
         try:
             file, position = cast(io.BufferedIOBase, xopen(raw, "rb", threads=0)), 0
@@ -97,9 +104,17 @@ def _read_bytes(path: FilePath, advance: Callable[[int], object] | None) -> Iter
                     position += step
                     advance(step)
                 yield data
+                if file is raw and len(data) < CHUNK_BYTES and _pauses(raw):
+                    yield None
         except Exception as error:  # Each compression library has error classes of its own.
             raise InputError(source_name(path), None, f"cannot be read: {error}") from error
     yield b""
+
+
+def _pauses(file: BinaryIO) -> bool:
+    if file.isatty():
+        return os.name != "posix" or not select([file], [], [], TYPING_PAUSE_SECONDS)[0]
+    return os.name == "posix" and not (file.seekable() or select([file], [], [], PAUSE_SECONDS)[0])
 
 
 @contextmanager

@@ -66,9 +66,7 @@ def _run(argv: Sequence[str]) -> None:
     if not argv or argv[0] not in COMMANDS:
         overview = _overview()
         if overview.parse_args(argv[:1]).version:
-            from importlib.metadata import version
-
-            print("hinshi", version("hinshi"))
+            print("hinshi", _version())
         else:
             overview.print_help()
         return
@@ -93,6 +91,15 @@ def _overview() -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
     return parser
+
+
+def _version() -> str:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return version("hinshi")
+    except PackageNotFoundError:
+        return "(from a source tree that is not installed)"
 
 
 def _fail(message: str, status: int = 1) -> int:

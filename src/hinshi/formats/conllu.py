@@ -7,6 +7,7 @@ from sys import intern
 
 from hinshi.corpus import Sentence, SurfaceToken
 from hinshi.errors import InputError
+from hinshi.formats.columns import place_tags, value_of
 
 COLUMNS = 10
 
@@ -30,6 +31,18 @@ def read(lines: Iterable[str], source: str) -> Iterator[Sentence]:
         yield _finished(sentence)
 
 
+def read_conllx(lines: Iterable[str], source: str) -> list[Sentence]:
+    """As CoNLL-U, but the last two columns may be left out, and two may hold one tag set."""
+    padded = (line + "\t_\t_" if line.count("\t") == COLUMNS - 3 else line for line in lines)
+    sentences = list(read(padded, source))
+    if any(any(s.upos) and any(s.xpos) and s.upos != s.xpos for s in sentences):
+        return sentences
+    for sentence in sentences:
+        sentence.xpos = sentence.xpos if any(sentence.xpos) else sentence.upos
+        sentence.upos = [None] * len(sentence.forms)
+    return place_tags(sentences)
+
+
 def _add_comment(sentence: Sentence, line: str) -> None:
     key, _, value = line[1:].partition("=")
     if key.strip() == "text":
@@ -41,6 +54,8 @@ def _add_comment(sentence: Sentence, line: str) -> None:
 def _add_row(sentence: Sentence, cells: list[str]) -> None:
     if len(cells) != COLUMNS and (len(cells) < COLUMNS or "".join(cells[COLUMNS:]).strip()):
         hint = " (are they separated by spaces?)" if " " in cells[0] else ""
+        if len(cells) == COLUMNS - 1 and not cells[0][:1].isdecimal():
+            hint = " (is the ID column missing?)"
         raise ValueError(f"expected {COLUMNS} tab-separated columns, found {len(cells)}{hint}")
     index, form, lemma, upos, xpos, _, head, relation, _, misc = cells[:COLUMNS]
     count, spaced = len(sentence.forms), "SpaceAfter=No" not in misc
@@ -54,20 +69,15 @@ def _add_row(sentence: Sentence, cells: list[str]) -> None:
         return
     if not form:
         raise ValueError("the word in column 2 is empty")
-    if not head.isdecimal() and _value(head):
+    if not head.isdecimal() and value_of(head):
         raise ValueError(f"expected a head's number or _ in column 7, found {head[:40]!r}")
     sentence.forms.append(intern(form))
-    sentence.lemmas.append("_" if lemma == form == "_" else _value(lemma))
-    sentence.upos.append(_value(upos))
-    sentence.xpos.append(_value(xpos))
+    sentence.lemmas.append("_" if lemma == form == "_" else value_of(lemma))
+    sentence.upos.append(value_of(upos))
+    sentence.xpos.append(value_of(xpos))
     sentence.heads.append(int(head) if head.isdecimal() else None)
-    sentence.relations.append(_value(relation))
+    sentence.relations.append(value_of(relation))
     sentence.space_after.append(spaced)
-
-
-def _value(cell: str) -> str | None:
-    cell = cell.strip()
-    return intern(cell) if cell and cell != "_" else None
 
 
 def _finished(sentence: Sentence) -> Sentence:

@@ -1,0 +1,58 @@
+"""What the readers of tagged files share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from sys import intern
+
+from hinshi.corpus import Sentence
+
+UPOS = frozenset((
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
+    "PUNCT", "SCONJ", "SYM", "VERB", "X",
+))  # fmt: skip
+UPOS_OR_NONE = UPOS | {None}
+# native/formats/vertical.cpp has the same rules for files that are to be tagged.
+FULL_STOPS = (".", "!", "?", "。", "！", "？", "।")
+MARKUP = r"<(/?[A-Za-z_][-.:A-Za-z_0-9]*(/| [^\t]*)?|[?!][-A-Za-z][^\t]*)>"
+
+
+def is_markup(line: str) -> bool:
+    return "<" in line and re.fullmatch(MARKUP, line.strip()) is not None
+
+
+def items_of(line: str) -> list[str]:
+    """The pieces between plain spaces. A no-break space belongs to its word."""
+    return re.findall(r"[^ \t\f\v]+", line)
+
+
+def value_of(cell: str) -> str | None:
+    cell = cell.strip()
+    return intern(cell) if cell and cell != "_" else None
+
+
+def share(truths: Iterable[bool]) -> float:
+    counted = list(truths)
+    return sum(counted) / max(len(counted), 1)
+
+
+def resembles(form: str, value: str) -> bool:
+    """Whether a value could be the word's lemma. Few lemmas begin with another letter."""
+    return form[:1].casefold() == value[:1].casefold()
+
+
+def one_tag_sentence(forms: list[str], tags: list[str | None], source: str, line: int) -> Sentence:
+    """A sentence from a format with one tag for a word, which is XPOS until `place_tags`."""
+    return Sentence(forms, [None] * len(forms), tags, source=source, line=line)
+
+
+def place_tags(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Moves the tags of a whole file to UPOS if all of them are Universal Dependencies' tags."""
+    whole = list(sentences)
+    if all(UPOS_OR_NONE.issuperset(sentence.xpos) for sentence in whole):
+        for sentence in whole:
+            sentence.upos, sentence.xpos = sentence.xpos, sentence.upos
+    if whole:
+        whole[0].starts_paragraph = True
+    return whole
