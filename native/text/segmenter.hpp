@@ -12,7 +12,8 @@ namespace hinshi {
 // Every method is safe to call from many threads at once. Text is UTF-8, or any other bytes.
 class Segmenter {
  public:
-  static constexpr size_t kLongestSentence = 1000;  // tokens
+  // In tokens. With `sentence_per_line`, only the size of a chunk bounds a sentence.
+  static constexpr size_t kLongestSentence = 1000;
 
   // Where a stream may be cut. The first chunk is text[0, end) and the rest starts at `next`.
   // They overlap only in white space, so that each can tell how its outermost words are spaced.

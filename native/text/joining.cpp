@@ -1,0 +1,255 @@
+#include <algorithm>
+
+#include "text/characters.hpp"
+#include "text/steps.hpp"
+
+namespace hinshi {
+namespace {
+
+constexpr size_t kLongestQuotation = 120;    // pieces
+constexpr size_t kLongestAbbreviation = 24;  // bytes
+
+// The shape and rough length of a piece.
+uint64_t outline(const Token& piece) {
+  return pack(piece.shape, std::min<int>(piece.length, piece.is_letters() ? 4 : 6));
+}
+
+class Joiner {
+ public:
+  explicit Joiner(Paragraph& paragraph)
+      : paragraph_(paragraph), pieces_(paragraph.pieces), tokens_(paragraph.tokens) {}
+
+  void run() {
+    tokens_.clear();
+    const Vocabulary& vocabulary = paragraph_.vocabulary;
+    const bool has_inner_spaces = vocabulary.spaces_letters() || vocabulary.spaces_digits();
+    for (size_t at = 0; at < pieces_.size(); ++at) {
+      const Token& piece = pieces_[at];
+      const bool joins = piece.is_glued() ? joins_glued(at) : has_inner_spaces && joins_spaced(at);
+      if (joins) {
+        extend(tokens_.back(), piece);
+      } else {
+        if (is_extended_) look_up(tokens_.back());
+        tokens_.push_back(piece);
+      }
+      is_extended_ = joins;
+    }
+    if (is_extended_) look_up(tokens_.back());
+  }
+
+ private:
+  // A neighbour counts only if no space parts it from the gap in question.
+  const Token& before(size_t at) const {
+    return pieces_[at].is_glued() ? pieces_[at - 1] : kNoToken;
+  }
+  const Token& after(size_t at) const {
+    return pieces_[at + 1].is_glued() ? pieces_[at + 1] : kNoToken;
+  }
+  char32_t character(const Token& piece) const { return peek(paragraph_.text, piece.start); }
+
+  static void extend(Token& token, const Token& piece) {
+    token.has_stop = piece.is(Shape::kStop) && token.is_alphanumeric() && piece.length == 1;
+    if (!token.is_alphanumeric() && piece.is_alphanumeric()) {
+      token.shape = piece.shape;
+    } else if (token.is(Shape::kNumber) && !token.has_stop) {
+      token.shape = Shape::kCode;
+    } else if (token.is(Shape::kInitial) && piece.is(Shape::kInitial)) {
+      token.shape = Shape::kUpper;
+    }
+    token.end = piece.end;
+    token.length = uint8_t(std::min(token.length + piece.length, 255));
+  }
+
+  void look_up(Token& token) const {
+    token.key = token_key(paragraph_.spelling(token));
+    token.word = paragraph_.vocabulary.find(token.key);
+  }
+
+  // "U.S", "a.m" or "Ph.D", around the full stop at `at`.
+  bool is_dotted(size_t at) const {
+    const Token &left = before(at), &right = after(at);
+    if (!pieces_[at].is(Shape::kStop) || !left.is_letters() || !right.is_letters()) return false;
+    if (left.length == 1 && right.length == 1) return true;
+    if (left.length > 2 || right.length > 2) return false;
+    return left.is_capitalised() && right.is_capitalised() && !right.word.is(Word::kStarter);
+  }
+
+  // Whether the full stop at `at` follows an abbreviation.
+  bool abbreviates(size_t at) const {
+    const Token &stem = before(at), &next = pieces_[at + 1];
+    if (!stem.is_letters()) return false;
+    if (stem.is_glued() && is_dotted(at - 2)) return true;
+    if (stem.is(Shape::kInitial))
+      return !before(at - 1).is(Shape::kNumber, Shape::kApostrophe, Shape::kSymbol);
+    const size_t size = pieces_[at].end - stem.start;
+    if (size > kLongestAbbreviation || before(at - 1).is(Shape::kApostrophe)) return false;
+    const Word word =
+        paragraph_.vocabulary.find(token_key(paragraph_.text.substr(stem.start, size)));
+    if (word.is(Word::kAbbreviation) && (stem.is_capitalised() || !word.is(Word::kNeedsCapital)) &&
+        (next.is(Shape::kNumber) || !word.is(Word::kNeedsNumber))) {
+      return true;
+    }
+    if (next.is_glued()) return next.is(Shape::kComma, Shape::kSemicolon) && stem.length <= 6;
+    const bool has_no_vowel =
+        stem.end - stem.start == stem.length && !stem.is(Shape::kUpper) &&
+        paragraph_.spelling(stem).find_first_of("aeiouyAEIOUY") == std::string_view::npos;
+    return has_no_vowel && !stem.word.tag && next.is(Shape::kLower, Shape::kNumber);
+  }
+
+  // What most treebanks do with a mark between two words or numbers, on one side of it.
+  bool joins_inner_mark(size_t at, bool is_left_side) const {
+    const Token &left = before(at), &mark = pieces_[at], &right = after(at);
+    const bool in_number = left.is(Shape::kNumber) && right.is(Shape::kNumber);
+    switch (mark.shape) {
+      case Shape::kStop:
+        if (in_number || is_dotted(at)) return true;
+        if (abbreviates(at)) return is_left_side;
+        if (left.is(Shape::kNumber) || right.is(Shape::kTitle, Shape::kInitial)) return false;
+        return !left.word.tag || !right.word.tag;
+      case Shape::kComma:
+      case Shape::kColon:
+      case Shape::kSlash:
+        return in_number;
+      case Shape::kHyphen:
+      case Shape::kApostrophe:
+        return true;
+      default:
+        if (character(mark) == '&') return left.length <= 2 && right.length <= 2;
+        return is_one_of(character(mark), U"_*·");
+    }
+  }
+
+  // The same for a mark that ends a word.
+  bool joins_last_mark(size_t at) const {
+    const Token &left = before(at), &mark = pieces_[at];
+    if (mark.is(Shape::kApostrophe)) return at >= quotation_end_ && left.is_letters();
+    const std::string_view spelling = paragraph_.spelling(mark);
+    return left.is(Shape::kInitial) && (spelling == "++" || spelling == "#");
+  }
+
+  // The same for a mark that starts one: ".5", "'90s".
+  bool joins_first_mark(size_t at) const {
+    const Token &left = before(at), &mark = pieces_[at], &right = after(at);
+    if (mark.is(Shape::kStop))
+      return left.is(Shape::kNone, Shape::kOpen, Shape::kCurrency) && !right.is(Shape::kTitle);
+    if (!mark.is(Shape::kApostrophe)) return false;
+    if (right.is(Shape::kNumber)) return right.length == 2;
+    const std::string_view both = paragraph_.text.substr(mark.start, right.end - mark.start);
+    const bool is_clitic =
+        left.is(Shape::kAddress, Shape::kClose, Shape::kStop) && right.length <= 2;
+    return is_clitic || (paragraph_.vocabulary.find(token_key(both)).tag && character(mark) != '`');
+  }
+
+  bool joins_glued(size_t at) {
+    const Token &a = pieces_[at - 1], &b = pieces_[at];
+    if (a.is(Shape::kAddress, Shape::kEmoji) || b.is(Shape::kAddress, Shape::kEmoji)) return false;
+    if (a.is(Shape::kOpen) || b.is(Shape::kClose)) return false;
+    if (b.is(Shape::kComma, Shape::kQuote) && !after(at).is_alphanumeric()) return false;
+    if (b.is(Shape::kStop) && !after(at).is_alphanumeric() && abbreviates(at)) return true;
+    if (a.is_mark() == b.is_mark()) {
+      const bool is_arrow = a.is(Shape::kHyphen, Shape::kDash, Shape::kSymbol) &&
+                            is_one_of(character(a), U"-=<>") && is_one_of(character(b), U"-=<>");
+      const bool is_possessive =
+          tokens_.back().has_stop && b.is(Shape::kApostrophe) && after(at).is(Shape::kLower);
+      if (b.is(Shape::kApostrophe) && !after(at).is_alphanumeric()) quotation_end_ = 0;
+      if (is_possessive) return true;
+      return ask(at, 0, !a.is_mark() || is_arrow, at - 1, kNoToken, at);
+    }
+    const size_t mark = b.is_mark() ? at : at - 1;
+    const bool is_inner = before(mark).is_alphanumeric() && after(mark).is_alphanumeric();
+    const bool usual = is_inner     ? joins_inner_mark(mark, mark == at)
+                       : mark == at ? joins_last_mark(mark)
+                                    : joins_first_mark(mark);
+    const bool joins = ask(at, 1 + (mark == at), usual, mark - 1, pieces_[mark], mark + 1);
+    if (pieces_[mark].is(Shape::kApostrophe) && !is_inner && !joins) {
+      quotation_end_ = mark == at ? 0 : at + kLongestQuotation;
+    }
+    return joins;
+  }
+
+  // Both sides of a mark get the same features, so that they come out alike where they should.
+  bool ask(size_t at, int side, bool usual, size_t left_at, const Token& mark,
+           size_t right_at) const {
+    const Token& left = before(left_at + 1);
+    const Token& right = after(right_at - 1);
+    const bool has_left = !left.is(Shape::kNone), has_right = !right.is(Shape::kNone);
+    const Token& far_left = has_left ? before(left_at) : kNoToken;
+    const Token& far_right = has_right ? after(right_at) : kNoToken;
+    const auto kind = [&](const Token& piece) {
+      if (piece.is_alphanumeric()) return piece.is_letters() ? Shape::kLower : Shape::kNumber;
+      return side == 0 ? piece.shape : Shape::kNone;
+    };
+    const uint64_t setting = pack(side, usual, kind(left), kind(right)) << 32 |
+                             (mark.is(Shape::kSymbol) ? mark.key : Key(mark.shape));
+    const auto inner = [](const Token& mark, const Token& piece) {
+      return piece.is_alphanumeric()
+                 ? pack(mark.shape, piece.shape, piece.is_letters() ? 0 : piece.length)
+                 : 0;
+    };
+    const uint64_t left_tail = far_left.is(Shape::kNone) ? 0 : inner(far_left, before(left_at - 1));
+    const uint64_t right_tail =
+        far_right.is(Shape::kNone) ? 0 : inner(far_right, after(right_at + 1));
+
+    Features features(Question::kJoin, usual ? 2 : -2);
+    features.add(setting);
+    features.add(setting, left.key);
+    features.add(setting, right.key);
+    features.add(setting, left.key, right.key);
+    features.add(setting, outline(left));
+    features.add(setting, outline(right));
+    features.add(setting, outline(left), outline(right));
+    features.add(setting, outline(left), outline(right), left_tail << 32 | right_tail);
+    features.add(setting, left_tail != 0, right_tail != 0);
+    features.add(setting, pack(left.word.tag, far_left.is_alphanumeric()));
+    features.add(setting, pack(right.word.tag, far_right.is_alphanumeric()));
+    features.add(setting, has_right ? kNoKey : pack(left.shape, pieces_[right_at].shape));
+    features.add(setting, has_left ? paragraph_.text[left.end - 1] | 0x20 : 0);
+    return paragraph_.ask(features, pieces_[at].start);
+  }
+
+  bool joins_spaced(size_t at) const {
+    const Token &a = pieces_[at - 1], &b = pieces_[at];
+    const Vocabulary& vocabulary = paragraph_.vocabulary;
+    const bool in_word = vocabulary.spaces_letters() && a.is_letters() && b.is_letters();
+    const bool in_number =
+        vocabulary.spaces_digits() && a.is(Shape::kNumber) && b.is(Shape::kNumber);
+    if (!in_word && !in_number) return false;
+    size_t end = a.end;
+    if (fold(next_character(paragraph_.text, end)) != ' ' || end != b.start) return false;
+
+    const Token &far_left = pieces_[at - 2], &far_right = pieces_[at + 1];
+    const auto is_word = [&](const Token& first, const Token& last) {
+      if (!first.is_letters() || !last.is_letters()) return false;
+      const std::string_view both = paragraph_.text.substr(first.start, last.end - first.start);
+      return vocabulary.find(token_key(both)).tag != 0;
+    };
+    const uint64_t setting = pack(3, in_word);
+    Features features(Question::kJoin, -1);
+    features.add(setting, is_extended_);
+    features.add(setting, a.key);
+    features.add(setting, b.key);
+    features.add(setting, a.key, b.key);
+    features.add(setting, a.key, is_extended_);
+    features.add(setting, b.key, far_right.key);
+    features.add(setting, far_left.key, a.key);
+    features.add(setting, pack(is_extended_, is_word(a, b), is_word(b, far_right),
+                               is_word(tokens_.back(), b)));
+    features.add(setting, pack(far_left.shape, a.shape, b.shape, is_extended_));
+    features.add(setting, pack(a.shape, b.shape, far_right.shape, a.word.casing()));
+    features.add(setting, pack(a.word.tag, b.word.tag));
+    features.add(setting, outline(a), outline(b));
+    return paragraph_.ask(features, b.start);
+  }
+
+  const Paragraph& paragraph_;
+  const Tokens pieces_;
+  std::vector<Token>& tokens_;
+  bool is_extended_ = false;  // the last token has several pieces
+  size_t quotation_end_ = 0;  // before this piece, an apostrophe may close a quotation
+};
+
+}  // namespace
+
+void join_pieces(Paragraph& paragraph) { Joiner(paragraph).run(); }
+
+}  // namespace hinshi

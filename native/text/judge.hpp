@@ -1,0 +1,64 @@
+// The yes-or-no questions that segmenting raises. Weights answer them in use, and the treebank in
+// training, so both see the same features. Features are part of the file format.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "core/hash.hpp"
+
+namespace hinshi {
+
+enum class Question : uint8_t { kJoin, kLineEnd, kSentenceEnd, kKeepStop, kExpand };
+
+class Features {
+ public:
+  static constexpr size_t kMost = 48;
+
+  // `prior` is the log-odds that holds where training has taught nothing.
+  Features(Question question, int prior) : question_(question), prior_(prior) {}
+
+  template <class... Values>
+  void add(Values... values) {
+    Hash hash(size_ << 8 | size_t(question_));
+    (hash.add(static_cast<uint64_t>(values)), ...);
+    keys_[size_++] = hash.finish();
+  }
+
+  Question question() const { return question_; }
+  int prior() const { return prior_; }
+  const Key* begin() const { return keys_.data(); }
+  const Key* end() const { return begin() + size_; }
+
+ private:
+  Question question_;
+  int prior_;
+  size_t size_ = 0;
+  std::array<Key, kMost> keys_;
+};
+
+// Up to eight small values as one, which is hashed in a single step.
+template <class... Values>
+uint64_t pack(Values... values) {
+  static_assert(sizeof...(values) <= 8);
+  uint64_t packed = 0;
+  ((packed = packed << 8 | static_cast<uint8_t>(values)), ...);
+  return packed;
+}
+
+// How many of the rising `steps` the value has reached.
+template <class... Steps>
+int bucket(size_t value, Steps... steps) {
+  return (int(value >= size_t(steps)) + ...);
+}
+
+class Judge {
+ public:
+  // `place` is the first byte of what follows the gap, or of the token, that is in question.
+  virtual bool decide(const Features& features, const char* place) const = 0;
+
+ protected:
+  ~Judge() = default;
+};
+
+}  // namespace hinshi

@@ -1,0 +1,58 @@
+"""Learn how a treebank cuts raw text into sentences, tokens and words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from random import Random
+
+import numpy as np
+
+from hinshi import _native
+from hinshi.corpus import Sentence
+from hinshi.training.arrays import Arrays, to_tensors
+from hinshi.training.segmentation.layouts import Page, Question, lay_out_lines, lay_out_prose
+from hinshi.training.segmentation.regression import Examples, fit, pack_weights
+from hinshi.training.segmentation.spelling import is_unspaced, sample_paragraphs, spell
+from hinshi.training.segmentation.vocabulary import learn_vocabulary
+
+MOST_WORDS = 400_000
+
+
+def learn_segmenter(
+    sentences: Sequence[Sentence], seed: int = 0, abbreviations: Iterable[str] = ()
+) -> Arrays:
+    """The tensors of a segmenter; none for a language that is written without spaces.
+
+    `abbreviations` adds to those of the treebank. Write each as it is used: "approx.", a title
+    with a name ("Prof. Name"), or with a number if only that tells it from a word ("fig. 1").
+    """
+    random = Random(seed)
+    sample = sample_paragraphs(sentences, MOST_WORDS, random)
+    if not sample or is_unspaced([sentence for paragraph in sample for sentence in paragraph]):
+        return {}
+    paragraphs = spell(sample, random)
+    written = [sentence for paragraph in paragraphs for sentence in paragraph]
+    arrays = learn_vocabulary(written, abbreviations)
+    tensors = to_tensors(arrays)
+
+    in_prose = [question for question in Question if question != Question.LINE_END]
+    examples = [
+        *_examples(tensors, lay_out_prose(paragraphs, random), in_prose),
+        *_examples(tensors, lay_out_lines(paragraphs, random), [Question.LINE_END]),
+    ]
+    generator = np.random.default_rng(seed)
+    weights = [fit(each, generator) for each in examples if len(each.answers)]
+    return {**arrays, "text.weights": pack_weights(weights)}
+
+
+def _examples(tensors: _native.Tensors, page: Page, questions: list[Question]) -> list[Examples]:
+    """What the segmenter asks on its way through the page, when it is given the right answers."""
+    wanted = sum(question.bit for question in questions)
+    recorded = _native.segmenter_examples(tensors, bytes(page.text), bytes(page.answers), wanted)
+    table = np.frombuffer(recorded, np.uint32).reshape(-1, _native.SEGMENTER_EXAMPLE_SIZE)
+    examples = []
+    for question in questions:
+        rows = table[table[:, 0] == question]
+        keys = rows[:, 3:]
+        examples.append(Examples(keys[:, keys.any(0)], rows[:, 2].view(np.int32), rows[:, 1]))
+    return examples
