@@ -63,7 +63,7 @@ Lemmatiser::Lemmatiser(const Tensors& tensors, const TagSet& tags)
   require(std::is_sorted(small_letters_.begin(), small_letters_.end()),
           "lemmas.small_letters is not sorted");
   require(std::all_of(capitals_.begin(), capitals_.end(),
-                      [](uint32_t c) { return c <= 0x10FFFF && is_upper(c); }),
+                      [](uint32_t c) { return c <= 0x10FFFF; }),
           "lemmas.capitals is out of range");
   require(std::all_of(word_rules_.begin(), word_rules_.end(),
                       [&](uint32_t rule) { return rule < rules_.rows(); }),

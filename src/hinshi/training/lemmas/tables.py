@@ -1,0 +1,62 @@
+"""Lemma rules as the tensors that native/lemmas/lemmatiser.cpp reads."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hinshi import _native
+from hinshi.training.arrays import Arrays, pack_strings
+from hinshi.training.lemmas.context import Context
+from hinshi.training.lemmas.rules import Edit, Rule
+from hinshi.training.lemmas.trees import pack_trees
+
+
+class PairRoute(NamedTuple):
+    """Where a pair looks after its own words. `group` and `trees` are numbers of contexts."""
+
+    group: int
+    shares_words: bool
+    trees: int
+
+
+def pack(
+    contexts: Sequence[Context], routes: Sequence[PairRoute], words: Mapping[tuple[int, str], Rule]
+) -> Arrays:
+    edits: dict[tuple[int, str], int] = {}
+    rules: dict[tuple[int, int, int], int] = {}
+
+    def edit_number(edit: Edit) -> int:
+        return edits.setdefault((len(edit.removed), edit.added), len(edits))
+
+    def rule_number(rule: Rule) -> int:
+        casings = sum(casing << 2 * shape for shape, casing in enumerate(rule.casings))
+        row = edit_number(rule.beginning), edit_number(rule.ending), casings
+        return rules.setdefault(row, len(rules))
+
+    table = {
+        _native.numbers_key(0, [*map(ord, word), context]): rule_number(rule)
+        for (context, word), rule in words.items()
+    }
+    keys, letters = sorted(table), _small_letters(contexts)
+    return {
+        **pack_trees("lemmas.beginnings", (c.beginnings for c in contexts), edit_number),
+        **pack_trees("lemmas.endings", (c.endings for c in contexts), edit_number),
+        **pack_trees("lemmas.casings", (tree for c in contexts for tree in c.casings), int),
+        "lemmas.pairs": np.array(routes, np.uint32),
+        "lemmas.words.keys": np.array(keys, np.uint32),
+        "lemmas.words.rules": np.array([table[key] for key in keys], np.uint32),
+        "lemmas.rules": np.array(list(rules), np.uint32).reshape(-1, 3),
+        "lemmas.cuts": np.array([cut for cut, _ in edits], np.uint8),
+        "lemmas.additions": pack_strings(added for _, added in edits),
+        "lemmas.small_letters": np.array([ord(c) for c in letters], np.uint32),
+        "lemmas.capitals": np.array([ord(c.upper()) for c in letters], np.uint32),
+    }
+
+
+def _small_letters(contexts: Sequence[Context]) -> list[str]:
+    """The letters of the language that have a capital."""
+    letters = set("".join(word for context in contexts for word in context.entries))
+    return sorted(c for c in letters if len(c.upper()) == 1 and c.upper() != c == c.upper().lower())
