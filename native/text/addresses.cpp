@@ -18,7 +18,7 @@ bool is_listed(std::string_view label, std::string_view list) {
   char spaced[8] = {' '};
   if (label.size() < 2 || label.size() > 4) return false;
   // "Info" and "App" are more likely to start a sentence.
-  if (is_upper(uint8_t(label[0])) && is_lower(uint8_t(label[1]))) return false;
+  if (is_upper(uint8_t(label[0])) && is_lower(uint8_t(label[1]))) return label == "Com";
   for (size_t i = 0; i < label.size(); ++i) spaced[i + 1] = char(to_lower(uint8_t(label[i])));
   spaced[label.size() + 1] = ' ';
   return list.find(std::string_view(spaced, label.size() + 2)) != list.npos;
@@ -73,16 +73,20 @@ size_t address_end(std::string_view text, size_t at) {
   if (is_name_character(link)) return 0;
   if (is_one_of(link, U".-+") && is_name_character(character_before(text, before))) return 0;
 
-  size_t end = names_end(text, at, U".-+");
-  if (peek(text, end) == '@' && is_letter(peek(text, end + 1))) {
-    return names_end(text, end + 1, U".-");
+  const size_t end = names_end(text, at, U".-+");
+  // Archives hide part of an address: "jsmi...@example.com".
+  const size_t sign = text.substr(end, 4) == "...@" ? end + 3 : end;
+  if (peek(text, sign) == '@') {
+    const size_t host_end = names_end(text.substr(0, sign + 256), sign + 1, U".-");
+    const std::string_view host = text.substr(sign + 1, host_end - sign - 1);
+    // "3@1.50" is a price.
+    const auto is_name = [](char byte) { return (byte < '0' || byte > '9') && byte != '.'; };
+    if (std::count_if(host.begin(), host.end(), is_name) > 2) return host_end;
   }
   std::string_view name = text.substr(at, end - at);
   size_t dot = name.rfind('.');
   if (dot == name.npos) return 0;
-  if (peek(text, end) == '@' && is_digit(peek(text, end + 1))) {
-    return names_end(text, end + 1, U".-");
-  }
+
   const std::string_view label = name.substr(dot + 1);
   if (is_listed(label, kExtensions)) return end;
   const bool has_path = peek(text, end) == '/' && dot >= 3 && label.size() == 2 &&

@@ -14,6 +14,8 @@ uint64_t outline(const Token& piece) {
   return pack(piece.shape, std::min<int>(piece.length, piece.is_letters() ? 4 : 6));
 }
 
+enum Side { kNoMark, kLeftOfMark, kRightOfMark };
+
 class Joiner {
  public:
   explicit Joiner(Paragraph& paragraph)
@@ -96,48 +98,98 @@ class Joiner {
     return has_no_vowel && !stem.word.tag && next.is(Shape::kLower, Shape::kNumber);
   }
 
-  // What most treebanks do with a mark between two words or numbers, on one side of it.
-  bool joins_inner_mark(size_t at, bool is_left_side) const {
+  // What most treebanks do on one side of a mark that stands between two words or numbers.
+  Prior inner_mark_prior(size_t at, bool is_left_side) const {
     const Token &left = before(at), &mark = pieces_[at], &right = after(at);
     const bool in_number = left.is(Shape::kNumber) && right.is(Shape::kNumber);
     switch (mark.shape) {
       case Shape::kStop:
-        if (in_number || is_dotted(at)) return true;
-        if (abbreviates(at)) return is_left_side;
-        if (left.is(Shape::kNumber) || right.is(Shape::kTitle, Shape::kInitial)) return false;
-        return !left.word.tag || !right.word.tag;
+        if (in_number || is_dotted(at)) return kNearlyAlways;
+        if (abbreviates(at)) return usually(is_left_side);
+        if (left.is(Shape::kNumber) || right.is(Shape::kTitle, Shape::kInitial)) return kSeldom;
+        return usually(!left.word.tag || !right.word.tag);
       case Shape::kComma:
       case Shape::kColon:
       case Shape::kSlash:
-        return in_number;
-      case Shape::kHyphen:
+        return in_number ? kNearlyAlways : kSeldom;
+      case Shape::kHyphen: {
+        // Three numbers make a date or a telephone number, and two a range.
+        const bool has_third =
+            (before(at - 1).is(Shape::kHyphen) && before(at - 2).is(Shape::kNumber)) ||
+            (after(at + 1).is(Shape::kHyphen) && after(at + 2).is(Shape::kNumber));
+        return in_number && has_third ? kNearlyAlways : kUsually;
+      }
       case Shape::kApostrophe:
-        return true;
+        return kUsually;
       default:
-        if (character(mark) == '&') return left.length <= 2 && right.length <= 2;
-        return is_one_of(character(mark), U"_*·");
+        if (character(mark) == '&') return usually(left.length <= 2 && right.length <= 2);
+        return usually(is_one_of(character(mark), U"_*·"));
     }
   }
 
-  // The same for a mark that ends a word.
-  bool joins_last_mark(size_t at) const {
-    const Token &left = before(at), &mark = pieces_[at];
-    if (mark.is(Shape::kApostrophe)) return at >= quotation_end_ && left.is_letters();
-    const std::string_view spelling = paragraph_.spelling(mark);
-    return left.is(Shape::kInitial) && (spelling == "++" || spelling == "#");
+  // Whether the next apostrophe after `at` that is not inside a word could close a quotation.
+  bool closes_later(size_t at) const {
+    for (const size_t end = std::min(at + kLongestQuotation, pieces_.size()); ++at < end;) {
+      if (!pieces_[at].is(Shape::kApostrophe)) continue;
+      if (!after(at).is_alphanumeric()) return true;
+      if (!before(at).is_alphanumeric()) return false;
+    }
+    return false;
   }
 
-  // The same for a mark that starts one: ".5", "'90s".
-  bool joins_first_mark(size_t at) const {
+  // For a mark that ends a word: "talkin'", "C++".
+  Prior last_mark_prior(size_t at) const {
+    const Token &left = before(at), &mark = pieces_[at];
+    if (mark.is(Shape::kApostrophe) && left.is_letters()) {
+      if (at >= quotation_end_) return kUsually;
+      return usually(left.is(Shape::kLower) && !left.word.tag && closes_later(at));
+    }
+    const std::string_view spelling = paragraph_.spelling(mark);
+    return usually(left.is(Shape::kInitial) && (spelling == "++" || spelling == "#"));
+  }
+
+  // For a mark that starts one: ".5", "'90s", "'cause".
+  Prior first_mark_prior(size_t at) const {
     const Token &left = before(at), &mark = pieces_[at], &right = after(at);
-    if (mark.is(Shape::kStop))
-      return left.is(Shape::kNone, Shape::kOpen, Shape::kCurrency) && !right.is(Shape::kTitle);
-    if (!mark.is(Shape::kApostrophe)) return false;
-    if (right.is(Shape::kNumber)) return right.length == 2;
+    if (mark.is(Shape::kStop)) {
+      return usually(left.is(Shape::kNone, Shape::kOpen, Shape::kCurrency) &&
+                     !right.is(Shape::kTitle));
+    }
+    if (!mark.is(Shape::kApostrophe) || character(mark) == '`') return kSeldom;
+    if (right.is(Shape::kNumber))
+      return usually(right.length == 2 && !after(at + 1).is(Shape::kApostrophe));
+    if (left.is(Shape::kAddress, Shape::kClose, Shape::kStop)) return usually(right.length <= 2);
     const std::string_view both = paragraph_.text.substr(mark.start, right.end - mark.start);
-    const bool is_clitic =
-        left.is(Shape::kAddress, Shape::kClose, Shape::kStop) && right.length <= 2;
-    return is_clitic || (paragraph_.vocabulary.find(token_key(both)).tag && character(mark) != '`');
+    if (paragraph_.vocabulary.find(token_key(both)).tag) {
+      return after(at + 1).is(Shape::kApostrophe) ? kSeldom : kNearlyAlways;
+    }
+    const bool may_elide =
+        character(mark) == U'’' || (right.is(Shape::kLower) && character(mark) == '\'');
+    return may_elide && !closes_later(at) ? kNearlyAlways : kSeldom;
+  }
+
+  // Between letters and digits. A unit parts from its number, but not a known ending ("20th").
+  Prior digits_prior(size_t at) const {
+    const Token& letters = pieces_[at];
+    const bool is_name =
+        !letters.is_letters() || tokens_.back().is_letters() || after(at).is(Shape::kNumber);
+    if (is_name) return kNearlyAlways;
+    if (letters.length == 1 || letters.length > kLongestAbbreviation) return kUsually;
+    const std::string with_digits = "00" + std::string(paragraph_.spelling(letters));
+    const auto is_known = [&](std::string_view token) {
+      return paragraph_.vocabulary.find(token_key(token)).tag != 0;
+    };
+    return is_known(with_digits) || is_known(with_digits.substr(1)) ? kNearlyAlways : kSeldom;
+  }
+
+  bool joins_marks(size_t at) {
+    const Token &a = pieces_[at - 1], &b = pieces_[at];
+    if (b.is(Shape::kApostrophe)) {
+      if (tokens_.back().has_stop && after(at).is(Shape::kLower)) return true;  // "U.K.'s"
+      if (!after(at).is_alphanumeric()) quotation_end_ = 0;
+    }
+    const bool is_arrow = is_one_of(character(a), U"-=<>") && is_one_of(character(b), U"-=<>");
+    return ask(at, kNoMark, usually(is_arrow), at - 1, at);
   }
 
   bool joins_glued(size_t at) {
@@ -146,30 +198,29 @@ class Joiner {
     if (a.is(Shape::kOpen) || b.is(Shape::kClose)) return false;
     if (b.is(Shape::kComma, Shape::kQuote) && !after(at).is_alphanumeric()) return false;
     if (b.is(Shape::kStop) && !after(at).is_alphanumeric() && abbreviates(at)) return true;
-    if (a.is_mark() == b.is_mark()) {
-      const bool is_arrow = a.is(Shape::kHyphen, Shape::kDash, Shape::kSymbol) &&
-                            is_one_of(character(a), U"-=<>") && is_one_of(character(b), U"-=<>");
-      const bool is_possessive =
-          tokens_.back().has_stop && b.is(Shape::kApostrophe) && after(at).is(Shape::kLower);
-      if (b.is(Shape::kApostrophe) && !after(at).is_alphanumeric()) quotation_end_ = 0;
-      if (is_possessive) return true;
-      return ask(at, 0, !a.is_mark() || is_arrow, at - 1, kNoToken, at);
+    if (a.is_mark() && b.is_mark()) return joins_marks(at);
+    if (!a.is_mark() && !b.is_mark()) return ask(at, kNoMark, digits_prior(at), at - 1, at);
+    const Side side = b.is_mark() ? kLeftOfMark : kRightOfMark;
+    const size_t mark = side == kLeftOfMark ? at : at - 1;
+    if (before(mark).is_alphanumeric() && after(mark).is_alphanumeric()) {
+      Prior prior = inner_mark_prior(mark, side == kLeftOfMark);
+      // The second side of a mark tends to go as the first did.
+      if (side == kRightOfMark && !pieces_[mark].is(Shape::kStop)) {
+        prior = !is_extended_ ? kSeldom : std::max(prior, kUsually);
+      }
+      return ask(at, side, prior, mark - 1, mark + 1);
     }
-    const size_t mark = b.is_mark() ? at : at - 1;
-    const bool is_inner = before(mark).is_alphanumeric() && after(mark).is_alphanumeric();
-    const bool usual = is_inner     ? joins_inner_mark(mark, mark == at)
-                       : mark == at ? joins_last_mark(mark)
-                                    : joins_first_mark(mark);
-    const bool joins = ask(at, 1 + (mark == at), usual, mark - 1, pieces_[mark], mark + 1);
-    if (pieces_[mark].is(Shape::kApostrophe) && !is_inner && !joins) {
-      quotation_end_ = mark == at ? 0 : at + kLongestQuotation;
+    const Prior prior = side == kLeftOfMark ? last_mark_prior(mark) : first_mark_prior(mark);
+    const bool joins = ask(at, side, prior, mark - 1, mark + 1);
+    if (pieces_[mark].is(Shape::kApostrophe) && !joins) {
+      quotation_end_ = side == kLeftOfMark ? 0 : at + kLongestQuotation;
     }
     return joins;
   }
 
-  // Both sides of a mark get the same features, so that they come out alike where they should.
-  bool ask(size_t at, int side, bool usual, size_t left_at, const Token& mark,
-           size_t right_at) const {
+  // Asks about the gap before `at`, given the pieces on the left and right of it, or of its mark.
+  bool ask(size_t at, Side side, Prior prior, size_t left_at, size_t right_at) const {
+    const Token& mark = side == kNoMark ? kNoToken : pieces_[left_at + 1];
     const Token& left = before(left_at + 1);
     const Token& right = after(right_at - 1);
     const bool has_left = !left.is(Shape::kNone), has_right = !right.is(Shape::kNone);
@@ -177,9 +228,9 @@ class Joiner {
     const Token& far_right = has_right ? after(right_at) : kNoToken;
     const auto kind = [&](const Token& piece) {
       if (piece.is_alphanumeric()) return piece.is_letters() ? Shape::kLower : Shape::kNumber;
-      return side == 0 ? piece.shape : Shape::kNone;
+      return side == kNoMark ? piece.shape : Shape::kNone;
     };
-    const uint64_t setting = pack(side, usual, kind(left), kind(right)) << 32 |
+    const uint64_t setting = pack(side, prior, kind(left), kind(right)) << 32 |
                              (mark.is(Shape::kSymbol) ? mark.key : Key(mark.shape));
     const auto inner = [](const Token& mark, const Token& piece) {
       return piece.is_alphanumeric()
@@ -190,7 +241,7 @@ class Joiner {
     const uint64_t right_tail =
         far_right.is(Shape::kNone) ? 0 : inner(far_right, after(right_at + 1));
 
-    Features features(Question::kJoin, usual ? 2 : -2);
+    Features features(Question::kJoin, prior);
     features.add(setting);
     features.add(setting, left.key);
     features.add(setting, right.key);
@@ -199,11 +250,12 @@ class Joiner {
     features.add(setting, outline(right));
     features.add(setting, outline(left), outline(right));
     features.add(setting, outline(left), outline(right), left_tail << 32 | right_tail);
+    features.add(setting, right.shape, right.length > 1);
     features.add(setting, left_tail != 0, right_tail != 0);
     features.add(setting, pack(left.word.tag, far_left.is_alphanumeric()));
     features.add(setting, pack(right.word.tag, far_right.is_alphanumeric()));
     features.add(setting, has_right ? kNoKey : pack(left.shape, pieces_[right_at].shape));
-    features.add(setting, has_left ? paragraph_.text[left.end - 1] | 0x20 : 0);
+    features.add(setting, left.is_letters() ? paragraph_.text[left.end - 1] | 0x20 : 0);
     return paragraph_.ask(features, pieces_[at].start);
   }
 
@@ -224,7 +276,7 @@ class Joiner {
       return vocabulary.find(token_key(both)).tag != 0;
     };
     const uint64_t setting = pack(3, in_word);
-    Features features(Question::kJoin, -1);
+    Features features(Question::kJoin, kSeldom);
     features.add(setting, is_extended_);
     features.add(setting, a.key);
     features.add(setting, b.key);

@@ -11,12 +11,17 @@ namespace hinshi {
 
 enum class Question : uint8_t { kJoin, kLineEnd, kSentenceEnd, kKeepStop, kExpand };
 
+// Log-odds that an answer is yes, where training has taught nothing. It takes a few examples to
+// overturn what is usual, and many to overturn what is nearly certain.
+enum Prior { kHardlyEver = -6, kSeldom = -2, kEven = 0, kUsually = 2, kNearlyAlways = 6 };
+
+inline Prior usually(bool yes) { return yes ? kUsually : kSeldom; }
+
 class Features {
  public:
   static constexpr size_t kMost = 48;
 
-  // `prior` is the log-odds that holds where training has taught nothing.
-  Features(Question question, int prior) : question_(question), prior_(prior) {}
+  Features(Question question, Prior prior) : question_(question), prior_(prior) {}
 
   template <class... Values>
   void add(Values... values) {
@@ -26,13 +31,13 @@ class Features {
   }
 
   Question question() const { return question_; }
-  int prior() const { return prior_; }
+  Prior prior() const { return prior_; }
   const Key* begin() const { return keys_.data(); }
   const Key* end() const { return begin() + size_; }
 
  private:
   Question question_;
-  int prior_;
+  Prior prior_;
   size_t size_ = 0;
   std::array<Key, kMost> keys_;
 };

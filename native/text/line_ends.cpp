@@ -99,7 +99,7 @@ bool is_meant(const Paragraph& paragraph, const std::vector<Line>& lines, size_t
   const bool looks_wrapped =
       room <= 1 && rough_width == 2 && (nearly_full == 0 || nearly_full >= 4);
 
-  Features features(Question::kLineEnd, looks_wrapped ? -2 : 2);
+  Features features(Question::kLineEnd, usually(!looks_wrapped));
   features.add(room, width);
   features.add(pack(room, breaks, full));
   features.add(pack(room, breaks, nearly_full));
@@ -111,6 +111,9 @@ bool is_meant(const Paragraph& paragraph, const std::vector<Line>& lines, size_t
                     breaks > 1));
   features.add(pack(starts_with_bullet(next, tokens), starts_with_bullet(line, tokens)));
   features.add(pack(next.indent > line.indent, next.indent < line.indent, room == 0));
+  features.add(ends,
+               pack(room == 0, rough_width, layout.share(layout.capitals), b.is(Shape::kLower)));
+  features.add(pack(room == 0, rough_width, b.shape, b.word.casing(), line.is_closed));
   features.add(opening.key == b.key);
   features.add(a.shape, b.shape);
   features.add(b.shape, b.word.casing());

@@ -40,14 +40,44 @@ struct Prospect {
 
 // Most gaps are plainly inside a sentence, and are not worth the question.
 bool may_end(const Token& a, const Token& b) {
-  if (b.is(Shape::kLower, Shape::kCaseless) & (a.is_alphanumeric() | a.is(Shape::kComma))) {
-    return a.has_stop;
-  }
+  const bool runs_on = a.is_alphanumeric() | a.is(Shape::kComma, Shape::kSemicolon);
+  if (b.is(Shape::kLower, Shape::kCaseless) & runs_on) return a.has_stop;
+  if (a.is(Shape::kComma) && !b.is_letters()) return false;
   if (b.is(Shape::kStop, Shape::kTerminal, Shape::kComma, Shape::kColon, Shape::kSemicolon,
            Shape::kClose, Shape::kEmoji)) {
     return false;
   }
   return !b.is_glued() || (a.is_final_mark() && b.is_letters());
+}
+
+// "Mary asked." or "I said sadly," after a quoted question.
+bool names_speaker(const Tokens& tokens, size_t at) {
+  size_t verb = at;
+  while (verb - at < 3 && tokens[verb].is_capitalised()) ++verb;
+  if (verb == at || !tokens[verb].word.is(Word::kVerb) || (tokens[at].word.is(Word::kStarter)))
+    return false;
+  const size_t end = verb + 1 + tokens[verb + 1].is(Shape::kLower);
+  return tokens[end].is(Shape::kStop, Shape::kComma);
+}
+
+// What edited prose does between `a` and the token at `next`, with any quotes between them.
+Prior prior_of(const Token& a, const Tokens& tokens, size_t next, Shape closer, Shape opener) {
+  const Token& b = tokens[next];
+  const bool is_starter = b.is_capitalised() && b.word.is(Word::kStarter) && !b.has_stop;
+  const bool is_quoted = closer == Shape::kQuote || closer == Shape::kApostrophe;
+  if (a.has_stop) {
+    if (is_quoted && b.is_capitalised()) return kUsually;
+    if (a.word.is(Word::kTitle)) return is_starter ? kEven : kHardlyEver;
+    return usually(is_starter || (a.is(Shape::kLower) && b.is(Shape::kTitle) &&
+                                  b.word.casing() == Word::kSeenLower));
+  }
+  if (a.is(Shape::kTerminal) && is_quoted && opener == Shape::kNone &&
+      (b.is(Shape::kLower) || names_speaker(tokens, next))) {
+    return kHardlyEver;
+  }
+  if (a.is(Shape::kStop, Shape::kTerminal)) return usually(!b.is(Shape::kLower));
+  if (a.is(Shape::kComma, Shape::kColon) && opener != Shape::kNone) return kHardlyEver;
+  return usually(a.is(Shape::kEmoji, Shape::kEllipsis) && is_starter);
 }
 
 bool ends_before(const Paragraph& paragraph, const Tokens& tokens, size_t at,
@@ -68,9 +98,9 @@ bool ends_before(const Paragraph& paragraph, const Tokens& tokens, size_t at,
   const Shape closer = last + 1 < at ? tokens[at - 1].shape : Shape::kNone;
   const Shape opener = next > at ? tokens[at].shape : Shape::kNone;
   const bool is_title = a.has_stop && a.word.is(Word::kTitle);
-  const bool is_starter = b.is_capitalised() && b.word.is(Word::kStarter);
-  const bool is_usual = a.has_stop ? is_starter && !is_title && !b.has_stop
-                                   : a.is(Shape::kStop, Shape::kTerminal) && !b.is(Shape::kLower);
+  const Prior prior = prior_of(a, tokens, next, closer, opener);
+  // Training has too few of these to do better, and enough noise to do worse.
+  if (prior == kHardlyEver) return false;
   const Prospect ahead(tokens, next);
   const int behind = bucket(at - past.first, 2, 3, 4, 6, 9, 15);
   const int remaining = bucket(ahead.length, 1, 2, 3, 5, 9, kLookAhead);
@@ -81,7 +111,7 @@ bool ends_before(const Paragraph& paragraph, const Tokens& tokens, size_t at,
   const uint64_t gap = pack(mark, b.is_capitalised() ? Shape::kTitle : b.shape);
   const uint64_t left = pack(a.shape, a.word.casing()), right = pack(b.shape, b.word.casing());
 
-  Features features(Question::kSentenceEnd, is_usual ? 2 : -2);
+  Features features(Question::kSentenceEnd, prior);
   features.add(gap, pack(closer, opener, tokens[at].is_glued()));
   features.add(pack(mark, closer, opener, past.in_quotes, past.brackets > 0));
   features.add(mark, right);

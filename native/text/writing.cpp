@@ -43,10 +43,9 @@ class Writer {
     size_t next = at + 1;
     if (tokens_[next].is(Shape::kQuote, Shape::kApostrophe) && tokens_[next].is_glued()) ++next;
     const bool is_last = next >= tokens_.size() || tokens_[next].starts_sentence;
-    Features features(Question::kKeepStop, is_last ? -1 : 2);
+    Features features(Question::kKeepStop, usually(!is_last));
     features.add(is_last);
-    features.add(is_last, token.shape);
-    features.add(is_last, token.key);
+    features.add(is_last, is_last ? kNoKey : token.key);
     return paragraph_.ask(features, token.end - 1);
   }
 
@@ -56,7 +55,7 @@ class Writer {
     if (paragraph_.vocabulary.expansion(token.word).is_certain) return true;
     const Token& before = token.starts_sentence ? kNoToken : tokens_[at - 1];
     const Token& after = tokens_[at + 1];
-    Features features(Question::kExpand, 0);
+    Features features(Question::kExpand, kEven);
     features.add(token.key);
     features.add(token.key, token.shape);
     features.add(token.key, before.key);

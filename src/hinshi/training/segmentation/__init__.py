@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from random import Random
 
 import numpy as np
@@ -11,7 +11,7 @@ from hinshi import _native
 from hinshi.corpus import Sentence
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.segmentation.layouts import Page, Question, lay_out_lines, lay_out_prose
-from hinshi.training.segmentation.regression import Examples, fit, pack_weights
+from hinshi.training.segmentation.regression import Examples, damp_repeats, fit, pack_weights
 from hinshi.training.segmentation.spelling import is_unspaced, sample_paragraphs, spell
 from hinshi.training.segmentation.vocabulary import learn_vocabulary
 
@@ -19,12 +19,13 @@ MOST_WORDS = 400_000
 
 
 def learn_segmenter(
-    sentences: Sequence[Sentence], seed: int = 0, abbreviations: Iterable[str] = ()
+    sentences: Sequence[Sentence], seed: int = 0, hints: Sequence[str] = ()
 ) -> Arrays:
     """The tensors of a segmenter; none for a language that is written without spaces.
 
-    `abbreviations` adds to those of the treebank. Write each as it is used: "approx.", a title
-    with a name ("Prof. Name"), or with a number if only that tells it from a word ("fig. 1").
+    `hints` are tokens that the treebank may lack, each written as it is used: an abbreviation
+    ("approx."), one that a name follows ("Prof. Name"), one that only a number tells from a word
+    ("fig. 1"), an elision ("'em"), or a multiword token ("gim|me").
     """
     random = Random(seed)
     sample = sample_paragraphs(sentences, MOST_WORDS, random)
@@ -32,7 +33,7 @@ def learn_segmenter(
         return {}
     paragraphs = spell(sample, random)
     written = [sentence for paragraph in paragraphs for sentence in paragraph]
-    arrays = learn_vocabulary(written, abbreviations)
+    arrays = learn_vocabulary(written, hints)
     tensors = to_tensors(arrays)
 
     in_prose = [question for question in Question if question != Question.LINE_END]
@@ -53,6 +54,8 @@ def _examples(tensors: _native.Tensors, page: Page, questions: list[Question]) -
     examples = []
     for question in questions:
         rows = table[table[:, 0] == question]
+        if question == Question.JOIN:
+            rows = damp_repeats(rows)
         keys = rows[:, 3:]
         examples.append(Examples(keys[:, keys.any(0)], rows[:, 2].view(np.int32), rows[:, 1]))
     return examples

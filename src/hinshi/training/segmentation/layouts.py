@@ -116,12 +116,11 @@ def _wrapped(texts: list[list[str]], random: Random) -> list[list[str]]:
 
 
 def _broken(sentence: str, random: Random) -> list[str]:
-    """A sentence that was broken by hand, anywhere before a small letter."""
+    """A sentence that was broken by hand. Only a whole one can be told from a list."""
     words = sentence.split()
-    places = [at for at in range(2, len(words)) if words[at].islower()]
-    if not places or sentence[0].islower() or sentence[-1].isalnum():
+    if len(words) < 4 or sentence[0].islower() or sentence[-1].isalnum():
         return [sentence]
-    at = random.choice(places)
+    at = random.randrange(2, len(words))
     return [" ".join(words[:at]), " ".join(words[at:])]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -19,7 +20,9 @@ Words = tuple[str, ...]
 Readings = dict[str, Counter[Words]]  # for each token; () stands for "one word"
 
 
-def learn_multiword_tokens(sentences: list[Written]) -> tuple[dict[str, int], Arrays]:
+def learn_multiword_tokens(
+    sentences: list[Written], hints: Sequence[str]
+) -> tuple[dict[str, int], Arrays]:
     """Each multiword token's number, counted from 1, and the tensors that those refer to."""
     fold = cache(_native.fold_token)
     readings: Readings = defaultdict(Counter)
@@ -33,6 +36,8 @@ def learn_multiword_tokens(sentences: list[Written]) -> tuple[dict[str, int], Ar
             nouns.add(fold(form))
 
     chosen = _choose(readings, nouns)
+    for words in (tuple(fold(hint).split("|")) for hint in hints if "|" in hint):
+        chosen["".join(words)] = words, True
     tokens = sorted(chosen, key=lambda token: -readings.get(token, Counter()).total())
     tokens = tokens[:MOST_EXPANSIONS]
     spellings, kinds = [], []
@@ -68,7 +73,7 @@ def _choose(readings: Readings, nouns: set[str]) -> dict[str, tuple[Words, bool]
         if not is_slices and "0" in token:
             continue
         # A typo splits some ordinary word now and then: "travellers" for "traveller's".
-        least = 10 if token in nouns else 1 if token in contractions else 2
+        least = 10 if token in nouns else 1 if token in contractions or len(token) > 4 else 2
         if is_slices and token.isalpha() and seen[words] < least:
             continue
         if seen[words] >= 4 * seen[()] or (seen[words] > seen[()] and seen[()] < 3):

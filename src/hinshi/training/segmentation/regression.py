@@ -27,6 +27,13 @@ class Weights(NamedTuple):
     values: NDArray[np.float32]
 
 
+def damp_repeats(rows: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Keep the square root of each row's copies: unseen tokens are like rare ones, not common."""
+    whole = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+    _, first, counts = np.unique(whole, return_index=True, return_counts=True)
+    return rows[np.repeat(first, np.sqrt(counts).round().astype(int))]
+
+
 def fit(examples: Examples, generator: np.random.Generator) -> Weights:
     """AdaGrad, with features dropped at random so that no example rests on a single rare one."""
     keys, inverse = np.unique(examples.keys, return_inverse=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -22,7 +22,7 @@ MOST_TAGS = 60
 Tag = tuple[str | None, str | None]
 
 
-def learn_vocabulary(sentences: list[Written], abbreviations: Iterable[str]) -> Arrays:
+def learn_vocabulary(sentences: list[Written], hints: Sequence[str]) -> Arrays:
     fold = cache(_native.fold_token)
     tags: defaultdict[str, Counter[Tag]] = defaultdict(Counter)
     inner = Counter((t.form, t.upos, t.xpos) for sentence in sentences for t in sentence[1:])
@@ -42,10 +42,13 @@ def learn_vocabulary(sentences: list[Written], abbreviations: Iterable[str]) -> 
         traits |= STARTER * (starts[word] >= max(3, 1.5 * capitals[word]))
         traits |= VERB * (tag[0] in ("VERB", "AUX"))
         cells[word] = numbers.get(tag, OTHER_TAG) << 8 | traits
-    for word, traits in _abbreviations(sentences, abbreviations).items():
+    for word, traits in _abbreviations(sentences, hints).items():
         cells[word] = cells.get(word, OTHER_TAG << 8) | traits
+    for hint in hints:
+        if hint.startswith("'"):
+            cells.setdefault(fold(hint), OTHER_TAG << 8)
 
-    expansions, arrays = learn_multiword_tokens(sentences)
+    expansions, arrays = learn_multiword_tokens(sentences, hints)
     rows = {
         _native.token_key(word): (cells.get(word, OTHER_TAG << 8), expansions.get(word, 0))
         for word in (*cells, *expansions)
@@ -78,7 +81,7 @@ def _inner_spaces(tags: dict[str, Counter[Tag]]) -> tuple[bool, bool]:
     return letters > 0.01 * len(tags), ("0", "0") in gaps
 
 
-def _abbreviations(sentences: list[Written], extra: Iterable[str]) -> dict[str, int]:
+def _abbreviations(sentences: list[Written], hints: Sequence[str]) -> dict[str, int]:
     forms = Counter(token.form for sentence in sentences for token in sentence)
     followers: defaultdict[str, list[str]] = defaultdict(list)
     for sentence in sentences:
@@ -102,8 +105,10 @@ def _abbreviations(sentences: list[Written], extra: Iterable[str]) -> dict[str, 
         elif len(form) > 2 and before_name >= max(2, 0.8 * (len(after) + 2 * last[form])):
             traits |= TITLE
         found[_native.fold_token(form)] = traits
-    for usage in extra:
-        form, _, following = usage.partition(" ")
+    for hint in hints:
+        form, _, following = hint.partition(" ")
+        if not form.endswith("."):
+            continue
         traits = ABBREVIATION | NEEDS_CAPITAL * form[0].isupper()
         traits |= NEEDS_NUMBER * following.isdigit() | TITLE * following.isalpha()
         found[_native.fold_token(form)] = traits
