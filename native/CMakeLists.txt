@@ -25,7 +25,8 @@ else()
   target_compile_options(hinshi_engine PRIVATE
     -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
   set(avx2 -mavx2)
-  set(avx512 -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vnni)
+  set(avx512 -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vnni
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # GCC 12 warns about its own intrinsics
 endif()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")

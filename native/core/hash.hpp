@@ -21,6 +21,8 @@ class Hash {
     return *this;
   }
 
+  uint64_t state() const { return state_; }
+
   Key finish() const {
     const auto key = static_cast<Key>(state_ * 0xD6E8FEB86659FD93 >> 32);
     return key == kNoKey ? 1 : key;

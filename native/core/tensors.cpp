@@ -21,9 +21,9 @@ bool is_well_formed(std::string_view text) {
 
 void Tensors::add(const std::string& name, const std::string& type,
                   const std::vector<size_t>& shape, std::string_view bytes) {
-  std::shared_ptr<void> data(::operator new(bytes.size(), kCacheLine),
+  std::shared_ptr<void> data(::operator new(bytes.size() + kReadAhead, kCacheLine),
                              [](void* block) { ::operator delete(block, kCacheLine); });
-  std::copy(bytes.begin(), bytes.end(), static_cast<char*>(data.get()));
+  std::fill_n(std::copy(bytes.begin(), bytes.end(), static_cast<char*>(data.get())), kReadAhead, 0);
   entries_[name] = {type, shape, data, bytes.size()};
 }
 

@@ -61,6 +61,8 @@ inline constexpr const char* kTypeName<float> = "F32";
 class Tensors {
  public:
   static constexpr size_t kAnySize = SIZE_MAX;
+  // Vector code may read this many bytes past the end of a tensor.
+  static constexpr size_t kReadAhead = 16;
 
   struct Entry {
     std::string type;

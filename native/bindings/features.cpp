@@ -1,0 +1,61 @@
+// The engine's own feature extraction, for training.
+#include <nanobind/ndarray.h>
+
+#include "bindings/word_lists.hpp"
+#include "tagging/feature_template.hpp"
+
+namespace hinshi {
+namespace {
+
+template <class T>
+using Matrix = nb::ndarray<T, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+
+void write_attributes(nb::handle words, Matrix<Key> out) {
+  Sentences sentences;
+  add_sentence(words, sentences);
+  if (out.shape(0) != sentences.word_count() || out.shape(1) != kAttributeCount) {
+    throw nb::value_error("expected a row for each word");
+  }
+  for (size_t word = 0; word < sentences.word_count(); ++word) {
+    const Attributes attributes = attributes_of(sentences.word(word));
+    std::copy(attributes.begin(), attributes.end(), out.data() + word * kAttributeCount);
+  }
+}
+
+// `neighbours` has a row for each word: the rows of `attributes` for a window around it.
+void write_features(const Tensors& tensors, Matrix<const Key> attributes,
+                    Matrix<const int64_t> neighbours, Matrix<Key> out) {
+  const auto templates = read_templates(tensors);
+  if (attributes.shape(1) != kAttributeCount || out.shape(0) != neighbours.shape(0) ||
+      out.shape(1) != templates.size()) {
+    throw nb::value_error("the shapes do not match");
+  }
+  const size_t places = neighbours.shape(1);
+  Key* key = out.data();
+  for (size_t word = 0; word < out.shape(0); ++word) {
+    const auto attributes_at = [&](int offset) {
+      const size_t place = places / 2 + offset;
+      const size_t row = place < places ? neighbours(word, place) : SIZE_MAX;
+      if (row >= attributes.shape(0)) throw nb::index_error("a template reaches past the window");
+      return attributes.data() + row * kAttributeCount;
+    };
+    for (const FeatureTemplate& feature : templates) *key++ = feature.key(attributes_at);
+  }
+}
+
+const Binding binding([](nb::module_& module) {
+  using namespace nb::literals;
+  nb::list names;
+  for (const char* name : kAttributeNames) names.append(name);
+  module.attr("ATTRIBUTES") = nb::tuple(names);
+  module.attr("BOUNDARY_KEY") = kBoundaryKey;
+  module.attr("UNSEEN_KEY") = kUnseenKey;
+  module.attr("FIRST_TAG_KEY") = kFirstTagKey;
+  module.attr("LONGEST_REACH") = kLongestReach;
+  module.def("write_attributes", write_attributes, "words"_a, "out"_a.noconvert());
+  module.def("write_features", write_features, "tensors"_a, "attributes"_a, "neighbours"_a,
+             "out"_a.noconvert());
+});
+
+}  // namespace
+}  // namespace hinshi

@@ -1,0 +1,74 @@
+// The arithmetic of the engine. Every set of kernels gives the same bits.
+//
+// Kernels work on kLanes values and kTile inputs at a time, so they read and write past the end
+// of a row up to the next multiple; callers leave room for that.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace hinshi {
+
+constexpr size_t kLanes = 16;
+constexpr size_t kTile = 4;
+constexpr size_t kStep = 4;  // inputs that one multiply instruction takes for each output
+
+// Activations are codes from 0 to kTopCode. Among kStepsInRun steps, the first two inputs of
+// each, and likewise the last two, must have a weighted sum that fits 16 bits: AVX2 is nearly
+// twice as fast if it need not widen every product.
+constexpr int kTopCode = 127;
+constexpr size_t kStepsInRun = 8;
+
+struct PackedMatrix {
+  const int8_t* weights;  // [outputs / kLanes][steps][kLanes][kStep]
+  const float* scales;
+  const float* biases;
+  size_t steps, outputs;
+};
+
+// Pools `group` values for each unit, which lie `units` apart, and turns the result into a code.
+// A ReLU is a maximum over one value, with codes that start at zero.
+struct Pooling {
+  bool is_l2;
+  size_t units, group;
+  const float* gain;
+  const float* offset;
+};
+
+// The rows that a word's record holds for each place in a window, with a multiplier for each.
+struct WindowRows {
+  size_t rows_at, multipliers_at;  // byte offsets in a record
+  size_t radius, width;
+  const int16_t* bias;
+};
+
+struct Ranking {
+  uint16_t upos, xpos;
+  int32_t margin;  // the lead over the runner-up, in the column where it is smaller
+};
+
+template <class T>
+struct Rows {
+  T* data;
+  size_t stride;
+};
+
+struct Kernels {
+  const char* name;
+  void (*multiply)(const PackedMatrix&, Rows<const uint8_t> in, size_t count, Rows<float> out);
+  void (*pool_floats)(const Pooling&, Rows<const float> in, size_t count, Rows<uint8_t> out);
+  void (*pool_sums)(const Pooling&, Rows<const int16_t> in, size_t count, Rows<uint8_t> out);
+  // `records` points at the record of the middle word.
+  void (*sum_window)(const WindowRows&, const uint8_t* const* records, int16_t* sums);
+  void (*add_row)(const int8_t* row, int16_t multiplier, size_t width, int16_t* sums);
+  void (*add_floats)(const float* values, size_t width, int16_t* sums);
+  // Adds to exactly `width` values.
+  void (*add_scaled)(const int8_t* row, float scale, size_t width, float* values);
+  // Writes `values` as an int8 row, and returns its multiplier.
+  int16_t (*quantise)(const float* values, size_t width, int8_t* row);
+  Ranking (*rank)(const int16_t* scores, size_t upos_count, size_t xpos_count);
+};
+
+extern const Kernels kPortableKernels, kAvx2Kernels, kAvx512VnniKernels, kNeonKernels;
+
+}  // namespace hinshi

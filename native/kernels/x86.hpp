@@ -1,0 +1,82 @@
+// The kernels that both x86 sets share, where the compiler's own vector code is slow.
+#pragma once
+
+#include <immintrin.h>
+
+#include "kernels/lanes.hpp"
+
+namespace hinshi {
+namespace {
+
+inline __m128i load_128(const void* address) {
+  return _mm_loadu_si128(static_cast<const __m128i*>(address));
+}
+
+inline __m256i load_256(const void* address) {
+  return _mm256_loadu_si256(static_cast<const __m256i*>(address));
+}
+
+inline int32_t load_step(const uint8_t* codes) {
+  int32_t step;
+  memcpy(&step, codes, sizeof step);
+  return step;
+}
+
+// Keeps kVectors of sums in registers while it goes through the window.
+template <size_t kVectors>
+void sum_part(const WindowRows& window, const uint8_t* const* records, size_t at, int16_t* out) {
+  __m256i sums[kVectors];
+  for (size_t i = 0; i < kVectors; ++i) sums[i] = load_256(window.bias + at + i * kLanes);
+  for (size_t place = 0; place <= 2 * window.radius; ++place) {
+    const uint8_t* record = records[place];
+    const uint8_t* row = record + window.rows_at + place * window.width + at;
+    const __m256i multiplier =
+        _mm256_set1_epi16(reinterpret_cast<const int16_t*>(record + window.multipliers_at)[place]);
+    for (size_t i = 0; i < kVectors; ++i) {
+      const __m256i values = _mm256_cvtepi8_epi16(load_128(row + i * kLanes));
+      sums[i] = _mm256_add_epi16(sums[i], _mm256_mullo_epi16(values, multiplier));
+    }
+  }
+  for (size_t i = 0; i < kVectors; ++i) {
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(out + at) + i, sums[i]);
+  }
+}
+
+inline void sum_window_x86(const WindowRows& window, const uint8_t* const* records, int16_t* sums) {
+  records -= window.radius;
+  size_t at = 0;
+  for (; at + 3 * kLanes < window.width; at += 4 * kLanes) sum_part<4>(window, records, at, sums);
+  for (; at < window.width; at += kLanes) sum_part<1>(window, records, at, sums);
+}
+
+// x86 can find the least unsigned lane, so scores are turned into distances from the top.
+inline Lead find_lead_x86(const int16_t* scores, size_t count) {
+  const __m128i lanes = _mm_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7), top = _mm_set1_epi16(INT16_MAX);
+  const __m128i last = _mm_set1_epi16(static_cast<int16_t>(count - 1));
+  __m128i best = _mm_set1_epi16(-1), second = best, best_tags = lanes, tags = lanes;
+  for (size_t at = 0; at < count; at += 8, tags = _mm_add_epi16(tags, _mm_set1_epi16(8))) {
+    const __m128i distance =
+        _mm_or_si128(_mm_xor_si128(load_128(scores + at), top), _mm_cmpgt_epi16(tags, last));
+    const __m128i nearer = _mm_min_epu16(best, distance);
+    second = _mm_min_epu16(second, _mm_max_epu16(best, distance));
+    best_tags = _mm_max_epi16(best_tags, _mm_andnot_si128(_mm_cmpeq_epi16(nearer, best), tags));
+    best = nearer;
+  }
+  const __m128i least = _mm_broadcastw_epi16(_mm_minpos_epu16(best));
+  const __m128i losers = _mm_xor_si128(_mm_cmpeq_epi16(best, least), _mm_set1_epi16(-1));
+  const __m128i tag = _mm_broadcastw_epi16(_mm_minpos_epu16(_mm_or_si128(best_tags, losers)));
+  const __m128i others = _mm_or_si128(best, _mm_cmpeq_epi16(best_tags, tag));
+  const __m128i runner_up = _mm_minpos_epu16(_mm_min_epu16(second, others));
+  return {static_cast<size_t>(_mm_extract_epi16(tag, 0)),
+          _mm_extract_epi16(_mm_sub_epi16(runner_up, least), 0)};
+}
+
+constexpr Kernels x86_kernels(const char* name, decltype(Kernels::multiply) multiply) {
+  Kernels kernels = lane_kernels(name, multiply);
+  kernels.sum_window = sum_window_x86;
+  kernels.rank = rank<find_lead_x86>;
+  return kernels;
+}
+
+}  // namespace
+}  // namespace hinshi

@@ -1,0 +1,108 @@
+// The pieces of a network, checked and laid out for the kernels.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/key_index.hpp"
+#include "core/tensors.hpp"
+#include "kernels/kernels.hpp"
+
+namespace hinshi {
+
+// No layer, row or input is wider than this.
+constexpr int32_t kWidest = 1 << 16;
+
+constexpr size_t whole_lanes(size_t width) { return (width + kLanes - 1) / kLanes * kLanes; }
+
+// Rows of int8 values with a scale for each, found by key.
+struct Table {
+  Table() = default;
+  Table(const Tensors& tensors, const std::string& name, size_t width = Tensors::kAnySize)
+      : index(tensors, name + ".keys"),
+        rows(tensors.matrix<int8_t>(name + ".rows", index.size(), width)),
+        scales(tensors.vector<float>(name + ".scales", index.size())) {}
+
+  KeyIndex index;
+  Array<int8_t> rows;
+  Array<float> scales;
+};
+
+// An affine map from codes to floats, which come out multiplied by `gain`.
+class Dense {
+ public:
+  Dense() = default;
+  Dense(const Tensors& tensors, const std::string& name, size_t inputs, size_t outputs,
+        float gain = 1);
+
+  PackedMatrix matrix() const {
+    return {weights_[0].values, scales_.data(), biases_.data(), steps_, scales_.size()};
+  }
+
+ private:
+  struct alignas(64) Step {
+    int8_t values[kLanes * kStep];
+  };
+
+  std::vector<Step> weights_;
+  std::vector<float> scales_, biases_;
+  size_t steps_ = 0;
+};
+
+struct LayerShape {
+  bool is_l2;
+  size_t units, group;
+
+  size_t width() const { return units * group; }
+};
+
+// Reads the rows (is L2, units, group) of a look's hidden layers.
+std::vector<LayerShape> read_shapes(const Tensors& tensors, const std::string& name);
+
+// Pooling, and the rounding to codes, of values that arrive multiplied by `input_gain`.
+class Activation {
+ public:
+  Activation() = default;
+  Activation(const Tensors& tensors, const std::string& name, LayerShape shape,
+             float input_gain = 1);
+
+  size_t units() const { return shape_.units; }
+  Pooling pooling() const {
+    return {shape_.is_l2, shape_.units, shape_.group, gain_.data(), offset_.data()};
+  }
+
+ private:
+  LayerShape shape_{};
+  std::vector<float> gain_, offset_;
+};
+
+struct Layer {
+  Layer() = default;
+  Layer(const Tensors& tensors, const std::string& name, size_t inputs, LayerShape shape)
+      : dense(tensors, name, inputs, shape.width()), activation(tensors, name, shape) {}
+
+  Dense dense;
+  Activation activation;
+};
+
+// Few enough that a layer's inputs, outputs and a slice of its weights stay in the first cache.
+constexpr size_t kScratchRows = 16;
+
+// Room for the inputs or outputs of a layer, a row for each word.
+template <class T>
+class Scratch {
+ public:
+  // The extra lanes also keep rows from lying a power of two apart, on the same cache sets.
+  explicit Scratch(size_t width, size_t rows = kScratchRows)
+      : stride_(whole_lanes(width) + kLanes), values_(rows * stride_) {}
+
+  T* operator[](size_t row) { return values_.data() + row * stride_; }
+  operator Rows<T>() { return {values_.data(), stride_}; }
+  operator Rows<const T>() const { return {values_.data(), stride_}; }
+
+ private:
+  size_t stride_;
+  std::vector<T> values_;
+};
+
+}  // namespace hinshi

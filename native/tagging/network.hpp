@@ -1,0 +1,100 @@
+// A model's network, validated and compiled for tagging. docs/how-it-works.md has the picture.
+#pragma once
+
+#include <optional>
+
+#include "tagging/feature_template.hpp"
+#include "tagging/layers.hpp"
+#include "tagging/tag_set.hpp"
+
+namespace hinshi {
+
+// A word gets a closer look only while the margin of its best tags is small.
+enum Look : uint8_t { kGlance, kFirstLook, kSecondLook, kLookCount };
+
+// From a word's attributes to its values, and on to the rows that it gives its neighbours.
+struct WordPart {
+  struct Source {
+    Attribute attribute;
+    size_t offset;  // where its rows are added in the values
+    Table table;
+  };
+
+  std::vector<Source> sources;
+  Array<float> boundary;  // the values of the places before and after a sentence
+  size_t width = 0;
+
+  // Without these layers, the values are layer 1's rows themselves.
+  bool has_layers = false;
+  Activation input, values;
+  Layer mix;
+  Dense unmix, window_rows, linear_rows;
+};
+
+struct SparsePart {
+  // What has to be known before a feature can be looked up.
+  std::vector<FeatureTemplate> of_one_word, of_several_words, of_history;
+  Table weights;
+  KeyIndex ambiguous_forms;
+  Array<Key> ambiguity_classes;
+
+  bool needs_attributes() const { return !of_several_words.empty() || !of_history.empty(); }
+};
+
+struct LookLayers {
+  std::vector<Layer> layers;
+  Dense output;
+  int32_t margin = 0;  // words with a smaller one get this look
+};
+
+struct SecondLook : LookLayers {
+  size_t hidden_radius = 0, values_radius = 0;
+};
+
+// Where things are in the record that holds all that depends on one word alone.
+struct RecordLayout {
+  static constexpr size_t kConstraintAt = 0;
+
+  WindowRows linear, window;
+  size_t values_at, attributes_at, size;
+};
+
+class Network {
+ public:
+  explicit Network(const Tensors& tensors);
+  Network(const Network&) = delete;
+
+  size_t hidden_units() const {
+    return (first.layers.empty() ? first_pooling : first.layers.back().activation).units();
+  }
+
+  const TagSet tags;
+  // Scores, UPOS then XPOS, and layer 1's sums are 16-bit integers: the real values times a gain.
+  const size_t score_count;
+  const float score_gain, window_gain;
+  const Array<float> temperatures;  // for each Look
+
+  WordPart word;
+  SparsePart sparse;
+  Activation first_pooling;
+  LookLayers first;
+  std::optional<SecondLook> second;
+  RecordLayout record;
+
+  size_t reach = 0;   // how far to a side any part looks
+  size_t widest = 0;  // of all layers' inputs and outputs
+
+ private:
+  size_t read_radius(const Tensors& tensors, const std::string& name);
+  void read_first_look(const Tensors& tensors);
+  void read_second_look(const Tensors& tensors);
+  void read_look(const Tensors& tensors, const std::string& name, size_t inputs, size_t from_layer,
+                 LookLayers& look);
+  void read_word_part(const Tensors& tensors);
+  void read_sparse_part(const Tensors& tensors);
+  void lay_out_record();
+
+  std::vector<int16_t> score_bias_, window_bias_;
+};
+
+}  // namespace hinshi

@@ -1,0 +1,53 @@
+#include "tagging/word_cache.hpp"
+
+#include <algorithm>
+
+#include "core/hash.hpp"
+
+namespace hinshi {
+namespace {
+
+constexpr size_t kBudgetBytes = 16 << 20;
+
+}  // namespace
+
+WordId WordId::of_long(std::string_view word) {
+  Hash low(word.size()), high(~word.size());
+  for (size_t at = 0; at < word.size(); at += sizeof(uint64_t)) {
+    uint64_t bytes = 0;
+    std::memcpy(&bytes, word.data() + at, std::min(sizeof bytes, word.size() - at));
+    high.add(bytes + low.add(bytes).state());
+  }
+  return {low.state(), high.state() | uint64_t{0xFF} << 56};
+}
+
+WordCache::WordCache(size_t record_size, size_t most_new_words)
+    : record_size_(record_size),
+      most_new_words_(most_new_words),
+      capacity_(std::clamp(kBudgetBytes / record_size, 4 * most_new_words, kEntryCount / 2)),
+      entries_(kEntryCount),
+      free_records_(capacity_),
+      // Left untouched, so that only the records in use become resident. Kernels read ahead.
+      lines_(new Line[capacity_ * record_size / sizeof(Line) + 1]) {
+  for (size_t at = 0; at < capacity_; ++at) free_records_[at] = uint32_t(capacity_ - 1 - at);
+}
+
+// Drops the least used quarter, and ages the rest so that old favourites can go too.
+void WordCache::make_room() {
+  if (free_records_.size() >= most_new_words_) return;
+  std::vector<Entry> held;
+  held.reserve(capacity_);
+  for (Entry& entry : entries_) {
+    if (!entry.id.is_empty()) held.push_back(entry);
+    entry = {};
+  }
+  const auto kept = held.begin() + capacity_ / 4;
+  std::nth_element(held.begin(), kept, held.end(),
+                   [](const Entry& a, const Entry& b) { return a.uses < b.uses; });
+  for (auto entry = held.begin(); entry != kept; ++entry) free_records_.push_back(entry->record);
+  for (auto entry = kept; entry != held.end(); ++entry) {
+    probe(entry->id) = {entry->id, entry->record, entry->uses * 7 / 8};
+  }
+}
+
+}  // namespace hinshi
