@@ -1,0 +1,111 @@
+"""The model file: a safetensors file with a format version, a description and a checksum."""
+
+from __future__ import annotations
+
+import json
+import os
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+import safetensors
+
+from hinshi import _native
+from hinshi.errors import ModelError
+
+FORMAT_VERSION = 1
+BUNDLED_PATH = os.path.join(os.path.dirname(__file__), "english.hinshi")  # noqa: PTH118, PTH120
+
+# A tensor's name, type, shape and bytes.
+Entry = tuple[str, str, list[int], bytes]
+
+
+class Model:
+    """A model as it is stored: tensors for the engine, and a description for people."""
+
+    def __init__(self, description: dict[str, Any], tensors: _native.Tensors) -> None:
+        self.description = description
+        self.tensors = tensors
+
+    @staticmethod
+    def read(path: str | os.PathLike[str]) -> Model:
+        entries = _read_entries(path)
+        if "format" not in entries:
+            raise ModelError(f"{path}: this safetensors file is not a hinshi model")
+        version = int.from_bytes(entries["format"][3], "little")
+        if version > FORMAT_VERSION:
+            raise ModelError(
+                f"{path}: the model has format {version}, and this hinshi reads up to "
+                f"{FORMAT_VERSION}: upgrade hinshi"
+            )
+        stored = entries.pop("checksum", None)
+        if stored != _integer_entry("checksum", checksum(entries.values())):
+            raise ModelError(f"{path}: the model is damaged: its checksum is wrong; copy it again")
+        try:
+            description = dict(json.loads(entries.pop("description")[3]))
+        except (KeyError, TypeError, ValueError, RecursionError):
+            raise ModelError(f"{path}: the model is damaged: it has no description") from None
+        del entries["format"]
+        # One at a time, so that only one tensor is ever held twice.
+        return _assemble(description, (entries.pop(name) for name in list(entries)))
+
+    def to_bytes(self) -> bytes:
+        """The file's content. This needs NumPy, as all training does."""
+        from safetensors.numpy import save
+
+        from hinshi.training.arrays import to_arrays
+
+        text = json.dumps(self.description, sort_keys=True).encode()
+        entries = [
+            *self.tensors.entries(),
+            _integer_entry("format", FORMAT_VERSION),
+            ("description", "U8", [len(text)], text),
+        ]
+        entries.append(_integer_entry("checksum", checksum(entries)))
+        return save(to_arrays(_assemble({}, entries).tensors))
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        from hinshi.files import replacing
+
+        with replacing(path) as file:
+            file.write(self.to_bytes())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (json.dumps(self.description, sort_keys=True), self.tensors.entries())
+
+
+def checksum(entries: Iterable[Entry]) -> int:
+    """CRC-32 of every tensor's name, type, shape and bytes, in order of name."""
+    crc = 0
+    for name, kind, shape, data in sorted(entries):
+        crc = zlib.crc32(data, zlib.crc32(f"{name} {kind} {shape}".encode(), crc))
+    return crc
+
+
+def _read_entries(path: str | os.PathLike[str]) -> dict[str, Entry]:
+    with open(os.fspath(path), "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
+        # The header's length, then its JSON: a corpus given by mistake is not read to its end.
+        is_safetensors = file.peek(9)[8:9] == b"{"
+        try:
+            tensors = safetensors.deserialize(file.read() if is_safetensors else b"")
+        except safetensors.SafetensorError as error:
+            fault = f"the model is cut short or damaged ({error})"
+            raise ModelError(
+                f"{path}: {fault if is_safetensors else 'not a hinshi model, or a damaged one'}"
+            ) from None
+    return {name: (name, item["dtype"], item["shape"], item["data"]) for name, item in tensors}
+
+
+def _integer_entry(name: str, value: int) -> Entry:
+    return name, "U32", [1], value.to_bytes(4, "little")
+
+
+def _assemble(description: dict[str, Any], entries: Iterable[Entry]) -> Model:
+    tensors = _native.Tensors()
+    for entry in entries:
+        tensors.add(*entry)
+    return Model(description, tensors)
+
+
+def _unpickle(description: str, entries: list[Entry]) -> Model:
+    return _assemble(json.loads(description), entries)
