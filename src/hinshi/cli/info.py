@@ -1,0 +1,70 @@
+"""Describe a model, and name the kernels that this CPU tags with."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from hinshi import _native
+from hinshi.errors import ModelError
+from hinshi.model import BUNDLED_PATH, FORMAT_VERSION
+from hinshi.tagger import load
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", nargs="?", help="a model file (default: the bundled English one)")
+    parser.add_argument("--json", action="store_true", help="print JSON, with every setting")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    tagger, path = load(arguments.model), Path(arguments.model or BUNDLED_PATH)
+    names = [name for name, *_ in tagger.model.tensors.entries()]
+    facts = tagger.model.description | {
+        "path": str(path),
+        "bytes": path.stat().st_size,
+        "format": FORMAT_VERSION,
+        "tags": {tagset: tagger.tags(tagset) for tagset in tagger.tagsets},
+        "raw_text": _native.Segmenter(tagger.model.tensors).can_segment,
+        "lemmas": any(name.startswith("lemmas.") for name in names),
+        "kernel": tagger.engine.kernel,
+        "kernels": _native.kernel_names(),
+    }
+    if arguments.json:
+        print(json.dumps(facts, indent=2))
+        return
+    try:
+        rows = _rows(facts)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise ModelError(f"{path}: the model's description is damaged") from None
+    for name, value in rows:
+        print(f"{name:<10} {value}")
+
+
+def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
+    settings = facts["settings"]
+    silver = f" and {facts['silver_words']:,} silver words" if facts["silver_words"] else ""
+    accuracy = [
+        f"{name.upper()} {facts['dev_accuracy'].get(name, 0):.2f}" for name in facts["tags"]
+    ]
+    looks = [_layers(settings[name]) for name in ("layers", "second_layers") if settings[name]]
+    return [
+        ("model", f"{facts['path']} ({facts['bytes'] / 1e6:.1f} MB, format {facts['format']})"),
+        *(
+            (name.upper(), f"{len(tags)} tags: {' '.join(tags)}")
+            for name, tags in facts["tags"].items()
+        ),
+        ("raw text", "yes" if facts["raw_text"] else "no: it needs tokens"),
+        ("lemmas", "yes" if facts["lemmas"] else "no"),
+        ("network", "; second look: ".join(looks)),
+        ("blocks", ", ".join(facts["blocks"]) or "none"),
+        ("trained", f"preset {facts['preset']}, on {facts['gold_words']:,} gold words{silver}"),
+        ("dev set", f"{', '.join(accuracy)} (before rounding to int8)"),
+        *((str(name), str(text)) for name, text in facts["credits"].items()),
+        ("kernel", f"{facts['kernel']} (this CPU runs: {', '.join(facts['kernels'])})"),
+    ]
+
+
+def _layers(layers: list[dict[str, Any]]) -> str:
+    return ", ".join("{pooling} {units} x {group}".format_map(layer) for layer in layers)

@@ -1,0 +1,91 @@
+"""FTRL-Proximal and Adam. Both touch only the rows in use of a table with a sparse gradient."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+Group = dict[str, Any]
+
+
+class RowOptimiser(torch.optim.Optimizer):
+    """An update rule with two values of state for each weight."""
+
+    def start(self, weights: Tensor, group: Group) -> tuple[Tensor, Tensor]:
+        raise NotImplementedError
+
+    def update(self, w: Tensor, g: Tensor, first: Tensor, second: Tensor, group: Group) -> None:
+        raise NotImplementedError
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        for group in self.param_groups:
+            group["steps"] = group.get("steps", 0) + 1
+            for weights in group["params"]:
+                if weights.grad is not None and weights.numel():
+                    self._step(weights, weights.grad, group)
+
+    def _step(self, weights: Tensor, gradient: Tensor, group: Group) -> None:
+        state = self.state[weights]
+        if not state:
+            state["first"], state["second"] = self.start(weights, group)
+        whole = weights, state["first"], state["second"]
+        if not gradient.is_sparse:
+            self.update(whole[0], gradient, whole[1], whole[2], group)
+            return
+        rows = gradient._indices()[0]
+        if not (rows[1:] > rows[:-1]).all():
+            gradient = gradient.coalesce()
+            rows = gradient.indices()[0]
+        w, first, second = (tensor.index_select(0, rows) for tensor in whole)
+        self.update(w, gradient._values(), first, second, group)
+        for tensor, part in zip(whole, (w, first, second), strict=True):
+            tensor.numpy(force=True)[rows.numpy()] = part.numpy()  # `index_copy_` is slower.
+
+
+class Ftrl(RowOptimiser):
+    """Follow the proximally regularised leader (McMahan, 2011). `lr` is its alpha."""
+
+    def __init__(
+        self, parameters: Iterable[Any], lr: float, beta: float = 1, l1: float = 0, l2: float = 0
+    ) -> None:
+        super().__init__(parameters, {"lr": lr, "beta": beta, "l1": l1, "l2": l2})
+
+    def start(self, weights: Tensor, group: Group) -> tuple[Tensor, Tensor]:
+        # Weights are derived from z, so z = 0 would wipe the random start.
+        z = -weights * (group["beta"] / group["lr"] + group["l2"]) - weights.sign() * group["l1"]
+        return z, torch.zeros_like(weights)
+
+    def update(self, w: Tensor, g: Tensor, first: Tensor, second: Tensor, group: Group) -> None:
+        z, root_n, alpha = first, second, group["lr"]
+        z.add_(g).addcmul_(root_n, w, value=1 / alpha)
+        root_n.mul_(root_n).addcmul_(g, g).sqrt_()
+        z.addcmul_(root_n, w, value=-1 / alpha)
+        scale = root_n.add(group["beta"] + alpha * group["l2"]).div_(-alpha)
+        torch.div(functional.softshrink(z, group["l1"]), scale, out=w)
+
+
+class Adam(RowOptimiser):
+    """Adam, with `l2` as a decoupled weight decay."""
+
+    BETAS = 0.9, 0.99
+
+    def __init__(self, parameters: Iterable[Any], lr: float, l2: float = 0) -> None:
+        super().__init__(parameters, {"lr": lr, "l2": l2})
+
+    def start(self, weights: Tensor, group: Group) -> tuple[Tensor, Tensor]:
+        return torch.zeros_like(weights), torch.zeros_like(weights)
+
+    def update(self, w: Tensor, g: Tensor, first: Tensor, second: Tensor, group: Group) -> None:
+        first.lerp_(g, 1 - self.BETAS[0])
+        second.mul_(self.BETAS[1]).addcmul_(g, g, value=1 - self.BETAS[1])
+        first_share, second_share = (1 - beta ** group["steps"] for beta in self.BETAS)
+        if group["l2"]:
+            w.mul_(1 - group["lr"] * group["l2"])
+        # Gradients are sums over words, so this floor mutes those of words that are long learnt.
+        spread = second.sqrt().add_(1e-3)
+        w.addcdiv_(first, spread, value=-group["lr"] * second_share**0.5 / first_share)

@@ -1,0 +1,100 @@
+"""The named settings. They all describe the one family of networks."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from hinshi.errors import HinshiError
+from hinshi.training.settings import Layer, Settings
+
+
+def _ngrams(attribute: str, *offsets: tuple[int, ...]) -> tuple[str, ...]:
+    return tuple(" ".join(f"{attribute}@{offset}" for offset in each) for each in offsets)
+
+
+AFFIXES = ("prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4")
+FLAGS = (
+    *("all_upper", "all_lower", "initial_capital", "one_inner_capital", "inner_capitals"),
+    *("has_period", "has_digit", "has_hyphen"),
+)
+
+# Choi and Palmer, "Fast and robust part-of-speech tagging using dynamic model selection" (2012)
+CHOI_PALMER = (
+    *(f"form@{offset}" for offset in range(-3, 4)),
+    *_ngrams("lower", (-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1)),
+    *_ngrams("lower", (-2, -1, 0), (-1, 0, 1), (0, 1, 2), (-2, -1, 1), (-1, 1, 2)),
+    *_ngrams("tag", (-3,), (-2,), (-1,), (-2, -1)),
+    *_ngrams("ambiguity", (0,), (1,), (2,), (3,), (1, 2)),
+    "tag@-1 ambiguity@1",
+    "tag@-2 tag@-1 ambiguity@0",
+    "tag@-1 ambiguity@0 ambiguity@1",
+    "tag@-2 tag@-1 ambiguity@1",
+    "tag@-1 ambiguity@1 ambiguity@2",
+    *(f"{attribute}@0" for attribute in (*AFFIXES, *FLAGS)),
+)
+
+PAPER_DEEP = Settings(
+    templates=CHOI_PALMER,
+    layers=(Layer("l2", 16, 8), Layer("maxout", 64, 8, dropout=0.5)),
+    input_dropout=0.2,
+    l1=0.1,
+    l2=1.0,
+)
+
+PAPER_SHALLOW = replace(PAPER_DEEP, layers=(Layer("l2", 48, 8),), input_dropout=0.0)
+
+# With a teacher there is enough text to learn each word's values, in place of counting them.
+DISTILLED = Settings(
+    layers=(Layer("l2", 16, 8), Layer("maxout", 64, 8)),
+    blocks=("embeddings",),
+    learned=("form", "lower", *AFFIXES, "suffix5", "shape", "length"),
+    least_count=5,
+    word_values=64,
+    spelling_values=32,
+    vector_units=256,
+    mix_units=128,
+    linear_radius=2,
+    first_margin=4.0,
+    second_layers=(Layer("relu", 256),),
+    word_dropout=0.3,
+    recasing=0.12,
+    loss="softmax",
+    optimiser="adam",
+    rate=0.003,
+    sparse_rate=0.01,
+    epochs=10,
+    batch_words=2048,
+)
+
+DEFAULT = replace(
+    DISTILLED,
+    blocks=Settings.blocks,
+    least_count=2,
+    vector_units=0,
+    templates=CHOI_PALMER,
+    first_margin=None,
+    second_layers=(),
+    input_dropout=0.2,
+    feature_dropout=0.2,
+    recasing=0.0,
+    batch_words=256,
+)
+
+PRESETS = {"default": DEFAULT, "paper-deep": PAPER_DEEP, "paper-shallow": PAPER_SHALLOW}
+
+# Gentle enough that a model keeps most of what it knew.
+ADAPTING = {
+    "optimiser": "adam",
+    "rate": 0.0003,
+    "sparse_rate": 0.01,
+    "l1": 0.0,
+    "l2": 0.0,
+    "epochs": 6,
+    "batch_words": 256,
+}
+
+
+def preset_settings(name: str, has_silver: bool = False) -> Settings:
+    if name not in PRESETS:
+        raise HinshiError(f"there is no preset {name!r}; choose from {', '.join(PRESETS)}")
+    return DISTILLED if has_silver and name == "default" else PRESETS[name]
