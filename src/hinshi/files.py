@@ -14,7 +14,6 @@ from select import select
 from typing import BinaryIO, cast
 
 import webencodings
-from xopen import xopen
 
 from hinshi.errors import HinshiError, InputError
 
@@ -22,6 +21,7 @@ FilePath = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+COMPRESSED_STARTS = (b"\x1f\x8b", b"BZh", b"\xfd7z", b"(\xb5/")
 CHUNK_BYTES = 1 << 16
 LONGEST_LINE = 64_000_000
 PAUSE_SECONDS = 1.0
@@ -43,7 +43,8 @@ def read_text(
     An empty chunk says that a terminal or pipe has paused, perhaps to wait for an answer.
     """
     source, line = source_name(path), 1
-    decoder = webencodings.IncrementalDecoder(_codec(encoding or "utf-8"), errors="strict")
+    codec = _codec(encoding or "utf-8")
+    decoder = webencodings.IncrementalDecoder(codec, errors="strict")
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     for index, data in enumerate(_read_bytes(path, advance)):
         if data is None:
@@ -52,10 +53,11 @@ def read_text(
         try:
             text = newlines.decode(decoder.decode(data, final=not data), final=not data)
         except UnicodeError as error:
-            fault = f"the text is not {decoder.encoding.name}"
+            name = (decoder.encoding or codec).name
+            fault = f"the text is not {name}"
             if isinstance(error, UnicodeDecodeError):
-                line += error.object[: error.start].decode(decoder.encoding.name).count("\n")
-                fault = f"byte 0x{error.object[error.start]:02x} is not {decoder.encoding.name}"
+                line += error.object[: error.start].decode(name).count("\n")
+                fault = f"byte 0x{error.object[error.start]:02x} is not {name}"
             advice = "name the file's encoding with --encoding, such as cp1252"
             raise InputError(source, line, f"{fault}; {advice}") from None
         if index == 0 and text[:100].count("\0") > len(text[:100]) // 4 + 1:
@@ -97,7 +99,7 @@ def _read_bytes(path: FilePath, advance: Callable[[int], object] | None) -> Iter
     """Decompressed chunks, with None for each pause, and then an empty one."""
     with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else Path(path).open("rb") as raw:
         try:
-            file, position = cast(io.BufferedIOBase, xopen(raw, "rb", threads=0)), 0
+            file, position = _decompressed(cast(io.BufferedReader, raw)), 0
             while data := file.read1(CHUNK_BYTES):
                 if advance:
                     step = raw.tell() - position if raw.seekable() else len(data)
@@ -111,10 +113,41 @@ def _read_bytes(path: FilePath, advance: Callable[[int], object] | None) -> Iter
     yield b""
 
 
+def _decompressed(raw: io.BufferedReader) -> io.BufferedReader:
+    # Importing xopen takes as long as tagging a short book, so plain files do without it.
+    if not raw.peek().startswith(COMPRESSED_STARTS):
+        return raw
+    from xopen import xopen
+
+    return cast(io.BufferedReader, xopen(raw, "rb", threads=0))
+
+
 def _pauses(file: BinaryIO) -> bool:
     if file.isatty():
         return os.name != "posix" or not select([file], [], [], TYPING_PAUSE_SECONDS)[0]
     return os.name == "posix" and not (file.seekable() or select([file], [], [], PAUSE_SECONDS)[0])
+
+
+@contextmanager
+def writing(path: FilePath) -> Iterator[Callable[[bytes], object]]:
+    """A function that writes to "-", or through `replacing`, compressed if the name says so."""
+    suffix = Path(path).suffix.lower()
+    with nullcontext(sys.stdout.buffer) if path == STANDARD_STREAM else replacing(path) as file:
+        if suffix in COMPRESSIONS:
+            from xopen import xopen
+
+            with xopen(file, "wb", format=suffix[1:], threads=0) as compressed:
+                yield compressed.write
+            return
+
+        def write(data: bytes) -> None:
+            # Under `python -u`, standard output is raw and may take only a part.
+            rest = memoryview(data)
+            while rest:
+                rest = rest[file.write(rest) :]
+            file.flush()
+
+        yield write
 
 
 @contextmanager

@@ -13,6 +13,7 @@ UPOS = frozenset((
     "PUNCT", "SCONJ", "SYM", "VERB", "X",
 ))  # fmt: skip
 UPOS_OR_NONE = UPOS | {None}
+HEADER = r"(?i)(word|form|token)s?\s+((\w*[ _-])?tag|[ux]?pos|label)s?(\s|$)"
 # native/formats/vertical.cpp has the same rules for files that are to be tagged.
 FULL_STOPS = (".", "!", "?", "。", "！", "？", "।")
 MARKUP = r"<(/?[A-Za-z_][-.:A-Za-z_0-9]*(/| [^\t]*)?|[?!][-A-Za-z][^\t]*)>"
@@ -50,9 +51,12 @@ def one_tag_sentence(forms: list[str], tags: list[str | None], source: str, line
 def place_tags(sentences: Iterable[Sentence]) -> list[Sentence]:
     """Moves the tags of a whole file to UPOS if all of them are Universal Dependencies' tags."""
     whole = list(sentences)
-    if all(UPOS_OR_NONE.issuperset(sentence.xpos) for sentence in whole):
+    tags = {tag for sentence in whole for tag in sentence.xpos if tag}
+    # A stray "Noun" among them is NOUN, but a file of nothing but such tags keeps its own.
+    if {tag.upper() for tag in tags} <= UPOS and (tags <= UPOS or tags & UPOS - {"X"}):
         for sentence in whole:
-            sentence.upos, sentence.xpos = sentence.xpos, sentence.upos
+            upos = [tag and intern(tag.upper()) for tag in sentence.xpos]
+            sentence.upos, sentence.xpos = upos, sentence.upos
     if whole:
         whole[0].starts_paragraph = True
     return whole

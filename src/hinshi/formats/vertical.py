@@ -12,6 +12,7 @@ from hinshi.corpus import Sentence
 from hinshi.errors import InputError
 from hinshi.formats.columns import (
     FULL_STOPS,
+    HEADER,
     is_markup,
     items_of,
     one_tag_sentence,
@@ -23,7 +24,6 @@ from hinshi.formats.columns import (
 
 BLOCK_ELEMENTS = "s|p|doc|text"
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
-HEADER = r"(word|form|token)s?\s+((\w*[ _-])?tag|[ux]?pos|label)s?(\s|$)"
 LINES_TO_JUDGE_BY = 2000
 
 
@@ -41,11 +41,28 @@ def is_spaced(lines: Sequence[str]) -> bool:
 def read(lines: Iterable[str], source: str) -> list[Sentence]:
     lines = iter(lines)
     head = list(islice(lines, LINES_TO_JUDGE_BY))
+    if _is_quoted(head):
+        head, lines = list(map(_unquoted, head)), map(_unquoted, lines)
     first = next((at for at, line in enumerate(head) if line.strip()), 0)
-    if head and re.match(HEADER, head[first], re.IGNORECASE):
+    if head and re.match(HEADER, head[first]):
         head[first] = ""
     layout = _Layout(head, source)
     return place_tags(_sentences(chain(head, lines), layout, source))
+
+
+def _is_quoted(lines: Sequence[str]) -> bool:
+    """Whether a spreadsheet or a data frame has quoted every word, or else the quotation marks."""
+    words = [line.partition("\t")[0] for line in lines if "\t" in line]
+    if any(map(is_markup, lines)) or '"' in words:
+        return False
+    return '""""' in words or share(word[:1] == word[-1:] == '"' for word in words) > 0.9
+
+
+def _unquoted(line: str) -> str:
+    return "\t".join(
+        cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+        for cell in line.split("\t")
+    )
 
 
 class _Layout:
@@ -95,9 +112,10 @@ class _Layout:
 
 
 def _is_row(line: str) -> bool:
-    comment = line.startswith("# ") and "\t" not in line and len(line.split()) > 2
-    comment = comment and line.split()[2] != "#"  # The word # may have a tag and a lemma.
-    return bool(line.strip()) and not (comment or is_markup(line) or line.startswith("-DOCSTART-"))
+    if line.startswith("# ") and "\t" not in line:
+        cells = line.split()[1:]  # A comment, unless it is the word # with a tag.
+        return len(cells) == 1 or "#" in cells[:2] or "".join(cells[:1]).isupper()
+    return bool(line.strip()) and not (is_markup(line) or line.startswith("-DOCSTART-"))
 
 
 def _unescape(cell: str) -> str:

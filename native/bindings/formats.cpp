@@ -1,0 +1,105 @@
+#include <nanobind/stl/pair.h>
+
+#include "bindings/word_lists.hpp"
+#include "formats/converter.hpp"
+
+namespace hinshi {
+namespace {
+
+// CoNLL-U is about this many times as long as its text.
+constexpr size_t kUsualGrowth = 10;
+
+template <class Bytes>
+std::string_view view_of(const Bytes& bytes) {
+  return {bytes.c_str(), bytes.size()};
+}
+
+Output convert(const Converter& converter, const nb::bytes& input) {
+  const std::string_view bytes = view_of(input);
+  const nb::gil_scoped_release released;
+  Output out;
+  out.reserve(kUsualGrowth * bytes.size());
+  converter.convert(bytes, out);
+  return out;
+}
+
+// Each record is (bytes before, text or tokens or None, bytes after). Also counts those left out.
+std::pair<Output, size_t> convert_records(const Converter& converter, const nb::list& triples) {
+  std::vector<Record> records;
+  std::string buffer;
+  for (const nb::handle triple : triples) {
+    Record& record = records.emplace_back();
+    record.before = view_of(nb::cast<nb::bytes>(triple[0]));
+    record.after = view_of(nb::cast<nb::bytes>(triple[2]));
+    const nb::object value = triple[1];
+    if (PyUnicode_Check(value.ptr())) {
+      record.text = utf8_of(value.ptr(), buffer);
+    } else if (!value.is_none()) {
+      add_sentence(value, record.words.emplace());
+    }
+  }
+  const nb::gil_scoped_release released;
+  std::pair<Output, size_t> result;
+  for (const Record& record : records) result.second += !converter.convert(record, result.first);
+  return result;
+}
+
+nb::object numbered(const Output& output, size_t first) {
+  PyObject* bytes = PyBytes_FromStringAndSize(nullptr, output.numbered_size(first));
+  if (!bytes) throw nb::python_error();
+  output.copy_numbered(first, PyBytes_AS_STRING(bytes));
+  return nb::steal(bytes);
+}
+
+// Raises `type(line, fault)`.
+void translate(const std::exception_ptr& thrown, void* type) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const FormatError& error) {
+    const nb::object fault = nb::bytes(error.what()).attr("decode")("utf-8", "replace");
+    PyErr_SetObject(static_cast<PyObject*>(type), nb::make_tuple(error.line, fault).ptr());
+  }
+}
+
+const Binding binding([](nb::module_& module) {
+  using namespace nb::literals;
+  PyObject* error = PyErr_NewException("hinshi._native.FormatError", PyExc_ValueError, nullptr);
+  module.attr("FormatError") = nb::handle(error);
+  nb::register_exception_translator(translate, error);
+
+  nb::enum_<Format>(module, "Format")
+      .value("text", Format::kText)
+      .value("tokens", Format::kTokens)
+      .value("conllu", Format::kConllu)
+      .value("inline", Format::kInline)
+      .value("vertical", Format::kVertical)
+      .value("jsonl", Format::kJsonl);
+
+  nb::class_<Output>(module, "Output")
+      .def_prop_ro("sentence_numbers", &Output::sentence_numbers)
+      .def("numbered", numbered);
+
+  nb::class_<Converter>(module, "Converter")
+      .def(
+          "__init__",
+          [](Converter* self, const Pipeline& pipeline, Format from, Format to, bool xpos,
+             bool sentence_per_line, char separator, bool spaced, bool marks_sentences) {
+            new (self) Converter(pipeline, {from, to, xpos ? kXpos : kUpos, sentence_per_line,
+                                            Layout{separator, spaced, marks_sentences}});
+          },
+          "pipeline"_a, "source"_a, "target"_a, "xpos"_a, "sentence_per_line"_a,
+          "separator"_a = "/", "spaced"_a = false, "marks_sentences"_a = false,
+          nb::keep_alive<1, 2>())
+      .def("cut",
+           [](const Converter& self, const nb::bytearray& input) {
+             const std::string_view bytes = view_of(input);
+             const nb::gil_scoped_release released;
+             const auto cut = self.cut(bytes);
+             return std::pair(cut.end, cut.next);
+           })
+      .def("convert", convert)
+      .def("convert_records", convert_records);
+});
+
+}  // namespace
+}  // namespace hinshi

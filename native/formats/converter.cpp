@@ -1,0 +1,123 @@
+#include "formats/converter.hpp"
+
+namespace hinshi {
+namespace {
+
+// Each thread reuses one, as fresh memory for every block would cost more than writing it does.
+Block& empty_block() {
+  thread_local Block block;
+  block.clear();
+  return block;
+}
+
+bool has_tags(Format format) { return format != Format::kText && format != Format::kTokens; }
+
+}  // namespace
+
+Converter::Converter(const Pipeline& pipeline, const Options& options)
+    : pipeline_(pipeline), options_(options) {
+  if (!has_tags(options.to)) return;
+  for (Pair pair = 0; pair < pipeline.tags().pair_count(); ++pair) labels_.push_back(label(pair));
+}
+
+std::string Converter::label(Pair pair) const {
+  PairNames names;
+  for (const Column column : {kUpos, kXpos}) {
+    const std::string& name = pipeline_.tags().name(pair, column);
+    if (name != "_") names[column] = name;
+  }
+  if (options_.to == Format::kConllu) return conllu_label(names);
+  if (options_.to == Format::kJsonl) return json_label(names);
+  const std::string_view tag = names[options_.column];
+  return options_.to == Format::kVertical ? vertical_label(tag) : inline_label(tag);
+}
+
+Segmenter::Cut Converter::cut(std::string_view input) const {
+  if (options_.from == Format::kText) {
+    return pipeline_.segmenter().cut(input, options_.sentence_per_line);
+  }
+  const size_t end = options_.from == Format::kConllu     ? conllu_end(input)
+                     : options_.from == Format::kVertical ? vertical_end(input, options_.layout)
+                                                          : whole_lines(input).size();
+  return {end, end};
+}
+
+void Converter::convert(std::string_view input, Output& out) const {
+  Block& block = empty_block();
+  read(input, block);
+  annotate(block);
+  if (options_.from == Format::kConllu && options_.to == Format::kConllu) {
+    rewrite_conllu(input, block, labels_, out);
+  } else if (options_.from == Format::kVertical && options_.to == Format::kVertical) {
+    rewrite_vertical(input, options_.layout, block, labels_, out);
+  } else {
+    write(block, out);
+  }
+}
+
+bool Converter::convert(const Record& record, Output& out) const {
+  Block& block = empty_block();
+  if (record.text) {
+    pipeline_.segment(*record.text, options_.sentence_per_line, block);
+    block.text += '\n';  // The last token is not joined to the next record's first.
+  } else if (record.words) {
+    block.add_sentence(*record.words);
+  }
+  if (options_.to == Format::kConllu && !block.words().word_count()) return false;
+  annotate(block);
+  out.put(record.before);
+  if (options_.to != Format::kJsonl) {
+    write(block, out);
+  } else if (record.text || record.words) {
+    write_json_tokens(block, labels_, out);
+  } else {
+    out.put("null");
+  }
+  out.put(record.after);
+  return true;
+}
+
+void Converter::read(std::string_view input, Block& block) const {
+  switch (options_.from) {
+    case Format::kText:
+      return pipeline_.segment(input, options_.sentence_per_line, block);
+    case Format::kTokens:
+      return read_items(input, 0, block);
+    case Format::kInline:
+      return read_items(input, options_.layout.separator, block);
+    case Format::kConllu:
+      return read_conllu(input, block);
+    case Format::kVertical:
+      return read_vertical(input, options_.layout, block);
+    case Format::kJsonl:
+      throw std::invalid_argument("JSON Lines are converted as records");
+  }
+}
+
+void Converter::annotate(Block& block) const {
+  if (!has_tags(options_.to)) return;
+  pipeline_.tag(block, options_.to == Format::kJsonl ? Detail::kConfidence : Detail::kPairs);
+  if (options_.to != Format::kInline) pipeline_.lemmatise(block);
+}
+
+void Converter::write(const Block& block, Output& out) const {
+  switch (options_.to) {
+    case Format::kText:
+      for (size_t sentence = 0; sentence < block.words().size(); ++sentence) {
+        write_sentence_text(block, sentence, out);
+        out.put('\n');
+      }
+      return;
+    case Format::kTokens:
+    case Format::kInline:
+      return write_items(block, labels_, out);
+    case Format::kConllu:
+      return write_conllu(block, labels_, out);
+    case Format::kVertical:
+      return write_vertical(block, labels_, out);
+    case Format::kJsonl:
+      return write_json_sentences(block, labels_, out);
+  }
+}
+
+}  // namespace hinshi

@@ -1,0 +1,54 @@
+// Tags blocks of one format into another, from bytes to bytes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/formats.hpp"
+#include "text/pipeline.hpp"
+
+namespace hinshi {
+
+enum class Format { kText, kTokens, kConllu, kInline, kVertical, kJsonl };
+
+// One record of JSON Lines: its text or its tokens, and the output that goes around theirs.
+struct Record {
+  std::string before, after;
+  std::optional<std::string> text;
+  std::optional<Sentences> words;
+};
+
+// Every method is safe to call from many threads at once. Input is UTF-8 with line feeds.
+class Converter {
+ public:
+  struct Options {
+    Format from, to;
+    Column column;  // For the formats that have one tag.
+    bool sentence_per_line;
+    Layout layout;
+  };
+
+  // The pipeline must outlive the converter.
+  Converter(const Pipeline& pipeline, const Options& options);
+
+  // The first block of the input, or {0, 0} if more is needed. Output does not depend on the cuts.
+  Segmenter::Cut cut(std::string_view input) const;
+
+  // Throws FormatError. JSON Lines go to the next method instead.
+  void convert(std::string_view input, Output& out) const;
+  // False if the record is left out, since it has no words and CoNLL-U has no place for it.
+  bool convert(const Record& record, Output& out) const;
+
+ private:
+  std::string label(Pair pair) const;
+  void read(std::string_view input, Block& block) const;
+  void annotate(Block& block) const;
+  void write(const Block& block, Output& out) const;
+
+  const Pipeline& pipeline_;
+  Options options_;
+  Labels labels_;
+};
+
+}  // namespace hinshi

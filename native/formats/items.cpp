@@ -1,0 +1,48 @@
+// The formats with a sentence on each line: tokens, inline and text.
+#include "formats/formats.hpp"
+
+namespace hinshi {
+
+// An empty line is an empty sentence, so that the lines of a parallel corpus stay aligned.
+void read_items(std::string_view input, char separator, Block& block) {
+  while (!input.empty()) {
+    std::string_view line = take(input, '\n');
+    for (std::string_view item; !(item = take_item(line)).empty();) {
+      const size_t tag = separator ? item.rfind(separator) : 0;
+      block.add_word(tag ? item.substr(0, tag) : item);
+    }
+    block.end_sentence();
+  }
+}
+
+// Readers split at the last slash, so a word may hold one, but a tag may not.
+std::string inline_label(std::string_view tag) {
+  Output escaped;
+  escaped.put(tag, Escape::kItem);
+  std::string label(escaped.view());
+  std::replace(label.begin(), label.end(), '/', '_');
+  return '/' + label;
+}
+
+void write_items(const Block& block, const Labels& labels, Output& out) {
+  const Sentences& words = block.words();
+  for (size_t sentence = 0; sentence < words.size(); ++sentence) {
+    for (size_t word = words.begin(sentence); word < words.end(sentence); ++word) {
+      if (word > words.begin(sentence)) out.put(' ');
+      out.put(words.word(word), Escape::kItem);
+      if (!labels.empty()) out.put(labels[block.tagged.pairs[word]]);
+    }
+    out.put('\n');
+  }
+}
+
+void write_sentence_text(const Block& block, size_t sentence, Output& out) {
+  const size_t last = block.words().end(sentence);
+  for (size_t word = block.words().begin(sentence), end; word < last; word = end) {
+    end = block.token_end(word);
+    out.put(end == word + 1 ? block.words().word(word) : block.slice(word, end), Escape::kCell);
+    if (end < last && block.space_after(end - 1)) out.put(' ');
+  }
+}
+
+}  // namespace hinshi

@@ -1,0 +1,93 @@
+#include "formats/output.hpp"
+
+#include <algorithm>
+
+#include "core/unicode.hpp"
+#include "core/utf8.hpp"
+
+namespace hinshi {
+namespace {
+
+// What Python's str.split() splits at, which includes all that str.splitlines() does.
+bool is_white_space(char32_t c) {
+  return (c >= '\t' && c <= '\r') || (c >= 0x1C && c <= 0x1F) || c == 0x85 ||
+         is_between(c, Category::Zs, Category::Zp);
+}
+
+constexpr std::array<uint8_t, 256> suspect_bytes() {
+  std::array<uint8_t, 256> escapes{};
+  for (size_t byte = 0; byte <= ' '; ++byte) escapes[byte] = 0xFF;
+  // These start the other white space, and surrogates.
+  for (const size_t byte : {0xC2, 0xE1, 0xE2, 0xE3, 0xED}) escapes[byte] = 0xFF;
+  escapes['&'] = escapes['<'] = escapes['>'] = static_cast<uint8_t>(Escape::kXml);
+  escapes['"'] = escapes['\\'] = static_cast<uint8_t>(Escape::kJson);
+  return escapes;
+}
+
+}  // namespace
+
+const std::array<uint8_t, 256> Output::kSuspect = suspect_bytes();
+
+void Output::put_spaced(std::string_view text, Escape escape) {
+  const size_t before = size_;
+  bool spaced = false;
+  for (size_t at = 0; at < text.size();) {
+    const size_t start = at;
+    const char32_t c = next_character(text, at);
+    if (is_white_space(c)) {
+      spaced = size_ > before;
+      continue;
+    }
+    if (spaced) put(escape == Escape::kItem ? '_' : ' ');
+    spaced = false;
+    if (escape == Escape::kXml && (c == '&' || c == '<' || c == '>')) {
+      put(c == '&' ? "&amp;" : c == '<' ? "&lt;" : "&gt;");
+    } else {
+      put(category(c) == Category::Cs ? "\xEF\xBF\xBD" : text.substr(start, at - start));
+    }
+  }
+  if (size_ == before) put('_');
+}
+
+void Output::put_json(std::string_view text) {
+  for (size_t at = 0; at < text.size();) {
+    const size_t start = at;
+    const char32_t c = next_character(text, at);
+    if (c == '"' || c == '\\' || c == '\n') {
+      put('\\');
+      put(c == '\n' ? 'n' : static_cast<char>(c));
+    } else if (c < ' ' || c == 0x85 || c == 0x2028 || c == 0x2029 || category(c) == Category::Cs) {
+      put("\\u");
+      for (int shift = 12; shift >= 0; shift -= 4) put("0123456789abcdef"[c >> shift & 0xF]);
+    } else {
+      put(text.substr(start, at - start));
+    }
+  }
+}
+
+void Output::reserve(size_t capacity) {
+  if (capacity <= capacity_) return;
+  std::unique_ptr<char[]> larger(new char[capacity]);
+  std::copy_n(bytes_.get(), size_, larger.get());
+  bytes_ = std::move(larger);
+  capacity_ = capacity;
+}
+
+size_t Output::numbered_size(size_t first) const {
+  size_t size = size_;
+  for (size_t i = 0; i < numbered_.size(); ++i) size += std::to_string(first + i).size();
+  return size;
+}
+
+void Output::copy_numbered(size_t first, char* to) const {
+  size_t copied = 0;
+  for (const size_t place : numbered_) {
+    const std::string number = std::to_string(first++);
+    to = std::copy(bytes_.get() + copied, bytes_.get() + place, to);
+    to = std::copy(number.begin(), number.end(), to);
+    copied = place;
+  }
+  std::copy(bytes_.get() + copied, bytes_.get() + size_, to);
+}
+
+}  // namespace hinshi

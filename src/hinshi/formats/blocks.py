@@ -1,0 +1,67 @@
+"""Cutting a stream of text into blocks of whole records, which can be tagged in any order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from hinshi.errors import InputError
+from hinshi.files import CHUNK_BYTES
+
+LONGEST_RECORD = 32_000_000  # bytes of UTF-8
+RECORDS = {
+    "conllu": "a sentence (are the blank lines missing?)",
+    "vertical": "a sentence (are the blank lines or <s> missing?)",
+    "tokens": "a line (for raw text, pass --from text)",
+    "inline": "a line",
+    "jsonl": "a line",
+}
+
+Cut = Callable[[bytearray], tuple[int, int]]
+
+
+class Block(NamedTuple):
+    data: bytes  # Empty if the input has paused.
+    line: int  # The number of its first line.
+
+
+def record_blocks(chunks: Iterable[str], cut: Cut, format: str, source: str) -> Iterator[Block]:
+    pending, line, searched = bytearray(), 1, 0
+    for chunk in chunks:
+        pending += chunk.encode()
+        # Searching a long record again after every chunk would take quadratic time.
+        if chunk and 4 * CHUNK_BYTES < len(pending) < min(2 * searched, LONGEST_RECORD):
+            continue
+        if end := cut(pending)[0]:
+            block = Block(bytes(pending[:end]), line)
+            del pending[:end]
+            line += block.data.count(b"\n")
+            yield block
+        if not chunk:
+            yield Block(b"", line)
+        searched = len(pending)
+        if searched > LONGEST_RECORD:
+            fault = f"longer than the limit of {LONGEST_RECORD // 10**6} MB for {RECORDS[format]}"
+            raise InputError(source, line, fault)
+    if pending:
+        yield Block(bytes(pending), line)
+
+
+def text_blocks(chunks: Iterable[str], cut: Cut) -> Iterator[Block]:
+    """Raw text has no faults, so its lines are not counted. It needs no limit either."""
+    pending, begun = bytearray(), False
+    for chunk in chunks:
+        pending += chunk.encode()
+        if not begun and (blank_lines := re.match(rb"\s*\n", pending)):
+            del pending[: blank_lines.end()]
+        begun = begun or bool(chunk.strip())
+        while (place := cut(pending))[0]:
+            yield Block(bytes(pending[: place[0]]), 0)
+            del pending[: place[1]]
+        if not chunk and pending.endswith(b"\n"):
+            # The writer has paused after a line, and may be waiting for its answer.
+            yield Block(bytes(pending), 0)
+            del pending[: len(pending.rstrip())]
+    if pending:
+        yield Block(bytes(pending + b"\n"), 0)

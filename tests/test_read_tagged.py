@@ -1,0 +1,171 @@
+import gzip
+
+import pytest
+
+from hinshi.corpus import SurfaceToken
+from hinshi.errors import HinshiError, InputError
+from hinshi.formats import read_tagged
+
+ROWS = [
+    [
+        ("Dogs", "dog", "NOUN", "NNS"),
+        ("and/or", "and/or", "CCONJ", "CC"),
+        ("cats", "cat", "NOUN", "NNS"),
+        ("sleep", "sleep", "VERB", "VBP"),
+        (".", ".", "PUNCT", "."),
+    ],
+    [
+        ("#", "#", "SYM", "#"),
+        ("The", "the", "DET", "DT"),
+        ("cats", "cat", "NOUN", "NNS"),
+        ("won", "win", "VERB", "VBD"),
+        ("!", "!", "PUNCT", "."),
+    ],
+]
+FORMS, LEMMAS, UPOS, XPOS = ([[row[i] for row in rows] for rows in ROWS] for i in range(4))
+NO_TAGS = [[None] * 5] * 2
+CONLLU = "{id}\t{form}\t{lemma}\t{upos}\t{xpos}\t_\t0\troot\t_\t_\n"
+
+
+def corpus(row, before="", after="\n"):
+    return "".join(
+        before
+        + "".join(
+            row.format(id=id, form=form, lemma=lemma, upos=upos, xpos=xpos)
+            for id, (form, lemma, upos, xpos) in enumerate(rows, 1)
+        )
+        + after
+        for rows in ROWS
+    )
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, name="data.txt", format=None):
+        data = text.encode()
+        (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith("GZ") else data)
+        return list(read_tagged(tmp_path / name, format))
+
+    return read
+
+
+def test_conllu_fills_every_field(read):
+    first, second = read(
+        "# newdoc id = a\n# text = Don't go.\n"
+        "1-2\tDon't\t_\t_\t_\t_\t_\t_\t_\t_\n"
+        "1\tDo\tdo\tAUX\tVB\t_\t3\taux\t_\t_\n"
+        "2\tn't\tnot\tPART\tRB\t_\t3\tadvmod\t_\t_\n"
+        "2.1\tyou\tyou\tPRON\tPRP\t_\t_\t_\t_\t_\n"
+        "3\tgo\t_\tVERB\t_\t_\t0\troot\t_\tSpaceAfter=No\n"
+        "4\t.\t.\t_\t.\t_\t_\t_\t_\t_\n"
+        "\n\n1\tHà Nội\t_\tPROPN\t_\t_\t_\t_\t_\t_",
+        "a.conllu",
+    )
+    assert first.forms == ["Do", "n't", "go", "."]
+    assert first.lemmas == ["do", "not", None, "."]
+    assert (first.upos, first.xpos) == (["AUX", "PART", "VERB", None], ["VB", "RB", None, "."])
+    assert (first.heads, first.relations) == ([3, 3, 0, None], ["aux", "advmod", "root", None])
+    assert first.space_after == [True, True, False, True]
+    assert first.multiword_tokens == [SurfaceToken("Don't", 0, 2, True)]
+    assert (first.text, first.starts_paragraph, first.line) == ("Don't go.", True, 3)
+    assert (second.forms, second.starts_paragraph, second.line) == (["Hà Nội"], False, 11)
+
+
+@pytest.mark.parametrize("name", ["data.txt", "data.tsv", "data", "DATA.CONLL.GZ"])
+@pytest.mark.parametrize(
+    ("text", "upos", "xpos", "has_lemmas"),
+    [
+        (corpus(CONLLU), UPOS, XPOS, True),
+        (corpus("{id}\t{form}\t_\t{xpos}\t{xpos}\t_\t0\tROOT\n"), NO_TAGS, XPOS, False),
+        (corpus("{form}/{upos} "), UPOS, NO_TAGS, False),
+        (corpus("{form}_{xpos} ", after="\n\n"), NO_TAGS, XPOS, False),
+        (corpus("{form}/{xpos}\n"), NO_TAGS, XPOS, False),
+        (corpus("{form}\t{upos}\n"), UPOS, NO_TAGS, False),
+        (corpus('"{form}"\t"{upos}"\n').replace("VERB", "Verb"), UPOS, NO_TAGS, False),
+        ("Word\tPOS\n" + corpus("{form}\t{upos}\n"), UPOS, NO_TAGS, False),
+        (corpus("{form}  {xpos} {lemma}\n", "# id = 1\n"), NO_TAGS, XPOS, True),
+        (corpus("{form} {xpos} B-NP\n"), NO_TAGS, XPOS, False),
+        (corpus("{form}\t{xpos}\t{lemma}\n", '<s n="1">\n', "</s>\n"), NO_TAGS, XPOS, True),
+        (corpus("{form}\t{xpos}\t{lemma}\n", after=""), NO_TAGS, XPOS, True),
+        (corpus("  ({xpos} {form})\n", "( (S (NP (-NONE- *))\n", "))\n"), NO_TAGS, XPOS, False),
+        (corpus("[ {form}/{xpos} ]\n\n", "=====\n"), NO_TAGS, XPOS, False),
+    ],
+    ids=range(14),
+)
+def test_content_tells_the_format(read, name, text, upos, xpos, has_lemmas):
+    sentences = read(text, name)
+    assert [sentence.forms for sentence in sentences] == FORMS
+    assert [sentence.upos for sentence in sentences] == upos
+    assert [sentence.xpos for sentence in sentences] == xpos
+    assert [s.lemmas for s in sentences if any(s.lemmas)] == (LEMMAS if has_lemmas else [])
+
+
+def test_one_tag_of_the_users_own_moves_the_whole_file_to_xpos(read):
+    sentences = read(corpus("{form}/{upos} ") + "Hi/GREETING\n")
+    assert [sentence.xpos for sentence in sentences] == [*UPOS, ["GREETING"]]
+
+
+@pytest.mark.parametrize(
+    "text", ["Dogs/NOUN bark loudly/_ ./PUNCT\n", "Dogs\tNOUN\nbark\nloudly\t_\n.\tPUNCT\n"]
+)
+def test_sentences_may_be_partly_tagged(read, text):
+    (sentence,) = read(text)
+    assert sentence.forms == ["Dogs", "bark", "loudly", "."]
+    assert sentence.upos == ["NOUN", None, None, "PUNCT"]
+
+
+def test_words_may_hold_spaces_where_spaces_separate_columns(read):
+    assert read(corpus("{form} {upos}\n") + "Hà Nội PROPN\n")[-1].forms == ["Hà Nội"]
+
+
+def test_numbers_are_tags_if_words_keep_to_them(read):
+    assert read("the\t1\ndog\t2\nsaw\t3\nthe\t1\ndog\t2\n\n")[0].xpos == list("12312")
+
+
+def test_the_penn_treebanks_escapes_are_undone(read):
+    (sentence,) = read(r"( (S (-LRB- -LCB-) (CD 1\/2) (JJ|NN cut) (-NONE- *T*-1)))")
+    assert (sentence.forms, sentence.xpos) == (["{", "1/2", "cut"], ["-LRB-", "CD", "JJ"])
+
+
+GOOD = corpus(CONLLU)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.conllu", "", "a.conllu: the file has no sentences"),
+        ("a.txt", "\n\n", "a.txt: the file has no sentences"),
+        ("a.txt", "\nJust some plain text, with no tags.\n", ":2: found no tags"),
+        ("a.txt", corpus("{form},{upos}\n"), ":1: found no tags"),
+        ("a.txt", GOOD.replace("\t", " "), r":1: .*found 1 \(are they separated by spaces"),
+        ("a.txt", GOOD.replace("\twin", ""), ":10: expected 10 tab-separated columns, found 9"),
+        ("a.conllu", GOOD.replace("\n\n", "\n"), ":6: expected ID 6 .*blank line missing"),
+        ("a.conllu", GOOD.replace("\t0\t", "\tnsubj\t"), ":1: expected a head's number"),
+        ("a.conllu", GOOD.replace("\t0\t", "\t9\t"), ":1: a head in this sentence is 9"),
+        ("a.conllu", "1-9\tx" + "\t_" * 8 + "\n" + GOOD, ":1: a range .* runs past"),
+        ("a.conllu", corpus(CONLLU[5:]), ":1: .*ID column missing"),
+        ("a.txt", corpus(CONLLU[5:]), ":1: .*ID column missing"),
+        ("a.conllu", corpus("{id}\t{form}" + "\t_" * 8 + "\n"), ":1: no word .* has a tag"),
+        ("a.conllu", corpus("{id}\t{form}\t{upos}\t{xpos}" + "\t_" * 6 + "\n"), "lemma column"),
+        ("a.conllu", corpus("{id}\t{form}\t_\t{lemma}\t{upos}" + "\t_" * 5 + "\n"), "or lemmas"),
+        ("a.conllu", corpus("{id}\t{form}\t_\t{xpos}\t{upos}" + "\t_" * 5 + "\n"), "swapped"),
+        ("a.conllu", GOOD.replace("win\tVERB\tVBD", "VERB\tVBD\t_"), ":10: 'won' has 'VBD'"),
+        ("a.txt", corpus("{form}\t{lemma}\t{xpos}\n"), ":1: a tag column holds words or lemmas"),
+        ("a.txt", corpus("{upos}\t{form}\n"), ":1: the word column holds tags"),
+        ("a.txt", corpus("{form}\t{lemma}\t{upos}\n"), ":1: .*are the columns shifted"),
+        ("a.txt", "a\t1\nb\t2\na\t3\nb\t4\n", ":1: a tag column holds numbers"),
+        ("a.txt", corpus("{id}\t{form}\t{upos}\n"), ":1: column 1 holds numbers"),
+        ("a.mrg", "( (S (NN a)\n( (S (NN b)))\n", ":1: this tree lacks a closing bracket"),
+        ("a.mrg", "( (S (NN a)))\n( (S (NN b c)))\n", r":2: expected \(TAG word\)"),
+    ],
+    ids=range(24),
+)
+def test_data_that_cannot_be_learnt_from_is_refused(read, name, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text, name)
+
+
+def test_a_format_can_be_named(read):
+    assert read("a/X b c d e f g h i j k l", format="inline")[0].upos[:2] == ["X", None]
+    with pytest.raises(HinshiError, match="not from 'text'"):
+        read("Dogs bark.", format="text")
