@@ -1,13 +1,13 @@
+// Decides which pieces belong to one token.
 #include <algorithm>
 
 #include "text/characters.hpp"
-#include "text/steps.hpp"
+#include "text/customs.hpp"
 
 namespace hinshi {
 namespace {
 
-constexpr size_t kLongestQuotation = 120;    // pieces
-constexpr size_t kLongestAbbreviation = 24;  // bytes
+constexpr size_t kLongestSpacedWord = 60;  // characters
 
 // The shape and rough length of a piece.
 uint64_t outline(const Token& piece) {
@@ -16,10 +16,9 @@ uint64_t outline(const Token& piece) {
 
 enum Side { kNoMark, kLeftOfMark, kRightOfMark };
 
-class Joiner {
+class Joiner : Customs {
  public:
-  explicit Joiner(Paragraph& paragraph)
-      : paragraph_(paragraph), pieces_(paragraph.pieces), tokens_(paragraph.tokens) {}
+  explicit Joiner(Paragraph& paragraph) : Customs(paragraph), tokens_(paragraph.tokens) {}
 
   void run() {
     tokens_.clear();
@@ -40,17 +39,9 @@ class Joiner {
   }
 
  private:
-  // A neighbour counts only if no space parts it from the gap in question.
-  const Token& before(size_t at) const {
-    return pieces_[at].is_glued() ? pieces_[at - 1] : kNoToken;
-  }
-  const Token& after(size_t at) const {
-    return pieces_[at + 1].is_glued() ? pieces_[at + 1] : kNoToken;
-  }
-  char32_t character(const Token& piece) const { return peek(paragraph_.text, piece.start); }
-
   static void extend(Token& token, const Token& piece) {
-    token.has_stop = piece.is(Shape::kStop) && token.is_alphanumeric() && piece.length == 1;
+    token.has_stop =
+        piece.is(Shape::kStop) && token.is_alphanumeric() && piece.end - piece.start == 1;
     if (!token.is_alphanumeric() && piece.is_alphanumeric()) {
       token.shape = piece.shape;
     } else if (token.is(Shape::kNumber) && !token.has_stop) {
@@ -67,121 +58,6 @@ class Joiner {
     token.word = paragraph_.vocabulary.find(token.key);
   }
 
-  // "U.S", "a.m" or "Ph.D", around the full stop at `at`.
-  bool is_dotted(size_t at) const {
-    const Token &left = before(at), &right = after(at);
-    if (!pieces_[at].is(Shape::kStop) || !left.is_letters() || !right.is_letters()) return false;
-    if (left.length == 1 && right.length == 1) return true;
-    if (left.length > 2 || right.length > 2) return false;
-    return left.is_capitalised() && right.is_capitalised() && !right.word.is(Word::kStarter);
-  }
-
-  // Whether the full stop at `at` follows an abbreviation.
-  bool abbreviates(size_t at) const {
-    const Token &stem = before(at), &next = pieces_[at + 1];
-    if (!stem.is_letters()) return false;
-    if (stem.is_glued() && is_dotted(at - 2)) return true;
-    if (stem.is(Shape::kInitial))
-      return !before(at - 1).is(Shape::kNumber, Shape::kApostrophe, Shape::kSymbol);
-    const size_t size = pieces_[at].end - stem.start;
-    if (size > kLongestAbbreviation || before(at - 1).is(Shape::kApostrophe)) return false;
-    const Word word =
-        paragraph_.vocabulary.find(token_key(paragraph_.text.substr(stem.start, size)));
-    if (word.is(Word::kAbbreviation) && (stem.is_capitalised() || !word.is(Word::kNeedsCapital)) &&
-        (next.is(Shape::kNumber) || !word.is(Word::kNeedsNumber))) {
-      return true;
-    }
-    if (next.is_glued()) return next.is(Shape::kComma, Shape::kSemicolon) && stem.length <= 6;
-    const bool has_no_vowel =
-        stem.end - stem.start == stem.length && !stem.is(Shape::kUpper) &&
-        paragraph_.spelling(stem).find_first_of("aeiouyAEIOUY") == std::string_view::npos;
-    return has_no_vowel && !stem.word.tag && next.is(Shape::kLower, Shape::kNumber);
-  }
-
-  // What most treebanks do on one side of a mark that stands between two words or numbers.
-  Prior inner_mark_prior(size_t at, bool is_left_side) const {
-    const Token &left = before(at), &mark = pieces_[at], &right = after(at);
-    const bool in_number = left.is(Shape::kNumber) && right.is(Shape::kNumber);
-    switch (mark.shape) {
-      case Shape::kStop:
-        if (in_number || is_dotted(at)) return kNearlyAlways;
-        if (abbreviates(at)) return usually(is_left_side);
-        if (left.is(Shape::kNumber) || right.is(Shape::kTitle, Shape::kInitial)) return kSeldom;
-        return usually(!left.word.tag || !right.word.tag);
-      case Shape::kComma:
-      case Shape::kColon:
-      case Shape::kSlash:
-        return in_number ? kNearlyAlways : kSeldom;
-      case Shape::kHyphen: {
-        // Three numbers make a date or a telephone number, and two a range.
-        const bool has_third =
-            (before(at - 1).is(Shape::kHyphen) && before(at - 2).is(Shape::kNumber)) ||
-            (after(at + 1).is(Shape::kHyphen) && after(at + 2).is(Shape::kNumber));
-        return in_number && has_third ? kNearlyAlways : kUsually;
-      }
-      case Shape::kApostrophe:
-        return kUsually;
-      default:
-        if (character(mark) == '&') return usually(left.length <= 2 && right.length <= 2);
-        return usually(is_one_of(character(mark), U"_*·"));
-    }
-  }
-
-  // Whether the next apostrophe after `at` that is not inside a word could close a quotation.
-  bool closes_later(size_t at) const {
-    for (const size_t end = std::min(at + kLongestQuotation, pieces_.size()); ++at < end;) {
-      if (!pieces_[at].is(Shape::kApostrophe)) continue;
-      if (!after(at).is_alphanumeric()) return true;
-      if (!before(at).is_alphanumeric()) return false;
-    }
-    return false;
-  }
-
-  // For a mark that ends a word: "talkin'", "C++".
-  Prior last_mark_prior(size_t at) const {
-    const Token &left = before(at), &mark = pieces_[at];
-    if (mark.is(Shape::kApostrophe) && left.is_letters()) {
-      if (at >= quotation_end_) return kUsually;
-      return usually(left.is(Shape::kLower) && !left.word.tag && closes_later(at));
-    }
-    const std::string_view spelling = paragraph_.spelling(mark);
-    return usually(left.is(Shape::kInitial) && (spelling == "++" || spelling == "#"));
-  }
-
-  // For a mark that starts one: ".5", "'90s", "'cause".
-  Prior first_mark_prior(size_t at) const {
-    const Token &left = before(at), &mark = pieces_[at], &right = after(at);
-    if (mark.is(Shape::kStop)) {
-      return usually(left.is(Shape::kNone, Shape::kOpen, Shape::kCurrency) &&
-                     !right.is(Shape::kTitle));
-    }
-    if (!mark.is(Shape::kApostrophe) || character(mark) == '`') return kSeldom;
-    if (right.is(Shape::kNumber))
-      return usually(right.length == 2 && !after(at + 1).is(Shape::kApostrophe));
-    if (left.is(Shape::kAddress, Shape::kClose, Shape::kStop)) return usually(right.length <= 2);
-    const std::string_view both = paragraph_.text.substr(mark.start, right.end - mark.start);
-    if (paragraph_.vocabulary.find(token_key(both)).tag) {
-      return after(at + 1).is(Shape::kApostrophe) ? kSeldom : kNearlyAlways;
-    }
-    const bool may_elide =
-        character(mark) == U'’' || (right.is(Shape::kLower) && character(mark) == '\'');
-    return may_elide && !closes_later(at) ? kNearlyAlways : kSeldom;
-  }
-
-  // Between letters and digits. A unit parts from its number, but not a known ending ("20th").
-  Prior digits_prior(size_t at) const {
-    const Token& letters = pieces_[at];
-    const bool is_name =
-        !letters.is_letters() || tokens_.back().is_letters() || after(at).is(Shape::kNumber);
-    if (is_name) return kNearlyAlways;
-    if (letters.length == 1 || letters.length > kLongestAbbreviation) return kUsually;
-    const std::string with_digits = "00" + std::string(paragraph_.spelling(letters));
-    const auto is_known = [&](std::string_view token) {
-      return paragraph_.vocabulary.find(token_key(token)).tag != 0;
-    };
-    return is_known(with_digits) || is_known(with_digits.substr(1)) ? kNearlyAlways : kSeldom;
-  }
-
   bool joins_marks(size_t at) {
     const Token &a = pieces_[at - 1], &b = pieces_[at];
     if (b.is(Shape::kApostrophe)) {
@@ -194,15 +70,19 @@ class Joiner {
 
   bool joins_glued(size_t at) {
     const Token &a = pieces_[at - 1], &b = pieces_[at];
-    if (a.is(Shape::kAddress, Shape::kEmoji) || b.is(Shape::kAddress, Shape::kEmoji)) return false;
+    if (a.is_pattern() || b.is_pattern()) return false;
     if (a.is(Shape::kOpen) || b.is(Shape::kClose)) return false;
     if (b.is(Shape::kComma, Shape::kQuote) && !after(at).is_alphanumeric()) return false;
-    if (b.is(Shape::kStop) && !after(at).is_alphanumeric() && abbreviates(at)) return true;
+    if (a.is(Shape::kQuote) && !before(at - 1).is_alphanumeric()) return false;
+    if (b.is(Shape::kStop) && a.is_letters() && !after(at).is_alphanumeric())
+      return abbreviates(at);
     if (a.is_mark() && b.is_mark()) return joins_marks(at);
-    if (!a.is_mark() && !b.is_mark()) return ask(at, kNoMark, digits_prior(at), at - 1, at);
+    if (!a.is_mark() && !b.is_mark())
+      return ask(at, kNoMark, digits_prior(at, tokens_.back()), at - 1, at);
     const Side side = b.is_mark() ? kLeftOfMark : kRightOfMark;
     const size_t mark = side == kLeftOfMark ? at : at - 1;
     if (before(mark).is_alphanumeric() && after(mark).is_alphanumeric()) {
+      if (is_decimal(mark)) return true;
       Prior prior = inner_mark_prior(mark, side == kLeftOfMark);
       // The second side of a mark tends to go as the first did.
       if (side == kRightOfMark && !pieces_[mark].is(Shape::kStop)) {
@@ -210,7 +90,8 @@ class Joiner {
       }
       return ask(at, side, prior, mark - 1, mark + 1);
     }
-    const Prior prior = side == kLeftOfMark ? last_mark_prior(mark) : first_mark_prior(mark);
+    const Prior prior =
+        side == kLeftOfMark ? last_mark_prior(mark, at < quotation_end_) : first_mark_prior(mark);
     const bool joins = ask(at, side, prior, mark - 1, mark + 1);
     if (pieces_[mark].is(Shape::kApostrophe) && !joins) {
       quotation_end_ = side == kLeftOfMark ? 0 : at + kLongestQuotation;
@@ -265,7 +146,7 @@ class Joiner {
     const bool in_word = vocabulary.spaces_letters() && a.is_letters() && b.is_letters();
     const bool in_number =
         vocabulary.spaces_digits() && a.is(Shape::kNumber) && b.is(Shape::kNumber);
-    if (!in_word && !in_number) return false;
+    if ((!in_word && !in_number) || tokens_.back().length > kLongestSpacedWord) return false;
     size_t end = a.end;
     if (fold(next_character(paragraph_.text, end)) != ' ' || end != b.start) return false;
 
@@ -293,8 +174,6 @@ class Joiner {
     return paragraph_.ask(features, b.start);
   }
 
-  const Paragraph& paragraph_;
-  const Tokens pieces_;
   std::vector<Token>& tokens_;
   bool is_extended_ = false;  // the last token has several pieces
   size_t quotation_end_ = 0;  // before this piece, an apostrophe may close a quotation

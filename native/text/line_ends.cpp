@@ -42,7 +42,7 @@ Line measure(const Paragraph& paragraph, size_t first) {
 // How full a line would be with the next word on it: 0 for overfull, up to 4 for mostly empty.
 int slack(const Line& line, const Line& next, size_t width) {
   const size_t reach = line.width + 1 + next.first_word_width;
-  return reach > width ? 0 : 4 - bucket(100 * reach / width, 60, 80, 90);
+  return reach > width ? 0 : 4 - bucket(10 * reach, 6 * width, 8 * width, 9 * width);
 }
 
 // What the lines around a break are like.
@@ -99,7 +99,11 @@ bool is_meant(const Paragraph& paragraph, const std::vector<Line>& lines, size_t
   const bool looks_wrapped =
       room <= 1 && rough_width == 2 && (nearly_full == 0 || nearly_full >= 4);
 
-  Features features(Question::kLineEnd, usually(!looks_wrapped));
+  const bool looks_like_titles = !ends && opening.is_capitalised() && b.is_capitalised() &&
+                                 layout.breaks > 0 && layout.capitals == layout.breaks;
+
+  Features features(Question::kLineEnd,
+                    looks_like_titles ? kNearlyAlways : usually(!looks_wrapped));
   features.add(room, width);
   features.add(pack(room, breaks, full));
   features.add(pack(room, breaks, nearly_full));
@@ -127,17 +131,17 @@ bool is_meant(const Paragraph& paragraph, const std::vector<Line>& lines, size_t
 
 }  // namespace
 
-void find_line_ends(Paragraph& paragraph) {
-  std::vector<Token>& tokens = paragraph.tokens;
-  const auto starts_line = [](const Token& token) { return token.gap == Gap::kLine; };
-  if (std::none_of(tokens.begin(), tokens.end(), starts_line)) return;
+std::vector<size_t> find_line_ends(const Paragraph& paragraph) {
+  if (!paragraph.has_line_breaks) return {};
   std::vector<Line> lines;
-  for (size_t first = 0; first < tokens.size(); first = lines.back().last + 1) {
+  for (size_t first = 0; first < paragraph.tokens.size(); first = lines.back().last + 1) {
     lines.push_back(measure(paragraph, first));
   }
+  std::vector<size_t> starts;
   for (size_t at = 0; at + 1 < lines.size(); ++at) {
-    tokens[lines[at + 1].first].starts_sentence = is_meant(paragraph, lines, at);
+    if (is_meant(paragraph, lines, at)) starts.push_back(lines[at + 1].first);
   }
+  return starts;
 }
 
 }  // namespace hinshi

@@ -140,13 +140,22 @@ bool is_blank_byte(std::string_view text, size_t at) {
   return at >= text.size() || uint8_t(text[at]) <= ' ';
 }
 
+// A comma or a full stop before a space, which most marks are.
+bool scan_plain_mark(std::string_view text, Token& piece) {
+  const char mark = text[piece.start];
+  if ((mark != ',' && mark != '.') || !is_blank_byte(text, piece.start + 1)) return false;
+  piece.end = piece.start + 1;
+  piece.key = Hash().add(mark).finish();
+  piece.length = 1;
+  piece.shape = mark == ',' ? Shape::kComma : Shape::kStop;
+  return true;
+}
+
 void scan_piece(std::string_view text, Token& piece) {
   const size_t start = piece.start;
   if (!scan_plain_word(text, piece)) {
+    if (scan_plain_mark(text, piece)) return;
     const char32_t first = peek(text, start);
-    if (first < 0x80 && !is_alphanumeric(first) && is_blank_byte(text, start + 1)) {
-      return scan_mark(text, piece);
-    }
     if (take(emoji_end(text, start), Shape::kEmoji, piece)) return;
     if (is_word_letter(first)) {
       scan_run<is_word_letter>(text, piece);
@@ -154,11 +163,12 @@ void scan_piece(std::string_view text, Token& piece) {
       scan_run<is_numeral>(text, piece);
     } else {
       if (take(emoticon_end(text, start), Shape::kEmoji, piece)) return;
-      if (take(handle_end(text, start), Shape::kAddress, piece)) return;
+      if (take(handle_end(text, start), Shape::kHandle, piece)) return;
       return scan_mark(text, piece);
     }
   }
   if (is_blank_byte(text, piece.end) || is_blank_byte(text, piece.end + 1)) return;
+  if (text[piece.end] == '\'') return;
   take(address_end(text, start), Shape::kAddress, piece);
 }
 
@@ -178,6 +188,7 @@ size_t skip_blanks(std::string_view text, size_t& at) {
 void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks) {
   const std::string_view text = paragraph.text;
   paragraph.pieces.clear();
+  paragraph.has_line_breaks = false;
   Gap gap = Gap::kSpace;
   for (size_t start = at; start < text.size();) {
     Token& piece = paragraph.pieces.emplace_back();
@@ -185,8 +196,14 @@ void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks) {
     piece.gap = gap;
     scan_piece(text, piece);
     start = at = piece.end;
+    if (at + 1 < text.size() && text[at] == ' ' && text[at + 1] > ' ' && text[at + 1] < 0x7F) {
+      gap = Gap::kSpace;
+      ++start;
+      continue;
+    }
     const size_t breaks = skip_blanks(text, start);
     if (breaks >= most_breaks) break;
+    paragraph.has_line_breaks |= breaks > 0;
     gap = breaks ? Gap::kLine : start > at ? Gap::kSpace : Gap::kNone;
   }
   for (Token& piece : paragraph.pieces) piece.word = paragraph.vocabulary.find(piece.key);

@@ -60,10 +60,7 @@ void segment_paragraphs(const Vocabulary& vocabulary, const Judge& judge, std::s
     if (at == text.size()) return;
     scan_pieces(paragraph, at, sentence_per_line ? 1 : 2);
     join_pieces(paragraph);
-    if (!sentence_per_line) {
-      find_line_ends(paragraph);
-      find_sentence_ends(paragraph);
-    }
+    if (!sentence_per_line) find_sentence_ends(paragraph, find_line_ends(paragraph));
     write_words(paragraph, offset, breaks >= 2, out);
   }
 }
@@ -92,6 +89,10 @@ struct Segmenter::Model {
         inside_line = std::max(inside_line, at);
       }
       if (inside_line && reach > 2048) return inside_line;
+    }
+    for (size_t word = document.spans.size(); word-- > 1;) {
+      const size_t at = document.spans[word].start;
+      if (at <= latest && !document.continues_token[word]) return at;
     }
     for (size_t at = character_start(text, latest); at > start + 1;) {
       const size_t end = at;

@@ -40,9 +40,14 @@ struct Prospect {
 
 // Most gaps are plainly inside a sentence, and are not worth the question.
 bool may_end(const Token& a, const Token& b) {
-  const bool runs_on = a.is_alphanumeric() | a.is(Shape::kComma, Shape::kSemicolon);
-  if (b.is(Shape::kLower, Shape::kCaseless) & runs_on) return a.has_stop;
+  const bool is_small = b.is(Shape::kLower, Shape::kCaseless);
+  const bool may_stop = a.is(Shape::kStop, Shape::kTerminal, Shape::kEllipsis, Shape::kApostrophe,
+                             Shape::kQuote, Shape::kClose, Shape::kEmoji, Shape::kAddress) |
+                        a.has_stop;
+  if (is_small && !may_stop) return false;
   if (a.is(Shape::kComma) && !b.is_letters()) return false;
+  // Hashtags and handles stand anywhere in a post.
+  if (a.is(Shape::kHandle) || (b.is(Shape::kHandle) && a.is_alphanumeric())) return false;
   if (b.is(Shape::kStop, Shape::kTerminal, Shape::kComma, Shape::kColon, Shape::kSemicolon,
            Shape::kClose, Shape::kEmoji)) {
     return false;
@@ -162,12 +167,13 @@ void split_stretch(Paragraph& paragraph, size_t first, size_t stop) {
 
 }  // namespace
 
-void find_sentence_ends(Paragraph& paragraph) {
-  const std::vector<Token>& tokens = paragraph.tokens;
-  for (size_t first = 0, stop; first < tokens.size(); first = stop) {
-    for (stop = first + 1; stop < tokens.size() && !tokens[stop].starts_sentence;) ++stop;
+void find_sentence_ends(Paragraph& paragraph, const std::vector<size_t>& line_starts) {
+  size_t first = 0;
+  for (const size_t stop : line_starts) {
     split_stretch(paragraph, first, stop);
+    paragraph.tokens[first = stop].starts_sentence = true;
   }
+  split_stretch(paragraph, first, paragraph.tokens.size());
 }
 
 }  // namespace hinshi

@@ -16,6 +16,7 @@ struct Paragraph {
   const Judge& judge;
   std::string_view text;  // it may run on past the paragraph's end
   std::vector<Token> pieces, tokens;
+  bool has_line_breaks = false;
 
   bool ask(const Features& features, size_t offset) const {
     return judge.decide(features, text.data() + offset);
@@ -35,11 +36,11 @@ void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks);
 // Makes `tokens` of the pieces.
 void join_pieces(Paragraph& paragraph);
 
-// Starts a sentence after each line break that the writer meant, as opposed to wrapping.
-void find_line_ends(Paragraph& paragraph);
+// The tokens that follow a line break which the writer meant, as opposed to wrapping.
+std::vector<size_t> find_line_ends(const Paragraph& paragraph);
 
-// Starts sentences inside the stretches between those breaks.
-void find_sentence_ends(Paragraph& paragraph);
+// Starts a sentence at each of those, and wherever else one has ended.
+void find_sentence_ends(Paragraph& paragraph, const std::vector<size_t>& line_starts);
 
 // Adds the words of the tokens to `out`; `offset` is where the paragraph's text lies in the whole.
 void write_words(const Paragraph& paragraph, size_t offset, bool after_blank_line, Document& out);

@@ -11,9 +11,11 @@ namespace hinshi {
 // Models hash these values, so their order is part of the file format.
 // clang-format off
 enum class Shape : uint8_t {
-  kLower, kCaseless, kTitle, kUpper, kInitial, kMixed, kNumber, kCode, kAddress, kEmoji,
+  kLower, kCaseless, kTitle, kUpper, kInitial, kMixed, kNumber, kCode,
+  kAddress, kHandle, kEmoji,
   kStop, kTerminal, kEllipsis, kComma, kColon, kSemicolon, kApostrophe, kQuote, kOpen, kClose,
-  kHyphen, kDash, kSlash, kCurrency, kSymbol, kNone
+  kHyphen, kDash, kSlash, kCurrency, kSymbol,
+  kNone
 };
 // clang-format on
 
@@ -57,6 +59,7 @@ struct Token {
   bool is_letters() const { return shape <= Shape::kMixed; }
   bool is_alphanumeric() const { return shape <= Shape::kCode; }
   bool is_capitalised() const { return is(Shape::kTitle, Shape::kUpper, Shape::kInitial); }
+  bool is_pattern() const { return is(Shape::kAddress, Shape::kHandle, Shape::kEmoji); }
   bool is_mark() const { return shape >= Shape::kStop && shape != Shape::kNone; }
   bool is_final_mark() const { return is(Shape::kStop, Shape::kTerminal, Shape::kEllipsis); }
   bool is_glued() const { return gap == Gap::kNone; }

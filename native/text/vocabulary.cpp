@@ -5,15 +5,15 @@
 namespace hinshi {
 namespace {
 
+constexpr size_t kMostProbes = 256;
 constexpr size_t kLongestEnding = 8;
-constexpr size_t kLongestExpansion = 256;  // bytes
+constexpr size_t kLongestExpansion = 1024;  // bytes
 
 std::vector<std::string> split_at_tabs(const std::string& text) {
-  require(text.size() <= kLongestExpansion, "text.expansions holds too long a token");
   std::vector<std::string> words;
   for (size_t start = 0; start <= text.size();) {
     const size_t end = std::min(text.find('\t', start), text.size());
-    require(end > start, "text.expansions holds an empty word");
+    if (end == start || end > kLongestExpansion) throw ModelError("text.expansions is malformed");
     words.push_back(text.substr(start, end - start));
     start = end + 1;
   }
@@ -23,9 +23,7 @@ std::vector<std::string> split_at_tabs(const std::string& text) {
 }  // namespace
 
 Vocabulary::Vocabulary(const Tensors& tensors)
-    : keys_(tensors, "text.keys"),
-      words_(tensors.matrix<uint16_t>("text.words", keys_.size(), 2)),
-      endings_(tensors, "text.endings"),
+    : endings_(tensors, "text.endings"),
       clitic_lengths_(tensors.vector<uint8_t>("text.clitic_lengths", endings_.size())),
       inner_spaces_(tensors.vector<uint8_t>("text.inner_spaces", 2)) {
   const auto kinds = tensors.matrix<uint8_t>("text.expansion_kinds", Tensors::kAnySize, 2);
@@ -36,9 +34,22 @@ Vocabulary::Vocabulary(const Tensors& tensors)
                            split_at_tabs(spellings[3 * i]), split_at_tabs(spellings[3 * i + 1]),
                            split_at_tabs(spellings[3 * i + 2])});
   }
-  uint16_t highest = 0;
-  for (size_t row = 0; row < words_.rows(); ++row) highest = std::max(highest, words_.row(row)[1]);
-  require(highest <= expansions_.size(), "text.words is out of range");
+
+  const auto keys = tensors.vector<Key>("text.keys");
+  const auto words = tensors.matrix<uint16_t>("text.words", keys.size(), 2);
+  size_t size = 1;
+  while (size <= 2 * keys.size()) size *= 2;
+  slots_.resize(size);
+  for (size_t row = 0; row < keys.size(); ++row) {
+    const uint16_t* cells = words.row(row);
+    if (keys[row] == kNoKey || cells[1] > expansions_.size())
+      throw ModelError("text.words is out of range");
+    size_t at = keys[row];
+    for (size_t probes = 0; slots_[at & (size - 1)].key != kNoKey; ++at) {
+      if (++probes > kMostProbes) throw ModelError("text.keys are not evenly spread");
+    }
+    slots_[at & (size - 1)] = {keys[row], {uint8_t(cells[0] >> 8), uint8_t(cells[0]), cells[1]}};
+  }
 }
 
 size_t Vocabulary::clitic_start(std::string_view token) const {

@@ -21,10 +21,10 @@ class Vocabulary {
   explicit Vocabulary(const Tensors& tensors);
 
   Word find(Key key) const {
-    const uint32_t row = keys_.find(key);
-    if (row == KeyIndex::kAbsent) return {};
-    const uint16_t* cells = words_.begin() + 2 * size_t{row};
-    return {uint8_t(cells[0] >> 8), uint8_t(cells[0]), cells[1]};
+    for (size_t at = key;; ++at) {
+      const Slot& slot = slots_[at & (slots_.size() - 1)];
+      if (slot.key == key || slot.key == kNoKey) return slot.word;
+    }
   }
 
   const Expansion& expansion(Word word) const { return expansions_[word.expansion - 1]; }
@@ -37,8 +37,13 @@ class Vocabulary {
   bool spaces_digits() const { return inner_spaces_[1]; }
 
  private:
-  KeyIndex keys_;
-  Array<uint16_t> words_;
+  struct Slot {
+    Key key = kNoKey;
+    Word word;
+  };
+
+  // Every token is looked up. The commonest come first in the model, and so take a single probe.
+  std::vector<Slot> slots_;
   std::vector<Expansion> expansions_;
   KeyIndex endings_;  // spelt backwards; each one's own endings are there too
   Array<uint8_t> clitic_lengths_;

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hinshi.training.segmentation.spelling import Paragraph, Written
 
-LEAST_BLOCKS, MOST_BLOCKS = 1500, 3000
+LEAST_BLOCKS, MOST_BLOCKS = 1500, 6000
 BULLETS = ("-", "*", "•", "1.", "1)")
 
 
@@ -60,14 +60,14 @@ def lay_out_lines(paragraphs: list[Paragraph], random: Random) -> Page:
     texts = [[_text(sentence) for sentence in paragraph] for paragraph in paragraphs]
     sentences = [sentence for paragraph in texts for sentence in paragraph]
     short = (
-        sorted((sentence for sentence in sentences if len(sentence) < 130), key=len) or sentences
+        sorted((sentence for sentence in sentences if len(sentence) < 100), key=len) or sentences
     )
     page = Page(bytearray(), bytearray())
     for _ in range(min(max(len(sentences), LEAST_BLOCKS), MOST_BLOCKS)):
         kind = random.random()
-        if kind < 0.55:
+        if kind < 0.6:
             block = _wrapped(texts, random)
-        elif kind < 0.65:
+        elif kind < 0.68:
             block = [_broken(random.choice(short), random)]
         else:
             block = [[line] for line in _listed(short, texts, random)]

@@ -13,7 +13,7 @@ BATCH = 128
 RATE = 0.2
 DROPOUT = 0.2
 SCALE = 1024
-MOST_ROWS = 1 << 15
+MOST_ROWS = 1 << 14
 
 
 class Examples(NamedTuple):

@@ -49,15 +49,15 @@ def learn_vocabulary(sentences: list[Written], hints: Sequence[str]) -> Arrays:
             cells.setdefault(fold(hint), OTHER_TAG << 8)
 
     expansions, arrays = learn_multiword_tokens(sentences, hints)
+    counts = {word: seen.total() for word, seen in tags.items()}
     rows = {
         _native.token_key(word): (cells.get(word, OTHER_TAG << 8), expansions.get(word, 0))
-        for word in (*cells, *expansions)
+        for word in sorted({*cells, *expansions}, key=lambda word: (-counts.get(word, 0), word))
     }
-    keys = sorted(rows)
     return {
         **arrays,
-        "text.keys": np.array(keys, np.uint32),
-        "text.words": np.array([rows[key] for key in keys], np.uint16).reshape(-1, 2),
+        "text.keys": np.array(list(rows), np.uint32),
+        "text.words": np.array(list(rows.values()), np.uint16).reshape(-1, 2),
         "text.inner_spaces": np.array(_inner_spaces(tags), np.uint8),
     }
 
@@ -69,7 +69,7 @@ def _number_tags(tags: dict[str, Counter[Tag]]) -> dict[Tag, int]:
         counts.update(seen)
     common = counts.most_common(MOST_TAGS)
     numbers = {tag: number for number, (tag, _) in enumerate(common, OTHER_TAG + 1)}
-    if sum(count for _, count in common) > 0.97 * counts.total() or not common[0][0][0]:
+    if sum(count for _, count in common) >= 0.97 * counts.total() or not common[0][0][0]:
         return numbers
     upos = list(dict.fromkeys(tag[0] for tag, _ in counts.most_common()))[:MOST_TAGS]
     return {tag: OTHER_TAG + 1 + upos.index(tag[0]) for tag in counts if tag[0] in upos}
