@@ -16,10 +16,12 @@ bool Customs::abbreviates(size_t at) const {
   const Token &stem = before(at), &next = pieces_[at + 1];
   if (!stem.is_letters()) return false;
   if (stem.is_glued() && is_dotted(at - 2)) return true;
-  if (stem.is(Shape::kInitial))
-    return !before(at - 1).is(Shape::kNumber, Shape::kApostrophe, Shape::kSymbol);
+  const Token& prefix = before(at - 1);
+  if (prefix.is(Shape::kApostrophe) && before(at - 2).is_alphanumeric()) return false;  // "I'd."
+  if (stem.is(Shape::kInitial)) return !prefix.is(Shape::kNumber, Shape::kSymbol);
+  if (prefix.is(Shape::kNumber) && digits_prior(at - 1, prefix) != kSeldom) return false;  // "3rd."
   const size_t size = pieces_[at].end - stem.start;
-  if (size > kLongestAbbreviation || before(at - 1).is(Shape::kApostrophe)) return false;
+  if (size > kLongestAbbreviation) return false;
   const Word word = paragraph_.vocabulary.find(token_key(paragraph_.text.substr(stem.start, size)));
   if (word.is(Word::kAbbreviation) && (stem.is_capitalised() || !word.is(Word::kNeedsCapital)) &&
       (next.is(Shape::kNumber) || !word.is(Word::kNeedsNumber))) {
