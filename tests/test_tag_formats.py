@@ -7,11 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hinshi import files
+from hinshi import _native, files
 from hinshi.errors import InputError
 from hinshi.formats import blocks, read_tagged
 from hinshi.formats.conversion import FORMATS, Options, tag_files
+from hinshi.model import Model
+from hinshi.tagger import Tagger
 
+OPTIONS = Options(None, "conllu", "upos", None, False, "text", "tokens", threads=1)
 TEXT = "The dogs don't sleep.\n\nWe like cats & dogs.\n"
 CONLLU = (
     "# sent_id = mine\n# text = Don't go.\n"
@@ -37,11 +40,9 @@ def folder(tmp_path_factory):
 def convert(tagger, folder):
     def convert(text, source, target, notes=None, **changes):
         (folder / "input").write_bytes(text.encode())
-        options = Options(source, target, "upos", None, False, "text", "tokens", 1)
+        options = OPTIONS._replace(source_format=source, target_format=target, **changes)
         pieces = []
-        told = tag_files(
-            tagger.pipeline, [folder / "input"], pieces.append, options._replace(**changes)
-        )
+        told = tag_files(tagger.pipeline, [folder / "input"], pieces.append, options)
         assert [note.partition("input: ")[2] for note in told] == (notes or [])
         return b"".join(pieces).decode()
 
@@ -239,3 +240,18 @@ def test_a_record_past_the_limit_is_refused(convert, monkeypatch, format):
     unit = "word\n" if format in ("conllu", "vertical") else "word "
     with pytest.raises(InputError, match=":2: longer than the limit of 1 MB"):
         convert("\n" + unit * 250_000, format, "conllu")
+
+
+def test_a_column_that_the_model_lacks_is_left_alone(tagger, tmp_path):
+    tensors = _native.Tensors()
+    for name, kind, shape, data in tagger.model.tensors.entries():
+        if name == "tags.xpos":
+            data = b"_\xff" * data.count(b"\xff")
+            shape = [len(data)]
+        tensors.add(name, kind, shape, data)
+    pipeline = Tagger(Model({}, tensors)).pipeline
+    assert pipeline.tag_text("the")[0][0][:3] == ("the", "DET", None)
+    (tmp_path / "a.conllu").write_text("1\tthe\t_\tX\tmine" + "\t_" * 5 + "\n")
+    pieces = []
+    tag_files(pipeline, [tmp_path / "a.conllu"], pieces.append, OPTIONS)
+    assert rows_of(b"".join(pieces).decode())[0][3:5] == ["DET", "mine"]

@@ -32,8 +32,9 @@ def test_tokens_have_tags_lemmas_and_offsets(tagger):
 
 
 def test_a_token_is_an_ordinary_named_tuple(tagger):
-    token = tagger.tag_text("Dogs")[0][0]
-    gc.collect()
+    (sentence,) = tagger.tag_text("Dogs")
+    assert gc.is_tracked(sentence)  # A user may put it in a cycle.
+    (token,) = sentence
     assert type(token) is Token
     assert pickle.loads(pickle.dumps(token)) == token
     assert hash(token) == hash(tuple(token))

@@ -56,7 +56,9 @@ class TokenMaker {
         }
         CharacterOffsets offset(rest);
         for (size_t sentence = 0; sentence < passage.words().size(); ++sentence) {
-          sentences.append(tokens_of(passage, sentence, origin, offset));
+          const nb::object tokens = tokens_of(passage, sentence, origin, offset);
+          PyObject_GC_UnTrack(tokens.ptr());  // Until the end, or each would be walked many times.
+          sentences.append(tokens);
         }
         origin += offset(cut.next);
         rest.remove_prefix(cut.next);
@@ -64,6 +66,7 @@ class TokenMaker {
       }
       pending.erase(0, pending.size() - rest.size());
     } while (encoded < length);
+    for (const nb::handle tokens : sentences) PyObject_GC_Track(tokens.ptr());
     return sentences;
   }
 

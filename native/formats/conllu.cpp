@@ -109,6 +109,11 @@ class Reader {
   Range range_ = {};
 };
 
+void put_misc(bool joined, Output& out) {
+  out.put_if(joined, "SpaceAfter=No\n");
+  out.put_if(!joined, "_\n");
+}
+
 void write_token(const Block& block, size_t first, size_t end, size_t id, const Labels& labels,
                  Output& out) {
   const bool joined = !block.space_after(end - 1), multiword = end > first + 1;
@@ -119,20 +124,17 @@ void write_token(const Block& block, size_t first, size_t end, size_t id, const 
     out.put('\t');
     out.put(block.slice(first, end), Escape::kCell);
     out.put("\t_\t_\t_\t_\t_\t_\t_\t");
-    out.put(joined ? "SpaceAfter=No\n" : "_\n");
+    put_misc(joined, out);
   }
   for (size_t word = first; word < end; ++word) {
     out.put_number(id++);
     out.put('\t');
-    out.put(block.words().word(word), Escape::kCell);
+    out.put_word(block.words(), word, Escape::kCell);
     out.put('\t');
-    out.put(block.lemma(word), Escape::kCell);
+    block.lemmas.word_count() ? out.put_word(block.lemmas, word, Escape::kCell) : out.put('_');
     out.put(labels[block.tagged.pairs[word]]);
-    if (joined && !multiword) {
-      out.put("\t_\t_\t_\t_\tSpaceAfter=No\n");
-    } else {
-      out.put("\t_\t_\t_\t_\t_\n");
-    }
+    out.put("\t_\t_\t_\t_\t");
+    put_misc(joined && !multiword, out);
   }
 }
 

@@ -29,7 +29,7 @@ void write_items(const Block& block, const Labels& labels, Output& out) {
   for (size_t sentence = 0; sentence < words.size(); ++sentence) {
     for (size_t word = words.begin(sentence); word < words.end(sentence); ++word) {
       if (word > words.begin(sentence)) out.put(' ');
-      out.put(words.word(word), Escape::kItem);
+      out.put_word(words, word, Escape::kItem);
       if (!labels.empty()) out.put(labels[block.tagged.pairs[word]]);
     }
     out.put('\n');
@@ -40,8 +40,12 @@ void write_sentence_text(const Block& block, size_t sentence, Output& out) {
   const size_t last = block.words().end(sentence);
   for (size_t word = block.words().begin(sentence), end; word < last; word = end) {
     end = block.token_end(word);
-    out.put(end == word + 1 ? block.words().word(word) : block.slice(word, end), Escape::kCell);
-    if (end < last && block.space_after(end - 1)) out.put(' ');
+    if (end == word + 1) {
+      out.put_word(block.words(), word, Escape::kCell);
+    } else {
+      out.put(block.slice(word, end), Escape::kCell);
+    }
+    if (end < last) out.put_if(block.space_after(end - 1), " ");
   }
 }
 

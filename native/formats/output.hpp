@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/sentences.hpp"
+
 namespace hinshi {
 
 // How users' text is kept from being read as part of a format. All but kJson make one space of any
@@ -25,6 +27,12 @@ class Output {
  public:
   void put(char c) { *extend(1) = c; }
 
+  // For a condition that the processor cannot predict.
+  void put_if(bool wanted, std::string_view bytes) {
+    put(bytes);
+    size_ -= bytes.size() * !wanted;
+  }
+
   void put(std::string_view bytes) {
     if (!bytes.empty()) std::memcpy(extend(bytes.size()), bytes.data(), bytes.size());
   }
@@ -38,7 +46,26 @@ class Output {
     escape == Escape::kJson ? put_json(text) : put_spaced(text, escape);
   }
 
+  // As `put`, with kCell or kItem. Most words are short and printable ASCII, and need no loop.
+  void put_word(const Sentences& words, size_t index, Escape escape) {
+    const std::string_view word = words.word(index);
+    if (word.empty() || word.size() > kWide) return put(word, escape);
+    uint64_t bytes[2], used[2];
+    std::memcpy(bytes, word.data(), kWide);
+    std::memcpy(used, kHighBits + kWide - word.size(), kWide);
+    // A high bit is left set by a byte under '!' or over 0x7F.
+    const auto odd = [](uint64_t eight) { return (eight - 0x2121212121212121) | eight; };
+    if ((odd(bytes[0]) & used[0]) | (odd(bytes[1]) & used[1])) return put(word, escape);
+    std::memcpy(extend(kWide), bytes, kWide);
+    size_ -= kWide - word.size();
+  }
+
   void put_number(size_t number) {
+    if (number < 100) {
+      const char tens = static_cast<char>('0' + number / 10);
+      put_if(number >= 10, {&tens, 1});
+      return put(static_cast<char>('0' + number % 10));
+    }
     char* at = extend(kMostDigits);
     size_ = std::to_chars(at, at + kMostDigits, number).ptr - bytes_.get();
   }
@@ -56,6 +83,10 @@ class Output {
 
  private:
   static constexpr size_t kMostDigits = 20;
+  static constexpr size_t kWide = 16;
+  static_assert(kWide <= Sentences::kReadAhead);
+  static constexpr char kHighBits[2 * kWide] =
+      "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80";
   // For each byte, the escapes that may have to change a character that starts with it.
   static const std::array<uint8_t, 256> kSuspect;
 
