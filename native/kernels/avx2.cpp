@@ -5,49 +5,66 @@
 namespace hinshi {
 namespace {
 
-constexpr size_t kHalves = 2;  // vectors for kLanes outputs
+// Sums for kLanes outputs of one input row.
+struct Sums {
+  __m256i low, high;
+};
 
-void multiply_tile(const PackedMatrix& matrix, size_t output, Rows<const uint8_t> in,
-                   Rows<float> out) {
-  const int8_t* weights = matrix.weights + output * matrix.steps * kStep;
-  __m256i totals[kTile][kHalves];
-  for (size_t step = 0; step < matrix.steps;) {
-    const bool is_first = step == 0;
-    const size_t run_end = smaller(step + kStepsInRun, matrix.steps);
-    __m256i sums[kTile][kHalves];
-    for (auto& row : sums) row[0] = row[1] = _mm256_setzero_si256();
-    for (; step < run_end; ++step, weights += kLanes * kStep) {
-      const __m256i low = load_256(weights), high = load_256(weights + sizeof low);
-      for (size_t row = 0; row < kTile; ++row) {
-        const __m256i codes =
-            _mm256_set1_epi32(load_step(in.data + row * in.stride + step * kStep));
-        sums[row][0] = _mm256_add_epi16(sums[row][0], _mm256_maddubs_epi16(codes, low));
-        sums[row][1] = _mm256_add_epi16(sums[row][1], _mm256_maddubs_epi16(codes, high));
-      }
-    }
-    for (size_t row = 0; row < kTile; ++row) {
-      for (size_t half = 0; half < kHalves; ++half) {
-        const __m256i wide = _mm256_madd_epi16(sums[row][half], _mm256_set1_epi16(1));
-        totals[row][half] = is_first ? wide : _mm256_add_epi32(totals[row][half], wide);
-      }
+// Without this GCC reorders the additions, and spills or copies every sum at each step.
+inline void keep_in_register([[maybe_unused]] __m256i& sum) {
+#if defined(__GNUC__) && defined(__AVX2__)
+  asm("" : "+x"(sum));
+#endif
+}
+
+// Adds up to kStepsInRun steps in 16 bits, and only then widens them.
+template <size_t kSteps>
+inline void add_run(const int8_t* weights, const uint8_t* codes, size_t stride, Sums* totals) {
+  Sums sums[kTile];
+  HINSHI_UNROLLED for (size_t step = 0; step < kSteps; ++step) {
+    const __m256i low = load_256(weights + step * kLanes * kStep);
+    const __m256i high = load_256(weights + step * kLanes * kStep + sizeof low);
+    HINSHI_UNROLLED for (size_t row = 0; row < kTile; ++row) {
+      const __m256i four = _mm256_set1_epi32(load_step(codes + row * stride + step * kStep));
+      const Sums products{_mm256_maddubs_epi16(four, low), _mm256_maddubs_epi16(four, high)};
+      sums[row].low = step ? _mm256_add_epi16(sums[row].low, products.low) : products.low;
+      sums[row].high = step ? _mm256_add_epi16(sums[row].high, products.high) : products.high;
+      keep_in_register(sums[row].low);
+      keep_in_register(sums[row].high);
     }
   }
-  for (size_t half = 0; half < kHalves; ++half) {
-    const size_t at = output + half * kLanes / kHalves;
-    const __m256 scales = _mm256_loadu_ps(matrix.scales + at);
-    const __m256 biases = _mm256_loadu_ps(matrix.biases + at);
-    for (size_t row = 0; row < kTile; ++row) {
-      const __m256 scaled = _mm256_mul_ps(_mm256_cvtepi32_ps(totals[row][half]), scales);
-      _mm256_storeu_ps(out.data + row * out.stride + at, _mm256_add_ps(scaled, biases));
-    }
+  const __m256i ones = _mm256_set1_epi16(1);
+  HINSHI_UNROLLED for (size_t row = 0; row < kTile; ++row) {
+    totals[row].low = _mm256_add_epi32(totals[row].low, _mm256_madd_epi16(sums[row].low, ones));
+    totals[row].high = _mm256_add_epi32(totals[row].high, _mm256_madd_epi16(sums[row].high, ones));
   }
 }
 
-void multiply(const PackedMatrix& matrix, Rows<const uint8_t> in, size_t count, Rows<float> out) {
+inline void store(const PackedMatrix& matrix, size_t output, __m256i total, float* out) {
+  const __m256 scaled =
+      _mm256_mul_ps(_mm256_cvtepi32_ps(total), _mm256_loadu_ps(matrix.scales + output));
+  _mm256_storeu_ps(out + output, _mm256_add_ps(scaled, _mm256_loadu_ps(matrix.biases + output)));
+}
+
+void multiply(const PackedMatrix& packed, Rows<const uint8_t> in, size_t count, Rows<float> out) {
+  const PackedMatrix matrix = packed;  // a copy, which no store can alias
   for (size_t output = 0; output < matrix.outputs; output += kLanes) {
-    for (size_t row = 0; row < count; row += kTile) {
-      multiply_tile(matrix, output, {in.data + row * in.stride, in.stride},
-                    {out.data + row * out.stride, out.stride});
+    for (size_t first = 0; first < count; first += kTile) {
+      const int8_t* weights = matrix.weights + output * matrix.steps * kStep;
+      const uint8_t* codes = in.data + first * in.stride;
+      Sums totals[kTile];
+      for (Sums& total : totals) total.low = total.high = _mm256_setzero_si256();
+      for (size_t runs = matrix.steps / kStepsInRun; runs; --runs) {
+        add_run<kStepsInRun>(weights, codes, in.stride, totals);
+        weights += kStepsInRun * kLanes * kStep;
+        codes += kStepsInRun * kStep;
+      }
+      if (matrix.steps % kStepsInRun) add_run<kStepsInRun / 2>(weights, codes, in.stride, totals);
+      for (size_t row = 0; row < kTile; ++row) {
+        float* values = out.data + (first + row) * out.stride;
+        store(matrix, output, totals[row].low, values);
+        store(matrix, output + kLanes / 2, totals[row].high, values);
+      }
     }
   }
 }

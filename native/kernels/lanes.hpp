@@ -93,6 +93,12 @@ inline void add_scaled(const int8_t* __restrict row, float scale, size_t width,
   for (size_t at = 0; at < width; ++at) values[at] += row[at] * scale;
 }
 
+inline int16_t multiplier_for(int32_t top_bits) {
+  float top;
+  memcpy(&top, &top_bits, sizeof top);
+  return static_cast<int16_t>(nearest(top * (1.0f / INT8_MAX) + 0.5f, 1, INT16_MAX / INT8_MAX));
+}
+
 inline int16_t quantise(const float* __restrict values, size_t width, int8_t* __restrict row) {
   // Without their signs, floats sort as their bits do, and that maximum can be vectorised.
   int32_t top_bits = 0;
@@ -101,15 +107,13 @@ inline int16_t quantise(const float* __restrict values, size_t width, int8_t* __
     memcpy(&bits, values + at, sizeof bits);
     top_bits = larger(top_bits, bits & INT32_MAX);
   }
-  float top;
-  memcpy(&top, &top_bits, sizeof top);
-  const int32_t multiplier = nearest(top / INT8_MAX + 0.5f, 1, INT16_MAX / INT8_MAX);
+  const int16_t multiplier = multiplier_for(top_bits);
   const float gain = 1.0f / multiplier;
   for (size_t at = 0; at < width; at += kLanes) {
     HINSHI_EACH_LANE row[at + lane] =
         static_cast<int8_t>(nearest(values[at + lane] * gain, -INT8_MAX, INT8_MAX));
   }
-  return static_cast<int16_t>(multiplier);
+  return multiplier;
 }
 
 struct Lead {

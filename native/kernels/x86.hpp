@@ -5,6 +5,12 @@
 
 #include "kernels/lanes.hpp"
 
+#if defined(__GNUC__)
+#define HINSHI_UNROLLED _Pragma("GCC unroll 8")
+#else
+#define HINSHI_UNROLLED
+#endif
+
 namespace hinshi {
 namespace {
 
@@ -45,8 +51,19 @@ void sum_part(const WindowRows& window, const uint8_t* const* records, size_t at
 inline void sum_window_x86(const WindowRows& window, const uint8_t* const* records, int16_t* sums) {
   records -= window.radius;
   size_t at = 0;
-  for (; at + 3 * kLanes < window.width; at += 4 * kLanes) sum_part<4>(window, records, at, sums);
-  for (; at < window.width; at += kLanes) sum_part<1>(window, records, at, sums);
+  for (; at + 5 * kLanes < window.width; at += 6 * kLanes) sum_part<6>(window, records, at, sums);
+  switch (at < window.width ? (window.width - at + kLanes - 1) / kLanes : 0) {
+    case 1:
+      return sum_part<1>(window, records, at, sums);
+    case 2:
+      return sum_part<2>(window, records, at, sums);
+    case 3:
+      return sum_part<3>(window, records, at, sums);
+    case 4:
+      return sum_part<4>(window, records, at, sums);
+    case 5:
+      return sum_part<5>(window, records, at, sums);
+  }
 }
 
 // x86 can find the least unsigned lane, so scores are turned into distances from the top.
@@ -71,9 +88,100 @@ inline Lead find_lead_x86(const int16_t* scores, size_t count) {
           _mm_extract_epi16(_mm_sub_epi16(runner_up, least), 0)};
 }
 
+// kLanes floats, with the same rounding as the plain loops.
+struct Floats {
+  __m256 low, high;
+};
+
+inline Floats load_floats(const float* values) {
+  return {_mm256_loadu_ps(values), _mm256_loadu_ps(values + kLanes / 2)};
+}
+
+inline Floats load_floats(const int16_t* values) {
+  return {_mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(load_128(values))),
+          _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(load_128(values + kLanes / 2)))};
+}
+
+inline Floats operator+(Floats a, Floats b) {
+  return {_mm256_add_ps(a.low, b.low), _mm256_add_ps(a.high, b.high)};
+}
+
+inline Floats operator*(Floats a, Floats b) {
+  return {_mm256_mul_ps(a.low, b.low), _mm256_mul_ps(a.high, b.high)};
+}
+
+inline Floats larger(Floats a, Floats b) {
+  return {_mm256_max_ps(a.low, b.low), _mm256_max_ps(a.high, b.high)};
+}
+
+inline Floats all_lanes(float value) { return {_mm256_set1_ps(value), _mm256_set1_ps(value)}; }
+
+// `nearest(value, least, least + range) - least` in bytes, for a range of up to 255.
+inline __m128i nearest_bytes(Floats values, float least, float range) {
+  const auto whole = [&](__m256 half) {
+    const __m256 within =
+        _mm256_min_ps(_mm256_max_ps(half, _mm256_set1_ps(least)), _mm256_set1_ps(least + range));
+    const __m256i wide = _mm256_cvttps_epi32(_mm256_add_ps(within, _mm256_set1_ps(0.5f - least)));
+    return _mm_packs_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256(wide, 1));
+  };
+  return _mm_packus_epi16(whole(values.low), whole(values.high));
+}
+
+template <class T>
+void pool_x86(const Pooling& pooling, Rows<const T> in, size_t count, Rows<uint8_t> out) {
+  const auto [is_l2, units, group, gains, offsets] = pooling;
+  for (size_t unit = 0; unit < units; unit += kLanes) {
+    const Floats gain = load_floats(gains + unit), offset = load_floats(offsets + unit);
+    for (size_t row = 0; row < count; ++row) {
+      const T* values = in.data + row * in.stride + unit;
+      Floats pooled = load_floats(values);
+      if (is_l2) {
+        pooled = pooled * pooled;
+        for (size_t member = 1; member < group; ++member) {
+          const Floats next = load_floats(values += units);
+          pooled = pooled + next * next;
+        }
+        pooled = {_mm256_sqrt_ps(pooled.low), _mm256_sqrt_ps(pooled.high)};
+      } else {
+        for (size_t member = 1; member < group; ++member) {
+          pooled = larger(pooled, load_floats(values += units));
+        }
+      }
+      _mm_storeu_si128(reinterpret_cast<__m128i*>(out.data + row * out.stride + unit),
+                       nearest_bytes(pooled * gain + offset, 0, kTopCode));
+    }
+  }
+}
+
+inline int16_t quantise_x86(const float* values, size_t width, int8_t* row) {
+  const __m256i magnitude = _mm256_set1_epi32(INT32_MAX),
+                lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+  const size_t whole = width / 8 * 8;
+  const __m256i rest =
+      _mm256_cmpgt_epi32(_mm256_set1_epi32(static_cast<int>(width - whole)), lanes);
+  __m256i tops = _mm256_and_si256(_mm256_and_si256(load_256(values + whole), magnitude), rest);
+  for (size_t at = 0; at < whole; at += 8) {
+    tops = _mm256_max_epi32(tops, _mm256_and_si256(load_256(values + at), magnitude));
+  }
+  __m128i top = _mm_max_epi32(_mm256_castsi256_si128(tops), _mm256_extracti128_si256(tops, 1));
+  top = _mm_max_epi32(top, _mm_shuffle_epi32(top, 0x4E));
+  top = _mm_max_epi32(top, _mm_shuffle_epi32(top, 0xB1));
+  const int16_t multiplier = multiplier_for(_mm_cvtsi128_si32(top));
+  const Floats gain = all_lanes(1.0f / multiplier);
+  for (size_t at = 0; at < width; at += kLanes) {
+    const __m128i bytes = nearest_bytes(load_floats(values + at) * gain, -INT8_MAX, 2 * INT8_MAX);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(row + at),
+                     _mm_sub_epi8(bytes, _mm_set1_epi8(INT8_MAX)));
+  }
+  return multiplier;
+}
+
 constexpr Kernels x86_kernels(const char* name, decltype(Kernels::multiply) multiply) {
   Kernels kernels = lane_kernels(name, multiply);
   kernels.sum_window = sum_window_x86;
+  kernels.pool_floats = pool_x86<float>;
+  kernels.pool_sums = pool_x86<int16_t>;
+  kernels.quantise = quantise_x86;
   kernels.rank = rank<find_lead_x86>;
   return kernels;
 }
