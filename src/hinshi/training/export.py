@@ -118,8 +118,16 @@ def _word_tables(network: Network) -> Arrays:
         assert isinstance(module, PartValues)
         for attribute in dict.fromkeys([*(s.attribute for s in part.sources), *part.learned]):
             keys, rows = _attribute_rows(part, module, attribute)
-            arrays |= quantise_table(f"word.table{len(places)}", keys, rows)
-            places.append((COLUMN_OF[attribute], offset))
+            tables = [(keys, rows)]
+            if attribute == "lower" and module.rare_width:
+                common = np.isin(keys, part.learned["lower"])
+                tables = [
+                    (keys[common], rows[common]),
+                    (keys[~common], rows[~common, : module.rare_width]),
+                ]
+            for table in tables:
+                arrays |= quantise_table(f"word.table{len(places)}", *table)
+                places.append((COLUMN_OF[attribute], offset))
         offset += part.width
     return arrays | {"word.tables": np.array(places, np.int32).reshape(-1, 2)}
 

@@ -35,6 +35,8 @@ class PartValues(nn.Module):
     def __init__(self, part: Part, settings: Settings) -> None:
         super().__init__()
         self.width, self.input_dropout = part.width, settings.input_dropout
+        self.rare_width = settings.rare_values if "lower" in part.learned else 0
+        self._lower = list(part.learned).index("lower") if self.rare_width else 0
         units = settings.vector_units
         self.readers = nn.ModuleList()
         self.widths = []
@@ -58,7 +60,11 @@ class PartValues(nn.Module):
             return values
         read = [reader(source) for reader, source in zip(self.readers, inputs.sources, strict=True)]
         dense = dropout(torch.cat(read, 1), self.input_dropout, self.training)
-        return values + functional.linear(dense, self.projection)
+        projected = functional.linear(dense, self.projection)
+        if self.rare_width:  # Most words are too rare for a learned row, and are stored short.
+            is_common = torch.from_numpy(inputs.learned[:, self._lower, None] > 0)
+            projected = projected * (is_common | (torch.arange(self.width) < self.rare_width))
+        return values + projected
 
 
 class Network(nn.Module):

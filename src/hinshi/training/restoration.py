@@ -34,11 +34,9 @@ SHAPE_SETTINGS = (
 
 def adapting_settings(model: Model) -> Settings:
     """Blocks are gone from a model file: what they gave is now learned rows."""
-    attributes = [
-        _native.ATTRIBUTES[column] for column, _ in to_arrays(model.tensors)["word.tables"]
-    ]
+    attributes = dict.fromkeys(_table_attributes(to_arrays(model.tensors)))
     settings = Settings().changed(model.description["settings"] | ADAPTING)
-    return replace(settings, blocks=(), learned=tuple(attributes), least_count=1)
+    return replace(settings, blocks=(), learned=tuple(attributes), least_count=1, rare_values=0)
 
 
 def collected_tags(model: Model, sentences: list[Sentence]) -> TagCollector:
@@ -82,14 +80,14 @@ def restore(model: Model, settings: Settings, data: TrainingData) -> Network:
             weights, biases = widened(weights), widened(biases)
         _set(layer.weight, weights)
         _set(layer.bias, biases)
-    for number, attribute in enumerate(settings.learned):
+    for number, attribute in enumerate(_table_attributes(arrays)):
         parts = network.encoder.parts
         part = part_of(attribute, parts)
         module = network.parts[0 if part is parts[0] else -1]
         assert isinstance(module, PartValues)
         keys, rows = restore_table(arrays, f"word.table{number}")
         places = part.first_rows()[attribute] + part.learned[attribute].searchsorted(keys)
-        module.learned.rows[places] = torch.from_numpy(rows)
+        module.learned.rows[places, : rows.shape[1]] = torch.from_numpy(rows)
     if settings.templates:
         keys, rows = restore_table(arrays, "sparse")
         places = 1 + network.encoder.feature_keys.searchsorted(keys)
@@ -99,11 +97,15 @@ def restore(model: Model, settings: Settings, data: TrainingData) -> Network:
     return network
 
 
+def _table_attributes(arrays: Arrays) -> list[str]:
+    return [_native.ATTRIBUTES[column] for column, _ in arrays["word.tables"]]
+
+
 def _encoder(arrays: Arrays, settings: Settings, data: TrainingData) -> Encoder:
-    parts, new_keys = empty_parts(settings), learned_keys(settings, data.counts)
-    for number, attribute in enumerate(settings.learned):
-        keys = np.union1d(arrays[f"word.table{number}.keys"], new_keys[attribute])
-        part_of(attribute, parts).learned[attribute] = keys
+    parts, keys = empty_parts(settings), learned_keys(settings, data.counts)
+    for number, attribute in enumerate(_table_attributes(arrays)):
+        keys[attribute] = np.union1d(keys[attribute], arrays[f"word.table{number}.keys"])
+        part_of(attribute, parts).learned[attribute] = keys[attribute]
     classes = np.tile(arrays.get("ambiguity.classes", NO_KEYS), (FOLDS + 1, 1))
     forms = arrays.get("ambiguity.keys", NO_KEYS)
     encoder = Encoder(parts, Templates(settings.templates), NO_KEYS, forms, classes)

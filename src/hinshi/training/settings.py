@@ -47,6 +47,7 @@ class Settings:
     learned: tuple[str, ...] = ()
     least_count: int = 2
     word_values: int = 0
+    rare_values: int = 0
     spelling_values: int = 0
     vector_units: int = 0
     mix_units: int = 0
@@ -101,6 +102,11 @@ class Settings:
             "word_values, spelling_values and mix_units must all be 0, or all be above 0",
         )
         _check(max(*sizes, self.vector_units) <= 1024, "a word may have up to 1024 values or units")
+        _check(
+            not self.rare_values
+            or (self.rare_values < self.word_values and "lower" in self.learned),
+            "rare_values must be below word_values, and needs learned rows for lower",
+        )
         _check(self.has_word_layers or not self.second_layers, "second_layers needs word_values")
 
     @property
