@@ -23,6 +23,7 @@ struct Lemmatiser::Word {
   char32_t written[kLongestWord], folded[kLongestWord];
   size_t size = 0;
   Shape shape = kSmall;
+  bool is_ascii = true;
   Hash hash;
 
   // False if the form is too long to be an inflected word.
@@ -30,11 +31,18 @@ struct Lemmatiser::Word {
     size_t capitals = 0;
     for (size_t at = 0; at < form.size(); ++size) {
       if (size == kLongestWord) return false;
-      const char32_t c = straighten(next_character(form, at));
+      char32_t c = static_cast<uint8_t>(form[at]), lower = c + 32 * (c - U'A' < 26);
+      if (c < 0x80) {
+        ++at;
+      } else {
+        c = straighten(next_character(form, at));
+        lower = to_lower(c);
+        is_ascii = false;
+      }
       written[size] = c;
-      folded[size] = c < 0x80 ? c + (c - U'A' < 26 ? 32 : 0) : to_lower(c);
-      capitals += folded[size] != c;
-      hash.add(folded[size]);
+      folded[size] = lower;
+      capitals += lower != c;
+      hash.add(lower);
     }
     if (capitals == 1 && folded[0] != written[0]) {
       shape = kInitial;
@@ -62,8 +70,7 @@ Lemmatiser::Lemmatiser(const Tensors& tensors, const TagSet& tags)
   require(additions_.size() == cuts_.size(), "lemmas.additions has the wrong size");
   require(std::is_sorted(small_letters_.begin(), small_letters_.end()),
           "lemmas.small_letters is not sorted");
-  require(std::all_of(capitals_.begin(), capitals_.end(),
-                      [](uint32_t c) { return c <= 0x10FFFF; }),
+  require(std::all_of(capitals_.begin(), capitals_.end(), [](uint32_t c) { return c <= 0x10FFFF; }),
           "lemmas.capitals is out of range");
   require(std::all_of(word_rules_.begin(), word_rules_.end(),
                       [&](uint32_t rule) { return rule < rules_.rows(); }),
@@ -129,14 +136,25 @@ void Lemmatiser::append_lemma(std::string_view form, Pair pair, std::string& out
     before = after = {};
   }
   if (!before.empty()) out.append(before);
-  const char32_t* letters = rule.casing == kKeep ? word.written : word.folded;
-  const size_t capitals_end = rule.casing == kUpper ? word.size : rule.casing == kTitle;
-  for (size_t at = first; at < word.size - cut; ++at) {
+  const bool keeps_case = rule.casing == kKeep || (rule.casing == kLower && word.shape == kSmall) ||
+                          (rule.casing == kTitle && word.shape == kInitial);
+  if (keeps_case && word.is_ascii) {
+    out.append(form.data() + first, word.size - first - cut);
+  } else {
+    append_recased(word, first, word.size - cut, rule.casing, out);
+  }
+  if (!after.empty()) out.append(after);
+}
+
+void Lemmatiser::append_recased(const Word& word, size_t first, size_t end, uint32_t casing,
+                                std::string& out) const {
+  const char32_t* letters = casing == kKeep ? word.written : word.folded;
+  const size_t capitals_end = casing == kUpper ? word.size : casing == kTitle;
+  for (size_t at = first; at < end; ++at) {
     char32_t c = letters[at];
     if (at < capitals_end) c = c == word.written[at] ? capital(c) : word.written[at];
     append_character(out, c);
   }
-  if (!after.empty()) out.append(after);
 }
 
 }  // namespace hinshi

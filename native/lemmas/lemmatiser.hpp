@@ -36,6 +36,8 @@ class Lemmatiser {
 
   void read_contexts(const Tensors& tensors, const TagSet& tags);
   Rule choose_rule(const Word& word, const Contexts& contexts) const;
+  void append_recased(const Word& word, size_t first, size_t end, uint32_t casing,
+                      std::string& out) const;
   char32_t capital(char32_t letter) const;
 
   Array<uint8_t> cuts_;                 // for each edit, how many letters it removes
