@@ -156,13 +156,12 @@ def test_pairs_added_later_follow_their_upos(arrays):
 any_text = st.text(st.characters() | st.sampled_from("sedİΣßǅ’\0\ud800"), min_size=1, max_size=70)
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(any_text, st.sampled_from(list(PAIRS)))
 def test_a_lemma_is_never_empty(lemma, form, tag):
     assert lemma(form, tag)
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(st.tuples(any_text, any_text, st.sampled_from(["NN", "NNS"])), min_size=1))
 def test_any_treebank_can_be_learned(words):
     lemma = lemmatiser(learn(sentence(words), known_words=["", *(word[1] for word in words)]))

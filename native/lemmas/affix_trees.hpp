@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/key_index.hpp"
+#include "lemmas/filtered_index.hpp"
 
 namespace hinshi {
 
@@ -34,7 +34,7 @@ class AffixTrees {
  private:
   // A node is its label, shifted left past a bit that says whether it has children.
   Array<uint32_t> roots_;
-  KeyIndex index_;
+  FilteredIndex index_;
   Array<uint32_t> nodes_;
 };
 

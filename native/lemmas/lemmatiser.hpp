@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/key_index.hpp"
 #include "lemmas/affix_trees.hpp"
+#include "lemmas/filtered_index.hpp"
 #include "tagging/tag_set.hpp"
 
 namespace hinshi {
@@ -45,7 +45,7 @@ class Lemmatiser {
   Array<uint32_t> small_letters_, capitals_;
   size_t context_count_;
   AffixTrees beginnings_, endings_, casings_;
-  KeyIndex words_;
+  FilteredIndex words_;
   Array<uint32_t> word_rules_, rules_;
   std::vector<Contexts> contexts_;  // for each pair
 };
