@@ -31,20 +31,21 @@ def draw_chart(run: Run, path: Path) -> None:
         fill = "white" if tagger.other_conventions else colour
         axes.plot(*point, "o", color=colour, markerfacecolor=fill, markersize=11 if ours else 7)
         axes.annotate(
-            f"{tagger.label}\n{score:.1f}",
+            f"{tagger.label}, {score:.1f}",
             point,
-            xytext=(0, -9),
+            xytext=(-10, -5) if ours else (8, 0),
             textcoords="offset points",
             color=colour,
             weight="bold" if ours else "normal",
-            ha="center",
-            va="top",
+            ha="right" if ours else "left",
+            va="top" if ours else "center",
         )
     for name, score in PUBLISHED.items():
         axes.axhline(score, color=GREY, linestyle="--", linewidth=0.8)
         label, place = f"{name}, {score:.1f} (published)", axes.get_yaxis_transform()
         axes.text(0.01, score + 0.15, label, color=GREY, transform=place, va="bottom")
-    axes.margins(0.12, 0.17)
+    axes.margins(y=0.1)
+    axes.set_xlim(right=4 * axes.get_xlim()[1])  # Room for the last label.
     axes.set(xlabel="Tokens a second, on one thread", ylabel="XPOS accuracy on EWT test, %")
     axes.xaxis.set_major_formatter(EngFormatter())
     axes.xaxis.set_minor_formatter(NullFormatter())

@@ -67,7 +67,7 @@ def scaling(run: Run) -> Iterator[Table]:
             for times in (1, 10):
                 text = write_text(run, Path(folder, "text"), times * run.tokens, line_end)
                 result = tag_file(run, text, os.devnull)
-                size = {"text": layout, "input MB": text.stat().st_size / 1e6}
+                size: Row = {"text": layout, "input MB": text.stat().st_size / 1e6}
                 rows.append({**size, "s": result["seconds"], "resident MB": result["megabytes"]})
             add_ratios(rows[-2:], "s", rows[-2], "× time")
             add_ratios(rows[-2:], "resident MB", rows[-2], "× memory")

@@ -48,8 +48,9 @@ def rate_rows(run: Run, taggers: Sequence[Contender]) -> dict[str, Row]:
 
 def speed(run: Run) -> Iterator[Table]:
     kernels = [
-        replace(run.hinshi, name=f"hinshi, {kernel} kernel", kernel=kernel)
+        replace(run.hinshi, name=f"hinshi, {kernel} kernel", kernel=kernel, share=share)
         for kernel in _native.kernel_names()
+        for share in [0.2 if kernel == "portable" else 1.0]
     ]
     rows = rate_rows(run, [run.hinshi, *kernels, *run.peers.values()])
     for peer in ("rustling", "dictionary"):

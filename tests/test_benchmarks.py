@@ -55,7 +55,7 @@ def test_accuracy_speed_and_their_chart(data, capsys):
     assert (rows["hinshi"]["tokens"], rows["python-crfsuite"]["tokens"]) == (1000, 100)
     ratio = rows["hinshi"]["tokens/s"] / rows["rustling HMM"]["tokens/s"]
     assert rows["hinshi"]["× rustling"] == pytest.approx(ratio)
-    assert "| hinshi, portable kernel | 1,000 |" in capsys.readouterr().out
+    assert "| hinshi, portable kernel | 200 |" in capsys.readouterr().out
     chart = (data / "chart.svg").read_text(encoding="utf-8")
     assert "rustling HMM" in chart
     assert "(published)" in chart
@@ -74,6 +74,13 @@ def test_the_command(data):
     assert command[0]["tokens"] % 10 == 0
     assert 3000 < command[0]["tokens"] < 4000
     assert [round(1000 * row["input MB"]) for row in scaling] == [5, 50, 5, 50]
+
+
+@pytest.mark.parametrize("adapter", ["nltk", "arrow"])
+def test_adapters(data, adapter):
+    pytest.importorskip(f"hinshi.{adapter}")
+    [rows] = run_sections(data, adapter)
+    assert {row["tokens"] for row in rows} == {1000}
 
 
 def test_a_missing_treebank_is_named(tmp_path, capsys):

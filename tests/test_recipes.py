@@ -3,6 +3,7 @@
 import json
 import lzma
 import re
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,8 @@ from transformers import RobertaConfig, RobertaModel, RobertaTokenizerFast
 import hinshi
 from hinshi.errors import InputError
 from hinshi.formats import read_tagged
+from hinshi.training.labels import TagCollector
+from hinshi.training.silver import Silver
 from hinshi.training.vectors import read_vectors
 from recipes.english import label, teacher, vectors
 from recipes.english.roberta import Teacher
@@ -145,3 +148,6 @@ def test_text_is_labelled_on_our_tokens_and_only_once(trained, tmp_path):
     assert [[form for form, _, _ in row] for row in rows] == [
         [token.form for token in sentence] for sentence in sentences
     ]
+    with closing(Silver(TagCollector())) as for_training:
+        for_training.add(silver / "new.tsv.xz")
+        assert for_training.counts["goes"] == 30
