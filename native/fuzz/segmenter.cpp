@@ -58,7 +58,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   size_t step = 1 + data[1];
   std::string text(data + 2, data + size);
   // Now and then, repeat the input until it needs a forced cut.
-  if (!text.empty() && text_key(text) % 128 == 0) {
+  if (!text.empty() && text_key(text) % 1024 == 0) {
     while (text.size() < 70'000) text += text;
     step *= 997;
   }

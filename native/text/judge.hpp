@@ -21,7 +21,9 @@ class Features {
  public:
   static constexpr size_t kMost = 48;
 
-  Features(Question question, Prior prior) : question_(question), prior_(prior) {}
+  // The answer is yes where the log-odds exceed `margin`.
+  Features(Question question, Prior prior, int margin = 0)
+      : question_(question), prior_(prior), margin_(margin) {}
 
   template <class... Values>
   void add(Values... values) {
@@ -32,12 +34,14 @@ class Features {
 
   Question question() const { return question_; }
   Prior prior() const { return prior_; }
+  int margin() const { return margin_; }
   const Key* begin() const { return keys_.data(); }
   const Key* end() const { return begin() + size_; }
 
  private:
   Question question_;
   Prior prior_;
+  int margin_;
   size_t size_ = 0;
   std::array<Key, kMost> keys_;
 };

@@ -30,7 +30,7 @@ Line measure(const Paragraph& paragraph, size_t first) {
   line.first_word_width = count_characters(text.substr(start, tokens[line.last].end - start));
   for (; line.last + 1 < tokens.size() && tokens[line.last + 1].gap != Gap::kLine; ++line.last) {
     line.has_inner_end |=
-        tokens[line.last].is_final_mark() & tokens[line.last + 1].is_capitalised();
+        tokens[line.last].is_final_mark() && tokens[line.last + 1].is_capitalised();
   }
   line.width = line.indent + count_characters(text.substr(start, tokens[line.last].end - start));
   size_t last = line.last;

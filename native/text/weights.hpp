@@ -22,7 +22,7 @@ class Weights final : public Judge {
       const auto check = static_cast<uint16_t>(key >> 16);
       score += (row[0] == check) * int16_t(row[1]) + (row[2] == check) * int16_t(row[3]);
     }
-    return score > 0;
+    return score > features.margin() * kScale;
   }
 
  private:

@@ -52,10 +52,12 @@ class Writer {
   // French "des" is one word or two, by its context.
   bool expands(size_t at) const {
     const Token& token = tokens_[at];
-    if (paragraph_.vocabulary.expansion(token.word).is_certain) return true;
+    const Expansion& expansion = paragraph_.vocabulary.expansion(token.word);
+    if (expansion.is_certain) return true;
     const Token& before = token.starts_sentence ? kNoToken : tokens_[at - 1];
     const Token& after = tokens_[at + 1];
-    Features features(Question::kExpand, kEven);
+    // Reading "its" as "it s" takes the writer to have slipped, which needs strong evidence.
+    Features features(Question::kExpand, kEven, expansion.is_slices ? 2 : 0);
     features.add(token.key);
     features.add(token.key, token.shape);
     features.add(token.key, before.key);

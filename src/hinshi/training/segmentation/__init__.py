@@ -36,7 +36,7 @@ def learn_segmenter(
     arrays = learn_vocabulary(written, hints)
     tensors = to_tensors(arrays)
 
-    in_prose = [question for question in Question if question != Question.LINE_END]
+    in_prose: list[Question] = [question for question in Question if question != Question.LINE_END]
     examples = [
         *_examples(tensors, lay_out_prose(paragraphs, random), in_prose),
         *_examples(tensors, lay_out_lines(paragraphs, random), [Question.LINE_END]),

@@ -78,7 +78,7 @@ def _choose(readings: Readings, nouns: set[str]) -> dict[str, tuple[Words, bool]
             continue
         if seen[words] >= 4 * seen[()] or (seen[words] > seen[()] and seen[()] < 3):
             chosen[token] = words, True
-        elif seen[words] >= max(4, 0.1 * seen[()]):
+        elif seen[words] >= max(10, 0.1 * seen[()]):
             chosen[token] = words, False
     # Where writers often drop a clitic's apostrophe ("dont"), they will in unseen words ("hasnt").
     dropped = Counter(words[-1] for token, (words, _) in chosen.items() if token in contractions)

@@ -98,7 +98,9 @@ def _abbreviations(sentences: list[Written], hints: Sequence[str]) -> dict[str, 
         before_number = sum(word[0].isdigit() for word in after)
         before_name = sum(word[0].isupper() for word in after)
         traits = ABBREVIATION | NEEDS_CAPITAL * form[0].isupper()
-        if 3 * len(after) < forms[form[:-1]] or len(after) < last[form] / 2:
+        stem = form[:-1]
+        is_fluke = len(after) == 1 and forms[stem.lower()] + forms[stem.title()] > 0
+        if is_fluke or 3 * len(after) < forms[stem] or 2 * len(after) < last[form]:
             if before_number < max(2, len(after) / 2):
                 continue
             traits |= NEEDS_NUMBER
@@ -106,10 +108,10 @@ def _abbreviations(sentences: list[Written], hints: Sequence[str]) -> dict[str, 
             traits |= TITLE
         found[_native.fold_token(form)] = traits
     for hint in hints:
-        form, _, following = hint.partition(" ")
+        form, _, usage = hint.partition(" ")
         if not form.endswith("."):
             continue
         traits = ABBREVIATION | NEEDS_CAPITAL * form[0].isupper()
-        traits |= NEEDS_NUMBER * following.isdigit() | TITLE * following.isalpha()
+        traits |= NEEDS_NUMBER * usage.isdigit() | TITLE * usage.isalpha()
         found[_native.fold_token(form)] = traits
     return found

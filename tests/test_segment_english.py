@@ -1,0 +1,140 @@
+"""Raw text through the bundled model. Expected words stand between spaces, sentences between ‖."""
+
+import textwrap
+
+import pytest
+
+
+@pytest.fixture
+def cut(tagger):
+    def cut(text, **options):
+        sentences = tagger.tag_text(text, **options)
+        assert all(text[t.start : t.end] == t.form for sentence in sentences for t in sentence)
+        return " ‖ ".join(" ".join(token.form for token in sentence) for sentence in sentences)
+
+    return cut
+
+
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        ("don't", "do n't"),
+        ("CAN’T", "CA N’T"),
+        ("shouldn't've", "should n't 've"),
+        ("needn't", "need n't"),
+        ("Nakamura’s", "Nakamura ’s"),
+        ("O'Malley'll", "O'Malley 'll"),
+        ("the wombats' den", "the wombats ' den"),
+        ("cannot", "can not"),
+        ("gonna", "gon na"),
+        ("gimme", "gim me"),
+        ("hasnt", "has nt"),
+        ("'quoted'", "' quoted '"),
+        ("‘the margin’", "‘ the margin ’"),
+        ("self-taught", "self - taught"),
+        ("this—that", "this — that"),
+        ("this--that", "this -- that"),
+        ("1914–1918", "1914 – 1918"),
+        ("and/or", "and / or"),
+        ("750ml", "750 ml"),
+        ("3.5km", "3.5 km"),
+        ("64GB", "64 GB"),
+        ("9:45pm", "9:45 pm"),
+        ("$1,299.99", "$ 1,299.99"),
+        ("€4,50", "€ 4,50"),
+        ("12%", "12 %"),
+        ("(really)", "( really )"),
+        ("red,green", "red , green"),
+        ("(https://a.org/wiki/Set_(maths))", "( https://a.org/wiki/Set_(maths) )"),
+        ("<ann.lee+news@mail.co.uk>,", "< ann.lee+news@mail.co.uk > ,"),
+        ("www.a.de/x?y=1&z=2;", "www.a.de/x?y=1&z=2 ;"),
+        ("@ann_lee's", "@ann_lee 's"),
+        ("fun:)", "fun :)"),
+        ("fun🎉🎉", "fun 🎉 🎉"),
+        ("🇯🇵🇧🇷", "🇯🇵 🇧🇷"),
+        ("1️⃣2️⃣", "1️⃣ 2️⃣"),
+        ("one\u2009two\u3000three\u200bfour\0five", "one two three four five"),
+        ("\u200eone\u200f", "one"),
+    ],
+)
+def test_splits(cut, written, words):
+    assert cut(f"We saw {written} there.") == f"We saw {words} there ."
+
+
+WHOLE = """
+    well its were shell hell ill whose lets o'clock O'Brien ma'am walkin' singin’ 'em ’til '80s
+    e-mail co-author non-profit 21st 3rd 1960s mp3 B2B 3.14 1,000,000 10:30 9/11 12/31/1999
+    2031-05-09 555-867-5309 AT&T C++ snake_case report-v2.pdf example.com /usr/local/bin
+    #TeamBlue @ann_lee &amp; :-) ;) :D <3 ^_^ U.N. Ph.D. approx. naïve cafe\u0301 co\u00adoperate
+    👩🏽‍🚀 👨‍👩‍👧 🏳️‍🌈 ❤️ 🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f \udc80
+"""
+
+
+@pytest.mark.parametrize("word", WHOLE.split(), ids=ascii)
+def test_keeps_whole(cut, word):
+    assert cut(f"We saw {word} there.") == f"We saw {word} there ."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Sgt. Bell met Prof. Ito. They talked.", "Sgt. Bell met Prof. Ito . ‖ They talked ."),
+        ("See Fig. 2 and vol. 3. It helps.", "See Fig. 2 and vol. 3 . ‖ It helps ."),
+        ("She said no. Tom agreed.", "She said no . ‖ Tom agreed ."),
+        ("It came on the 3rd. Tom signed.", "It came on the 3rd . ‖ Tom signed ."),
+        ("Ask J. M. Barrie or E.B. White.", "Ask J. M. Barrie or E.B. White ."),
+        ("Take vitamin D. It helps.", "Take vitamin D . ‖ It helps ."),
+        ("The U.S. Senate met.", "The U.S. Senate met ."),
+        ("Bring pens, ink, etc. We have paper.", "Bring pens , ink , etc . ‖ We have paper ."),
+        ("It rained.We stayed in.", "It rained . ‖ We stayed in ."),
+        ("Go to https://a.org/b. It is free.", "Go to https://a.org/b . ‖ It is free ."),
+        ('"Stop!" she cried. "Why?" Tom asked.', '" Stop ! " she cried . ‖ " Why ? " Tom asked .'),
+        ("He said, “We won.” Nobody cheered.", "He said , “ We won . ” ‖ Nobody cheered ."),
+        ("We left. (It was late.) They stayed.", "We left . ‖ ( It was late . ) ‖ They stayed ."),
+        ("We won! 🎉 See you soon.", "We won ! 🎉 ‖ See you soon ."),
+        ("it broke. can you fix it? thanks", "it broke . ‖ can you fix it ? ‖ thanks"),
+        ("Really?! That is odd...", "Really ?! ‖ That is odd ..."),
+        ("half a\n \t\nsentence", "half a ‖ sentence"),
+        ("half a\u2029sentence", "half a ‖ sentence"),
+    ],
+)
+def test_sentence_ends(cut, text, expected):
+    assert cut(text) == expected
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\u2028"], ids=ascii)
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["cheap flights to oslo", "how long do eggs keep", "set an alarm for six"],
+        ["Water the plants", "Book the dentist"],
+        [
+            "Council approves new bridge after a decade of argument over its cost",
+            "Harbour reopens to ferries",
+            "Local baker wins national prize for her rye bread",
+        ],
+        ["Things to bring :", "- a warm coat", "- two pens"],
+    ],
+)
+def test_a_list_has_a_sentence_a_line(cut, lines, newline):
+    assert cut(newline.join(lines)) == " ‖ ".join(lines)
+
+
+PROSE = (
+    "The ferry from Harwich was late again, and Margaret Olsen had begun to doubt that she would "
+    "reach Rotterdam before the office closed. She rang Dr. Visser from the quay and told him that "
+    "the papers from the Ministry of Transport were in her bag. He was not worried. Nobody in the "
+    "Netherlands, he said, expected anything from England to arrive before Tuesday."
+)
+
+
+@pytest.mark.parametrize("width", [40, 60, 72, 80, 100])
+def test_wrapping_changes_nothing(cut, width):
+    assert cut(PROSE).count("‖") == 3
+    assert cut(textwrap.fill(PROSE, width)) == cut(PROSE)
+    assert cut("A Late Ferry\n" + textwrap.fill(PROSE, width)) == "A Late Ferry ‖ " + cut(PROSE)
+
+
+def test_one_sentence_a_line_can_be_forced(cut):
+    text = "We left. They stayed in the\nhouse."
+    assert cut(text, sentence_per_line=True) == "We left . They stayed in the ‖ house ."

@@ -1,0 +1,124 @@
+"""What is particular to a language comes from its sentences. These are toy languages."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from hinshi import _native
+from hinshi.corpus import Sentence, SurfaceToken
+from hinshi.training.arrays import to_tensors
+from hinshi.training.segmentation import learn_segmenter
+
+NOUNS = ["chat", "pain", "vin", "livre", "jardin", "train", "pont", "lac"]
+
+
+def sentence(line):
+    """`~` ends a token that no space follows, `du=de+le` is a multiword token, `_` a space."""
+    result = Sentence([], [], [])
+    for token in line.split():
+        space_after = not token.endswith("~")
+        form, _, words = token.rstrip("~").replace("_", " ").partition("=")
+        first = len(result.forms)
+        result.forms += (words or form).split("+")
+        result.space_after += [space_after] * (len(result.forms) - first)
+        if words:
+            surface = SurfaceToken(form, first, len(result.forms), space_after)
+            result.multiword_tokens.append(surface)
+    result.upos = result.xpos = [None] * len(result.forms)
+    return result
+
+
+def corpus(*patterns):
+    pairs = product(NOUNS, repeat=2)
+    return [sentence(pattern.format(*pair)) for pair in pairs for pattern in patterns]
+
+
+def learn(sentences, **options):
+    return _native.Segmenter(to_tensors(learn_segmenter(sentences, **options)))
+
+
+def cut(segmenter, text):
+    sentences = segmenter.segment(text.encode(), False)
+    return " ‖ ".join("|".join(word[0] for word in sentence) for sentence in sentences)
+
+
+def test_words_that_are_no_slices_carry_their_tokens_offsets_and_case():
+    segmenter = learn(corpus("Le {} parle du=de+le {}~ ."))
+    assert segmenter.segment(b"Du vin", False) == [
+        [("De", 0, 2, False), ("le", 0, 2, True), ("vin", 3, 6, False)]
+    ]
+    assert cut(segmenter, "du DU") == "de|le|DE|LE"
+
+
+def test_context_tells_whether_a_token_is_several_words():
+    segmenter = learn(corpus("Le {} parle des=de+les {}~ .", "Le {} mange des {}~ ."))
+    assert cut(segmenter, "Il parle des rois") == "Il|parle|de|les|rois"
+    assert cut(segmenter, "Il mange des noix") == "Il|mange|des|noix"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "expected"),
+    [
+        ("Le {}~ -~ {} dort~ .", "un porte-avions", "un|porte|-|avions"),
+        ("Le {}-{} dort~ .", "un porte-avions", "un|porte-avions"),
+        ("Le {} voit l'~ {}~ .", "dans l’eau", "dans|l’|eau"),
+        ("Le {} {} dort~ -il ?", "il part-il", "il|part|-il"),
+        ("Le {} a 1_500 {}~ .", "plus de 2 750 ans", "plus|de|2 750|ans"),
+        ("Le {} est le 3. {}~ .", "le 7. pont", "le|7.|pont"),
+        ("Le {} a 5%~ , {}~ .", "de 8%, soit", "de|8%|,|soit"),
+        ("Le {} aime pomme_de_terre {}~ .", "le pomme de terre vin", "le|pomme de terre|vin"),
+        ("Le {} voit Mgr. Dupont {}~ .", "Il voit Mgr. Petit.", "Il|voit|Mgr.|Petit|."),
+    ],
+)
+def test_conventions_are_learned(pattern, text, expected):
+    assert cut(learn(corpus(pattern)), text) == expected
+
+
+@pytest.mark.parametrize("pattern", ["Le {0}'z={0}+'z {1} dort~ .", "Le {}~ 'z {} dort~ ."])
+def test_clitics_carry_over_to_unknown_words_with_or_without_ranges(pattern):
+    assert cut(learn(corpus(pattern)), "Le hibou’z nid") == "Le|hibou|’z|nid"
+
+
+def test_sentence_ends_need_no_full_stop():
+    segmenter = learn(corpus("Voici le {} et le {} fini"))
+    assert cut(segmenter, "Voici le roi fini Voici le nid fini") == (
+        "Voici|le|roi|fini ‖ Voici|le|nid|fini"
+    )
+
+
+def test_hints_add_to_the_treebank():
+    sentences = corpus("Le {} voit le {}~ .")
+    text = "Voir Cdt. Roy, env. 3 ou fig. 2 steplait. Une fig. Le 'tit"
+    hints = ["Cdt. Name", "env.", "fig. 1", "ste|plait", "'tit"]
+    assert cut(learn(sentences, hints=hints), text) == (
+        "Voir|Cdt.|Roy|,|env.|3|ou|fig.|2|ste|plait|. ‖ Une|fig|. ‖ Le|'tit"
+    )
+    assert cut(learn(sentences), text).startswith("Voir|Cdt|. ‖ Roy")
+
+
+def test_data_without_spacing_still_teaches_ordinary_text():
+    sentences = corpus("The {} does n't see the {} , sadly .", "The {} 's {} ( new ) sleeps !")
+    for each in sentences:
+        each.space_after = []
+    assert cut(learn(sentences), "Ann's dog (old) doesn't bark, sadly. The end!") == (
+        "Ann|'s|dog|(|old|)|does|n't|bark|,|sadly|. ‖ The|end|!"
+    )
+
+
+@pytest.mark.parametrize("line", ["Word", "Two words", "\u200b", "\ud800 ."], ids=ascii)
+def test_next_to_no_data_leaves_common_sense(line):
+    assert cut(learn([sentence(line)]), "It costs 3.50, I think. Yes!") == (
+        "It|costs|3.50|,|I|think|. ‖ Yes|!"
+    )
+
+
+@pytest.mark.parametrize("line", ["犬~ が~ 走る~ 。", "犬 が 走る 。", "inu~ ga~ hashiru~ ."])
+def test_a_language_without_spaces_cannot_segment(line):
+    assert not learn([sentence(line)] * 5).can_segment
+
+
+def test_training_is_seeded():
+    sentences = corpus("Le {} voit l'~ {}~ .")
+    first, second = learn_segmenter(sentences, seed=3), learn_segmenter(sentences, seed=3)
+    assert all(np.array_equal(first[name], second[name]) for name in first)
