@@ -75,9 +75,9 @@ def test_sentence_per_line(tag):
 
 def test_a_lexicon_constrains_tags(tag, tmp_path):
     lexicon = tmp_path / "lexicon.tsv"
-    lexicon.write_text("# mine\nword\ttags\nthe\tINTJ\n\ndogs  verb\n")
+    lexicon.write_text("# mine\nword\ttags\nthe\tINTJ\n\ndogs  verb\ncafe\u0301 SYM", "utf-8")
     arguments = ("--lexicon", "lexicon.tsv", "--to", "inline")
-    assert tag(*arguments, stdin="the dogs")[1] == "the/INTJ dogs/VERB\n"
+    assert tag(*arguments, stdin="the dogs café")[1] == "the/INTJ dogs/VERB café/SYM\n"
     lexicon.write_text("the DET\ndogs NUON\n")
     assert "lexicon.tsv:2: the model has no tag 'NUON'" in tag(*arguments)[2]
 

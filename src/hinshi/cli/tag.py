@@ -58,6 +58,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     paths = arguments.files or [STANDARD_STREAM]
+    if STANDARD_STREAM in paths and sys.stdin is None:
+        raise HinshiError("standard input is closed; name a file to tag")
     size = _total_size(paths, arguments.output)
     tagger = _load(arguments)
     options = _options(arguments, tagger)
