@@ -1,0 +1,54 @@
+"""Silver files as words whose tags can be looked at and rewritten."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from hinshi.errors import InputError
+from hinshi.files import read_lines, replacing
+
+# The teacher reads a word's first subword, which for these is the same few bytes.
+QUOTES = {"“": "``", "«": "``", "‘": "``", "”": "''", "»": "''"}
+
+
+class Word(NamedTuple):
+    """`upos` and `xpos` are a silver file's cells: a tag, or tags with probabilities."""
+
+    form: str
+    upos: str
+    xpos: str
+
+    @property
+    def upos_tag(self) -> str:
+        return self.upos.partition(" ")[0]
+
+    @property
+    def xpos_tag(self) -> str:
+        return self.xpos.partition(" ")[0]
+
+
+Sentence = list[Word]
+
+
+def read_silver(paths: Iterable[Path]) -> Iterator[Sentence]:
+    for path in paths:
+        lines = enumerate(read_lines(path), 1)
+        for has_words, group in groupby(lines, lambda item: bool(item[1].strip())):
+            if has_words:
+                yield [_word(line, path, number) for number, line in group]
+
+
+def write_silver(sentences: Iterable[Sentence], path: Path) -> None:
+    with replacing(path) as file:
+        for sentence in sentences:
+            file.write("".join("\t".join(word) + "\n" for word in sentence).encode() + b"\n")
+
+
+def _word(line: str, path: Path, number: int) -> Word:
+    cells = line.split("\t")
+    if len(cells) != 3:
+        raise InputError(path, number, "expected a word, its UPOS and its XPOS, separated by tabs")
+    return Word(cells[0], "PUNCT", QUOTES[cells[0]]) if cells[0] in QUOTES else Word(*cells)
