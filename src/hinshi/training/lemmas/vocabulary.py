@@ -173,7 +173,8 @@ def guess_endings(
 def _learn_weights(tags: Sequence[Candidates]) -> NDArray[np.float64] | None:
     """Newton's method on the likelihood of the right edits, with a Gaussian prior."""
     rows: list[Features] = []
-    starts, right = [], []
+    starts: list[int] = []
+    right = []
     for candidates in tags:
         for word, edit in candidates.attested.items():
             # An edit that no other word has would not be on offer, were this word new.

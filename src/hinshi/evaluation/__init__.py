@@ -1,0 +1,47 @@
+"""Scoring a tagger, or a tagger's output, against gold tags."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+
+from hinshi.corpus import Sentence
+from hinshi.errors import HinshiError
+from hinshi.evaluation.alignment import align
+from hinshi.evaluation.predictions import raw_text, tag_raw_text, tag_words
+from hinshi.evaluation.scores import Evaluation, Mistake, Score, TagScores
+from hinshi.files import FilePath
+from hinshi.formats import read_tagged
+from hinshi.tagger import Tagger
+
+__all__ = ["Evaluation", "Mistake", "Score", "TagScores", "compare", "evaluate", "raw_text"]
+
+Corpus = FilePath | Iterable[Sentence]
+
+
+def evaluate(tagger: Tagger, gold: Corpus, *, raw: bool = False) -> Evaluation:
+    """Tags the words of `gold`, a tagged file or its sentences, and scores the result.
+
+    With `raw`, the tagger starts from the text, and its words and sentences are scored too.
+    """
+    sentences = _sentences(gold)
+    predicted = tag_raw_text(tagger, raw_text(sentences)) if raw else tag_words(tagger, sentences)
+    return Evaluation.of(align(sentences, predicted), tagger.knows, is_raw=raw)
+
+
+def compare(
+    gold: Corpus, predicted: Corpus, *, knows: Callable[[str], bool] | None = None
+) -> Evaluation:
+    """Scores any tagger's output for the text of `gold`, however it was cut into words.
+
+    `knows` says whether a word was in that tagger's training data.
+    """
+    alignment = align(_sentences(gold), _sentences(predicted))
+    return Evaluation.of(alignment, knows, is_raw=not alignment.is_one_to_one)
+
+
+def _sentences(corpus: Corpus) -> list[Sentence]:
+    sentences = read_tagged(corpus) if isinstance(corpus, str | os.PathLike) else corpus
+    if not (filled := [sentence for sentence in sentences if sentence.forms]):
+        raise HinshiError("there are no sentences to score")
+    return filled

@@ -1,0 +1,50 @@
+"""A tagger's output for the words or the text of gold sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from hinshi.corpus import Sentence, SurfaceToken
+from hinshi.evaluation.alignment import visible
+from hinshi.tagger import Tagger
+from hinshi.tokens import Token
+
+
+def tag_words(tagger: Tagger, gold: Iterable[Sentence]) -> list[Sentence]:
+    return [_sentence(tagger.pipeline.tag_words(sentence.forms)) for sentence in gold]
+
+
+def tag_raw_text(tagger: Tagger, text: str) -> list[Sentence]:
+    sentences = []
+    for tokens in tagger.tag_text(text):
+        sentences.append(_sentence(tokens))
+        first = 0
+        for (start, end), words in groupby(tokens, lambda token: (token.start, token.end)):
+            stop = first + len(list(words))
+            if stop - first > 1:
+                token = SurfaceToken(text[start:end], first, stop, space_after=True)
+                sentences[-1].multiword_tokens.append(token)
+            first = stop
+    return sentences
+
+
+def raw_text(sentences: Iterable[Sentence]) -> str:
+    """A corpus as plain text: spaces between sentences, and blank lines between paragraphs."""
+    parts = []
+    for sentence in sentences:
+        parts += ["\n\n" if sentence.starts_paragraph else " ", _text_of(sentence)]
+    return "".join(parts[1:])
+
+
+def _text_of(sentence: Sentence) -> str:
+    rebuilt = "".join(token.form + " " * token.space_after for token in sentence.tokens()).rstrip()
+    # The words are the gold, so a `# text` line that has drifted from them is no use.
+    if sentence.text and visible(sentence.text) == visible(rebuilt):
+        return sentence.text
+    return rebuilt
+
+
+def _sentence(tokens: Sequence[Token]) -> Sentence:
+    forms, upos, xpos, lemmas, *_ = map(list, zip(*tokens, strict=True))
+    return Sentence(forms, upos, xpos, lemmas)

@@ -1,0 +1,130 @@
+"""An evaluation as text tables, or as data for JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from hinshi.evaluation.scores import Evaluation, Mistake, Score, TagScores
+
+TOP_CONFUSIONS = 10
+
+
+def as_text(evaluation: Evaluation, per_tag: bool = False, errors: int = 0) -> str:
+    """The summary and the top confusions; on request, each tag's scores and the first errors."""
+    words, sentences = evaluation.words, evaluation.sentences
+    sections = [f"{words.gold:,} words in {sentences.gold:,} sentences"]
+    sections.append(_raw_summary(evaluation) if evaluation.is_raw else _summary(evaluation))
+    for tagset, scores in evaluation.tagsets.items():
+        name = tagset.upper()
+        if scores.confusions:
+            top = scores.confusions.most_common(TOP_CONFUSIONS)
+            rows = [(f"{gold} tagged {given}", f"{count:,}") for (gold, given), count in top]
+            sections.append(_table([(f"{name} confusions", "words"), *rows]))
+        if per_tag:
+            header = name, "precision", "recall", "F1", "gold words"
+            tags = [(tag, *_shares(s), f"{s.gold:,}") for tag, s in scores.tags.items()]
+            sections.append(_table([header, *tags]))
+        if shown := scores.mistakes[:errors]:
+            title = f"{name} errors ({len(shown):,} of {len(scores.mistakes):,})"
+            sections.append("\n".join([title, *map(_mistake_line, shown)]))
+    return "\n\n".join(sections)
+
+
+def as_data(evaluation: Evaluation, errors: int = 0) -> dict[str, Any]:
+    return {
+        "raw": evaluation.is_raw,
+        "words": _score_data(evaluation.words),
+        "sentences": _score_data(evaluation.sentences),
+        **{name: _tag_data(scores, errors) for name, scores in evaluation.tagsets.items()},
+        "lemmas": _score_data(evaluation.lemmas),
+    }
+
+
+def printable(text: str) -> str:
+    """Control characters as escapes, so that a word cannot steer a terminal or break a file."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def _summary(evaluation: Evaluation) -> str:
+    rows = [["accuracy", "all words", "unknown words", "whole sentences"]]
+    for name, scores in evaluation.tagsets.items():
+        unknown = scores.unknown_words
+        known = f"{_share(unknown.f1)} of {unknown.gold:,}" if unknown and unknown.gold else "-"
+        rows.append(
+            [name.upper(), _share(scores.words.f1), known, _share(scores.whole_sentences.f1)]
+        )
+    if evaluation.lemmas:
+        rows.append(["lemmas", _share(evaluation.lemmas.f1), "", ""])
+    return _table(rows)
+
+
+def _raw_summary(evaluation: Evaluation) -> str:
+    def scores() -> Iterator[tuple[str, Score | None]]:
+        yield "words", evaluation.words
+        yield "sentences", evaluation.sentences
+        yield from ((name.upper(), scores.words) for name, scores in evaluation.tagsets.items())
+        yield "lemmas", evaluation.lemmas
+
+    rows = [(name, *_shares(score)) for name, score in scores() if score]
+    return _table([("from raw text", "precision", "recall", "F1"), *rows])
+
+
+def _mistake_line(mistake: Mistake) -> str:
+    before, after = mistake.context
+    place = f"{mistake.sentence.source}:{mistake.sentence.line}"
+    context = f"{before} [{mistake.form}] {after}".strip()
+    return printable(f"{place}: {mistake.gold} tagged {mistake.predicted}: {context}")
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    """The first column is aligned left, and the others right."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
+    lines = ("  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in cells)
+    return "\n".join(map(str.rstrip, lines))
+
+
+def _shares(score: Score) -> list[str]:
+    return [_share(share) for share in (score.precision, score.recall, score.f1)]
+
+
+def _share(percent: float | None) -> str:
+    return "-" if percent is None else f"{percent:.2f}"
+
+
+def _score_data(score: Score | None) -> dict[str, Any] | None:
+    if score is None:
+        return None
+    return {"precision": score.precision, "recall": score.recall, "f1": score.f1, **score._asdict()}
+
+
+def _accuracy_data(score: Score | None) -> dict[str, Any] | None:
+    if score is None:
+        return None
+    return {"accuracy": score.recall, "correct": score.correct, "gold": score.gold}
+
+
+def _tag_data(scores: TagScores, errors: int) -> dict[str, Any]:
+    return {
+        "accuracy": scores.words.recall,
+        **(_score_data(scores.words) or {}),
+        "unknown_words": _accuracy_data(scores.unknown_words),
+        "whole_sentences": _accuracy_data(scores.whole_sentences),
+        "tags": {tag: _score_data(score) for tag, score in scores.tags.items()},
+        "confusions": [
+            {"gold": gold, "predicted": predicted, "count": count}
+            for (gold, predicted), count in scores.confusions.most_common()
+        ],
+        "errors": [
+            {
+                "line": mistake.sentence.line,
+                "word": mistake.position + 1,
+                "form": mistake.form,
+                "gold": mistake.gold,
+                "predicted": mistake.predicted,
+                **dict(zip(("before", "after"), mistake.context, strict=True)),
+            }
+            for mistake in scores.mistakes[:errors]
+        ],
+    }

@@ -1,0 +1,220 @@
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from udtools import udeval
+
+import hinshi
+from hinshi.cli import main
+from hinshi.corpus import Sentence
+from hinshi.evaluation import Score, compare, evaluate, raw_text
+from hinshi.formats import conllu, read_tagged
+
+DEV = Path(__file__).parent / "data" / "dev.conllu"
+GOLD = "Dogs/NOUN bark/VERB ./PUNCT\nThe/DET bark/NOUN peels/VERB\nCats/NOUN nap/VERB\n"
+PREDICTED = "Dogs/NOUN bark/NOUN ./PUNCT\nThe/DET bark/NOUN peels/NOUN\nCats/NOUN nap/VERB\n"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capfd):
+    """Runs `hinshi evaluate` beside gold.txt and predicted.txt; gives its output or its error."""
+    monkeypatch.chdir(tmp_path)
+    Path("gold.txt").write_text(GOLD)
+    Path("predicted.txt").write_text(PREDICTED)
+
+    def run(*arguments, status=0):
+        assert main(["evaluate", *map(str, arguments)]) == status
+        return capfd.readouterr()[bool(status)]
+
+    return run
+
+
+def tagged(text):
+    """Sentences from lines of word/TAG, where a bare word is untagged."""
+    rows = [[word.partition("/") for word in line.split()] for line in text.splitlines()]
+    return [
+        Sentence([w[0] for w in row], [w[2] or None for w in row], [None] * len(row))
+        for row in rows
+    ]
+
+
+def test_scores_on_gold_words():
+    result = compare(
+        tagged(GOLD), tagged(PREDICTED), knows={"Dogs", "bark", ".", "The"}.__contains__
+    )
+    assert (list(result.tagsets), result.lemmas, result.is_raw) == (["upos"], None, False)
+    upos = result.tagsets["upos"]
+    assert upos.words.f1 == 75
+    assert (upos.unknown_words, upos.whole_sentences) == (Score(2, 3, 3), Score(1, 3, 3))
+    assert (upos.tags["NOUN"].precision, upos.tags["NOUN"].recall) == (60, 100)
+    assert upos.tags["VERB"] == Score(correct=1, gold=3, predicted=1)
+    assert upos.confusions == {("VERB", "NOUN"): 2}
+    assert [(m.form, m.context) for m in upos.mistakes] == [
+        ("bark", ("Dogs", ".")),
+        ("peels", ("The bark", "")),
+    ]
+
+
+def test_words_that_the_gold_leaves_untagged_count_nowhere():
+    upos = compare(tagged("a/X b c/Y\nd"), tagged("a/X b/Y c\nd/Z")).tagsets["upos"]
+    assert (upos.words, upos.whole_sentences) == (Score(1, 2, 2), Score(0, 1, 1))
+    assert upos.tags == {"X": Score(1, 1, 1), "Y": Score(0, 1, 0)}
+    assert upos.confusions == {("Y", "_"): 1}
+
+
+def test_other_words_and_sentences_are_aligned():
+    result = compare(tagged("e/X -/Y mail/X me/Z\nnow/Z"), tagged("e-mail/X me/Z now/X"))
+    assert result.is_raw
+    assert (result.words, result.sentences) == (Score(2, 5, 3), Score(0, 2, 1))
+    assert result.tagsets["upos"].words == Score(1, 5, 3)
+
+
+def test_tag_sets_with_nothing_in_common_are_refused():
+    with pytest.raises(hinshi.HinshiError, match="gold has UPOS, and the tagger gives XPOS"):
+        compare(tagged("a/X"), [Sentence(["a"], [None], ["NN"])])
+
+
+@st.composite
+def conllu_of(draw, text):
+    """The text, cut anywhere into sentences, tokens and multiword tokens."""
+    lines, number, start = [], 0, 0
+    for end in [*sorted(draw(st.sets(st.integers(1, len(text) - 1)))), len(text)]:
+        token, start = text[start:end], end
+        words = draw(
+            st.sampled_from(
+                [[token], [token], [token[0], token + "1"], [token + "2", token.upper()]]
+            )
+        )
+        if len(words) > 1:
+            lines.append(f"{number + 1}-{number + len(words)}\t{token}" + "\t_" * 8)
+        for word in words:
+            number += 1
+            lemma, upos = draw(st.sampled_from("_xy")), draw(st.sampled_from(["NOUN", "VERB"]))
+            head = f"{min(number - 1, 1)}\t{'dep' if number > 1 else 'root'}"
+            lines.append(f"{number}\t{word}\t{lemma}\t{upos}\t{upos[0]}\t_\t{head}\t_\t_")
+        if end == len(text) or draw(st.booleans()):
+            lines.append("")
+            number = 0
+    return "\n".join(lines) + "\n"
+
+
+def official_counts(gold, predicted):
+    scores = udeval.evaluate(
+        *(udeval.load_conllu(io.StringIO(text), "-", {}) for text in (gold, predicted))
+    )
+    names = ("Words", "Sentences", "UPOS", "XPOS", "Lemmas")
+    return [(scores[n].correct, scores[n].gold_total, scores[n].system_total) for n in names]
+
+
+def own_counts(result):
+    tags = [scores.words for scores in result.tagsets.values()]
+    return [result.words, result.sentences, *tags, result.lemmas]
+
+
+@settings(max_examples=200)
+@given(conllu_of("abcdefghij"), conllu_of("abcdefghij"))
+def test_alignment_agrees_with_udeval(gold, predicted):
+    result = compare(*(conllu.read(text.split("\n"), "-") for text in (gold, predicted)))
+    count = 4 if result.lemmas is None else 5
+    assert own_counts(result)[:count] == official_counts(gold, predicted)[:count]
+
+
+def with_flat_trees(text):
+    """udeval refuses a sentence that has no tree."""
+    rows = [line.split("\t") for line in text.split("\n")]
+    for row in rows:
+        if row[0].isdecimal():
+            row[6:8] = ("0", "root") if row[0] == "1" else ("1", "dep")
+    return "\n".join(map("\t".join, rows))
+
+
+def test_raw_scores_agree_with_udeval_on_what_hinshi_tag_writes(tagger, tmp_path):
+    text, output = tmp_path / "dev.txt", tmp_path / "out.conllu"
+    text.write_text(raw_text(read_tagged(DEV)), "utf-8")
+    assert main(["tag", str(text), "-o", str(output)]) == 0
+    official = official_counts(*(with_flat_trees(p.read_text("utf-8")) for p in (DEV, output)))
+    assert own_counts(evaluate(tagger, DEV, raw=True)) == official
+
+
+def test_evaluate_counts_what_the_tagger_gets_right(tagger):
+    gold = list(read_tagged(DEV))
+    gold[0].xpos[0], gold[0].forms[1] = "WRONG", "zorbified"
+    for tagset, scores in evaluate(tagger, gold).tagsets.items():
+        words = [
+            (form, tag == right)
+            for s in gold
+            for form, tag, right in zip(
+                s.forms, tagger.tag(s.forms, tagset), getattr(s, tagset), strict=True
+            )
+        ]
+        assert scores.words == (sum(right for _, right in words), len(words), len(words))
+        assert scores.unknown_words.gold == sum(not tagger.knows(form) for form, _ in words) > 0
+
+
+def test_raw_text_follows_paragraphs_and_rebuilds_missing_or_stale_text():
+    first, second, third = tagged("Hi/X !/X\nGo/X on/X\nNew/X")
+    first.space_after, second.text, third.text = [False, True], "Go\xa0on", "Old"
+    third.starts_paragraph = True
+    assert raw_text([first, second, third]) == "Hi! Go\xa0on\n\nNew"
+
+
+def test_the_report(run):
+    Path("train.txt").write_text("Dogs/NOUN bark/VERB ./PUNCT The/DET\n")
+    options = "--predicted", "predicted.txt", "--train", "train.txt", "--per-tag", "--errors", 1
+    lines = [" ".join(line.split()) for line in run("gold.txt", *options).splitlines()]
+    assert {
+        "8 words in 3 sentences",
+        "UPOS 75.00 66.67 of 3 33.33",
+        "VERB tagged NOUN 2",
+        "NOUN 60.00 100.00 75.00 3",
+        "UPOS errors (1 of 2)",
+    } < set(lines)
+    assert lines[-1] == "gold.txt:1: VERB tagged NOUN: Dogs [bark] ."
+
+
+def test_json(run):
+    data = json.loads(run("gold.txt", "--predicted", "predicted.txt", "--json", "--errors", 9))
+    assert (data["upos"]["accuracy"], data["upos"]["unknown_words"]) == (75, None)
+    assert data["upos"]["confusions"] == [{"gold": "VERB", "predicted": "NOUN", "count": 2}]
+    assert [(error["line"], error["word"]) for error in data["upos"]["errors"]] == [(1, 2), (2, 3)]
+    raw = json.loads(run(DEV, "--raw", "--json", "--tagset", "xpos"))
+    assert raw["raw"] and "upos" not in raw and raw["xpos"]["f1"] > 80
+
+
+def test_tags_stay_text_in_the_plot_and_the_terminal(run):
+    Path("gold.txt").write_text("a\t$x_$\nb\t<&>\nc\x1b[2J\tP\x1b\n")
+    Path("predicted.txt").write_text("a\t<&>\nb\t<&>\nc\x1b[2J\t$x_$\n")
+    report = run("gold.txt", "--predicted", "predicted.txt", "--plot", "m.SVG", "--errors", 5)
+    assert "\x1b" not in report and r"[c\x1b[2J]" in report
+    assert {"$x_$", "<&>", r"P\x1b"} < set(ElementTree.parse("m.SVG").getroot().itertext())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (
+            ["--predicted", "other.txt"],
+            "other.txt:2: the output has 'oakpeels' where the gold (gold",
+        ),
+        (["--predicted", "short.txt"], "has no more text where the gold (gold.txt:2)"),
+        (["--predicted", "predicted.txt", "--raw"], "leave out --model and --raw"),
+        (["--train", "gold.txt"], "--train goes with --predicted"),
+        (["--plot", "gold.txt"], "must end in .png, .svg or .pdf"),
+        (["--tagset", "xpos"], "no xpos tags"),
+    ],
+)
+def test_mistaken_use_is_explained(run, arguments, message):
+    Path("short.txt").write_text("Dogs/NOUN bark/VERB ./PUNCT\n")
+    Path("other.txt").write_text("Dogs/NOUN bark/VERB ./PUNCT\nThe/DET oak/NOUN peels/VERB\n")
+    assert message in run("gold.txt", *arguments, status=1)
+
+
+def test_scoring_needs_no_heavy_library():
+    code = "import sys, hinshi.cli.evaluate; print({'numpy', 'matplotlib'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
