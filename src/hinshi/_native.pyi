@@ -111,6 +111,12 @@ def segmenter_examples(tensors: Tensors, text: bytes, answers: bytes, wanted: in
 def token_key(token: str, /) -> int: ...
 def fold_token(token: str, /) -> str: ...
 
+# NLTK
+
+def with_tags(
+    words: list[str], tags: list[str], overrides: dict[str, str], /
+) -> list[tuple[str, str]]: ...
+
 # Lemmas
 
 class Lemmatiser:

@@ -6,30 +6,33 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from hinshi.nltk.conventions import TaggedSentence, tag_as_nltk
+from hinshi.nltk.conventions import PennTagger, TaggedSentence
 from hinshi.tagger import load
 
 if TYPE_CHECKING:
     from hinshi.nltk.tagger import HinshiTagger as HinshiTagger
 
-_english = cache(load)
-
 
 def pos_tag(tokens: Iterable[str], tagset: str | None = None, lang: str = "eng") -> TaggedSentence:
     """(token, tag) for each token: Penn Treebank tags, or the 12 of `tagset="universal"`."""
-    if lang != "eng":
-        raise NotImplementedError(
-            f"pos_tag has a model for lang='eng' only, not for {lang!r}; "
-            "give a model of your own to hinshi.nltk.HinshiTagger"
-        )
-    return tag_as_nltk(_english(), tokens, tagset)
+    return _tagger(lang).tag(tokens, tagset)
 
 
 def pos_tag_sents(
     sentences: Iterable[Iterable[str]], tagset: str | None = None, lang: str = "eng"
 ) -> list[TaggedSentence]:
-    """`pos_tag` for each of the sentences."""
-    return [pos_tag(tokens, tagset, lang) for tokens in sentences]
+    """`pos_tag` for each of the sentences, and faster than a call for each."""
+    return _tagger(lang).tag_sents(sentences, tagset)
+
+
+@cache
+def _tagger(lang: str) -> PennTagger:
+    if lang != "eng":
+        raise NotImplementedError(
+            f"pos_tag has a model for lang='eng' only, not for {lang!r}; "
+            "give a model of your own to hinshi.nltk.HinshiTagger"
+        )
+    return PennTagger(load())
 
 
 def __getattr__(name: str) -> Any:

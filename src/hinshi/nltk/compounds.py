@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 
-from hinshi.tagger import Tagger
+Spans = Sequence[tuple[int, int]]
 
 # The model has seen words with these prefixes whole.
 COMPOUND = re.compile(r"(?!(?i:co|de|dis|e|ex|mis|re|un)-)[^\W_][\w.&']*(-\w[\w.&']*)+")
@@ -16,29 +17,29 @@ TAG_OF_LAST_PART = {"NNP": "NN", "NNPS": "NNS", "VBG": "NN", "RP": "NN", "IN": "
 }
 
 
-def tag_with_compounds(tagger: Tagger, words: list[str]) -> list[str]:
-    """XPOS tags. Each compound is tagged in parts, and gets one tag from theirs."""
-    compounds = [
-        at
-        for at, word in enumerate(words)
-        if "-" in word and COMPOUND.fullmatch(word) and not tagger.knows(word)
-    ]
+def split_compounds(words: list[str], knows: Callable[[str], bool]) -> tuple[list[str], Spans]:
+    """The words with each compound in parts, and where those parts lie."""
     parts: list[str] = []
     spans, done = [], 0
-    for at in compounds:
-        parts += words[done:at]
-        start, done = len(parts), at + 1
-        parts += words[at].replace("-", " - ").split(" ")
-        spans.append((start, len(parts)))
-    part_tags = tagger.tag(parts + words[done:], "xpos")
-    tags: list[str] = []
+    for word in [word for word in words if "-" in word]:
+        if COMPOUND.fullmatch(word) and not knows(word):
+            at = words.index(word, done)
+            parts += words[done:at]
+            start, done = len(parts), at + 1
+            parts += word.replace("-", " - ").split(" ")
+            spans.append((start, len(parts)))
+    return parts + words[done:], spans
+
+
+def join_compounds(parts: list[str], spans: Spans, tags: list[str]) -> None:
+    """Replaces the tags of each compound's parts with one."""
+    joined: list[str] = []
     done = 0
     for start, end in spans:
-        tags += part_tags[done:start]
-        following = part_tags[end : end + 2]
-        tags.append(_compound_tag(parts[start:end:2], part_tags[start:end:2], following))
+        joined += tags[done:start]
+        joined.append(_compound_tag(parts[start:end:2], tags[start:end:2], tags[end : end + 2]))
         done = end
-    return tags + part_tags[done:]
+    tags[:done] = joined
 
 
 def _compound_tag(parts: list[str], tags: list[str], following: list[str]) -> str:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import islice
 
-from hinshi.nltk.compounds import tag_with_compounds
+from hinshi import _native
+from hinshi.nltk.compounds import Spans, join_compounds, split_compounds
 from hinshi.tagger import Tagger
 
 TaggedSentence = list[tuple[str, str]]
+
+SENTENCES_IN_BATCH = 200
 
 
 def _inverted(groups: dict[str, str]) -> dict[str, str]:
@@ -49,23 +53,57 @@ UNIVERSAL_TAG = _inverted(
 )
 
 
-def tag_as_nltk(tagger: Tagger, tokens: Iterable[str], tagset: str | None) -> TaggedSentence:
-    """No line of this runs for each token: the loops are `map` and `zip`, for speed."""
-    if isinstance(tokens, str):
-        raise TypeError("tokens: expected a list of strings, got a string")
-    words = tokens if type(tokens) is list else list(tokens)
-    try:
-        text = "".join(words)
-    except TypeError:
-        text = ""  # The tagger says which token is no string.
-    has_hyphen = "-" in text
-    typed = words
-    if has_hyphen or "`" in text or "''" in text:
-        typed = list(map(AS_TYPED.get, words, words))
-    own = tag_with_compounds(tagger, typed) if has_hyphen else tagger.tag(typed, "xpos")
-    tags = map(TAG_OF_WORD.get, words, map(CLASSIC_TAG.get, own, own))
+class PennTagger:
+    """Tags as NLTK does. For speed, an ordinary sentence runs no Python code for each token."""
+
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger = tagger
+        pairs = _native.tag_pairs(tagger.model.tensors)
+        self._names = tuple(CLASSIC_TAG.get(xpos, xpos) for _, xpos in pairs)
+
+    def tag(self, tokens: Iterable[str], tagset: str | None) -> TaggedSentence:
+        words, parts, spans = self._prepare(tokens)
+        return _finish(words, parts, spans, self._tagger.engine.tag(parts, self._names), tagset)
+
+    def tag_sents(
+        self, sentences: Iterable[Iterable[str]], tagset: str | None
+    ) -> list[TaggedSentence]:
+        results = []
+        prepared = map(self._prepare, sentences)
+        while batch := list(islice(prepared, SENTENCES_IN_BATCH)):
+            tags = self._tagger.engine.tag_batch([item[1] for item in batch], self._names, 1)
+            results += [
+                _finish(words, parts, spans, own, tagset)
+                for (words, parts, spans), own in zip(batch, tags, strict=True)
+            ]
+        return results
+
+    def _prepare(self, tokens: Iterable[str]) -> tuple[list[str], list[str], Spans]:
+        """The user's words, the model's words, and the spans of those that are one compound."""
+        if isinstance(tokens, str):
+            raise TypeError("tokens: expected a list of strings, got a string")
+        words = list(tokens)
+        try:
+            text = "".join(words)
+        except TypeError:
+            return words, words, ()  # The engine says which token is no string.
+        typed = words
+        if "`" in text or "''" in text or "B-" in text:
+            typed = list(map(AS_TYPED.get, words, words))
+        if "-" in text:
+            return words, *split_compounds(typed, self._tagger.knows)
+        return words, typed, ()
+
+
+def _finish(
+    words: list[str], parts: list[str], spans: Spans, tags: list[str], tagset: str | None
+) -> TaggedSentence:
+    if spans:
+        join_compounds(parts, spans, tags)
+    tagged = _native.with_tags(words, tags, TAG_OF_WORD)
+    if not tagset:
+        return tagged
     if tagset == "universal":
-        return [(word, UNIVERSAL_TAG.get(tag, "X")) for word, tag in zip(words, tags, strict=True)]
-    if tagset:  # NLTK has no mapping to any other tag set, and says so in this way.
-        return [(word, "UNK") for word in words]
-    return list(zip(words, tags))  # noqa: B905 (a keyword takes zip off its fast path)
+        return [(word, UNIVERSAL_TAG.get(tag, "X")) for word, tag in tagged]
+    # NLTK has no mapping to any other tag set, and says so in this way.
+    return [(word, "UNK") for word in words]

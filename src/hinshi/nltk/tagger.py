@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from nltk.tag.api import TaggerI  # type: ignore[import-untyped]
 
 from hinshi.errors import HinshiError
-from hinshi.nltk.conventions import TaggedSentence, tag_as_nltk
+from hinshi.nltk.conventions import PennTagger, TaggedSentence
 from hinshi.tagger import TAGSETS, Tagger, load
 
 PENN_TAGS = frozenset(("DT", "NN", "NNS", "VBZ", "VBD"))
@@ -23,13 +23,13 @@ class HinshiTagger(TaggerI):  # type: ignore[misc]
     def __init__(self, tagger: Tagger | None = None, tagset: str | None = None) -> None:
         self._tagger, self._tagset = tagger or load(), tagset
         is_penn = "xpos" in self._tagger.tagsets and PENN_TAGS.issubset(self._tagger.tags("xpos"))
-        self._follows_nltk = is_penn and tagset not in TAGSETS
+        self._penn = PennTagger(self._tagger) if is_penn and tagset not in TAGSETS else None
         choices = (None, *self._tagger.tagsets, *["universal"] * is_penn)
         if tagset not in choices:
             raise HinshiError(f"tagset must be one of {choices} for this model, not {tagset!r}")
 
     def tag(self, tokens: Iterable[str]) -> TaggedSentence:
-        if self._follows_nltk:
-            return tag_as_nltk(self._tagger, tokens, self._tagset)
+        if self._penn:
+            return self._penn.tag(tokens, self._tagset)
         words = tokens if isinstance(tokens, str) else list(tokens)
         return list(zip(words, self._tagger.tag(words, self._tagset), strict=True))
