@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import pyarrow as pa
-from hinshi.arrow import tag_array
 
 from benchmarks.taggers import Base, Sentences
+from hinshi.arrow import tag_array
 
 
 class Tagger(Base):

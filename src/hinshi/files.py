@@ -99,7 +99,7 @@ def _read_bytes(path: FilePath, advance: Callable[[int], object] | None) -> Iter
     """Decompressed chunks, with None for each pause, and then an empty one."""
     with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else Path(path).open("rb") as raw:
         try:
-            file, position = _decompressed(cast(io.BufferedReader, raw)), 0
+            file, position = decompressed(cast(io.BufferedReader, raw)), 0
             while data := file.read1(CHUNK_BYTES):
                 if advance:
                     step = raw.tell() - position if raw.seekable() else len(data)
@@ -113,7 +113,7 @@ def _read_bytes(path: FilePath, advance: Callable[[int], object] | None) -> Iter
     yield b""
 
 
-def _decompressed(raw: io.BufferedReader) -> io.BufferedReader:
+def decompressed(raw: io.BufferedReader) -> io.BufferedReader:
     # Importing xopen takes as long as tagging a short book, so plain files do without it.
     if not raw.peek().startswith(COMPRESSED_STARTS):
         return raw

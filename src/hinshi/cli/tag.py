@@ -23,11 +23,12 @@ from hinshi.formats.names import format_of
 from hinshi.tagger import TAGSETS, Tagger, load
 
 MOST_THREADS = 256
+ALL_FORMATS = (*FORMATS, "parquet")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    names = ", ".join(FORMATS)
+    names = ", ".join(ALL_FORMATS)
     add("files", nargs="*", metavar="FILE", help="may be compressed (default: standard input)")
     add("-o", "--output", metavar="OUT", default=STANDARD_STREAM, help="default: standard output")
     add("--model", metavar="M", help="a model file (default: the bundled English model)")
@@ -36,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dest="source_format",
         metavar="F",
         type=str.lower,
-        choices=FORMATS,
+        choices=ALL_FORMATS,
         help=f"{names} (default: by each file's extension; text for standard input)",
     )
     add(
@@ -44,15 +45,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dest="target_format",
         metavar="F",
         type=str.lower,
-        choices=FORMATS,
+        choices=ALL_FORMATS,
         help=f"{names} (default: by the output's extension, or conllu)",
     )
     add("--tagset", type=str.lower, choices=TAGSETS, help="the tag of inline and vertical output")
     add("--threads", metavar="N", type=_thread_count, help="default: one for each core")
     add("--encoding", metavar="E", help="of input that has no byte order mark (default: utf-8)")
     add("--lexicon", metavar="FILE", help="on each line a word, then the tags that it may get")
-    add("--field", metavar="NAME", help="the field of jsonl input to tag (default: text)")
-    add("--into", metavar="NAME", help="the field that is added to jsonl (default: tokens)")
+    add("--field", metavar="NAME", help="the jsonl or parquet field to tag (default: text)")
+    add("--into", metavar="NAME", help="the field that is added (default: tokens)")
     add("--sentence-per-line", action="store_true", help="make each line of text one sentence")
 
 
@@ -69,7 +70,14 @@ def run(arguments: argparse.Namespace) -> None:
     to_terminal = arguments.output == STANDARD_STREAM and sys.stdout.isatty()
     shown = sys.stderr.isatty() and not typed and not to_terminal
     with writing(arguments.output) as write, _progress(size, shown) as advance:
-        notes = tag_files(tagger.pipeline, paths, write, options, advance)
+        if options.target_format != "parquet":
+            notes = tag_files(tagger.pipeline, paths, write, options, advance)
+        elif to_terminal:
+            raise HinshiError("Parquet is not for a terminal; name a file with -o")
+        else:
+            from hinshi.formats.parquet import tag_to_parquet
+
+            notes = tag_to_parquet(tagger, paths, write, options, advance)
     for note in notes:
         print(f"hinshi: {note}", file=sys.stderr)
 
@@ -108,8 +116,9 @@ def _options(arguments: argparse.Namespace, tagger: Tagger) -> Options:
     named = format_of(arguments.output)
     field = arguments.field or "text"
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    has_fields = arguments.field and "parquet" not in map(format_of, arguments.files)
     return Options(
-        source_format=arguments.source_format or ("jsonl" if arguments.field else None),
+        source_format=arguments.source_format or ("jsonl" if has_fields else None),
         target_format=arguments.target_format or (named if named and named != "text" else "conllu"),
         tagset=arguments.tagset or tagger.tagsets[0],
         encoding=arguments.encoding,

@@ -69,9 +69,20 @@ class _Input:
 
     def jobs(self, advance: Callable[[int], object] | None) -> Iterator[Job[_Result]]:
         options = self.options
-        chunks = read_text(self.path, options.encoding, advance)
+        format, target = options.source_format, options.target_format
+        if (format or format_of(self.path)) == "parquet":
+            from hinshi.formats.parquet import json_lines
+
+            format, chunks = "jsonl", json_lines(self.path, options.field, advance)
+        else:
+            chunks = read_text(self.path, options.encoding, advance)
         head = next(chunks, "")
-        format = options.source_format or self._default_format(head)
+        format = format or self._default_format(head)
+        if target == "parquet":  # It is made from jsonl output, whose fields must be known ahead.
+            if format == "jsonl":
+                fault = "its fields can go to --to parquet only if every input is Parquet"
+                raise InputError(self.source, None, f"{fault}; use --to jsonl")
+            target, self.heading = "jsonl", b""
         layout: dict[str, Any] = {}
         if format == "text":
             self.pipeline.require_segmenter()
@@ -84,7 +95,7 @@ class _Input:
         converter = _native.Converter(
             self.pipeline.native,
             _native.Format[format],
-            _native.Format[options.target_format],
+            _native.Format[target],
             options.tagset == "xpos",
             options.sentence_per_line,
             **layout,

@@ -1,0 +1,109 @@
+#include "formats/arrow.hpp"
+
+#include <memory>
+
+#include "bindings/bindings.hpp"
+
+namespace hinshi::arrow {
+namespace {
+
+template <class Values>
+nb::bytes bytes_of(const Values& values) {
+  return nb::bytes(values.data(), values.size() * sizeof(*values.data()));
+}
+
+nb::object validity_of(Nulls& nulls, size_t items) {
+  const auto& bitmap = nulls.bitmap(items);
+  return bitmap.empty() ? nb::none() : nb::object(bytes_of(bitmap));
+}
+
+// Results are (length, buffers, children), as pyarrow.Array.from_buffers takes them.
+nb::tuple layout_of(Strings& strings) {
+  const auto buffers = nb::make_tuple(validity_of(strings.nulls, strings.size()),
+                                      bytes_of(strings.offsets), bytes_of(strings.used_bytes()));
+  return nb::make_tuple(strings.size(), buffers, nb::tuple());
+}
+
+template <class T>
+nb::tuple layout_of(const std::vector<T>& numbers) {
+  return nb::make_tuple(numbers.size(), nb::make_tuple(nb::none(), bytes_of(numbers)), nb::tuple());
+}
+
+nb::tuple layout_of(Items& rows, const nb::tuple& values) {
+  const auto buffers = nb::make_tuple(validity_of(rows.nulls, rows.size()), bytes_of(rows.offsets));
+  return nb::make_tuple(rows.size(), buffers, nb::make_tuple(values));
+}
+
+// A source, and a hold on the Python buffers that it reads.
+class HeldSource {
+ public:
+  // Arrays are (offset, length, has 64-bit offsets, validity, offsets), and then a string's bytes.
+  HeldSource(const nb::tuple& strings, const nb::tuple& lists, size_t first_string)
+      : source_{{view_of(strings), hold(strings[5])}, std::nullopt, first_string} {
+    if (lists.size()) source_.lists = view_of(lists);
+  }
+  HeldSource(const HeldSource&) = delete;
+
+  size_t cut(size_t begin) const { return source_.cut(begin); }
+
+  nb::tuple tags(const Engine& engine, size_t begin, size_t end, bool xpos) const {
+    TagLists lists = without_gil(
+        end, [&] { return tags_of(engine, source_, begin, end, xpos ? kXpos : kUpos); });
+    return layout_of(lists.rows, layout_of(lists.tags));
+  }
+
+  nb::tuple tokens(const Pipeline& pipeline, size_t begin, size_t end,
+                   bool sentence_per_line) const {
+    TokenLists lists = without_gil(
+        end, [&] { return tokens_of(pipeline, source_, begin, end, sentence_per_line); });
+    const size_t count = lists.starts.size();
+    const auto fields =
+        nb::make_tuple(layout_of(lists.forms), layout_of(lists.upos), layout_of(lists.xpos),
+                       layout_of(lists.lemmas), layout_of(lists.confidence),
+                       layout_of(lists.starts), layout_of(lists.ends), layout_of(lists.sentences));
+    const auto buffers = nb::make_tuple(validity_of(lists.null_tokens, count));
+    return layout_of(lists.rows, nb::make_tuple(count, buffers, fields));
+  }
+
+ private:
+  struct Buffer {
+    explicit Buffer(nb::handle owner) {
+      if (PyObject_GetBuffer(owner.ptr(), &view, PyBUF_SIMPLE)) throw nb::python_error();
+    }
+    ~Buffer() { PyBuffer_Release(&view); }
+    Py_buffer view;
+  };
+
+  template <class Work>
+  auto without_gil(size_t end, Work work) const -> decltype(work()) {
+    if (end > source_.rows().size()) throw nb::index_error("there is no such row");
+    const nb::gil_scoped_release released;
+    return work();
+  }
+
+  std::string_view hold(nb::handle owner) {
+    if (owner.is_none()) return {};
+    const Py_buffer& view = buffers_.emplace_back(std::make_unique<Buffer>(owner))->view;
+    return {static_cast<const char*>(view.buf), static_cast<size_t>(view.len)};
+  }
+
+  ArrayView view_of(const nb::tuple& array) {
+    return {nb::cast<size_t>(array[0]), nb::cast<size_t>(array[1]), hold(array[3]), hold(array[4]),
+            nb::cast<bool>(array[2])};
+  }
+
+  std::vector<std::unique_ptr<Buffer>> buffers_;
+  Source source_;
+};
+
+const Binding binding([](nb::module_& module) {
+  module.attr("LONGEST_ARROW_ROW") = Source::kLongestRow;
+  nb::class_<HeldSource>(module, "ArrowSource")
+      .def(nb::init<const nb::tuple&, const nb::tuple&, size_t>())
+      .def("cut", &HeldSource::cut)
+      .def("tags", &HeldSource::tags)
+      .def("tokens", &HeldSource::tokens);
+});
+
+}  // namespace
+}  // namespace hinshi::arrow

@@ -1,0 +1,49 @@
+// Tags rows of an Arrow column, from its buffers to new ones.
+#pragma once
+
+#include <optional>
+
+#include "formats/arrow_layout.hpp"
+#include "text/pipeline.hpp"
+
+namespace hinshi::arrow {
+
+// A column of texts, or of lists of words.
+struct Source {
+  // In bytes. It keeps a row's result within Arrow's 32-bit offsets.
+  static constexpr size_t kLongestRow = 256'000'000;
+
+  StringsView strings;
+  std::optional<ArrayView> lists;
+  size_t first_string = 0;  // The list offset of strings[0].
+
+  const ArrayView& rows() const { return lists ? *lists : strings.items; }
+  ArrayView::Range words(size_t row) const {
+    return lists->range(row, first_string, strings.items.size());
+  }
+
+  // The end of a run of rows that is worth one call, or `begin` if that row is too long.
+  size_t cut(size_t begin) const;
+};
+
+struct TagLists {
+  Items rows;
+  Strings tags;
+};
+
+struct TokenLists {
+  Items rows;
+  Nulls null_tokens;
+  Strings forms, upos, xpos, lemmas;
+  std::vector<float> confidence;
+  std::vector<int32_t> starts, ends, sentences;
+};
+
+// Both take the rows in [begin, end). A null word gets a null, and the others are tagged without
+// it.
+TagLists tags_of(const Engine& engine, const Source& source, size_t begin, size_t end,
+                 Column tagset);
+TokenLists tokens_of(const Pipeline& pipeline, const Source& source, size_t begin, size_t end,
+                     bool sentence_per_line);
+
+}  // namespace hinshi::arrow

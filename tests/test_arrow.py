@@ -1,0 +1,176 @@
+"""Arrow columns give what the Python methods give, whatever their layout."""
+
+import struct
+from itertools import accumulate
+
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hinshi
+from hinshi import _native
+from hinshi.arrow import TAGS, TOKENS, tag_array
+from hinshi.formats import arrow_source
+from hinshi.model import Model
+
+PIECES = ["Dogs", "don't", "café", "😀", "\0", " ", " ", "\n", "\n\n", ". ", "a-rather-long-" * 3]
+texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+words = st.lists(st.none() | st.sampled_from([*PIECES, ""]), max_size=10)
+CATEGORY = pa.dictionary(pa.int32(), pa.string())
+STRING_TYPES = [pa.string(), pa.large_string(), pa.string_view(), CATEGORY]
+LIST_TYPES = [pa.list_, pa.large_list, pa.list_view, pa.large_list_view]
+
+
+def tokens_of(tagger, text, **options):
+    if text is None:
+        return None
+    sentences = enumerate(tagger.tag_text(text, **options))
+    return [{**token._asdict(), "sentence": i} for i, tokens in sentences for token in tokens]
+
+
+def around_nulls(words, tag):
+    if words is None:
+        return None
+    results = iter(tag([word for word in words if word is not None]))
+    return [None if word is None else next(results) for word in words]
+
+
+def checked(result, kind):
+    result.validate(full=True)
+    assert result.type == kind
+    return result.to_pylist()
+
+
+def in_slices(array, cut):
+    """Chunks that start in the middle of their buffers."""
+    return pa.chunked_array([array[1:cut], array[:0], array[cut:]])
+
+
+def strings_from(offsets, data):
+    buffers = [None, pa.py_buffer(struct.pack(f"{len(offsets)}i", *offsets)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
+
+
+@given(st.lists(st.none() | texts, max_size=20), st.sampled_from(STRING_TYPES), st.integers(1, 12))
+def test_texts_give_tokens(tagger, rows, kind, cut):
+    column = in_slices(pa.array(["left out", *rows], kind), cut)
+    assert checked(tag_array(column), TOKENS) == [tokens_of(tagger, row) for row in rows]
+
+
+@pytest.mark.parametrize("list_of", LIST_TYPES)
+@given(st.lists(st.none() | words, max_size=12), st.sampled_from(STRING_TYPES), st.integers(1, 12))
+def test_words_give_tags_or_tokens(tagger, list_of, rows, kind, cut):
+    def tokens(words):
+        return [{**token._asdict(), "sentence": 0} for token in tagger.pipeline.tag_words(words)]
+
+    column = in_slices(pa.array([["left", None, "out"], *rows], list_of(kind)), cut)
+    assert checked(tag_array(column), TAGS) == [around_nulls(row, tagger.tag) for row in rows]
+    assert checked(tag_array(column, full=True), TOKENS) == [around_nulls(r, tokens) for r in rows]
+
+
+def test_options(tagger):
+    pairs = pa.array([["the", "dogs"], None], pa.list_(pa.string(), 2))
+    assert tag_array(pairs, tagset="XPOS").to_pylist() == [["DT", "NNS"], None]
+    own = hinshi.load(lexicon={"dogs": "SYM"})
+    assert tag_array(pairs, own)[0][1].as_py() == "SYM"
+    text = "the dogs\nand the cats"
+    lines = tag_array([text], sentence_per_line=True).to_pylist()
+    assert lines == [tokens_of(tagger, text, sentence_per_line=True)]
+    assert lines[0][-1]["sentence"] == 1
+
+
+def test_long_columns_and_rows_come_in_chunks_and_in_order(tagger, monkeypatch):
+    monkeypatch.setattr(arrow_source, "ROWS_IN_SLICE", 700)
+    rows = [f"Row {i} isn't naïve." for i in range(1500)]
+    rows[800] = " ".join(rows * 10)
+    result = tag_array(pa.array(rows), threads=2)
+    assert result.num_chunks == 4
+    assert checked(result, TOKENS) == [tokens_of(tagger, row) for row in rows]
+    lists = [row.split() for row in rows]
+    assert tag_array(lists, threads=2).to_pylist() == tagger.tag_batch(lists)
+
+
+def test_columns_with_no_values():
+    assert checked(tag_array(pa.nulls(2)), TOKENS) == [None, None]
+    assert checked(tag_array([[], None, [None]]), TAGS) == [[], None, [None]]
+    assert checked(tag_array(pa.chunked_array([], TAGS)), TAGS) == []
+
+
+def test_a_null_row_hides_its_words():
+    column = pa.ListArray.from_arrays([0, 1, 2], ["dogs", "the"], mask=pa.array([True, False]))
+    assert tag_array(column).to_pylist() == [None, ["DET"]]
+
+
+def test_series_of_pandas_and_polars(tagger):
+    rows = ["The dogs sleep.", None]
+    for series in (
+        *(pd.Series(rows, dtype=kind) for kind in (None, object, "category", "string[pyarrow]")),
+        pd.Series([rows[0], float("nan")], dtype=object),
+        *(pl.Series(rows, dtype=kind) for kind in (pl.String, pl.Categorical)),
+    ):
+        assert tag_array(series).to_pylist() == [tokens_of(tagger, row) for row in rows]
+    for series in (pd.Series([["the"], None]), pl.Series([["the"], None])):
+        assert tag_array(series).to_pylist() == [["DET"], None]
+    assert tag_array(pl.Series([None, None])).to_pylist() == [None, None]
+
+
+@given(st.lists(st.sampled_from(b"a \x80\xa0\xc0\xc3\xe0\xed\xef\xbf\xbd\xf0\xf4\x90")).map(bytes))
+def test_bytes_that_are_not_utf8_read_as_replacement_characters(tagger, data):
+    escaped = data.decode(errors="surrogateescape")
+    text = "".join("\ufffd" if "\udc80" <= c <= "\udcff" else c for c in escaped)
+    column = pa.array([data]).view(pa.string())
+    assert checked(tag_array(column), TOKENS) == [tokens_of(tagger, text)]
+    lists = pa.ListArray.from_arrays([0, 1], column)
+    assert checked(tag_array(lists, full=True), TOKENS)[0][0]["form"] == text
+    assert tag_array(lists).to_pylist() == [tagger.tag([text])]
+
+
+@pytest.mark.parametrize("offset", [-1, 5, 2**31 - 1, -(2**31)])
+@pytest.mark.parametrize("full", [False, True])
+def test_offsets_out_of_range_are_refused(offset, full):
+    broken = strings_from([0, 1, offset, 3, 4], b"abcd")
+    lists = pa.Array.from_buffers(TAGS, 4, broken.buffers()[:2], children=[pa.array([*"abcd"])])
+    view = pa.py_buffer(struct.pack("i4sii", 20, b"aaaa", 0, offset))
+    for column in (
+        broken,
+        lists,
+        pa.ListArray.from_arrays([0, 4], broken),
+        pa.DictionaryArray.from_arrays([0, 1], broken),
+        pa.DictionaryArray.from_arrays([offset], ["a"], safe=False),
+        pa.Array.from_buffers(pa.string_view(), 1, [None, view, pa.py_buffer(b"a" * 20)]),
+    ):
+        with pytest.raises((ValueError, IndexError), match=r"(?i)offset|bounds|view"):
+            tag_array(column, full=full)
+
+
+def test_a_row_over_the_limit_is_refused():
+    size = _native.LONGEST_ARROW_ROW + 1
+    with pytest.raises(hinshi.HinshiError, match="index 1 is longer than the limit of 256 MB"):
+        tag_array(strings_from([*accumulate([0, 1, size])], bytes(size + 1)))
+
+
+def test_what_the_model_lacks(tagger):
+    tensors = _native.Tensors()
+    for entry in tagger.model.tensors.entries():
+        if not entry[0].startswith(("text.", "lemmas.")):
+            tensors.add(*entry)
+    bare = hinshi.Tagger(Model({}, tensors))
+    assert checked(tag_array([["dogs"]], bare, full=True), TOKENS)[0][0]["lemma"] is None
+    with pytest.raises(hinshi.ModelError, match="give it tokens"):
+        tag_array(["dogs"], bare)
+
+
+def test_wrong_arguments_say_what_to_pass():
+    for column in ("a text", pa.table({"text": ["a"]}), pd.DataFrame({"text": ["a"]})):
+        with pytest.raises(TypeError, match="expected one column"):
+            tag_array(column)
+    for column in ([1], [[1]], [[["a"]]], [b"a"]):
+        with pytest.raises(TypeError, match="of strings, or of lists of strings"):
+            tag_array(column)
+    with pytest.raises(hinshi.HinshiError, match="tagset must be"):
+        tag_array([["a"]], tagset="penn")
+    with pytest.raises(hinshi.HinshiError, match="threads must be"):
+        tag_array([["a"]], threads=0)

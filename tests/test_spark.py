@@ -1,0 +1,95 @@
+"""`tag_column` on a real Spark, in local mode."""
+
+import shutil
+import sys
+from datetime import datetime
+
+import pytest
+from pyspark.sql import SparkSession, functions
+
+import hinshi
+from hinshi.arrow import tag_array
+from hinshi.model import Model
+from hinshi.spark import tag_column
+
+TEXTS = ["Dogs don't bark. They sleep.", None, "", "Café 😀", *(f"Row {i}." for i in range(20))]
+
+
+@pytest.fixture(scope="module")
+def spark():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        settings = {
+            "spark.master": "local[2]",
+            "spark.ui.enabled": "false",
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",  # It starts sooner.
+            "spark.sql.execution.arrow.maxRecordsPerBatch": "5",
+        }
+        with SparkSession.builder.config(map=settings).getOrCreate() as session:
+            yield session
+
+
+def values(frame, name):
+    return [row.asDict(recursive=True)[name] for row in frame.collect()]
+
+
+def test_texts_give_tokens(spark):
+    frame = spark.createDataFrame([(text,) for text in TEXTS], "text string")
+    assert values(tag_column(frame, "text"), "tokens") == tag_array(TEXTS).to_pylist()
+    assert tag_column(frame.limit(0)).collect() == []
+
+
+def test_words_give_tags_and_other_columns_stay_as_they_are(spark):
+    frame = spark.createDataFrame(
+        [(1, "x", datetime(2020, 1, 2), {"k": 0.5}, (["the", None, "dogs"],))],
+        "a int not null, a string, `b.c` timestamp, d map<string, float>, "
+        "post struct<words: array<string>>",
+    )
+    tagged = tag_column(frame, "POST.words", tagset="xpos")
+    assert tagged.schema.fields[:-1] == frame.schema.fields
+    assert tuple(tagged.head()) == (*frame.head(), ["DT", None, "NNS"])
+
+
+def test_bytes_that_are_not_utf8_do_not_end_the_job(spark):
+    text = functions.unhex(functions.lit("61ff")).cast("string")
+    tokens = values(tag_column(spark.range(1), text, "found"), "found")
+    assert tokens == tag_array(["a\ufffd"]).to_pylist()
+
+
+def test_a_users_model_travels_with_the_job(spark, tagger, tmp_path):
+    tensors = hinshi._native.Tensors()
+    for name, kind, shape, data in tagger.model.tensors.entries():
+        tensors.add(
+            name, kind, shape, data.replace(b"DET", b"OWN") if name == "tags.upos" else data
+        )
+    (tmp_path / "models").mkdir()
+    Model({}, tensors).write(tmp_path / "models" / "own.hinshi")
+    frame = spark.createDataFrame([(["the"],)], "words array<string>")
+    tagged = tag_column(frame, "words", model=tmp_path / "models" / "own.hinshi")
+    shutil.rmtree(tmp_path / "models")
+    assert values(tagged, "tags") == [["OWN"]]
+
+
+def test_a_worker_loads_the_model_once(spark, tagger, tmp_path):
+    class Logged(hinshi.Tagger):
+        def __reduce__(self):
+            log = f"open({str(tmp_path / 'log')!r}, 'a').write('%d ' % __import__('os').getpid())"
+            return eval, (f"{log} and __import__('hinshi').load()",)
+
+    frame = spark.range(0, 8, 1, numPartitions=8)
+    tagged = tag_column(frame, functions.lit("the"), model=Logged(tagger.model))
+    assert len(tagged.collect()) == 8
+    workers = (tmp_path / "log").read_text().split()
+    assert len(workers) == len(set(workers)) < 8
+
+
+def test_mistakes_are_found_on_the_driver(spark):
+    frame = spark.createDataFrame([], "id int, text string, Tokens string")
+    with pytest.raises(hinshi.HinshiError, match="'tokens' is taken; name another with into="):
+        tag_column(frame)
+    with pytest.raises(TypeError, match="not of int32"):
+        tag_column(frame, "id", "found")
+    with pytest.raises(hinshi.HinshiError, match="tagset must be"):
+        tag_column(frame, "text", "found", tagset="penn")
