@@ -8,6 +8,7 @@ import pytest
 from pyspark.sql import SparkSession, functions
 
 import hinshi
+from benchmarks import spark as benchmark
 from hinshi.arrow import tag_array
 from hinshi.model import Model
 from hinshi.spark import tag_column
@@ -93,3 +94,22 @@ def test_mistakes_are_found_on_the_driver(spark):
         tag_column(frame, "id", "found")
     with pytest.raises(hinshi.HinshiError, match="tagset must be"):
         tag_column(frame, "text", "found", tagset="penn")
+
+
+def test_the_benchmark_notices_wrong_lost_and_repeated_rows(spark, tmp_path):
+    (tmp_path / "a.txt").write_text("".join(f"The dogs ate {i}\n\n" for i in range(40)))
+    rows, output = benchmark.write_rows(tmp_path, tmp_path / "rows"), tmp_path / "output"
+    tag_column(spark.read.parquet(str(tmp_path / "rows"))).write.parquet(str(output))
+    expected = rows.append_column("tokens", tag_array(rows["text"]))
+    benchmark.check(output, expected)
+    other = tag_array(rows["text"], hinshi.load(lexicon={"dogs": "X"}))
+    with pytest.raises(SystemExit, match="differs"):
+        benchmark.check(output, rows.append_column("tokens", other))
+    part = next(output.glob("*.parquet"))
+    copy = shutil.copy(part, output / "copy.parquet")
+    with pytest.raises(SystemExit, match="lost or repeated"):
+        benchmark.check(output, expected)
+    part.unlink()
+    copy.unlink()
+    with pytest.raises(SystemExit, match="lost or repeated"):
+        benchmark.check(output, expected)

@@ -1,11 +1,13 @@
 #include "formats/arrow.hpp"
 
+#include <algorithm>
+
 namespace hinshi::arrow {
 namespace {
 
-// Small enough that the words stay in the cache between reading and tagging them.
 constexpr size_t kBytesInRun = 1 << 18;
-constexpr size_t kTokensToTagAtOnce = 1 << 13;
+// Few enough that they stay in the cache between reading and tagging them.
+constexpr size_t kWordsToTagAtOnce = 1 << 11;
 
 Sentences packed_names(const TagSet& tags, Column column) {
   Sentences names;
@@ -113,7 +115,7 @@ class TokenWriter {
 
   void end_sentence() {
     words().end_sentence();
-    if (waiting_.size() >= kTokensToTagAtOnce) flush();
+    if (waiting_.size() >= kWordsToTagAtOnce) flush();
   }
 
   void write(size_t word) {
@@ -166,29 +168,43 @@ size_t Source::cut(size_t begin) const {
 
 TagLists tags_of(const Engine& engine, const Source& source, size_t begin, size_t end,
                  Column tagset) {
-  const ArrayView &lists = source.lists.value(), &items = source.strings.items;
+  const StringsView strings = source.strings;  // A copy, which no store can alias.
   TagLists out;
   Sentences words;
-  std::vector<uint8_t> is_null;
-  for (size_t row = begin; row < end; ++row) {
-    if (lists.is_null(row)) {
-      out.rows.add_null();
-      continue;
-    }
-    const auto range = source.words(row);
-    for (size_t item = range.begin; item < range.end; ++item) {
-      is_null.push_back(items.is_null(item));
-      if (!is_null.back()) words.add_word(source.strings[item]);
-    }
-    words.end_sentence();
-    out.rows.end_item(is_null.size());
-  }
   Tagged tagged;
-  engine.tag(words, tagged);
+  std::vector<size_t> nulls;  // For each null word, how many of `words` come before it.
   const Sentences names = packed_names(engine.tags(), tagset);
-  const Pair* pair = tagged.pairs.data();
-  out.tags.offsets.reserve(is_null.size() + 1);
-  for (const uint8_t null : is_null) null ? out.tags.add_null() : out.tags.add(names, *pair++);
+  // Enough for most runs. Growing step by step would copy them, and touch twice the memory.
+  out.tags.offsets.reserve(std::min((end - begin) * 64, kBytesInRun / 3));
+  out.tags.bytes.reserve(out.tags.offsets.capacity() * 5);
+  for (size_t row = begin; row < end;) {
+    for (; row < end && words.word_count() < kWordsToTagAtOnce; ++row) {
+      if (source.rows().is_null(row)) {
+        out.rows.add_null();
+        continue;
+      }
+      const auto range = source.words(row);
+      for (size_t item = range.begin; item < range.end; ++item) {
+        if (strings.items.is_null(item)) {
+          nulls.push_back(words.word_count());
+        } else {
+          words.add_word(strings[item]);
+        }
+      }
+      words.end_sentence();
+      out.rows.end_item(out.tags.size() + words.word_count() + nulls.size());
+    }
+    engine.tag(words, tagged);
+    size_t done = 0;
+    for (const size_t before : nulls) {
+      out.tags.add_each(names, tagged.pairs.data() + done, before - done);
+      out.tags.add_null();
+      done = before;
+    }
+    out.tags.add_each(names, tagged.pairs.data() + done, words.word_count() - done);
+    words.clear();
+    nulls.clear();
+  }
   return out;
 }
 

@@ -19,7 +19,7 @@ struct Source {
 
   const ArrayView& rows() const { return lists ? *lists : strings.items; }
   ArrayView::Range words(size_t row) const {
-    return lists->range(row, first_string, strings.items.size());
+    return lists.value().range(row, first_string, strings.items.size());
   }
 
   // The end of a run of rows that is worth one call, or `begin` if that row is too long.

@@ -102,12 +102,14 @@ struct Items {
 
   size_t size() const { return offsets.size() - 1; }
 
-  void end_item(size_t offset) {
+  static int32_t narrow(size_t offset) {
     if (offset > static_cast<size_t>(std::numeric_limits<int32_t>::max())) {
       throw std::invalid_argument("the result for one row is over 2 GB; split the row");
     }
-    offsets.push_back(static_cast<int32_t>(offset));
+    return static_cast<int32_t>(offset);
   }
+
+  void end_item(size_t offset) { offsets.push_back(narrow(offset)); }
 
   void add_null() {
     nulls.set(size());
@@ -118,22 +120,44 @@ struct Items {
 struct Strings : Items {
   std::vector<char> bytes;  // Only those before the last offset are in use.
 
-  // Words may be read past their end, so a short one is copied in one step.
   void add(const Sentences& words, size_t word) {
-    constexpr size_t kReadAhead = Sentences::kReadAhead;
-    const std::string_view text = words.word(word);
-    const size_t start = offsets.back(), end = start + text.size();
-    end_item(end);
-    if (end + kReadAhead > bytes.size()) bytes.resize(2 * (end + kReadAhead));
-    if (text.size() <= kReadAhead) {
-      std::memcpy(&bytes[start], text.data(), kReadAhead);
-    } else {
-      std::memcpy(&bytes[start], text.data(), text.size());
+    const size_t start = offsets.back();
+    end_item(start + words.word(word).size());
+    make_room();
+    copy(words.word(word), &bytes[start]);
+  }
+
+  void add_each(const Sentences& words, const uint16_t* chosen, size_t count) {
+    const size_t start = offsets.back();
+    offsets.resize(offsets.size() + count);
+    int32_t* ends = offsets.data() + offsets.size() - count;
+    size_t end = start;
+    for (size_t i = 0; i < count; ++i) {
+      ends[i] = static_cast<int32_t>(end += words.word(chosen[i]).size());
     }
+    offsets.back() = narrow(end);
+    make_room();
+    char* at = &bytes[start];
+    for (size_t i = 0; i < count; ++i) at = copy(words.word(chosen[i]), at);
   }
 
   std::string_view used_bytes() const {
     return {bytes.data(), static_cast<size_t>(offsets.back())};
+  }
+
+ private:
+  static constexpr size_t kReadAhead = Sentences::kReadAhead;
+
+  void make_room() {
+    const size_t needed = offsets.back() + kReadAhead;
+    if (needed > bytes.size()) bytes.resize(needed + 4096);
+  }
+
+  // A word of `Sentences` may be read past its end, so a short one is copied in one step.
+  static char* copy(std::string_view word, char* to) {
+    std::memcpy(to, word.data(), kReadAhead);
+    if (word.size() > kReadAhead) std::memcpy(to, word.data(), word.size());
+    return to + word.size();
   }
 };
 
