@@ -16,8 +16,15 @@ target_link_libraries(hinshi_engine PUBLIC Threads::Threads)
 set_target_properties(hinshi_engine PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
+# With CMAKE_UNITY_BUILD, each folder is one unit. Kernels stay apart: their CPU flags must not leak.
+set_target_properties(hinshi_engine PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(folder formats tagging text)
+  file(GLOB members ${folder}/*.cpp)
+  set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+
 if(MSVC)
-  target_compile_options(hinshi_engine PUBLIC /utf-8)
+  target_compile_options(hinshi_engine PUBLIC /utf-8 /bigobj)
   set(avx2 /arch:AVX2)
   set(avx512 /arch:AVX512)
 else()
@@ -29,7 +36,13 @@ else()
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # GCC 12 warns about its own intrinsics
 endif()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")
+# The compiler knows the target. CMAKE_SYSTEM_PROCESSOR names the host when macOS or MSVC cross-build.
+include(CheckCXXSourceCompiles)
+check_cxx_source_compiles("
+  #if defined(__x86_64__) || defined(_M_X64)
+  int main() {}
+  #endif" HINSHI_X86)
+if(HINSHI_X86)
   target_compile_definitions(hinshi_engine PRIVATE HINSHI_X86)
   set_source_files_properties(kernels/avx2.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
   set_source_files_properties(kernels/avx512_vnni.cpp PROPERTIES COMPILE_OPTIONS "${avx512}")

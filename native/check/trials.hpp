@@ -1,0 +1,158 @@
+// Calls each kernel with random shapes and extreme values, the same ones on every CPU.
+//
+// No expression draws two random numbers, since compilers evaluate operands in different orders.
+#pragma once
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "tagging/layers.hpp"
+
+namespace hinshi {
+
+// FNV-1a.
+struct Digest {
+  uint64_t hash = 0xCBF29CE484222325;
+  size_t bytes = 0;
+
+  template <class T>
+  void add(const T* values, size_t count) {
+    const auto* data = reinterpret_cast<const uint8_t*>(values);
+    for (size_t at = 0; at < count * sizeof(T); ++at, ++bytes) {
+      hash = (hash ^ data[at]) * 0x100000001B3;
+    }
+  }
+};
+
+struct Trial {
+  const Kernels& kernels;
+  Digest digest = {};
+  uint64_t state = 1;
+
+  int between(int least, int most) {
+    state = state * 6364136223846793005 + 1442695040888963407;
+    return least + static_cast<int>((state >> 33) % (most - least + 1));
+  }
+
+  // A quarter of them are at each bound. There is room for kernels to go past the end.
+  template <class T>
+  std::vector<T> numbers(size_t count, int least, int most, float scale = 1) {
+    std::vector<T> values(whole_lanes(count) + kLanes);
+    for (T& value : values) {
+      const int kind = between(0, 3);
+      value = static_cast<T>((kind == 0 ? least : kind == 1 ? most : between(least, most)) * scale);
+    }
+    return values;
+  }
+};
+
+// Half of the outputs use up all of the 16 bits that kernels.hpp allows, upwards or downwards.
+inline std::vector<int8_t> weights_at_the_bound(Trial& trial, size_t outputs, size_t steps) {
+  std::vector<int8_t> weights(outputs * steps * kStep);
+  for (size_t output = 0; output < outputs; ++output) {
+    const int kind = trial.between(0, 3), least = kind == 0 ? 0 : -128, most = kind == 1 ? 0 : 127;
+    int room[2][2];  // By half of a step, and by sign.
+    for (size_t input = 0; input < steps * kStep; ++input) {
+      if (input % (kStepsInRun * kStep) == 0) {
+        room[0][0] = room[0][1] = room[1][0] = room[1][1] = INT16_MAX / kTopCode;
+      }
+      const int wanted = trial.between(least, most) / (kind == 2 ? 4 : 1);
+      int& left = room[input / 2 % 2][wanted < 0];
+      const int weight = std::clamp(wanted, -left, left);
+      left -= weight < 0 ? -weight : weight;
+      const size_t step = output / kLanes * steps + input / kStep;
+      weights[(step * kLanes + output % kLanes) * kStep + input % kStep] = weight;
+    }
+  }
+  return weights;
+}
+
+inline void try_multiply(Trial& trial) {
+  const size_t inputs = trial.between(1, 20) * kLanes, outputs = trial.between(1, 10) * kLanes;
+  const size_t count = trial.between(1, kScratchRows), stride = inputs + kLanes;
+  const auto weights = weights_at_the_bound(trial, outputs, inputs / kStep);
+  const auto scales = trial.numbers<float>(outputs, -999, 999, 1e-3f);
+  const auto biases = trial.numbers<float>(outputs, -999, 999, 0.7f);
+  const int least = trial.between(0, 1) * kTopCode;
+  const auto codes = trial.numbers<uint8_t>(kScratchRows * stride, least, kTopCode);
+  Scratch<float> out(outputs);
+  trial.kernels.multiply({weights.data(), scales.data(), biases.data(), inputs / kStep, outputs},
+                         {codes.data(), stride}, count, out);
+  for (size_t row = 0; row < count; ++row) trial.digest.add(out[row], outputs);
+}
+
+template <class T, auto kPool>
+void try_pool(Trial& trial) {
+  const size_t units = trial.between(1, 70), group = trial.between(1, 8);
+  const size_t count = trial.between(1, 5), stride = units * group;
+  const bool is_l2 = trial.between(0, 1);
+  const auto values = trial.numbers<T>(count * stride, INT16_MIN, INT16_MAX, 0.999f);
+  const auto gains = trial.numbers<float>(units, -99, 300, 1e-5f);
+  const auto offsets = trial.numbers<float>(units, -99, 99, 0.5f);
+  Scratch<uint8_t> out(units);
+  (trial.kernels.*kPool)({is_l2, units, group, gains.data(), offsets.data()},
+                         {values.data(), stride}, count, out);
+  for (size_t row = 0; row < count; ++row) trial.digest.add(out[row], units);
+}
+
+inline void try_sum_window(Trial& trial) {
+  const size_t radius = trial.between(0, 4), width = trial.between(1, 250), places = 2 * radius + 1;
+  const size_t rows_at = places * sizeof(int16_t), size = rows_at + places * width;
+  const auto bias = trial.numbers<int16_t>(width, INT16_MIN, INT16_MAX);
+  std::vector<std::vector<int16_t>> contents;
+  std::vector<const uint8_t*> records;
+  for (size_t place = 0; place < places; ++place) {
+    contents.push_back(trial.numbers<int16_t>(size / 2, INT16_MIN, INT16_MAX));
+    records.push_back(reinterpret_cast<const uint8_t*>(contents.back().data()));
+  }
+  std::vector<int16_t> sums(whole_lanes(width));
+  trial.kernels.sum_window({rows_at, 0, radius, width, bias.data()}, &records[radius], sums.data());
+  trial.digest.add(sums.data(), width);
+}
+
+inline void try_additions(Trial& trial) {
+  const size_t width = trial.between(1, 100);
+  const auto row = trial.numbers<int8_t>(width, INT8_MIN, INT8_MAX);
+  auto sums = trial.numbers<int16_t>(width, INT16_MIN, INT16_MAX);
+  auto values = trial.numbers<float>(width, -80000, 80000, 0.5f);
+  trial.kernels.add_row(row.data(), trial.between(1, 258), width, sums.data());
+  trial.kernels.add_floats(values.data(), width, sums.data());
+  trial.kernels.add_scaled(row.data(), trial.between(-999, 999) * 0.1f, width, values.data());
+  trial.digest.add(sums.data(), width);
+  trial.digest.add(values.data(), values.size());
+}
+
+inline void try_quantise(Trial& trial) {
+  const size_t width = trial.between(1, 100);
+  const int most = 1 << trial.between(0, 18);
+  const auto values = trial.numbers<float>(width, -trial.between(0, most), most, 0.25f);
+  std::vector<int8_t> row(whole_lanes(width));
+  const int16_t multiplier = trial.kernels.quantise(values.data(), width, row.data());
+  trial.digest.add(&multiplier, 1);
+  trial.digest.add(row.data(), width);
+}
+
+inline void try_rank(Trial& trial) {
+  const size_t upos = trial.between(1, 20), xpos = trial.between(1, 70);
+  // With ties for the lead, or with a clear one.
+  auto scores = trial.numbers<int16_t>(upos + xpos, INT16_MIN, trial.between(INT16_MIN, 0));
+  for (int raised = trial.between(0, 8); raised > 0; --raised) {
+    const size_t tag = trial.between(0, upos + xpos);
+    scores[tag] = trial.between(0, INT16_MAX);
+  }
+  const Ranking ranking = trial.kernels.rank(scores.data(), upos, xpos);
+  trial.digest.add(&ranking, 1);
+}
+
+inline const std::pair<const char*, void (*)(Trial&)> kKernelTrials[] = {
+    {"multiply", try_multiply},
+    {"pool_floats", try_pool<float, &Kernels::pool_floats>},
+    {"pool_sums", try_pool<int16_t, &Kernels::pool_sums>},
+    {"sum_window", try_sum_window},
+    {"additions", try_additions},
+    {"quantise", try_quantise},
+    {"rank", try_rank},
+};
+
+}  // namespace hinshi
