@@ -35,7 +35,7 @@ size_t take_number(std::string_view& text) {
 
 class Reader {
  public:
-  explicit Reader(Block& block) : block_(block) {}
+  explicit Reader(FileBlock& block) : block_(block) {}
 
   void read(std::string_view input) {
     for (size_t number = 0; !input.empty(); ++number) {
@@ -105,7 +105,7 @@ class Reader {
     if (block_.open_words()) block_.end_sentence();
   }
 
-  Block& block_;
+  FileBlock& block_;
   Range range_ = {};
 };
 
@@ -114,7 +114,7 @@ void put_misc(bool joined, Output& out) {
   out.put_if(!joined, "_\n");
 }
 
-void write_token(const Block& block, size_t first, size_t end, size_t id, const Labels& labels,
+void write_token(const FileBlock& block, size_t first, size_t end, size_t id, const Labels& labels,
                  Output& out) {
   const bool joined = !block.space_after(end - 1), multiword = end > first + 1;
   if (multiword) {
@@ -149,7 +149,7 @@ size_t conllu_end(std::string_view input) {
   return input.size();
 }
 
-void read_conllu(std::string_view input, Block& block) { Reader(block).read(input); }
+void read_conllu(std::string_view input, FileBlock& block) { Reader(block).read(input); }
 
 std::string conllu_label(PairNames names) {
   Output label;
@@ -160,7 +160,7 @@ std::string conllu_label(PairNames names) {
   return std::string(label.view());
 }
 
-void write_conllu(const Block& block, const Labels& labels, Output& out) {
+void write_conllu(const FileBlock& block, const Labels& labels, Output& out) {
   const Sentences& words = block.words();
   auto markup = block.markup.begin();
   for (size_t sentence = 0; sentence < words.size(); ++sentence) {
@@ -185,7 +185,8 @@ void write_conllu(const Block& block, const Labels& labels, Output& out) {
   }
 }
 
-void rewrite_conllu(std::string_view input, const Block& block, const Labels& labels, Output& out) {
+void rewrite_conllu(std::string_view input, const FileBlock& block, const Labels& labels,
+                    Output& out) {
   const char* copied = input.data();
   for (size_t word = 0; word < block.places.size(); ++word) {
     std::string_view old = block.places[word], label = labels[block.tagged.pairs[word]];

@@ -4,8 +4,8 @@ namespace hinshi {
 namespace {
 
 // Each thread reuses one, as fresh memory for every block would cost more than writing it does.
-Block& empty_block() {
-  thread_local Block block;
+FileBlock& empty_block() {
+  thread_local FileBlock block;
   block.clear();
   return block;
 }
@@ -43,7 +43,7 @@ Segmenter::Cut Converter::cut(std::string_view input) const {
 }
 
 void Converter::convert(std::string_view input, Output& out) const {
-  Block& block = empty_block();
+  FileBlock& block = empty_block();
   read(input, block);
   annotate(block);
   if (options_.from == Format::kConllu && options_.to == Format::kConllu) {
@@ -56,7 +56,7 @@ void Converter::convert(std::string_view input, Output& out) const {
 }
 
 bool Converter::convert(const Record& record, Output& out) const {
-  Block& block = empty_block();
+  FileBlock& block = empty_block();
   if (record.text) {
     pipeline_.segment(*record.text, options_.sentence_per_line, block);
     block.text += '\n';  // The last token is not joined to the next record's first.
@@ -77,7 +77,7 @@ bool Converter::convert(const Record& record, Output& out) const {
   return true;
 }
 
-void Converter::read(std::string_view input, Block& block) const {
+void Converter::read(std::string_view input, FileBlock& block) const {
   switch (options_.from) {
     case Format::kText:
       return pipeline_.segment(input, options_.sentence_per_line, block);
@@ -94,13 +94,13 @@ void Converter::read(std::string_view input, Block& block) const {
   }
 }
 
-void Converter::annotate(Block& block) const {
+void Converter::annotate(FileBlock& block) const {
   if (!has_tags(options_.to)) return;
   pipeline_.tag(block, options_.to == Format::kJsonl ? Detail::kConfidence : Detail::kPairs);
   if (options_.to != Format::kInline) pipeline_.lemmatise(block);
 }
 
-void Converter::write(const Block& block, Output& out) const {
+void Converter::write(const FileBlock& block, Output& out) const {
   switch (options_.to) {
     case Format::kText:
       for (size_t sentence = 0; sentence < block.words().size(); ++sentence) {

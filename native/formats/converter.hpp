@@ -42,9 +42,9 @@ class Converter {
 
  private:
   std::string label(Pair pair) const;
-  void read(std::string_view input, Block& block) const;
-  void annotate(Block& block) const;
-  void write(const Block& block, Output& out) const;
+  void read(std::string_view input, FileBlock& block) const;
+  void annotate(FileBlock& block) const;
+  void write(const FileBlock& block, Output& out) const;
 
   const Pipeline& pipeline_;
   Options options_;

@@ -20,7 +20,7 @@ struct Layout {
 };
 
 // A passage, with what its reader has to tell the writer.
-struct Block : Passage {
+struct FileBlock : Passage {
   // For each word, the part of the input that a rewriter replaces or adds to.
   std::vector<std::string_view> places;
   // For each word, the lemma that the input gives, or nothing. Empty if the format has no lemmas.
@@ -53,30 +53,31 @@ using Labels = std::vector<std::string>;
 // Each `*_end` gives the length of the whole sentences at the start of some input.
 
 size_t conllu_end(std::string_view input);
-void read_conllu(std::string_view input, Block& block);
+void read_conllu(std::string_view input, FileBlock& block);
 std::string conllu_label(PairNames names);
-void write_conllu(const Block& block, const Labels& labels, Output& out);
-void rewrite_conllu(std::string_view input, const Block& block, const Labels& labels, Output& out);
+void write_conllu(const FileBlock& block, const Labels& labels, Output& out);
+void rewrite_conllu(std::string_view input, const FileBlock& block, const Labels& labels,
+                    Output& out);
 
 size_t vertical_end(std::string_view input, const Layout& layout);
-void read_vertical(std::string_view input, const Layout& layout, Block& block);
+void read_vertical(std::string_view input, const Layout& layout, FileBlock& block);
 std::string vertical_label(std::string_view tag);
-void write_vertical(const Block& block, const Labels& labels, Output& out);
-void rewrite_vertical(std::string_view input, const Layout& layout, const Block& block,
+void write_vertical(const FileBlock& block, const Labels& labels, Output& out);
+void rewrite_vertical(std::string_view input, const Layout& layout, const FileBlock& block,
                       const Labels& labels, Output& out);
 
 // Tokens and inline. A separator of 0 reads tokens, and empty labels write them.
-void read_items(std::string_view input, char separator, Block& block);
+void read_items(std::string_view input, char separator, FileBlock& block);
 std::string inline_label(std::string_view tag);
-void write_items(const Block& block, const Labels& labels, Output& out);
+void write_items(const FileBlock& block, const Labels& labels, Output& out);
 
 // Writes the tokens of a sentence, spaced as they were, with no line end.
-void write_sentence_text(const Block& block, size_t sentence, Output& out);
+void write_sentence_text(const FileBlock& block, size_t sentence, Output& out);
 
 std::string json_label(PairNames names);
 // One array with the tokens of all sentences.
-void write_json_tokens(const Block& block, const Labels& labels, Output& out);
+void write_json_tokens(const FileBlock& block, const Labels& labels, Output& out);
 // A line for each sentence, with its text and its tokens.
-void write_json_sentences(const Block& block, const Labels& labels, Output& out);
+void write_json_sentences(const FileBlock& block, const Labels& labels, Output& out);
 
 }  // namespace hinshi

@@ -4,7 +4,7 @@
 namespace hinshi {
 
 // An empty line is an empty sentence, so that the lines of a parallel corpus stay aligned.
-void read_items(std::string_view input, char separator, Block& block) {
+void read_items(std::string_view input, char separator, FileBlock& block) {
   while (!input.empty()) {
     std::string_view line = take(input, '\n');
     for (std::string_view item; !(item = take_item(line)).empty();) {
@@ -24,7 +24,7 @@ std::string inline_label(std::string_view tag) {
   return '/' + label;
 }
 
-void write_items(const Block& block, const Labels& labels, Output& out) {
+void write_items(const FileBlock& block, const Labels& labels, Output& out) {
   const Sentences& words = block.words();
   for (size_t sentence = 0; sentence < words.size(); ++sentence) {
     for (size_t word = words.begin(sentence); word < words.end(sentence); ++word) {
@@ -36,7 +36,7 @@ void write_items(const Block& block, const Labels& labels, Output& out) {
   }
 }
 
-void write_sentence_text(const Block& block, size_t sentence, Output& out) {
+void write_sentence_text(const FileBlock& block, size_t sentence, Output& out) {
   const size_t last = block.words().end(sentence);
   for (size_t word = block.words().begin(sentence), end; word < last; word = end) {
     end = block.token_end(word);

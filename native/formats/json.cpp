@@ -19,8 +19,8 @@ void put_probability(float probability, Output& out) {
 }
 
 // The sentences in [first, end), with offsets counted from the byte `origin` of the text.
-void put_tokens(const Block& block, size_t first, size_t end, size_t origin, const Labels& labels,
-                Output& out) {
+void put_tokens(const FileBlock& block, size_t first, size_t end, size_t origin,
+                const Labels& labels, Output& out) {
   const Sentences& words = block.words();
   CharacterOffsets offset(std::string_view(block.text).substr(origin));
   out.put('[');
@@ -58,11 +58,11 @@ std::string json_label(PairNames names) {
   return std::string(label.view());
 }
 
-void write_json_tokens(const Block& block, const Labels& labels, Output& out) {
+void write_json_tokens(const FileBlock& block, const Labels& labels, Output& out) {
   put_tokens(block, 0, block.words().size(), 0, labels, out);
 }
 
-void write_json_sentences(const Block& block, const Labels& labels, Output& out) {
+void write_json_sentences(const FileBlock& block, const Labels& labels, Output& out) {
   for (size_t sentence = 0; sentence < block.words().size(); ++sentence) {
     const size_t first = block.words().begin(sentence), end = block.words().end(sentence);
     out.put("{\"text\":");

@@ -81,7 +81,7 @@ size_t vertical_end(std::string_view input, const Layout& layout) {
   return end;
 }
 
-void read_vertical(std::string_view input, const Layout& layout, Block& block) {
+void read_vertical(std::string_view input, const Layout& layout, FileBlock& block) {
   std::string buffer;
   size_t placed_markup = 0;
   while (!input.empty()) {
@@ -109,7 +109,7 @@ std::string vertical_label(std::string_view tag) {
   return std::string(label.view());
 }
 
-void write_vertical(const Block& block, const Labels& labels, Output& out) {
+void write_vertical(const FileBlock& block, const Labels& labels, Output& out) {
   const Sentences& words = block.words();
   for (size_t sentence = 0; sentence < words.size(); ++sentence) {
     if (words.begin(sentence) == words.end(sentence)) continue;
@@ -128,7 +128,7 @@ void write_vertical(const Block& block, const Labels& labels, Output& out) {
   }
 }
 
-void rewrite_vertical(std::string_view input, const Layout& layout, const Block& block,
+void rewrite_vertical(std::string_view input, const Layout& layout, const FileBlock& block,
                       const Labels& labels, Output& out) {
   const char separator = layout.spaced ? ' ' : '\t';
   const char* copied = input.data();
