@@ -1,7 +1,10 @@
 // Reads Python's lists of words.
 #pragma once
 
+#include <algorithm>
+
 #include "bindings/bindings.hpp"
+#include "core/prefetch.hpp"
 #include "core/sentences.hpp"
 
 namespace hinshi {
@@ -24,6 +27,7 @@ inline void add_sentence(nb::handle words, Sentences& sentences) {
   }
   PyObject** items = PySequence_Fast_ITEMS(words.ptr());
   const Py_ssize_t count = PySequence_Fast_GET_SIZE(words.ptr());
+  for (Py_ssize_t i = 0; i < std::min<Py_ssize_t>(count, 64); ++i) prefetch(items[i]);
   std::string buffer;
   for (Py_ssize_t i = 0; i < count; ++i) {
     if (!PyUnicode_Check(items[i])) {

@@ -12,6 +12,14 @@ class Sentences {
   // This many bytes may be read from the start of any word, however short it is.
   static constexpr size_t kReadAhead = 16;
 
+  // Room for a sentence, so that a short one is not copied again and again as it grows.
+  Sentences() : bytes_(256) {
+    word_starts_.reserve(32);
+    sentence_starts_.reserve(2);
+    word_starts_.push_back(0);
+    sentence_starts_.push_back(0);
+  }
+
   void add_word(std::string_view word) {
     const size_t start = word_starts_.back(), end = start + word.size();
     if (end + kReadAhead > bytes_.size()) bytes_.resize(2 * (end + kReadAhead));
@@ -40,8 +48,8 @@ class Sentences {
 
  private:
   std::vector<char> bytes_;
-  std::vector<size_t> word_starts_ = {0};
-  std::vector<size_t> sentence_starts_ = {0};
+  std::vector<size_t> word_starts_;
+  std::vector<size_t> sentence_starts_;
 };
 
 }  // namespace hinshi

@@ -1,6 +1,7 @@
 // Categories and case of code points.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace hinshi {
@@ -17,6 +18,11 @@ struct Kind {
   Category category;
   int32_t to_lower;
 };
+struct Composition {
+  char32_t base, mark, composed;
+};
+extern const Composition kCompositions[];
+extern const size_t kCompositionCount;
 extern const Kind kKinds[];
 extern const uint16_t kPages[];
 extern const uint8_t kCells[];
@@ -38,5 +44,8 @@ inline bool is_mark(char32_t c) { return is_between(c, Category::Mn, Category::M
 inline bool is_digit(char32_t c) { return category(c) == Category::Nd; }
 inline bool is_punctuation(char32_t c) { return is_between(c, Category::Pc, Category::Po); }
 inline bool is_symbol(char32_t c) { return is_between(c, Category::Sm, Category::So); }
+
+// The one character that NFC writes for these two, or 0.
+char32_t composed(char32_t base, char32_t next);
 
 }  // namespace hinshi

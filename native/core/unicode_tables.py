@@ -17,6 +17,16 @@ def describe(character: str) -> tuple[str, int]:
     return unicodedata.category(character), ord(character.lower()[0]) - ord(character)
 
 
+def compositions() -> str:
+    """The pairs of characters that NFC writes as one, sorted."""
+    rows = []
+    for code in range(sys.maxunicode + 1):
+        parts = unicodedata.decomposition(chr(code)).split()
+        if len(parts) == 2 and "<" not in parts[0] and unicodedata.is_normalized("NFC", chr(code)):
+            rows.append((int(parts[0], 16), int(parts[1], 16), code))
+    return ",".join(f"{{{base},{mark},{code}}}" for base, mark, code in sorted(rows))
+
+
 def source() -> str:
     kinds: dict[tuple[str, int], int] = {}
     pages: dict[tuple[int, ...], int] = {}
@@ -32,6 +42,8 @@ namespace hinshi::unicode_tables {{
 const Kind kKinds[] = {{{rows}}};
 const uint16_t kPages[] = {{{",".join(map(str, page_numbers))}}};
 const uint8_t kCells[] = {{{cells}}};
+const Composition kCompositions[] = {{{compositions()}}};
+const size_t kCompositionCount = sizeof kCompositions / sizeof(Composition);
 }}
 """
 

@@ -45,7 +45,13 @@ class Spelling {
   void read(std::string_view bytes) {
     for (size_t at = 0; at < bytes.size();) {
       const char32_t c = next_character(bytes, at);
-      if (c < 0x80 || !is_invisible(c)) written_[size_++] = c;
+      const bool is_plain = c < 0x80;
+      // A word in NFD, as macOS writes some text, is the same word.
+      if (const char32_t both = is_plain || !size_ ? 0 : composed(written_[size_ - 1], c)) {
+        written_[size_ - 1] = both;
+      } else if (is_plain || !is_invisible(c)) {
+        written_[size_++] = c;
+      }
     }
   }
 

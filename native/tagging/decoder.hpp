@@ -20,7 +20,7 @@ class Decoder {
 
   // The probability of `best`. That of every pair goes to `distribution`, if given, which must
   // hold zeros.
-  float confidence(Block& block, Slot slot, Pair best, float* distribution) const;
+  float confidence(Block& block, Slot slot, Pair best, float* distribution);
 
  private:
   int32_t score_of(const int16_t* scores, Pair pair) const {
@@ -32,6 +32,7 @@ class Decoder {
   const Lexicon& lexicon_;
   std::vector<std::array<uint16_t, 2>> places_;  // of each pair's two scores
   std::vector<std::vector<Pair>> pairs_of_upos_;
+  std::vector<uint16_t> rivals_;
 };
 
 }  // namespace hinshi

@@ -6,7 +6,7 @@
 namespace hinshi {
 namespace {
 
-constexpr float kLeastGain = 1e-6f, kMostGain = 1e9f;
+constexpr float kLeastGain = 1e-3f, kMostGain = 1e9f;
 
 std::vector<int16_t> read_bias(const Tensors& tensors, const std::string& name, size_t width,
                                float gain) {
