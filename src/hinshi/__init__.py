@@ -2,5 +2,6 @@
 
 from hinshi.errors import HinshiError, InputError, ModelError
 from hinshi.tagger import Tagger, load
+from hinshi.tokens import Token
 
-__all__ = ["HinshiError", "InputError", "ModelError", "Tagger", "load"]
+__all__ = ["HinshiError", "InputError", "ModelError", "Tagger", "Token", "load"]

@@ -21,3 +21,7 @@ class InputError(HinshiError):
     def __str__(self) -> str:
         place = self.source if self.line is None else f"{self.source}:{self.line}"
         return f"{place}: {self.fault}"
+
+
+class DivergenceError(HinshiError):
+    """Training's loss is no longer a number."""

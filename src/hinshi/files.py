@@ -46,7 +46,7 @@ def read_text(
     codec = _codec(encoding or "utf-8")
     decoder = webencodings.IncrementalDecoder(codec, errors="strict")
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for index, data in enumerate(_read_bytes(path, advance)):
+    for index, data in enumerate(read_bytes(path, advance)):
         if data is None:
             yield ""
             continue
@@ -95,7 +95,9 @@ def _codec(name: str) -> webencodings.Encoding:
     return webencodings.Encoding(name, codecs.lookup(name))
 
 
-def _read_bytes(path: FilePath, advance: Callable[[int], object] | None) -> Iterator[bytes | None]:
+def read_bytes(
+    path: FilePath, advance: Callable[[int], object] | None = None
+) -> Iterator[bytes | None]:
     """Decompressed chunks, with None for each pause, and then an empty one."""
     with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else Path(path).open("rb") as raw:
         try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from unicodedata import normalize
 
 from hinshi.errors import HinshiError
 
@@ -34,7 +35,12 @@ def constraints(
             )
         numbers.setdefault(tags, len(numbers) + 1)
     return (
-        {word: numbers[tags] for word, tags in lexicon.items()},
+        {  # A text may have its accents composed differently.
+            spelling: numbers[tags]
+            for word, tags in lexicon.items()
+            for spelling in {word, normalize("NFC", word), normalize("NFD", word)}
+            if spelling == word or spelling not in lexicon
+        },
         [_allowed_pairs(tags, pairs) for tags in numbers],
     )
 

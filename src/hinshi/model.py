@@ -26,6 +26,7 @@ class Model:
     def __init__(self, description: dict[str, Any], tensors: _native.Tensors) -> None:
         self.description = description
         self.tensors = tensors
+        self.checksum: int | None = None  # of the file that it was read from
 
     @staticmethod
     def read(path: str | os.PathLike[str]) -> Model:
@@ -39,7 +40,8 @@ class Model:
                 f"{FORMAT_VERSION}: upgrade hinshi"
             )
         stored = entries.pop("checksum", None)
-        if stored != _integer_entry("checksum", checksum(entries.values())):
+        checksum = _checksum(entries.values())
+        if stored != _integer_entry("checksum", checksum):
             raise ModelError(f"{path}: the model is damaged: its checksum is wrong; copy it again")
         try:
             description = dict(json.loads(entries.pop("description")[3]))
@@ -47,7 +49,9 @@ class Model:
             raise ModelError(f"{path}: the model is damaged: it has no description") from None
         del entries["format"]
         # One at a time, so that only one tensor is ever held twice.
-        return _assemble(description, (entries.pop(name) for name in list(entries)))
+        model = _assemble(description, (entries.pop(name) for name in list(entries)))
+        model.checksum = checksum
+        return model
 
     def to_bytes(self) -> bytes:
         """The file's content. This needs NumPy, as all training does."""
@@ -61,7 +65,7 @@ class Model:
             _integer_entry("format", FORMAT_VERSION),
             ("description", "U8", [len(text)], text),
         ]
-        entries.append(_integer_entry("checksum", checksum(entries)))
+        entries.append(_integer_entry("checksum", _checksum(entries)))
         return save(to_arrays(_assemble({}, entries).tensors))
 
     def write(self, path: str | os.PathLike[str]) -> None:
@@ -74,7 +78,7 @@ class Model:
         return _unpickle, (json.dumps(self.description, sort_keys=True), self.tensors.entries())
 
 
-def checksum(entries: Iterable[Entry]) -> int:
+def _checksum(entries: Iterable[Entry]) -> int:
     """CRC-32 of every tensor's name, type, shape and bytes, in order of name."""
     crc = 0
     for name, kind, shape, data in sorted(entries):

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
+import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from hinshi import _native
 from hinshi.errors import HinshiError, ModelError
-from hinshi.lexicon import Lexicon, TidyLexicon, constraints, tidy
+from hinshi.lexicon import Lexicon, constraints, tidy
 from hinshi.model import BUNDLED_PATH, Model
 
 if TYPE_CHECKING:
@@ -29,7 +31,7 @@ def load(path: str | os.PathLike[str] | None = None, *, lexicon: Lexicon | None 
         tagger = Tagger(Model.read(source), lexicon)
     except _native.ModelError as error:
         raise ModelError(f"{source}: the model is damaged: {error}") from None
-    tagger._is_bundled = path is None
+    tagger._bundled_checksum = tagger.model.checksum if path is None else None
     return tagger
 
 
@@ -38,7 +40,7 @@ class Tagger:
 
     def __init__(self, model: Model, lexicon: Lexicon | None = None) -> None:
         self.model = model
-        self._is_bundled = False
+        self._bundled_checksum: int | None = None
         self._lexicon = tidy({} if lexicon is None else lexicon)
         pairs = _native.tag_pairs(model.tensors)
         self.engine = _native.Engine(model.tensors, _kernel(), *constraints(self._lexicon, pairs))
@@ -109,7 +111,9 @@ class Tagger:
         return self._pipeline
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (None if self._is_bundled else self.model, self._lexicon)
+        # As text, since pickle would note which of the lexicon's equal strings are one object.
+        model = self.model if self._bundled_checksum is None else self._bundled_checksum
+        return _unpickle, (model, json.dumps(self._lexicon))
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{len(self.tags(name))} {name.upper()} tags" for name in self.tagsets)
@@ -124,8 +128,14 @@ class Tagger:
         raise HinshiError(f"tagset must be 'upos' or 'xpos', not {tagset!r}")
 
 
-def _unpickle(model: Model | None, lexicon: TidyLexicon) -> Tagger:
-    return load(lexicon=lexicon) if model is None else Tagger(model, lexicon)
+def _unpickle(model: Model | int, lexicon: str) -> Tagger:
+    """The bundled model goes as its checksum, so that a cache keyed on the pickle sees upgrades."""
+    if isinstance(model, Model):
+        return Tagger(model, json.loads(lexicon))
+    tagger = load(lexicon=json.loads(lexicon))
+    if tagger.model.checksum != model:
+        warnings.warn("this tagger was pickled with another release's English model", stacklevel=2)
+    return tagger
 
 
 def _kernel() -> int:

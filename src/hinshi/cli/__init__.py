@@ -24,6 +24,7 @@ COMMANDS = {
 }
 EXTRA_OF_PACKAGE = {
     "numpy": "train",
+    "scipy": "train",
     "torch": "train",
     "optuna": "tune",
     "matplotlib": "plot",

@@ -55,7 +55,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.train and not arguments.predicted:
         raise HinshiError("--train goes with --predicted; a model knows its own training words")
     if arguments.plot:
-        from hinshi.evaluation.plot import image_format, plot_confusions
+        from hinshi.evaluation.plot import plot_confusions
+        from hinshi.plots import image_format
 
         image_format(arguments.plot)
 

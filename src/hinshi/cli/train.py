@@ -9,18 +9,21 @@ from __future__ import annotations
 import argparse
 import sys
 from pathlib import Path
+from typing import Any
 
 from hinshi.formats import TAGGED_FORMATS
 from hinshi.tagger import load
 from hinshi.training.presets import PRESETS
 
 
-def add_data_arguments(parser: argparse.ArgumentParser) -> None:
+def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     """The options that `hinshi tune` has too."""
     add = parser.add_argument
     add("train", nargs="+", metavar="TRAIN", help="files of tagged sentences")
     add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
     add("--dev", help="tagged sentences to choose by (default: a share of TRAIN)")
+    add("--preset", choices=PRESETS, default="default", help="the kind of network")
+    add("--settings", metavar="JSON", help="a file of changes to the preset, as tune writes")
     add("--vectors", action="append", default=[], metavar="FILE", help="word2vec or GloVe vectors")
     add("--text", action="append", default=[], metavar="FILE", help="unlabelled text")
     add("--from", dest="format", choices=TAGGED_FORMATS, help="default: told by the content")
@@ -28,11 +31,14 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=_seed, default=0, help="the same seed gives the same model (default: 0)")
 
 
+def shared_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    names = ("dev", "preset", "settings", "vectors", "text", "format", "encoding", "seed")
+    return {name: getattr(arguments, name) for name in names}
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_data_arguments(parser)
+    add_shared_arguments(parser)
     add = parser.add_argument
-    add("--preset", choices=PRESETS, default="default", help="the kind of network")
-    add("--settings", metavar="JSON", help="a file of changes to the preset, as tune writes")
     add("--silver", action="append", default=[], metavar="FILE", help="a teacher's probabilities")
     add("--init", metavar="MODEL", help="a model to adapt; 'english' is the bundled one")
     add("--checkpoint", metavar="FILE", help="saved after each epoch, and resumed if it exists")
@@ -45,17 +51,10 @@ def run(arguments: argparse.Namespace) -> None:
     train(
         arguments.train,
         arguments.output,
-        dev=arguments.dev,
-        preset=arguments.preset,
-        settings=arguments.settings,
-        vectors=arguments.vectors,
-        text=arguments.text,
         silver=arguments.silver,
         init=load() if init == "english" and not Path(init).is_file() else init,
-        seed=arguments.seed,
-        format=arguments.format,
-        encoding=arguments.encoding,
         checkpoint=arguments.checkpoint,
+        **shared_options(arguments),
     )
     print(f"Wrote {arguments.output}.", file=sys.stderr)
 

@@ -3,36 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from pathlib import PurePath
-from typing import Any
 
-import matplotlib
 from matplotlib.colors import PowerNorm
-from matplotlib.figure import Figure
 
-from hinshi.errors import HinshiError
 from hinshi.evaluation.report import printable
 from hinshi.evaluation.scores import TagScores
-from hinshi.files import FilePath, replacing
+from hinshi.files import FilePath
+from hinshi.plots import drawing
 
-IMAGE_FORMATS = ("png", "svg", "pdf")
 MOST_TAGS = 30
 LONGEST_LABEL = 30
 CELL_INCHES = 0.42
-# "PRP$" and "$" are tags, not mathematics.
-PLAIN_TEXT: Any = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none"}
-
-
-def image_format(path: FilePath) -> str:
-    extension = PurePath(path).suffix[1:].lower()
-    if extension not in IMAGE_FORMATS:
-        raise HinshiError(f"{path}: a plot's name must end in .png, .svg or .pdf")
-    return extension
 
 
 def plot_confusions(scores: TagScores, path: FilePath, title: str = "Confusions") -> None:
     """Draws the tags with the most mistakes. Colour shows mistakes only, which hits would drown."""
-    extension = image_format(path)
     involved = Counter(dict.fromkeys(scores.tags, 0))
     for pair, count in scores.confusions.items():
         involved.update(dict.fromkeys(pair, count))
@@ -43,8 +28,8 @@ def plot_confusions(scores: TagScores, path: FilePath, title: str = "Confusions"
     most = max(scores.confusions.values(), default=1)
     labels = [printable(tag)[:LONGEST_LABEL] for tag in tags]
 
-    with matplotlib.rc_context(PLAIN_TEXT):
-        figure = Figure(figsize=(2 + CELL_INCHES * len(tags),) * 2)
+    side = 2 + CELL_INCHES * len(tags)
+    with drawing(path, (side, side)) as figure:
         axes = figure.subplots()
         axes.imshow(counts, cmap="Reds", norm=PowerNorm(0.5, 0, most))
         axes.set(title=title, xlabel="predicted", ylabel="gold")
@@ -57,5 +42,3 @@ def plot_confusions(scores: TagScores, path: FilePath, title: str = "Confusions"
                     count, colour = scores.tags[tags[x]].correct, "grey"
                 if count:
                     axes.text(x, y, str(count), color=colour, size=8, ha="center", va="center")
-        with replacing(path) as file:
-            figure.savefig(file, format=extension, dpi=150, bbox_inches="tight")

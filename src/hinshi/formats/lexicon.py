@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from unicodedata import normalize
 
 from hinshi.errors import InputError
 from hinshi.files import FilePath, read_lines, source_name
@@ -26,9 +25,7 @@ def read_lexicon(
         tags = [tag if tag in known_tags else tag.upper() for tag in tags if tag]
         unknown = next((tag for tag in tags if tag not in known_tags), None)
         if tags and not unknown:
-            # The text may have been saved with its accents composed differently.
-            for spelling in {word, normalize("NFC", word), normalize("NFD", word)}:
-                lexicon.setdefault(spelling, []).extend(tags)
+            lexicon.setdefault(word, []).extend(tags)
         elif not line.startswith("#"):
             fault = "expected a word and its tags, separated by a tab or spaces"
             if unknown:

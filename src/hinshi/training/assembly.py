@@ -8,12 +8,16 @@ import numpy as np
 
 from hinshi import _native
 from hinshi.model import Model
-from hinshi.training.arrays import Arrays, to_tensors
+from hinshi.training.arrays import Arrays, to_arrays, to_tensors
 from hinshi.training.export import export
 from hinshi.training.keys import NO_KEYS
 from hinshi.training.trainer import Trainer
 
 SAMPLE_WORDS = 40_000
+
+
+def with_arrays(model: Model, arrays: Arrays) -> Model:
+    return Model(model.description, to_tensors(to_arrays(model.tensors) | arrays))
 
 
 class Assembler:
@@ -25,7 +29,7 @@ class Assembler:
 
     def best_model(self) -> Model:
         trainer, data = self._trainer, self._trainer.data
-        network = trainer.best_network()
+        network = trainer.with_weights(trainer.best)
         arrays = export(network, trainer.sample(SAMPLE_WORDS), trainer.dev) | self._around
         sources = [source for part in network.encoder.parts for source in part.sources]
         description = self._description | {

@@ -89,7 +89,9 @@ class Encoder:
         forms, attributes, numbers = self.attributes(sentences, fold)
         visible = attributes[1:].copy()
         if hidden:
-            visible[np.ix_(hidden(forms), [COLUMN_OF[name] for name in WORD_ATTRIBUTES])] = 0
+            is_hidden = hidden(forms)
+            for name in WORD_ATTRIBUTES:
+                visible[is_hidden, COLUMN_OF[name]] = 0
         lengths = [len(sentence) for sentence in sentences]
         windows = windows_of(lengths)
         return Inputs(

@@ -80,7 +80,7 @@ def dense_layers(network: Network) -> Iterator[tuple[str, nn.Linear, list[str]]]
 
 
 def _observe(network: Network, sample: Iterable[Inputs]) -> dict[str, Floats]:
-    seen = defaultdict(list)
+    seen: defaultdict[str, list[Tensor]] = defaultdict(list)
     for inputs in sample:
         scores = network(inputs)
         seen["scores"] += [scores.glance, scores.first + scores.history, scores.second]

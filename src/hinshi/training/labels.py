@@ -70,7 +70,9 @@ class Labels(NamedTuple):
     @staticmethod
     def unpack(packed: bytes) -> Labels:
         cells = np.frombuffer(packed, np.uint16).reshape(-1, len(COLUMNS), TAGS_IN_CELL, 2)
-        return Labels(cells[..., 0].astype(np.int64), cells[..., 1] / np.float32(CERTAIN))
+        return Labels(
+            cells[..., 0].astype(np.int64), np.divide(cells[..., 1], CERTAIN, dtype=np.float32)
+        )
 
     @property
     def best(self) -> NDArray[np.int64]:

@@ -18,7 +18,7 @@ EPSILON = 1e-8
 
 def pool(values: Tensor, layer: Layer) -> Tensor:
     """One output for each group of inputs. A group's members lie `units` apart, as lanes do."""
-    groups = values.unflatten(-1, (layer.group, layer.units))
+    groups: Tensor = values.unflatten(-1, (layer.group, layer.units))
     if layer.pooling == "l2":
         # The root has no gradient at zero, where dropout can leave a whole group.
         return ((groups * groups).mean(-2) + EPSILON).sqrt()
@@ -36,7 +36,7 @@ class Maxout(torch.autograd.Function):
         return best.squeeze(-2)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> Tensor:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> Tensor:
         groups, best = context.saved_tensors
         return torch.eq(groups, best, out=torch.empty_like(groups)).mul_(gradient.unsqueeze(-2))
 

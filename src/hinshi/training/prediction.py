@@ -65,7 +65,7 @@ def _predict_batch(network: Network, sentences: list[Sequence[str]]) -> Predicti
         changed = np.zeros(len(pairs) + 1, bool)
         changed[words + 1] = better != pairs[words]
         pairs[words] = better
-        words = changed[inputs.windows[:, :REACH]].any(1).nonzero()[0]
+        words = np.flatnonzero(changed[inputs.windows[:, :REACH]].any(1))
     return Prediction(pairs, total, looks)
 
 
@@ -78,7 +78,7 @@ class DevSet:
         names = [pair for s in sentences for pair in zip(s.upos, s.xpos, strict=True)]
         self._given = np.array([[bool(upos), bool(xpos)] for upos, xpos in names]) & ~tags.lacks
         self._gold = np.array(
-            [[tags.numbers[c].get(pair[c], -1) for c in (0, 1)] for pair in names]
+            [[tags.numbers[c].get(pair[c] or "", -1) for c in (0, 1)] for pair in names]
         )
         self._pairs = tags.pairs
         if not self._given.any():

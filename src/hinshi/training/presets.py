@@ -37,8 +37,12 @@ PAPER_DEEP = Settings(
     templates=CHOI_PALMER,
     layers=(Layer("l2", 16, 8), Layer("maxout", 64, 8, dropout=0.5)),
     input_dropout=0.2,
-    l1=0.1,
+    rate=0.05,
+    sparse_rate=0.04,
+    l1=0.01,
     l2=1.0,
+    epochs=5,
+    batch_words=512,
 )
 
 PAPER_SHALLOW = replace(PAPER_DEEP, layers=(Layer("l2", 48, 8),), input_dropout=0.0)

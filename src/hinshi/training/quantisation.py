@@ -25,12 +25,13 @@ class Coding(NamedTuple):
 
     gain: Floats
     offset: Floats
-    mean: Floats
+    mean: Floats  # needed only to quantise weights
 
     @staticmethod
     def fit(sample: Floats) -> Coding:
         """Covers all but the rarest values, and has a code for exactly zero."""
-        low, high = 1.05 * np.quantile(sample, [0.0001, 0.9999], axis=0)
+        headroom = 1.03 + 3 / len(sample) ** 0.5  # A small sample misses more of the range.
+        low, high = headroom * np.quantile(sample, [0.0001, 0.9999], axis=0)
         low, high = np.minimum(low, 0), np.maximum(high, 0)
         # A unit that hardly moved in the sample may still move later.
         gain = TOP_CODE / np.maximum(high - low, max(0.1 * np.median(high - low), 1e-3))
@@ -44,7 +45,7 @@ class Coding(NamedTuple):
     @staticmethod
     def read(arrays: Arrays, name: str) -> Coding:
         gain, offset = arrays[f"{name}.gain"], arrays[f"{name}.offset"]
-        return Coding(gain, offset, (TOP_CODE / 2 - offset) / gain)
+        return Coding(gain, offset, np.zeros_like(gain))
 
     def to_arrays(self, name: str) -> Arrays:
         return {f"{name}.gain": self.gain, f"{name}.offset": self.offset}

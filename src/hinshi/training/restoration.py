@@ -13,7 +13,7 @@ from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError
 from hinshi.model import Model
 from hinshi.training.arrays import Arrays, to_arrays
-from hinshi.training.data import TrainingData
+from hinshi.training.data import TrainingData, is_tagged
 from hinshi.training.encoder import Encoder
 from hinshi.training.examples import FOLDS
 from hinshi.training.export import dense_layers
@@ -39,21 +39,26 @@ def adapting_settings(model: Model) -> Settings:
     return replace(settings, blocks=(), learned=tuple(attributes), least_count=1, rare_values=0)
 
 
-def collected_tags(model: Model, sentences: list[Sentence]) -> TagCollector:
-    """The model's tags and pairs under their own numbers, ready for more.
-
-    A column that the model lacks is dropped from `sentences`.
-    """
+def collected_tags(model: Model) -> TagCollector:
+    """The model's tags and pairs under their own numbers, ready for more."""
     tags = TagCollector()
     for column, name in enumerate(COLUMNS):
-        names = model.tensors.strings(f"tags.{name}")
-        for tag in names:
+        for tag in model.tensors.strings(f"tags.{name}"):
             tags.number(column, tag)
-        if names == ["_"]:
-            sentences[:] = [replace(s, **{name: [None] * len(s.forms)}) for s in sentences]
     for pair in _native.tag_pairs(model.tensors):
         tags.add_pair(*pair)
     return tags
+
+
+def in_columns_of(model: Model, sentences: list[Sentence]) -> list[Sentence]:
+    """Without the column of tags that the model lacks, if there is one."""
+    if model.tensors.strings("tags.upos") == ["_"]:
+        sentences = [replace(each, upos=[None] * len(each.forms)) for each in sentences]
+    if model.tensors.strings("tags.xpos") == ["_"]:
+        sentences = [replace(each, xpos=[None] * len(each.forms)) for each in sentences]
+    if not any(map(is_tagged, sentences)):
+        raise HinshiError("the data has no tags of the kind (UPOS or XPOS) that the model has")
+    return sentences
 
 
 @torch.no_grad()

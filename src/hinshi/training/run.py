@@ -14,7 +14,7 @@ from typing import Any
 
 import torch
 
-from hinshi.errors import HinshiError, InputError
+from hinshi.errors import HinshiError
 from hinshi.files import FilePath
 from hinshi.model import Model
 from hinshi.tagger import Tagger, load
@@ -28,7 +28,7 @@ from hinshi.training.prediction import DevSet
 from hinshi.training.presets import preset_settings
 from hinshi.training.segmentation import learn_segmenter
 from hinshi.training.selection import build_encoder
-from hinshi.training.settings import Settings, read_changes
+from hinshi.training.settings import Settings, with_changes
 from hinshi.training.trainer import Trainer
 from hinshi.training.unlabelled import text_sentences
 from hinshi.training.vectors import read_vectors
@@ -78,7 +78,7 @@ def train(
     if base and (vectors or text or preset != "default"):
         raise HinshiError("a model that is adapted keeps its shape: no preset, vectors or text")
     start = restoration.adapting_settings(base) if base else preset_settings(preset, bool(silver))
-    settings = _changed(start, settings)
+    settings = with_changes(start, settings)
     for block, paths in (("embeddings", vectors), ("neighbours", text)):
         if paths and block not in settings.blocks:
             say(f"{paths[0]} is not used: these settings have no {block} block.")
@@ -95,8 +95,9 @@ def train(
     for target in filter(None, (output, checkpoint)):
         check_output(Path(target), [*inputs, *vectors, *text, *silver])
     embeddings = [read_vectors(path, VECTOR_SEARCH * settings.most_words) for path in vectors]
-    tags = restoration.collected_tags(base, sentences) if base else TagCollector()
-    data = TrainingData(sentences, silver, tags, encoding)
+    tags = restoration.collected_tags(base) if base else TagCollector()
+    gold = restoration.in_columns_of(base, sentences) if base else sentences
+    data = TrainingData(gold, silver, tags, encoding)
 
     with closing(data.silver), torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
@@ -142,18 +143,6 @@ def check_output(path: Path, inputs: Iterable[FilePath]) -> None:
         raise OSError(code, os.strerror(code), str(path))
     if path.is_file() and any(Path(each).is_file() and path.samefile(each) for each in inputs):
         raise HinshiError(f"{path} is one of the inputs; choose another name for the output")
-
-
-def _changed(start: Settings, changes: Settings | Mapping[str, Any] | FilePath | None) -> Settings:
-    if isinstance(changes, Settings):
-        return changes
-    if not isinstance(changes, str | os.PathLike):
-        return start.changed(changes or {})
-    values = read_changes(changes)
-    try:
-        return start.changed(values)
-    except HinshiError as error:
-        raise InputError(changes, None, str(error)) from None
 
 
 def _run_epochs(

@@ -131,15 +131,23 @@ class Settings:
         return json.dumps(asdict(self), indent=2) + "\n"
 
 
-def read_changes(path: FilePath) -> dict[str, Any]:
-    """The settings in a JSON file, which may hold only some of them."""
+def with_changes(
+    start: Settings, changes: Settings | Mapping[str, Any] | FilePath | None
+) -> Settings:
+    """`changes` may be whole settings, some of them, or a JSON file with some of them."""
+    if isinstance(changes, Settings):
+        return changes
+    if changes is None or isinstance(changes, Mapping):
+        return start.changed(changes or {})
+    text = "".join(read_text(changes))
     try:
-        changes = json.loads("".join(read_text(path)))
+        values = json.loads(text)
+        _check(isinstance(values, dict), 'expected a JSON object, such as {"epochs": 20}')
+        return start.changed(values)
     except json.JSONDecodeError as error:
-        raise InputError(path, error.lineno, f"this is not JSON: {error.msg}") from None
-    if not isinstance(changes, dict):
-        raise InputError(path, 1, 'expected a JSON object, such as {"epochs": 20}')
-    return changes
+        raise InputError(changes, error.lineno, f"this is not JSON: {error.msg}") from None
+    except HinshiError as error:
+        raise InputError(changes, None, str(error)) from None
 
 
 def parse_template(template: str) -> list[tuple[int, int]]:

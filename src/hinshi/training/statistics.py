@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 
 from hinshi import _native
 from hinshi.corpus import Sentence
@@ -100,8 +100,10 @@ class Words:
         self.lengths = [len(sentence) for sentence in sentences]
         numbers: dict[str, int] = {}
         words = chain.from_iterable(sentences)
-        self._types = np.array([numbers.setdefault(word, len(numbers)) for word in words], np.int64)
-        self._attributes = attributes_of(list(numbers))
+        self._types: Rows = np.array(
+            [numbers.setdefault(word, len(numbers)) for word in words], np.int64
+        )
+        self._attributes: Keys = attributes_of(list(numbers))
         self.folds = np.repeat(folds, self.lengths)
 
     def keys(self, attribute: str) -> Keys:

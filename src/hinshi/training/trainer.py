@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -15,7 +14,7 @@ import torch
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from hinshi.errors import HinshiError
+from hinshi.errors import DivergenceError, HinshiError
 from hinshi.files import replacing
 from hinshi.training.data import TrainingData
 from hinshi.training.encoder import Inputs
@@ -28,6 +27,10 @@ from hinshi.training.prediction import DevSet, predict
 from hinshi.training.recasing import recase
 
 WARM_UP = 0.02  # of all steps
+# FTRL never comes to rest, so its model is the mean of the weights at this many points of an epoch.
+AVERAGED_POINTS = 12
+
+Weights = dict[str, torch.Tensor]
 
 
 def merit(accuracy: dict[str, float]) -> tuple[float, float]:
@@ -44,7 +47,7 @@ class Trainer:
         self.network, self.data, self.dev, self.seed = network, data, dev, seed
         self.settings = network.settings
         self.history: list[dict[str, float]] = []  # dev accuracy after each epoch
-        self.best = deepcopy(network.state_dict())
+        self.best: Weights = {}
         self.best_epoch = 0
         self._optimiser = _optimiser(network)
         self._rates = [group["lr"] for group in self._optimiser.param_groups]
@@ -60,18 +63,26 @@ class Trainer:
         plan = shuffled_batches(self.data.lengths, self._folds, self.settings.batch_words, random)
         self.network.train()
         bar = tqdm(plan, f"epoch {epoch + 1}", leave=False, disable=None if show_progress else True)
+        points = AVERAGED_POINTS if isinstance(self._optimiser, Ftrl) else 1
+        averaged = np.unique(np.ceil(np.arange(1, points + 1) * len(plan) / points) - 1).tolist()
+        mean = {name: torch.zeros_like(each) for name, each in self.network.state_dict().items()}
         with bar:
             for step, (fold, indexes) in enumerate(bar):
                 self._set_rates((epoch + (step + 0.5) / len(plan)) / self.settings.epochs)
                 self._step(*self._batch(fold, indexes, random))
+                if step in averaged:
+                    for name, weights in self.network.state_dict().items():
+                        mean[name].add_(weights, alpha=1 / len(averaged))
 
-        self.history.append(self.dev.accuracy(predict(self.network, self.dev.forms).pairs))
+        self.history.append(
+            self.dev.accuracy(predict(self.with_weights(mean), self.dev.forms).pairs)
+        )
         if merit(self.history[-1]) >= max(map(merit, self.history)):
-            self.best, self.best_epoch = deepcopy(self.network.state_dict()), epoch + 1
+            self.best, self.best_epoch = mean, epoch + 1
 
-    def best_network(self) -> Network:
+    def with_weights(self, weights: Weights) -> Network:
         network = Network(self.settings, self.network.encoder, self.network.tags)
-        network.load_state_dict(self.best, assign=True)
+        network.load_state_dict(weights, assign=True)
         return network.eval()
 
     def sample(self, words: int) -> Iterator[Inputs]:
@@ -119,7 +130,9 @@ class Trainer:
         def hidden(forms: list[str]) -> NDArray[np.bool_]:
             counts = self.data.counts
             uses = np.array([counts[form] + counts[form.lower()] for form in forms])
-            return random.random(len(forms)) * np.maximum(uses / 2, 1) < self.settings.word_dropout
+            return np.less(
+                random.random(len(forms)) * np.maximum(uses / 2, 1), self.settings.word_dropout
+            )
 
         sentences, packed = zip(*self.data.examples(indexes), strict=True)
         labels, encoder = Labels.unpack(b"".join(packed)), self.network.encoder
@@ -131,9 +144,9 @@ class Trainer:
     def _step(self, inputs: Inputs, labels: Labels) -> None:
         loss = total_loss(self.network(inputs), labels, self.network.tags, self.settings)
         if not loss.isfinite():
-            raise HinshiError("training has diverged; try a lower `rate` in the settings")
+            raise DivergenceError("training has diverged; try a lower `rate` in the settings")
         self._optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         self._optimiser.step()
 
     def _set_rates(self, progress: float) -> None:

@@ -12,10 +12,9 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from xopen import xopen
 
 from hinshi.errors import InputError
-from hinshi.files import CHUNK_BYTES, FilePath, read_lines
+from hinshi.files import FilePath, read_bytes, read_lines
 
 MOST_DIMENSIONS = 10_000
 LONGEST_WORD = 10_000  # In bytes, in a binary file.
@@ -63,7 +62,7 @@ def read_vectors(path: FilePath, limit: int | None = None, encoding: str | None 
 def _entries(path: FilePath, encoding: str | None) -> Generator[Entry]:
     if Path(path).is_fifo() or Path(path).is_char_device():
         raise InputError(path, None, "vectors must be in a file, which may be compressed")
-    chunks, head = _chunks(path), b""
+    chunks, head = (chunk for chunk in read_bytes(path) if chunk), b""
     for chunk in chunks:
         head += chunk
         if len(head) > LONGEST_WORD + 4 * MOST_DIMENSIONS:
@@ -89,16 +88,6 @@ def _entries(path: FilePath, encoding: str | None) -> Generator[Entry]:
         else:
             size = _checked_size(path, number, _count_numbers(_fields(line)))
             yield from _text_entries(path, chain([first], lines), size)
-
-
-def _chunks(path: FilePath) -> Iterator[bytes]:
-    with Path(path).open("rb") as raw:
-        try:
-            file = xopen(raw, "rb", threads=0)
-            while chunk := file.read(CHUNK_BYTES):
-                yield chunk
-        except Exception as error:  # Each compression library has error classes of its own.
-            raise InputError(path, None, f"cannot be read: {error}") from error
 
 
 def _is_binary(body: bytes, size: int) -> bool:

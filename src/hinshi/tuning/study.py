@@ -1,0 +1,60 @@
+"""The record of a search, which outlives a process and may be shared by several."""
+
+from __future__ import annotations
+
+import warnings
+
+import optuna
+from optuna.samplers import BaseSampler, RandomSampler, TPESampler
+from optuna.trial import FrozenTrial, TrialState
+
+from hinshi.errors import HinshiError
+
+SAMPLERS = ("tpe", "random")
+# Trials before the sampler and the pruner trust what they have seen.
+FIRST_TRIALS = 5
+HEARTBEAT_SECONDS = 10
+
+
+def open_study(storage: str, name: str, fingerprint: str) -> optuna.Study:
+    """`storage` is a database's URL, or the path of an SQLite file."""
+    url = storage if "://" in storage else f"sqlite:///{storage}"
+    # Workers that start together race to make the tables, and the loser has to look again.
+    for attempts_left in (2, 1, 0):
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
+                # The heartbeat lets a killed worker's trial be marked as failed.
+                database = optuna.storages.RDBStorage(url, heartbeat_interval=HEARTBEAT_SECONDS)
+            break
+        except Exception as error:  # Each database driver has error classes of its own.
+            if not attempts_left:
+                cause = str(error).partition("\n")[0]
+                raise HinshiError(f"the study's storage cannot be opened: {cause}") from None
+    pruner = optuna.pruners.MedianPruner(n_startup_trials=FIRST_TRIALS - 2, n_warmup_steps=2)
+    study = optuna.create_study(
+        storage=database, study_name=name, direction="maximize", pruner=pruner, load_if_exists=True
+    )
+    if study.user_attrs.get("fingerprint", fingerprint) != fingerprint:
+        raise HinshiError(
+            f"the study {name!r} was made with other data or settings; "
+            "name a new one with --study, or another --storage"
+        )
+    study.set_user_attr("fingerprint", fingerprint)
+    return study
+
+
+def make_sampler(kind: str, seed: int, trial_number: int) -> BaseSampler:
+    """Seeded for each trial, so that neither workers nor a resumed search repeat one."""
+    own_seed = (seed * 1_000_003 + trial_number) % 2**32
+    if kind == "random":
+        return RandomSampler(own_seed)
+    return TPESampler(n_startup_trials=FIRST_TRIALS, seed=own_seed)
+
+
+def completed(study: optuna.Study) -> list[FrozenTrial]:
+    return study.get_trials(deepcopy=False, states=[TrialState.COMPLETE])
+
+
+def finished_count(study: optuna.Study) -> int:
+    return len(study.get_trials(deepcopy=False, states=[TrialState.COMPLETE, TrialState.PRUNED]))
