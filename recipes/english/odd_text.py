@@ -26,9 +26,57 @@ EMOJI = [
 ]
 EMOJI += ["❤️", "✨", "✅", "⭐", "☀️", "👍🏽", "🇯🇵", "🇧🇷", "👩‍💻", "🤷‍♂️", "👨‍👩‍👧"] * 12
 TYPOGRAPHY = {"--": "—–", "...": "…", "$": "€£¥₹₩₽¢₺₪₦฿", "+": "±×÷−", "=": "≈≠≤≥→"}
-NAMES_LIKE_WORDS = """Will May Bill Mark Rose Hope Grace Pat Rob Sue Chase Hunter Faith Joy Dawn Frank
-Jack Drew Grant Ray Rich Chuck Can April June Iris Lily Miles Wade Art Max Penny Dean""".split()
-GREETINGS = "Hi Hello Hey Hiya Howdy Bye Goodbye Yo Oh Wow Oops Ugh Yay Okay".split()
+NAMES_LIKE_WORDS = [
+    "Will",
+    "May",
+    "Bill",
+    "Mark",
+    "Rose",
+    "Hope",
+    "Grace",
+    "Pat",
+    "Rob",
+    "Sue",
+    "Chase",
+    "Hunter",
+    "Faith",
+    "Joy",
+    "Dawn",
+    "Frank",
+    "Jack",
+    "Drew",
+    "Grant",
+    "Ray",
+    "Rich",
+    "Chuck",
+    "Can",
+    "April",
+    "June",
+    "Iris",
+    "Lily",
+    "Miles",
+    "Wade",
+    "Art",
+    "Max",
+    "Penny",
+    "Dean",
+]
+GREETINGS = [
+    "Hi",
+    "Hello",
+    "Hey",
+    "Hiya",
+    "Howdy",
+    "Bye",
+    "Goodbye",
+    "Yo",
+    "Oh",
+    "Wow",
+    "Oops",
+    "Ugh",
+    "Yay",
+    "Okay",
+]
 # No verb leads more commands than this, so that the rare ones are heard.
 COMMANDS_OF_VERB = 40
 
@@ -104,7 +152,31 @@ def jargon(sentence: Sentence, random: Random) -> Sentence | None:
     """Made-up stems on real endings, as unknown technical words have."""
 
     def coin(form: str) -> str:
-        onsets = "b br c d f g gl k kr l m n p pr qu r s sk st t v w z".split()
+        onsets = [
+            "b",
+            "br",
+            "c",
+            "d",
+            "f",
+            "g",
+            "gl",
+            "k",
+            "kr",
+            "l",
+            "m",
+            "n",
+            "p",
+            "pr",
+            "qu",
+            "r",
+            "s",
+            "sk",
+            "st",
+            "t",
+            "v",
+            "w",
+            "z",
+        ]
         stem = "".join(
             random.choice(onsets) + random.choice("aeiouy") for _ in range(random.randint(1, 3))
         )

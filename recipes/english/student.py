@@ -14,7 +14,7 @@ from hinshi.corpus import Sentence
 from hinshi.formats import read_tagged
 from hinshi.model import Model
 from hinshi.training import train
-from hinshi.training.arrays import to_arrays, to_tensors
+from hinshi.training.assembly import with_arrays
 from hinshi.training.lemmas import learn_lemmatiser
 from hinshi.training.segmentation import learn_segmenter
 from hinshi.training.vectors import read_vectors
@@ -45,9 +45,8 @@ def silver_files(sources: Sequence[Path], work: Path) -> list[Path]:
 def with_raw_text(model: Model, sentences: list[Sentence], vectors: Path) -> Model:
     hints = [hint for line in HINTS.read_text("utf-8").splitlines() for hint in line.split(", ")]
     pairs = _native.tag_pairs(model.tensors)
-    arrays = to_arrays(model.tensors) | learn_segmenter(sentences, 0, hints)
-    arrays |= learn_lemmatiser(sentences, pairs, read_vectors(vectors).words)
-    return Model(model.description, to_tensors(arrays))
+    lemmas = learn_lemmatiser(sentences, pairs, read_vectors(vectors).words)
+    return with_arrays(model, learn_segmenter(sentences, 0, hints) | lemmas)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
