@@ -21,3 +21,23 @@ def tagger():
 def data():
     """The folder with train.conllu and dev.conllu."""
     return DATA
+
+
+@pytest.fixture(scope="session")
+def small():
+    """A small model with every part that the engine has."""
+    from hinshi.training import train
+
+    changes = {
+        "word_values": 10,
+        "spelling_values": 7,
+        "mix_units": 9,
+        "layers": [
+            {"pooling": "l2", "units": 5, "group": 3},
+            {"pooling": "maxout", "units": 6, "group": 2},
+        ],
+        "first_margin": 3,
+        "second_layers": [{"pooling": "relu", "units": 11}],
+        "epochs": 4,
+    }
+    return train(DATA / "train.conllu", dev=DATA / "dev.conllu", settings=changes, report=None)

@@ -89,7 +89,6 @@ def test_pickles_are_the_same_in_every_process():
     assert len(set(first)) == 4
 
 
-@pytest.mark.xfail(strict=True, reason="pickle notes which equal strings are one object")
 def test_equal_lexicons_pickle_alike_however_they_were_made():
     typed = {"bark": ["NOUN", "VERB"], "run": ["VERB", "NOUN"]}
     read = {word: tags for word, *tags in map(str.split, ["run NOUN VERB", "bark NOUN VERB"])}

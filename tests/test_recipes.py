@@ -20,9 +20,10 @@ from hinshi.formats import read_tagged
 from hinshi.training.labels import TagCollector
 from hinshi.training.silver import Silver
 from hinshi.training.vectors import read_vectors
-from recipes.english import label, teacher, vectors
+from recipes.english import label, student, teacher, vectors
 from recipes.english.roberta import Teacher
-from recipes.paper import word2vec
+from recipes.english.silver_words import read_silver
+from recipes.paper import table, word2vec
 
 TRAIN = Path(__file__).parent / "data" / "train.conllu"
 
@@ -151,3 +152,46 @@ def test_text_is_labelled_on_our_tokens_and_only_once(trained, tmp_path):
     with closing(Silver(TagCollector())) as for_training:
         for_training.add(silver / "new.tsv.xz")
         assert for_training.counts["goes"] == 30
+
+
+def test_the_student_learns_from_silver_and_its_rewrites(tmp_path):
+    rows = [map("\t".join, zip(s.forms, s.upos, s.xpos, strict=True)) for s in read_tagged(TRAIN)]
+    plain = "".join("\n".join(words) + "\n\n" for words in rows)
+    (tmp_path / "silver.tsv").write_text(plain * 5 + "“\tPUNCT\t''\n", encoding="utf-8")
+    (tmp_path / "vectors.txt").write_text("dog 1 0\ncat 1 1\nwombat 0 1\n")
+    (tmp_path / "quick.json").write_text('{"epochs": 1}')
+    inputs = ["--silver", tmp_path / "silver.tsv", "--vectors", tmp_path / "vectors.txt"]
+    outputs = ["--settings", tmp_path / "quick.json", "--work", tmp_path, "-o", tmp_path / "m"]
+    run(student, TRAIN, "--dev", TRAIN, *inputs, *outputs)
+
+    [tokens] = hinshi.load(tmp_path / "m").tag_text("The dogs don't bark.")
+    assert [(token.lemma, token.upos) for token in tokens[:2]] == [("the", "DET"), ("dog", "NOUN")]
+    assert "“\tPUNCT\t``" in (tmp_path / "silver-plain.tsv").read_text("utf-8")
+    odd = list(read_silver([tmp_path / "silver-odd.tsv"]))
+    assert any(words[0].xpos == "VB" and words[0].form.istitle() for words in odd)
+    assert any(word.xpos in ("ADD", "NFP") for words in odd for word in words)
+
+
+def test_the_papers_tables_from_penn_treebank_files(tmp_path, capsys):
+    tree = "( (S (NP (DT The) (NN {}) (-NONE- *)) (VP (VBZ barks)) (. .)) )\n"
+    for section, noun in (("00", "dog"), ("01", "fox")):
+        (tmp_path / section).mkdir()
+        (tmp_path / section / f"wsj_{section}01.mrg").write_text(tree.format(noun) * 4)
+    (tmp_path / "quick.json").write_text('{"epochs": 1}')
+    options = [
+        "--penn",
+        tmp_path,
+        "--work",
+        tmp_path / "work",
+        "--settings",
+        tmp_path / "quick.json",
+    ]
+    run(table, *options, "--split", "0", "1", "1", "--seeds", "2")
+
+    output = capsys.readouterr().out
+    assert "2,053,917" in output
+    assert "695,533" in output
+    assert output.count("±") == 8
+    assert all(name in output for name in ("precomputed, float", "without tags", "Adam for FTRL"))
+    with pytest.raises(hinshi.HinshiError, match="section 02"):
+        run(table, *options)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from hinshi.nltk import pos_tag_sents
-
 from benchmarks.taggers import Base, Sentences
+from hinshi.nltk import pos_tag_sents
 
 
 class Tagger(Base):

@@ -1,0 +1,86 @@
+"""The int8 engine against the float network that it was exported from."""
+
+import random
+
+import numpy as np
+import pytest
+
+import hinshi
+from hinshi import _native
+from hinshi.formats import read_tagged
+from hinshi.training import assembly, restoration, train
+from hinshi.training.data import TrainingData
+from hinshi.training.prediction import predict
+
+THREE_LAYERS = [
+    {"pooling": "l2", "units": 8, "group": 4},
+    {"pooling": "maxout", "units": 20, "group": 3},
+    {"pooling": "relu", "units": 24},
+]
+SHAPES = {
+    "paper-deep": ("paper-deep", {}),
+    "paper-shallow": ("paper-shallow", {}),
+    "default": ("default", {}),
+    "three layers": ("paper-deep", {"layers": THREE_LAYERS}),
+    "second look": (
+        "default",
+        {"templates": [], "first_margin": 4, "second_margin": 3, "second_layers": THREE_LAYERS[1:]},
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def sentences(data):
+    """The fixtures' sentences, with words swapped for others of their tag or for unseen ones."""
+    gold = [*read_tagged(data / "train.conllu"), *read_tagged(data / "dev.conllu")]
+    alike = {}
+    for sentence in gold:
+        for form, tag in zip(sentence.forms, sentence.xpos, strict=True):
+            alike.setdefault(tag, []).append(form)
+    draw = random.Random(0)
+    return [
+        ["un" * (draw.random() < 0.02) + draw.choice(alike[tag]) for tag in sentence.xpos]
+        for sentence in gold * 12
+    ]
+
+
+def agreement(tagger, network, sentences):
+    expected = [network.tags.pair_names[pair] for pair in predict(network, sentences).pairs]
+    columns = [np.concatenate(tagger.tag_batch(sentences, name)) for name in ("upos", "xpos")]
+    return (np.transpose(columns) == expected).all(1).mean()
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_trained_networks(shape, data, sentences, monkeypatch):
+    networks, export = [], assembly.export
+
+    def watched(network, *rest):
+        networks.append(network)
+        return export(network, *rest)
+
+    monkeypatch.setattr(assembly, "export", watched)
+    preset, changes = SHAPES[shape]
+    tagger = train(
+        data / "train.conllu",
+        dev=data / "dev.conllu",
+        preset=preset,
+        settings=changes | {"epochs": 3},
+        raw_text=False,
+        report=None,
+    )
+    assert tagger.model.description["dev_accuracy"]["xpos"] > 70
+    assert agreement(tagger, networks[-1], sentences) >= 0.995
+
+    for kernel in _native.kernel_names():
+        monkeypatch.setenv("HINSHI_KERNEL", kernel)
+        other = hinshi.Tagger(tagger.model)
+        assert all(other.best_tags(words) == tagger.best_tags(words) for words in sentences[:70])
+
+
+@pytest.mark.parametrize("name", ["tagger", "small"])
+def test_networks_restored_from_a_model(name, request, data, sentences):
+    tagger, gold = request.getfixturevalue(name), list(read_tagged(data / "train.conllu"))
+    known = TrainingData(gold, [], restoration.collected_tags(tagger.model), None)
+    known.silver.close()
+    network = restoration.restore(tagger.model, restoration.adapting_settings(tagger.model), known)
+    assert agreement(tagger, network, sentences) >= 0.995

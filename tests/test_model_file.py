@@ -1,0 +1,91 @@
+"""A model file opens whole, or is refused with a message."""
+
+import contextlib
+
+import numpy as np
+import pytest
+import safetensors.numpy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hinshi
+from hinshi import _native
+from hinshi.model import Model
+from hinshi.training.arrays import to_arrays, to_tensors
+
+TEXT = "The dog doesn't bark at 12 zebras. Anna's cats sleep!"
+
+
+@pytest.fixture(scope="module")
+def content(small):
+    return small.model.to_bytes()
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("models") / "my.hinshi"
+
+
+def test_a_written_model_tags_the_same(small, path):
+    small.model.write(path)
+    assert (
+        hinshi.load(path).tag_text(TEXT)
+        == hinshi.load(str(path)).tag_text(TEXT)
+        == small.tag_text(TEXT)
+    )
+
+
+@given(st.floats(0, 1, exclude_max=True))
+def test_a_truncated_file_is_refused(content, path, share):
+    path.write_bytes(content[: int(share * len(content))])
+    with pytest.raises(hinshi.ModelError, match=r"my\.hinshi: .*damaged"):
+        hinshi.load(path)
+
+
+@given(st.floats(0, 1, exclude_max=True), st.integers(0, 7), st.booleans())
+def test_a_flipped_bit_is_refused(content, path, share, bit, in_header):
+    altered = bytearray(content)
+    altered[int(share * (2000 if in_header else len(content)))] ^= 1 << bit
+    path.write_bytes(altered)
+    with pytest.raises(hinshi.ModelError, match=r"my\.hinshi: "):
+        hinshi.load(path)
+
+
+def test_a_newer_format_asks_for_an_upgrade(content, path):
+    arrays = safetensors.numpy.load(content) | {"format": np.array([2], np.uint32)}
+    path.write_bytes(safetensors.numpy.save(arrays))
+    with pytest.raises(hinshi.ModelError, match=r"format 2.*upgrade hinshi"):
+        hinshi.load(path)
+
+
+def test_other_files_are_not_models(data, path):
+    path.write_bytes(safetensors.numpy.save({"weights": np.zeros(3)}))
+    for other in (path, data / "train.conllu"):
+        with pytest.raises(hinshi.ModelError, match="not a hinshi model"):
+            hinshi.load(other)
+
+
+def test_a_right_checksum_does_not_excuse_a_wrong_index(small, path):
+    arrays = to_arrays(small.model.tensors)
+    Model({}, to_tensors(arrays | {"tags.pairs": arrays["tags.pairs"] + 1000})).write(path)
+    with pytest.raises(hinshi.ModelError, match=r"tags\.pairs is out of range"):
+        hinshi.load(path)
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_no_tensor_can_crash_the_engine(small, data):
+    arrays = to_arrays(small.model.tensors)
+    name = data.draw(st.sampled_from(sorted(arrays)))
+    array = arrays[name].copy()
+    if data.draw(st.booleans()) or not array.size:
+        array = array[: data.draw(st.integers(0, len(array)))]
+    else:
+        raw = array.reshape(-1).view(np.uint8)
+        raw[data.draw(st.integers(0, len(raw) - 1))] = data.draw(
+            st.sampled_from([0, 1, 127, 128, 255])
+        )
+    with contextlib.suppress(_native.ModelError, hinshi.ModelError):
+        tagger = hinshi.Tagger(Model({}, to_tensors(arrays | {name: array})))
+        assert len(tagger.tag(TEXT.split())) == len(TEXT.split())
+        assert tagger.tag_text(TEXT)

@@ -1,0 +1,66 @@
+import math
+
+import pytest
+import torch
+
+from hinshi.training.losses import hinge
+from hinshi.training.optimisers import Ftrl
+
+
+def step(optimiser, weights, gradient):
+    weights.grad = gradient
+    optimiser.step()
+
+
+def test_ftrl_matches_its_formula():
+    alpha, beta, l1, l2 = 0.5, 1.0, 0.25, 2.0
+    starts, gradients = [0.5, -0.25, 0.0, 0.1], [[3.0, -1.0, 0.2, 0.5], [-4.0, 2.0, 0.01, 0.0]]
+    weights = torch.tensor(starts, dtype=torch.float64, requires_grad=True)
+    optimiser = Ftrl([weights], alpha, beta, l1, l2)
+    state = [(w, -w * (beta / alpha + l2) - math.copysign(l1, w) * (w != 0), 0.0) for w in starts]
+    for gradient in gradients:
+        for at, ((w, z, n), g) in enumerate(zip(state, gradient, strict=True)):
+            z += g - (math.sqrt(n + g * g) - math.sqrt(n)) / alpha * w
+            n += g * g
+            shrunk = 0 if abs(z) <= l1 else z - math.copysign(l1, z)
+            state[at] = -shrunk / ((beta + math.sqrt(n)) / alpha + l2), z, n
+        step(optimiser, weights, torch.tensor(gradient, dtype=torch.float64))
+        assert weights.tolist() == pytest.approx([w for w, _, _ in state])
+        if gradient is gradients[0]:
+            # z = -2.25 + 3 - 6 * 0.5, so w = (2.25 - 0.25) / ((1 + 3) / 0.5 + 2).
+            assert weights[0].item() == pytest.approx(0.2)
+    assert weights[2] == 0
+
+
+def test_ftrl_without_penalties_is_adagrad():
+    random = torch.Generator().manual_seed(0)
+    ours = torch.randn(20, generator=random, dtype=torch.float64, requires_grad=True)
+    theirs = ours.detach().clone().requires_grad_()
+    pairs = [
+        (Ftrl([ours], 0.1, beta=0.5), ours),
+        (torch.optim.Adagrad([theirs], 0.1, eps=0.5), theirs),
+    ]
+    for _ in range(10):
+        gradient = torch.randn(20, generator=random, dtype=torch.float64)
+        for optimiser, weights in pairs:
+            step(optimiser, weights, gradient.clone())
+    assert torch.allclose(ours, theirs)
+
+
+def test_a_sparse_gradient_gives_what_a_dense_one_does():
+    tables = [torch.linspace(-1, 1, 12).reshape(4, 3).requires_grad_() for _ in range(2)]
+    for table, sparse in zip(tables, (True, False), strict=True):
+        optimiser = Ftrl([table], 0.1, l1=0.1, l2=1)
+        for rows in ([2, 0, 2], [1, 3]):
+            optimiser.zero_grad()
+            torch.nn.functional.embedding(
+                torch.tensor(rows), table, sparse=sparse
+            ).square().sum().backward()
+            optimiser.step()
+    assert torch.allclose(*tables, atol=1e-6)
+
+
+def test_the_hinge_is_crammer_and_singers():
+    scores = torch.tensor([[2.0, 0.5, 0.0], [1.0, 0.75, 0.5], [0.0, 1.0, 3.0], [0.0, 9.0, 0.0]])
+    tags, shares = torch.zeros(4, 1, dtype=torch.int64), torch.tensor([[1.0], [1.0], [1.0], [0.0]])
+    assert hinge(scores, tags, shares) == 0 + 0.75 + 4  # The last word is untagged.

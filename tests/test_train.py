@@ -1,0 +1,220 @@
+"""`hinshi train` and `hinshi.training.train`."""
+
+import json
+import random
+from dataclasses import replace
+
+import pytest
+
+import hinshi
+from hinshi.cli import main
+from hinshi.corpus import Sentence
+from hinshi.evaluation import evaluate
+from hinshi.formats import read_tagged
+from hinshi.training import train
+
+QUICK = {"epochs": 1, "batch_words": 64}
+WORDS = ["The", "dog", "sleeps", "."]
+
+
+@pytest.fixture(scope="module")
+def gold(data):
+    return list(read_tagged(data / "train.conllu"))
+
+
+def quickly(treebank, output=None, settings=(), **options):
+    options = {"report": None, "raw_text": False} | options
+    return train(treebank, output, settings=QUICK | dict(settings), **options)
+
+
+def without(sentence, *columns):
+    return replace(sentence, **{column: [None] * len(sentence.forms) for column in columns})
+
+
+def test_one_file_is_all_that_the_command_needs(data, tmp_path, capsys):
+    assert main(["train", str(data / "train.conllu"), "-o", str(tmp_path / "my.hinshi")]) == 0
+    messages = capsys.readouterr().err
+    assert "held out" in messages
+    assert "The embeddings block is left out" in messages
+    tagger = hinshi.load(tmp_path / "my.hinshi")
+    assert evaluate(tagger, data / "dev.conllu").tagsets["upos"].words.f1 > 85
+    [tokens] = tagger.tag_text("Dogs don't bark.")
+    assert [token.lemma for token in tokens] == ["dog", "do", "not", "bark", "."]
+
+
+def test_the_seed_decides_the_model(gold):
+    first, again, other = (quickly(gold[:20], seed=seed).model.to_bytes() for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_every_block_is_built(gold, tmp_path):
+    (tmp_path / "a.txt").write_text("dog 1 0 0\ncat 1 0.1 0\nwombat 1 0 0.1\n")
+    (tmp_path / "b.txt").write_text("2 2\nThe 0 1\nsleeps 1 1\n")
+    (tmp_path / "text.txt").write_text("The numbat sleeps. A numbat barks.\n")
+    sources = {"vectors": [tmp_path / "a.txt", tmp_path / "b.txt"], "text": tmp_path / "text.txt"}
+    plain, rich = (quickly(gold, preset="paper-deep", **extra) for extra in ({}, sources))
+    assert plain.model.description["blocks"] == ["tags", "supertags", "neighbours"]
+    assert rich.model.description["blocks"] == ["embeddings", "tags", "supertags", "neighbours"]
+    # Each twin is spelt like its word at both ends, but is in no file.
+    for word, twin in (("wombat", "womxmbat"), ("numbat", "numxmbat")):
+        assert plain.best_tags([word]) == plain.best_tags([twin])
+        assert rich.best_tags([word]) != rich.best_tags([twin])
+
+
+def test_a_word_is_counted_from_the_other_folds(gold):
+    """Words seen once get random tags. Counts that held their own would give those away."""
+    draw = random.Random(0)
+    words = ["".join(draw.choices("ab", k=24)) for _ in range(600)]
+    sentences = [Sentence([word], [draw.choice("XY")], [None]) for word in words]
+    settings = {"blocks": ["tags"], "templates": [], "epochs": 2}
+    tagger = quickly(sentences, dev=sentences, preset="paper-deep", settings=settings)
+    assert tagger.model.description["dev_accuracy"]["upos"] < 85
+
+
+@pytest.mark.parametrize(
+    ("lacking", "kept", "tags"), [("xpos", "upos", ["DET", "NOUN"]), ("upos", "xpos", ["DT", "NN"])]
+)
+def test_one_column_is_enough(gold, lacking, kept, tags):
+    messages = []
+    sentences = [without(sentence, lacking, "lemmas", "heads", "relations") for sentence in gold]
+    tagger = quickly(sentences, settings={"epochs": 2}, raw_text=True, report=messages.append)
+    assert tagger.tagsets == (kept,)
+    assert tagger.tag(WORDS)[:2] == tags
+    assert getattr(tagger.tag_text("The dog")[0][0], lacking) is None
+    assert any("supertags block is left out" in message for message in messages)
+    with pytest.raises(hinshi.ModelError, match=f"no {lacking} tags"):
+        tagger.tag(WORDS, lacking)
+
+
+@pytest.mark.parametrize("preset", ["default", "paper-deep"])
+def test_partly_tagged_sentences(gold, preset):
+    columns = [("upos",), ("xpos",), ("upos", "xpos"), ()]
+    tagger = quickly([without(s, *columns[n % 4]) for n, s in enumerate(gold * 2)], preset=preset)
+    assert "_" not in tagger.tags("upos") + tagger.tags("xpos")
+    assert tagger.tag(WORDS, "xpos")[0] == "DT"
+
+
+def test_a_thousand_tags_of_ones_own(tmp_path):
+    lines = [
+        " ".join(f"{chr(0x4E00 + n)}/T{n}" for n in range(at, at + 5)) for at in range(0, 1000, 5)
+    ]
+    (tmp_path / "own.txt").write_text("\n".join(lines), encoding="utf-8")
+    tagger = quickly(tmp_path / "own.txt", dev=tmp_path / "own.txt", settings={"templates": []})
+    assert len(tagger.tags()) == 1000
+    assert len(tagger.tag(WORDS)) == 4
+
+
+def test_one_sentence_is_enough(gold):
+    assert quickly(gold[:1], settings={"epochs": 30}).tag(gold[0].forms) == gold[0].upos
+
+
+def test_silver_teaches_what_the_gold_lacks(gold, tmp_path):
+    lines = "Whee\tINTJ 0.7 X 0.3\tUH 0.9 FW 0.1\n,\tPUNCT\t,\nzorb\tSYM\tNFP\n\n"
+    (tmp_path / "silver.tsv").write_text(lines * 150)
+    tagger = quickly(gold, silver=tmp_path / "silver.tsv", settings={"epochs": 3})
+    assert tagger.tag(["Whee", ",", "zorb"]) == ["INTJ", "PUNCT", "SYM"]
+    assert tagger.model.description["silver_words"] == 450
+    assert tagger.model.description["settings"]["second_layers"]
+    assert not tagger.knows("zorb")
+
+
+@pytest.mark.parametrize(
+    "line", ["dog NOUN NN", "dog\tNOUN 0.9 VERB\tNN", "dog\tNOUN 90\tNN", "dog\tNOUN x\tNN"]
+)
+def test_a_malformed_silver_line_is_named(gold, tmp_path, line):
+    (tmp_path / "silver.tsv").write_text(f"A\tDET\tDT\n{line}\n")
+    with pytest.raises(hinshi.InputError, match=r"silver\.tsv:2: expected"):
+        quickly(gold, silver=tmp_path / "silver.tsv")
+
+
+@pytest.mark.parametrize("name", ["tagger", "small"])
+def test_adapting_learns_new_words_and_tags_and_keeps_the_rest(name, request):
+    base = request.getfixturevalue(name)
+    upos, xpos = ["PRON", "VERB", "GENE", "PUNCT"], ["PRP", "VBP", "GN", "."]
+    sentences = [
+        Sentence(["We", "like", gene, "."], upos, xpos) for gene in ("sonic", "dunce")
+    ] * 60
+    sentences += [Sentence(["The", "cat"], ["DET", "NOUN"], ["DT", "NN"])] * 20
+    adapted = train(sentences, init=base, settings={"epochs": 4, "rate": 0.002}, report=None)
+    assert adapted.tag(["We", "like", "sonic", "."]) == upos
+    kept = ["Anna", "walked", "to", "the", "garden"]
+    assert adapted.tag(kept) == base.tag(kept)
+    assert adapted.knows("sonic")
+    assert adapted.knows("dog")
+    assert [token.lemma for token in adapted.tag_text("Dogs don't")[0]][1:] == ["do", "not"]
+
+
+def test_an_interrupted_run_keeps_its_best_and_resumes_exactly(gold, tmp_path):
+    def interrupt(epoch, accuracy):
+        raise KeyboardInterrupt
+
+    output, options = tmp_path / "my.hinshi", {"settings": {"epochs": 2}}
+    with pytest.raises(KeyboardInterrupt):
+        quickly(gold[:20], output, checkpoint=tmp_path / "state", on_epoch=interrupt, **options)
+    assert hinshi.load(output).model.description["epoch"] == 1
+    epochs = []
+    quickly(
+        gold[:20],
+        output,
+        checkpoint=tmp_path / "state",
+        on_epoch=lambda n, _: epochs.append(n),
+        **options,
+    )
+    assert epochs == [2]
+    assert output.read_bytes() == quickly(gold[:20], **options).model.to_bytes()
+    with pytest.raises(hinshi.HinshiError, match="not a checkpoint of this data"):
+        quickly(gold[:21], checkpoint=tmp_path / "state", **options)
+
+
+def test_the_best_epoch_is_kept(gold):
+    seen = []
+    # The dev set says the opposite of the training set, so learning only makes it worse.
+    contrary = [replace(s, upos=["NOUN"] * len(s.forms), xpos=["NN"] * len(s.forms)) for s in gold]
+    tagger = quickly(
+        gold[:20],
+        dev=contrary,
+        settings={"epochs": 3, "rate": 0.001},
+        on_epoch=lambda _, accuracy: seen.append(accuracy),
+    )
+    assert tagger.model.description["dev_accuracy"] == seen[0] != seen[-1]
+
+
+@pytest.mark.parametrize(
+    ("settings", "fault"),
+    [
+        ({"epoch": 3}, "no setting 'epoch'; did you mean epochs"),
+        ({"epochs": 0}, "epochs must be above 0"),
+        ({"epochs": "3"}, "epochs must be a whole number"),
+        ({"input_dropout": 1}, "below 1"),
+        ({"layers": [[16, 8]]}, "a layer must look like"),
+        ({"templates": ["tag@0"]}, "out of reach"),
+        ({"blocks": "tags"}, "must be a list"),
+        ([1], "JSON object"),
+    ],
+)
+def test_wrong_settings_are_named(data, tmp_path, capsys, settings, fault):
+    (tmp_path / "s.json").write_text(json.dumps(settings))
+    command = [
+        "train",
+        data / "train.conllu",
+        "-o",
+        tmp_path / "m",
+        "--settings",
+        tmp_path / "s.json",
+    ]
+    assert main(list(map(str, command))) == 1
+    assert fault in capsys.readouterr().err
+    assert not (tmp_path / "m").exists()
+
+
+def test_a_bad_output_is_refused_before_training(data, tmp_path):
+    treebank = tmp_path / "mine.conllu"
+    treebank.write_bytes(content := (data / "train.conllu").read_bytes())
+    for output, error in (
+        (treebank, hinshi.HinshiError),
+        (tmp_path, OSError),
+        (tmp_path / "no" / "m", OSError),
+    ):
+        with pytest.raises(error):
+            quickly(treebank, output, on_epoch=pytest.fail)
+    assert treebank.read_bytes() == content
