@@ -20,6 +20,7 @@ from hinshi.formats import read_tagged
 from hinshi.training.labels import TagCollector
 from hinshi.training.silver import Silver
 from hinshi.training.vectors import read_vectors
+from recipes import adaptation
 from recipes.english import label, student, teacher, vectors
 from recipes.english.roberta import Teacher
 from recipes.english.silver_words import read_silver
@@ -195,3 +196,10 @@ def test_the_papers_tables_from_penn_treebank_files(tmp_path, capsys):
     assert all(name in output for name in ("precomputed, float", "without tags", "Adam for FTRL"))
     with pytest.raises(hinshi.HinshiError, match="section 02"):
         run(table, *options)
+
+
+def test_adaptation_is_scored_before_and_after(capsys):
+    run(adaptation, TRAIN, TRAIN.with_name("dev.conllu"), "--sentences", "10")
+    rows = re.findall(r"\| (\w+) \| (\d+)\.\d+ / .* \| (\d+)\.", capsys.readouterr().out)
+    assert [name for name, *_ in rows] == ["bundled", "adapted"]
+    assert all(int(score) > 85 for _, *scores in rows for score in scores)

@@ -75,21 +75,20 @@ DISTILLED = Settings(
     batch_words=4096,
 )
 
-DEFAULT = Settings(
-    learned=DISTILLED.learned,
+# The paper's training, with learned rows beside the counts, a wider layer 1 and much more noise.
+DEFAULT = replace(
+    PAPER_DEEP,
+    learned=(*DISTILLED.learned, "prefix4", "suffix6"),
     word_values=64,
     spelling_values=48,
     mix_units=128,
-    templates=CHOI_PALMER,
     layers=(Layer("l2", 32, 4), Layer("maxout", 64, 4, dropout=0.2)),
-    input_dropout=0.2,
+    input_dropout=0.4,
     feature_dropout=0.2,
-    word_dropout=0.3,
-    loss="softmax",
-    optimiser="adam",
-    rate=0.003,
-    sparse_rate=0.01,
+    word_dropout=0.8,
+    rate=0.03,
     epochs=10,
+    batch_words=256,
 )
 
 PRESETS = {"default": DEFAULT, "paper-deep": PAPER_DEEP, "paper-shallow": PAPER_SHALLOW}
