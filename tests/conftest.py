@@ -30,6 +30,7 @@ def small():
 
     changes = {
         "word_values": 10,
+        "rare_values": 3,
         "spelling_values": 7,
         "mix_units": 9,
         "layers": [

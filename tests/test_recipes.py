@@ -21,7 +21,7 @@ from hinshi.training.labels import TagCollector
 from hinshi.training.silver import Silver
 from hinshi.training.vectors import read_vectors
 from recipes import adaptation
-from recipes.english import label, student, teacher, vectors
+from recipes.english import card, label, student, teacher, vectors
 from recipes.english.roberta import Teacher
 from recipes.english.silver_words import read_silver
 from recipes.paper import table, word2vec
@@ -203,3 +203,12 @@ def test_adaptation_is_scored_before_and_after(capsys):
     rows = re.findall(r"\| (\w+) \| (\d+)\.\d+ / .* \| (\d+)\.", capsys.readouterr().out)
     assert [name for name, *_ in rows] == ["bundled", "adapted"]
     assert all(int(score) > 85 for _, *scores in rows for score in scores)
+
+
+def test_the_model_cards_tables(capsys):
+    run(card, TRAIN)
+    output = capsys.readouterr().out
+    words = sum(len(sentence.forms) for sentence in read_tagged(TRAIN))
+    assert f"| train | {words} | 9" in output or f"| train | {words} | 100" in output
+    shares = re.findall(r"to [\d.]+ \| ([\d.]+)%", output)
+    assert sum(map(float, shares)) == pytest.approx(100, abs=0.3)

@@ -120,7 +120,7 @@ def _word_tables(network: Network) -> Arrays:
             keys, rows = _attribute_rows(part, module, attribute)
             tables = [(keys, rows)]
             if attribute == "lower" and module.rare_width:
-                common = np.isin(keys, part.learned["lower"])
+                common = rows[:, module.rare_width :].any(1)
                 tables = [
                     (keys[common], rows[common]),
                     (keys[~common], rows[~common, : module.rare_width]),

@@ -27,7 +27,15 @@ from hinshi.training.settings import Settings
 
 # What adapting cannot change, as the model's weights depend on it.
 SHAPE_SETTINGS = (
-    *("word_values", "spelling_values", "mix_units", "templates", "layers", "second_layers"),
+    *(
+        "word_values",
+        "rare_values",
+        "spelling_values",
+        "mix_units",
+        "templates",
+        "layers",
+        "second_layers",
+    ),
     *("linear_radius", "window_radius", "hidden_radius", "values_radius"),
 )
 
@@ -36,7 +44,7 @@ def adapting_settings(model: Model) -> Settings:
     """Blocks are gone from a model file: what they gave is now learned rows."""
     attributes = dict.fromkeys(_table_attributes(to_arrays(model.tensors)))
     settings = Settings().changed(model.description["settings"] | ADAPTING)
-    return replace(settings, blocks=(), learned=tuple(attributes), least_count=1, rare_values=0)
+    return replace(settings, blocks=(), learned=tuple(attributes), least_count=1)
 
 
 def collected_tags(model: Model) -> TagCollector:
