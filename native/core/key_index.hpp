@@ -31,14 +31,21 @@ class KeyIndex {
   void prefetch_key(Key key) const { prefetch(keys_.begin() + starts_[key >> shift_]); }
 
   uint32_t find(Key key) const {
-    const uint32_t end = starts_[(key >> shift_) + 1];
-    for (uint32_t at = starts_[key >> shift_]; at < end; ++at) {
-      if (keys_[at] == key) return at;
+    if (keys_.size() == 0) return kAbsent;
+    const uint32_t start = starts_[key >> shift_], end = starts_[(key >> shift_) + 1];
+    // Nearly every bucket is this short, and counting has no branch to mispredict.
+    static_assert(kCounted * sizeof(Key) <= Tensors::kReadAhead);
+    uint32_t at = start;
+    for (uint32_t i = 0; i < kCounted; ++i) at += keys_[start + i] < key;
+    if (end - start > kCounted) {
+      while (at < end && keys_[at] < key) ++at;
     }
-    return kAbsent;
+    return (at < end) & (keys_[std::min(at, end)] == key) ? at : kAbsent;
   }
 
  private:
+  static constexpr uint32_t kCounted = 4;
+
   Array<Key> keys_;
   std::vector<uint32_t> starts_ = {0, 0, 0};
   int shift_ = 31;

@@ -86,6 +86,7 @@ void RecordWriter::finish(size_t count) {
   // Front to back, because a kernel writes a little past the end of each row.
   for (size_t i = 0; i < count; ++i) {
     uint8_t* record = records_[i];
+    if (i + 1 < count) prefetch(records_[i + 1], layout.size);
     add_sparse_rows(attributes_[i], linear_rows_[i]);
     store(layout.linear, linear_rows_[i], record);
     store(layout.window, window_rows_[i], record);

@@ -7,6 +7,7 @@ namespace {
 
 // A longer sentence is tagged in overlapping pieces, so that memory does not grow with it.
 constexpr size_t kLongestPiece = 320, kOverlap = 16;
+constexpr size_t kSlotsAhead = 12;  // for prefetching
 static_assert(kLongestPiece + 2 * (kOverlap + kLongestReach) <= Block::kSlots);
 
 }  // namespace
@@ -61,7 +62,12 @@ void Worker::add_boundary() {
 
 void Worker::run_block(const Sentences& sentences, Tagged& out) {
   find_records(sentences);
+  const size_t glance_bytes = network_.record.window.rows_at;
+  size_t fetched = network_.reach;
   for (const Slot slot : block_.words) {
+    for (const size_t end = std::min(slot + kSlotsAhead, block_.size); fetched < end; ++fetched) {
+      prefetch(block_.records[fetched], glance_bytes);
+    }
     kernels_.sum_window(network_.record.linear, &block_.records[slot], block_.scores[slot]);
   }
   if (network_.sparse.needs_attributes()) sparse_.add_word_features(block_);
@@ -80,11 +86,9 @@ void Worker::find_records(const Sentences& sentences) {
     cache_.prefetch_entry(ids_[slot]);
   }
   new_words_.clear();
-  const size_t glance_bytes = network_.record.window.rows_at;
   for (const Slot slot : block_.words) {
     const auto [record, is_new] = cache_.find(ids_[slot]);
     block_.records[slot] = record;
-    prefetch(record, glance_bytes);
     if (is_new) new_words_.push_back({sentences.word(word_numbers_[slot]), record});
   }
   writer_.write(new_words_);
