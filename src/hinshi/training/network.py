@@ -34,7 +34,7 @@ class Scores:
 class PartValues(nn.Module):
     def __init__(self, part: Part, settings: Settings) -> None:
         super().__init__()
-        self.width, self.input_dropout = part.width, settings.input_dropout
+        self.width, self.settings = part.width, settings
         self.rare_width = settings.rare_values if "lower" in part.learned else 0
         self._lower = list(part.learned).index("lower") if self.rare_width else 0
         units = settings.vector_units
@@ -55,11 +55,11 @@ class PartValues(nn.Module):
         self.learned = RowSum(sum(map(len, part.learned.values())), part.width)
 
     def forward(self, inputs: PartInputs) -> Tensor:
-        values: Tensor = self.learned(inputs.learned)[0]
+        values = dropout(self.learned(inputs.learned)[0], self.settings.row_dropout, self.training)
         if not inputs.sources:
             return values
         read = [reader(source) for reader, source in zip(self.readers, inputs.sources, strict=True)]
-        dense = dropout(torch.cat(read, 1), self.input_dropout, self.training)
+        dense = dropout(torch.cat(read, 1), self.settings.input_dropout, self.training)
         projected = functional.linear(dense, self.projection)
         if self.rare_width:  # Most words are too rare for a learned row, and are stored short.
             is_common = torch.from_numpy(inputs.learned[:, self._lower, None] > 0)

@@ -67,6 +67,7 @@ class Settings:
 
     # Noise
     input_dropout: float = 0.0
+    row_dropout: float = 0.0
     feature_dropout: float = 0.0
     word_dropout: float = 0.0
     recasing: float = 0.0
