@@ -32,7 +32,7 @@ SHAPES = {
 @pytest.fixture(scope="module")
 def sentences(data):
     """The fixtures' sentences, with words swapped for others of their tag or for unseen ones."""
-    gold = [*read_tagged(data / "train.conllu"), *read_tagged(data / "dev.conllu")]
+    gold = list(read_tagged(data / "train.conllu"))
     alike = {}
     for sentence in gold:
         for form, tag in zip(sentence.forms, sentence.xpos, strict=True):
@@ -40,7 +40,7 @@ def sentences(data):
     draw = random.Random(0)
     return [
         ["un" * (draw.random() < 0.02) + draw.choice(alike[tag]) for tag in sentence.xpos]
-        for sentence in gold * 12
+        for sentence in gold * 15
     ]
 
 

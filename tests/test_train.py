@@ -185,6 +185,7 @@ def test_the_best_epoch_is_kept(gold):
         ({"epoch": 3}, "no setting 'epoch'; did you mean epochs"),
         ({"epochs": 0}, "epochs must be above 0"),
         ({"epochs": "3"}, "epochs must be a whole number"),
+        ({"epochs": True}, "epochs must be a whole number"),
         ({"input_dropout": 1}, "below 1"),
         ({"layers": [[16, 8]]}, "a layer must look like"),
         ({"templates": ["tag@0"]}, "out of reach"),
@@ -218,3 +219,47 @@ def test_a_bad_output_is_refused_before_training(data, tmp_path):
         with pytest.raises(error):
             quickly(treebank, output, on_epoch=pytest.fail)
     assert treebank.read_bytes() == content
+
+
+def test_a_file_that_is_no_model_is_not_overwritten(gold, tmp_path):
+    (tmp_path / "precious.conllu").write_text("years of work")
+    with pytest.raises(hinshi.HinshiError, match="exists and is not a model"):
+        quickly(gold, tmp_path / "precious.conllu")
+    with pytest.raises(hinshi.HinshiError, match="already one of"):
+        quickly(gold, tmp_path / "m", checkpoint=tmp_path / "m")
+
+
+def test_another_tag_set_is_refused_wherever_it_comes(gold, tmp_path):
+    other = [replace(without(s, "upos"), xpos=[f"t{tag}" for tag in s.upos]) for s in gold]
+    (tmp_path / "swapped.tsv").write_text("The\tDT\tDET\ndog\tNN\tNOUN\n")
+    for treebank, options in (
+        (other, {"init": "english"}),
+        (gold, {"dev": other}),
+        (gold, {"silver": tmp_path / "swapped.tsv"}),
+    ):
+        with pytest.raises(hinshi.HinshiError, match=r"differ in their .POS tags"):
+            quickly(treebank, **options)
+
+
+def test_a_mistyped_tag_leaves_a_file_upos(tmp_path):
+    (tmp_path / "a.inline").write_text("The/DET dog/NOUNN barks/VERB ./PUNCT\n")
+    assert next(read_tagged(tmp_path / "a.inline")).upos == ["DET", "NOUNN", "VERB", "PUNCT"]
+
+
+def test_sentences_from_python_are_checked():
+    with pytest.raises(TypeError, match="Sentence"):
+        quickly([[("a", "DET")]])
+    with pytest.raises(hinshi.HinshiError, match="each word needs"):
+        quickly([Sentence(["a", "b"], ["DET"], [None])])
+    assert quickly([Sentence(["a", "b"], ["DET", "_"], ["_", "_"])]).tags() == ["DET"]
+
+
+def test_an_interrupt_during_the_last_export_loses_nothing(gold, tmp_path, monkeypatch):
+    def interrupted_once(*arguments):
+        monkeypatch.undo()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("hinshi.training.assembly.export", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        quickly(gold[:5], tmp_path / "m")
+    assert hinshi.load(tmp_path / "m").model.description["epoch"] == 1

@@ -22,7 +22,6 @@ NB_MODULE(_native, module) {
              const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> held(&view, PyBuffer_Release);
              tensors.add(name, type, shape, {static_cast<char*>(view.buf), size_t(view.len)});
            })
-      .def("has", &Tensors::has)
       .def("strings", &Tensors::strings)
       .def("entries", [](const Tensors& tensors) {
         nb::list entries;

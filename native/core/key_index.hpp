@@ -36,7 +36,7 @@ class KeyIndex {
     // Nearly every bucket is this short, and counting has no branch to mispredict.
     static_assert(kCounted * sizeof(Key) <= Tensors::kReadAhead);
     uint32_t at = start;
-    for (uint32_t i = 0; i < kCounted; ++i) at += keys_[start + i] < key;
+    for (uint32_t i = 0; i < kCounted; ++i) at += (start + i < end) & (keys_[start + i] < key);
     if (end - start > kCounted) {
       while (at < end && keys_[at] < key) ++at;
     }

@@ -13,7 +13,9 @@ TidyLexicon = dict[str, tuple[str, ...]]
 
 def tidy(lexicon: Lexicon) -> TidyLexicon:
     """The same lexicon in sorted order, so that it pickles to the same bytes everywhere."""
-    if not isinstance(lexicon, Mapping) or not all(isinstance(word, str) for word in lexicon):
+    if not isinstance(lexicon, Mapping) or not all(
+        isinstance(word, str) and isinstance(tags, Iterable) for word, tags in lexicon.items()
+    ):
         raise TypeError("a lexicon must map each word to its tags, as in {'Rust': ['PROPN']}")
     return {
         word: (tags,) if isinstance(tags, str) else tuple(sorted(set(tags)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import zlib
@@ -78,6 +79,11 @@ class Model:
         return _unpickle, (json.dumps(self.description, sort_keys=True), self.tensors.entries())
 
 
+def looks_like_model(file: io.BufferedReader) -> bool:
+    """A safetensors file starts with its header's length, in 8 bytes, and then JSON."""
+    return file.peek(9)[5:9] == b"\0\0\0{"
+
+
 def _checksum(entries: Iterable[Entry]) -> int:
     """CRC-32 of every tensor's name, type, shape and bytes, in order of name."""
     crc = 0
@@ -88,8 +94,7 @@ def _checksum(entries: Iterable[Entry]) -> int:
 
 def _read_entries(path: str | os.PathLike[str]) -> dict[str, Entry]:
     with open(os.fspath(path), "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
-        # The header's length, then its JSON: a corpus given by mistake is not read to its end.
-        is_safetensors = file.peek(9)[8:9] == b"{"
+        is_safetensors = looks_like_model(file)  # A corpus given by mistake is not read to its end.
         try:
             tensors = safetensors.deserialize(file.read() if is_safetensors else b"")
         except safetensors.SafetensorError as error:

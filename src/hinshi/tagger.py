@@ -82,8 +82,8 @@ class Tagger:
         self, words: Iterable[str], k: int = 3, tagset: str | None = None
     ) -> list[list[tuple[str, float]]]:
         """For each word, up to `k` tags with their probabilities, the likeliest first."""
-        if k < 1:
-            raise HinshiError(f"k must be at least 1, not {k!r}")
+        if not hasattr(k, "__index__") or k < 1:
+            raise HinshiError(f"k must be a whole number from 1 up, not {k!r}")
         names = self._names_of(tagset)
         results = []
         for likely in self.engine.likely_pairs(words):

@@ -20,14 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     tagger, path = load(arguments.model), Path(arguments.model or BUNDLED_PATH)
-    names = [name for name, *_ in tagger.model.tensors.entries()]
     facts = tagger.model.description | {
         "path": str(path),
         "bytes": path.stat().st_size,
         "format": FORMAT_VERSION,
         "tags": {tagset: tagger.tags(tagset) for tagset in tagger.tagsets},
         "raw_text": _native.Segmenter(tagger.model.tensors).can_segment,
-        "lemmas": any(name.startswith("lemmas.") for name in names),
+        "lemmas": any(token.lemma for token in tagger.pipeline.tag_words(["a"])),
         "kernel": tagger.engine.kernel,
         "kernels": _native.kernel_names(),
     }
@@ -45,9 +44,9 @@ def run(arguments: argparse.Namespace) -> None:
 def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     settings = facts["settings"]
     silver = f" and {facts['silver_words']:,} silver words" if facts["silver_words"] else ""
-    accuracy = [
-        f"{name.upper()} {facts['dev_accuracy'].get(name, 0):.2f}" for name in facts["tags"]
-    ]
+    dev = facts["dev_accuracy"]
+    accuracy = [f"{name.upper()} {dev[name]:.2f}" for name in facts["tags"] if name in dev]
+    start = "adapted from another model" if facts.get("adapted") else f"preset {facts['preset']}"
     looks = [_layers(settings[name]) for name in ("layers", "second_layers") if settings[name]]
     return [
         ("model", f"{facts['path']} ({facts['bytes'] / 1e6:.1f} MB, format {facts['format']})"),
@@ -59,7 +58,7 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
         ("lemmas", "yes" if facts["lemmas"] else "no"),
         ("network", "; second look: ".join(looks)),
         ("blocks", ", ".join(facts["blocks"]) or "none"),
-        ("trained", f"preset {facts['preset']}, on {facts['gold_words']:,} gold words{silver}"),
+        ("trained", f"{start}, on {facts['gold_words']:,} gold words{silver}"),
         ("dev set", f"{', '.join(accuracy)} (before rounding to int8)"),
         *((str(name), str(text)) for name, text in facts["credits"].items()),
         ("kernel", f"{facts['kernel']} (this CPU runs: {', '.join(facts['kernels'])})"),

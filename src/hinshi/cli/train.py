@@ -7,12 +7,9 @@ hinshi train mine.conllu --init english -o adapted.hinshi
 from __future__ import annotations
 
 import argparse
-import sys
-from pathlib import Path
 from typing import Any
 
 from hinshi.formats import TAGGED_FORMATS
-from hinshi.tagger import load
 from hinshi.training.presets import PRESETS
 
 
@@ -27,7 +24,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     add("--vectors", action="append", default=[], metavar="FILE", help="word2vec or GloVe vectors")
     add("--text", action="append", default=[], metavar="FILE", help="unlabelled text")
     add("--from", dest="format", choices=TAGGED_FORMATS, help="default: told by the content")
-    add("--encoding", help="of the tagged and unlabelled files (default: utf-8)")
+    add("--encoding", help="of all the text files (default: utf-8)")
     add("--seed", type=_seed, default=0, help="the same seed gives the same model (default: 0)")
 
 
@@ -47,16 +44,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from hinshi.training import train
 
-    init = arguments.init
     train(
         arguments.train,
         arguments.output,
         silver=arguments.silver,
-        init=load() if init == "english" and not Path(init).is_file() else init,
+        init=arguments.init,
         checkpoint=arguments.checkpoint,
         **shared_options(arguments),
     )
-    print(f"Wrote {arguments.output}.", file=sys.stderr)
 
 
 def _seed(text: str) -> int:

@@ -7,7 +7,6 @@ plot to MODEL.png. Run the same command again to resume, or several times at onc
 from __future__ import annotations
 
 import argparse
-import sys
 
 from hinshi.cli.train import add_shared_arguments, shared_options
 from hinshi.tuning.study import SAMPLERS
@@ -31,7 +30,3 @@ def run(arguments: argparse.Namespace) -> None:
         for name in ("trials", "minutes", "sampler", "storage", "study")
     }
     tune(arguments.train, arguments.output, **own, **shared_options(arguments))
-    print(
-        f"Wrote {arguments.output}, {arguments.output}.json and {arguments.output}.png.",
-        file=sys.stderr,
-    )

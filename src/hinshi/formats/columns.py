@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from sys import intern
 
@@ -49,13 +50,15 @@ def one_tag_sentence(forms: list[str], tags: list[str | None], source: str, line
 
 
 def place_tags(sentences: Iterable[Sentence]) -> list[Sentence]:
-    """Moves the tags of a whole file to UPOS if all of them are Universal Dependencies' tags."""
+    """Moves the tags of a whole file to UPOS if most of its words have a UD tag."""
     whole = list(sentences)
-    tags = {tag for sentence in whole for tag in sentence.xpos if tag}
+    uses = Counter(tag for sentence in whole for tag in sentence.xpos if tag)
     # A stray "Noun" among them is NOUN, but a file of nothing but such tags keeps its own.
-    if {tag.upper() for tag in tags} <= UPOS and (tags <= UPOS or tags & UPOS - {"X"}):
+    standard = sum(count for tag, count in uses.items() if tag.upper() in UPOS)
+    if 2 * standard > uses.total() and (uses.keys() <= UPOS or uses.keys() & UPOS - {"X"}):
+        names = {tag: intern(tag.upper()) if tag.upper() in UPOS else tag for tag in uses}
         for sentence in whole:
-            upos = [tag and intern(tag.upper()) for tag in sentence.xpos]
+            upos = [tag and names[tag] for tag in sentence.xpos]
             sentence.upos, sentence.xpos = upos, sentence.upos
     if whole:
         whole[0].starts_paragraph = True

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -24,6 +24,15 @@ CERTAIN = 0xFFFF
 CELL = struct.Struct(f"={2 * TAGS_IN_CELL}H")
 EMPTY_CELL = bytes(CELL.size)
 LABEL_BYTES = len(COLUMNS) * CELL.size
+
+
+def foreign_tags(uses: Mapping[Any, int], known: Collection[str], column: str) -> str | None:
+    """Words for an error if most `uses` are of unknown tags: another tag set, or another column."""
+    foreign = {tag: count for tag, count in uses.items() if tag and tag not in known}
+    if 2 * sum(foreign.values()) <= sum(count for tag, count in uses.items() if tag):
+        return None
+    samples = (" ".join(list(tags)[:4]) for tags in (foreign, known))
+    return "{} tags ({} against {})".format(column.upper(), *samples)
 
 
 class TagCollector:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError
 from hinshi.training.examples import LONGEST_EXAMPLE, grouped
 from hinshi.training.keys import REACH
-from hinshi.training.labels import COLUMNS, NO_PAIR, TagSet
+from hinshi.training.labels import COLUMNS, NO_PAIR, TagSet, foreign_tags
 from hinshi.training.network import Network
 
 GLANCE, FIRST_LOOK, SECOND_LOOK = range(3)
@@ -81,11 +82,17 @@ class DevSet:
             [[tags.numbers[c].get(pair[c] or "", -1) for c in (0, 1)] for pair in names]
         )
         self._pairs = tags.pairs
+        source = sentences[0].source or "the dev set"
         if not self._given.any():
-            raise HinshiError(
-                f"{sentences[0].source or 'the dev set'} has no tags of the kind (UPOS or XPOS) "
-                "that the training data has"
-            )
+            raise HinshiError(f"{source} lacks the kind of tags, UPOS or XPOS, that training has")
+        # One column of the same tags is enough to choose by.
+        faults = [
+            foreign_tags(Counter(pair[column] for pair in names), tags.numbers[column], name)
+            for column, name in enumerate(COLUMNS)
+            if self._given[:, column].any()
+        ]
+        if all(faults):
+            raise HinshiError(f"{source} and the training data differ in their {faults[0]}")
 
     def accuracy(self, pairs: NDArray[np.int64]) -> dict[str, float]:
         """Percentages by column, as "upos", and for unknown words, as "upos_unknown"."""

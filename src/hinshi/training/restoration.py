@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -13,17 +14,18 @@ from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError
 from hinshi.model import Model
 from hinshi.training.arrays import Arrays, to_arrays
-from hinshi.training.data import TrainingData, is_tagged
+from hinshi.training.data import TrainingData
 from hinshi.training.encoder import Encoder
 from hinshi.training.examples import FOLDS
 from hinshi.training.export import dense_layers
 from hinshi.training.keys import NO_KEYS, Templates
-from hinshi.training.labels import COLUMNS, TagCollector, TagSet
+from hinshi.training.labels import COLUMNS, TagCollector, TagSet, foreign_tags
 from hinshi.training.network import Network, PartValues
 from hinshi.training.presets import ADAPTING
 from hinshi.training.quantisation import Coding, Floats, restore_dense, restore_table
 from hinshi.training.selection import empty_parts, frequent_features, learned_keys, part_of
 from hinshi.training.settings import Settings
+from hinshi.training.sources import is_tagged
 
 # What adapting cannot change, as the model's weights depend on it.
 SHAPE_SETTINGS = (
@@ -58,7 +60,7 @@ def collected_tags(model: Model) -> TagCollector:
     return tags
 
 
-def in_columns_of(model: Model, sentences: list[Sentence]) -> list[Sentence]:
+def fitted_to(model: Model, sentences: list[Sentence]) -> list[Sentence]:
     """Without the column of tags that the model lacks, if there is one."""
     if model.tensors.strings("tags.upos") == ["_"]:
         sentences = [replace(each, upos=[None] * len(each.forms)) for each in sentences]
@@ -66,6 +68,12 @@ def in_columns_of(model: Model, sentences: list[Sentence]) -> list[Sentence]:
         sentences = [replace(each, xpos=[None] * len(each.forms)) for each in sentences]
     if not any(map(is_tagged, sentences)):
         raise HinshiError("the data has no tags of the kind (UPOS or XPOS) that the model has")
+    for column in COLUMNS:
+        tags = Counter(tag for each in sentences for tag in getattr(each, column))
+        if fault := foreign_tags(tags, model.tensors.strings(f"tags.{column}"), column):
+            raise HinshiError(
+                f"the data and the model differ in their {fault}; train without --init"
+            )
     return sentences
 
 

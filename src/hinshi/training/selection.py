@@ -112,6 +112,9 @@ def _sources(
     if "embeddings" in settings.blocks:
         used = np.unique(words.keys("lower"))
         sources += [statistics.Embeddings(each, settings.most_words, used) for each in vectors]
+        for number, source in enumerate(sources, 1):
+            share = np.isin(words.keys("lower"), source.keys).mean()
+            report(f"Vector file {number} covers {share:.0%} of the training words.")
         if not vectors:
             report("The embeddings block is left out: no --vectors were given.")
     if "tags" in settings.blocks:

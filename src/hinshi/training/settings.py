@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -85,6 +84,10 @@ class Settings:
 
     def __post_init__(self) -> None:
         _check_numbers(self)
+        for name in ("blocks", "learned", "templates", "layers", "second_layers"):
+            value = getattr(self, name)
+            _check(isinstance(value, list | tuple), f"{name} must be a list")
+            object.__setattr__(self, name, tuple(map(_layer, value) if "layers" in name else value))
         _check_choice("loss", self.loss, ("hinge", "softmax"))
         _check_choice("optimiser", self.optimiser, ("ftrl", "adam"))
         for block in self.blocks:
@@ -118,15 +121,10 @@ class Settings:
     def changed(self, changes: Mapping[str, Any]) -> Settings:
         """These settings with some replaced, by values as JSON holds them."""
         names = [each.name for each in fields(self)]
-        values: dict[str, Any] = {}
-        for name, value in changes.items():
+        for name in changes:
             hint = "".join(f"; did you mean {m}?" for m in get_close_matches(name, names, 1))
             _check(name in names, f"there is no setting {name!r}{hint}")
-            if isinstance(getattr(self, name), tuple):
-                _check(isinstance(value, list | tuple), f"{name} must be a list")
-                value = tuple(map(_layer, value) if name.endswith("layers") else value)
-            values[name] = value
-        return replace(self, **values)
+        return replace(self, **changes)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"
@@ -181,8 +179,10 @@ def _check_numbers(settings: Layer | Settings) -> None:
             continue
         is_whole = each.type == "int"
         _check(
-            isinstance(value, int if is_whole else int | float) and 0 <= value < math.inf,
-            f"{name} must be a {'whole ' * is_whole}number from 0 up, not {value!r}",
+            isinstance(value, int if is_whole else int | float)
+            and not isinstance(value, bool)
+            and 0 <= value < 1e9,
+            f"{name} must be a {'whole ' * is_whole}number from 0 to a billion, not {value!r:.40}",
         )
         _check(value < 1 or not name.endswith(("dropout", "recasing")), f"{name} must be below 1")
         reach = _native.LONGEST_REACH

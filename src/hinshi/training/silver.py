@@ -8,13 +8,23 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, islice
 
 from hinshi.errors import HinshiError, InputError
 from hinshi.files import FilePath, read_lines
 from hinshi.training.examples import Example, pieces
-from hinshi.training.labels import EMPTY_CELL, LABEL_BYTES, TagCollector
+from hinshi.training.labels import (
+    COLUMNS,
+    EMPTY_CELL,
+    LABEL_BYTES,
+    Labels,
+    TagCollector,
+    foreign_tags,
+)
 
 Shares = list[tuple[str, float]]
+
+SENTENCES_TO_CHECK = 50
 
 
 class Silver:
@@ -29,7 +39,11 @@ class Silver:
 
     def add(self, path: FilePath, encoding: str | None = None) -> None:
         before = len(self.lengths)
-        for forms, labels in self._read(path, encoding):
+        known = [list(numbers) for numbers in self._tags.numbers]
+        sentences = self._read(path, encoding)
+        head = list(islice(sentences, SENTENCES_TO_CHECK))
+        self._check_columns(path, Labels.unpack(b"".join(labels for _, labels in head)), known)
+        for forms, labels in chain(head, sentences):
             self.counts.update(forms)
             for example in pieces(forms, labels):
                 record = example.labels + "\t".join(example.forms).encode()
@@ -46,6 +60,14 @@ class Silver:
 
     def close(self) -> None:
         self._spool.close()
+
+    def _check_columns(self, path: FilePath, labels: Labels, known: list[list[str]]) -> None:
+        for column, name in enumerate(COLUMNS):
+            names = list(self._tags.numbers[column])
+            uses = Counter(names[tag] for tag in labels.best[labels.given[:, column], column])
+            if known[column] and (fault := foreign_tags(uses, known[column], name)):
+                advice = "the columns must be the word, UPOS and XPOS"
+                raise InputError(path, 1, f"it and the treebank differ in their {fault}; {advice}")
 
     def _read(self, path: FilePath, encoding: str | None) -> Iterator[tuple[list[str], bytes]]:
         label = lru_cache(1 << 12)(self._label)
@@ -66,8 +88,8 @@ class Silver:
             yield forms, b"".join(labels)
 
     def _label(self, cells: str) -> bytes:
-        columns = cells.rstrip().split("\t")
-        if len(columns) != 2:
+        columns, extra = cells.split("\t")[:2], cells.split("\t")[2:]
+        if len(columns) != 2 or "".join(extra).strip():
             raise HinshiError("expected a word, its UPOS and its XPOS, separated by tabs")
         if [cell.strip().lower() for cell in columns] == ["upos", "xpos"]:
             raise HinshiError("this is a title line, which a silver file does not have; remove it")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -95,9 +94,9 @@ class Trainer:
             if words <= 0:
                 return
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, inputs: str) -> None:
         state = {
-            "fingerprint": self._fingerprint(),
+            "fingerprint": self._fingerprint(inputs),
             "network": self.network.state_dict(),
             "optimiser": self._optimiser.state_dict(),
             "progress": (self.history, self.best, self.best_epoch),
@@ -105,10 +104,10 @@ class Trainer:
         with replacing(path) as file:
             torch.save(state, file)
 
-    def resume(self, path: Path) -> None:
+    def resume(self, path: Path, inputs: str) -> None:
         try:
             state: dict[str, Any] = torch.load(path, weights_only=True)
-            is_ours = state["fingerprint"] == self._fingerprint()
+            is_ours = state["fingerprint"] == self._fingerprint(inputs)
         except Exception:  # PyTorch has no one class of error for a file that is not its own.
             is_ours = False
         if not is_ours:
@@ -117,12 +116,11 @@ class Trainer:
         self._optimiser.load_state_dict(state["optimiser"])
         self.history, self.best, self.best_epoch = state["progress"]
 
-    def _fingerprint(self) -> str:
+    def _fingerprint(self, inputs: str) -> str:
         """Margins are left out, so that a finished run can be exported again with others."""
         settings = replace(self.settings, first_margin=None, second_margin=0)
         shapes = [tuple(weights.shape) for weights in self.network.parameters()]
-        content = zlib.crc32(repr((self.data.gold, self.data.lengths)).encode())
-        return repr((settings, shapes, self.seed, content))
+        return repr((settings, shapes, self.seed, inputs))
 
     def _batch(
         self, fold: int, indexes: list[int], random: np.random.Generator

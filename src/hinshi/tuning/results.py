@@ -24,6 +24,7 @@ RawTextLearner = Callable[[Sequence[tuple[str, str]]], Arrays]
 class Results:
     def __init__(self, output: Path, fingerprint: str, learn_raw_text: RawTextLearner) -> None:
         self._output, self._fingerprint, self._learn_raw_text = output, fingerprint, learn_raw_text
+        self.names = f"{output}, {output}.json and {output}.png"
         self._raw_text: Arrays | None = None  # The same for every trial, so learned once.
 
     def write(self, tagger: Tagger, study: optuna.Study) -> None:

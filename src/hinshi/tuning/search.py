@@ -5,25 +5,28 @@ from __future__ import annotations
 import math
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import optuna
+from optuna.trial import FixedTrial, TrialState
 
 from hinshi.errors import HinshiError
 from hinshi.files import FilePath
-from hinshi.training.data import Paths, Treebank, hold_out, listed, read_treebank
+from hinshi.tagger import Tagger
+from hinshi.training.arrays import Arrays
+from hinshi.training.epochs import Report, report_to_stderr
 from hinshi.training.lemmas import learn_lemmatiser
 from hinshi.training.presets import preset_settings
-from hinshi.training.run import Report, check_output, report_to_stderr, train
+from hinshi.training.run import train
 from hinshi.training.segmentation import learn_segmenter
 from hinshi.training.settings import Settings, with_changes
-from hinshi.training.vectors import read_vectors
+from hinshi.training.sources import Paths, Sources, Treebank
 from hinshi.tuning.results import Results
-from hinshi.tuning.space import point_of
-from hinshi.tuning.study import SAMPLERS, finished_count, make_sampler, open_study
+from hinshi.tuning.space import point_of, suggest
+from hinshi.tuning.study import SAMPLERS, completed, finished_count, make_sampler, open_study
 from hinshi.tuning.trials import Trials
 
 DEFAULT_TRIALS = 30
@@ -59,50 +62,37 @@ def tune(
     deadline = time.monotonic() + 60 * (minutes or math.inf)
     most_trials = trials or (math.inf if minutes else DEFAULT_TRIALS)
     base = with_changes(preset_settings(preset), settings)
-    everything = read_treebank(treebank, format, encoding)
-    sentences, dev_sentences = (
-        hold_out(everything) if dev is None else (everything, read_treebank(dev, format, encoding))
-    )
-    vectors, text, output = listed(vectors), listed(text), Path(output)
-    inputs = [*{each.source for each in everything + dev_sentences}, *vectors, *text]
-    for suffix in ("", ".json", ".png"):
-        check_output(Path(f"{output}{suffix}"), inputs)
+    sources = Sources.read(treebank, dev, (vectors, text, ()), format, encoding)
+    output, say = Path(output), report or (lambda message: None)
+    sources.check_model_output(output, settings)
+    for suffix in (".json", ".png"):
+        sources.check_output(f"{output}{suffix}", settings)
     if output.exists() and not output.is_file():
         raise HinshiError(f"{output} must be a file: a search writes it more than once")
-    data = [(each.forms, each.upos, each.xpos) for each in sentences + dev_sentences]
-    sizes = [Path(path).stat().st_size for path in vectors + text]
-    fingerprint = f"{zlib.crc32(repr((data, sizes, base, seed)).encode()):08x}"
-    known_words = read_vectors(vectors[0], base.most_words).words if vectors else []
+    fingerprint = f"{zlib.crc32(repr((base, seed)).encode(), sources.checksum()):08x}"
+    if settings is not None and suggest(FixedTrial(point_of(base)), base) != base:
+        say("The search replaces the layers, dropout and rates in the settings.")
+
+    def learn_raw_text(pairs: Sequence[tuple[str, str]]) -> Arrays:
+        known_words = sources.embeddings(base)[0].words if sources.vectors else []
+        lemmas = learn_lemmatiser(sources.everything, pairs, known_words)
+        return learn_segmenter(sources.everything, seed) | lemmas
+
+    files = {"dev": sources.dev, "vectors": sources.vectors, "text": sources.text}
+    options = {"preset": preset, "seed": seed, "encoding": encoding, "raw_text": False}
+    trainer: Callable[..., Tagger] = train
+    trainer = partial(trainer, sources.sentences, report=None, **files, **options)
+    results = Results(output, fingerprint, learn_raw_text)
 
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
         record = open_study(str(storage or f"{output}.study"), study, fingerprint)
-        trainer = partial(
-            train,
-            sentences,
-            dev=dev_sentences,
-            preset=preset,
-            vectors=vectors,
-            text=text,
-            seed=seed,
-            encoding=encoding,
-            raw_text=False,
-            report=None,
-        )
-        dev_forms = [sentence.forms for sentence in dev_sentences]
-        search = Trials(
-            record, base, trainer, dev_forms, deadline, report or (lambda message: None)
-        )
-        results = Results(
-            output,
-            fingerprint,
-            lambda pairs: (
-                learn_segmenter(everything, seed) | learn_lemmatiser(everything, pairs, known_words)
-            ),
-        )
-        if not record.trials:
-            record.enqueue_trial(point_of(base), skip_if_exists=True)
+        search = Trials(record, base, trainer, [each.forms for each in sources.dev], deadline, say)
+        # The preset is tried first, and again if that trial was killed.
+        if not completed(record) and not record.get_trials(states=[TrialState.WAITING]):
+            record.enqueue_trial(point_of(base))
+        say(f"Searching. The same command resumes; trials so far: {finished_count(record)}.")
         while finished_count(record) < most_trials and not search.is_late():
             tagger = search.run_one(partial(make_sampler, sampler, seed))
             if tagger:

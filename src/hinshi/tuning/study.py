@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from urllib.parse import quote
 
 import optuna
 from optuna.samplers import BaseSampler, RandomSampler, TPESampler
@@ -18,7 +19,7 @@ HEARTBEAT_SECONDS = 10
 
 def open_study(storage: str, name: str, fingerprint: str) -> optuna.Study:
     """`storage` is a database's URL, or the path of an SQLite file."""
-    url = storage if "://" in storage else f"sqlite:///{storage}"
+    url = storage if "://" in storage else f"sqlite:///file:{quote(storage)}?uri=true"
     # Workers that start together race to make the tables, and the loser has to look again.
     for attempts_left in (2, 1, 0):
         try:

@@ -12,12 +12,12 @@ from optuna.trial import FixedTrial, FrozenTrial, TrialState
 
 from hinshi.errors import DivergenceError, HinshiError
 from hinshi.tagger import Tagger
-from hinshi.training.run import Report
+from hinshi.training.epochs import Report
 from hinshi.training.settings import Settings
 from hinshi.training.trainer import merit
 from hinshi.tuning.results import Results
 from hinshi.tuning.space import suggest
-from hinshi.tuning.study import completed, finished_count
+from hinshi.tuning.study import completed
 
 # Small enough that accuracy on unknown words only breaks ties.
 UNKNOWN_WEIGHT = 1e-6
@@ -74,9 +74,7 @@ class Trials:
             self._report(f"Training trial {best.number} again for its model.")
             results.write(self._train(settings=settings), self._study)
         results.write_notes(settings, self._study)
-        self._report(
-            f"The best of {finished_count(self._study)} trials is {best.number}: {best.value:.2f}."
-        )
+        self._report(f"Trial {best.number} is the best, with {best.value:.2f}: {results.names}.")
         return settings
 
     def _judge(self, trial: optuna.Trial, epoch: int, accuracy: dict[str, float]) -> None:
