@@ -21,6 +21,7 @@ SHAPES = {
     "paper-deep": ("paper-deep", {}),
     "paper-shallow": ("paper-shallow", {}),
     "default": ("default", {}),
+    "short rare words": ("default", {"rare_values": 4, "blocks": ["neighbours"], "templates": []}),
     "three layers": ("paper-deep", {"layers": THREE_LAYERS}),
     "second look": (
         "default",

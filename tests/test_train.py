@@ -263,3 +263,10 @@ def test_an_interrupt_during_the_last_export_loses_nothing(gold, tmp_path, monke
     with pytest.raises(KeyboardInterrupt):
         quickly(gold[:5], tmp_path / "m")
     assert hinshi.load(tmp_path / "m").model.description["epoch"] == 1
+
+
+def test_rare_words_are_stored_short(gold, tmp_path):
+    (tmp_path / "v.txt").write_text("".join(f"{'w' * n}x {n} 1\n" for n in range(100)))
+    settings = {"rare_values": 4, "blocks": ["embeddings"], "templates": []}
+    tagger = quickly(gold[:5], settings=settings, vectors=tmp_path / "v.txt")
+    assert [100, 4] in [shape for _, _, shape, _ in tagger.model.tensors.entries()]

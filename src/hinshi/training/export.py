@@ -144,6 +144,8 @@ def _attribute_rows(part: Part, module: PartValues, attribute: str) -> tuple[Key
             chunk = slice(start, start + 4096)
             values = source.values(rows_of(source.keys, keys[chunk]), ALL_FOLDS)
             rows[chunk] += (reader(torch.from_numpy(values)) @ projection.T).numpy()
+    if attribute == "lower" and module.rare_width:
+        rows[~np.isin(keys, part.learned["lower"]), module.rare_width :] = 0
     if attribute in part.learned:
         first, own = part.first_rows()[attribute], part.learned[attribute]
         rows[keys.searchsorted(own)] += _floats(module.learned.rows[first : first + len(own)])
