@@ -40,5 +40,7 @@ def small():
         "first_margin": 3,
         "second_layers": [{"pooling": "relu", "units": 11}],
         "epochs": 4,
+        "input_dropout": 0,
+        "word_dropout": 0,
     }
     return train(DATA / "train.conllu", dev=DATA / "dev.conllu", settings=changes, report=None)

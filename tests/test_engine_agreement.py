@@ -17,6 +17,8 @@ THREE_LAYERS = [
     {"pooling": "maxout", "units": 20, "group": 3},
     {"pooling": "relu", "units": 24},
 ]
+# With the presets' noise, so little data leaves many words in a tie that rounding may break.
+WELL_FITTED = {"epochs": 3, "input_dropout": 0, "word_dropout": 0, "feature_dropout": 0}
 SHAPES = {
     "paper-deep": ("paper-deep", {}),
     "paper-shallow": ("paper-shallow", {}),
@@ -65,7 +67,7 @@ def test_trained_networks(shape, data, sentences, monkeypatch):
         data / "train.conllu",
         dev=data / "dev.conllu",
         preset=preset,
-        settings=changes | {"epochs": 3},
+        settings=changes | WELL_FITTED,
         raw_text=False,
         report=None,
     )

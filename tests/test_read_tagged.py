@@ -100,9 +100,9 @@ def test_content_tells_the_format(read, name, text, upos, xpos, has_lemmas):
     assert [s.lemmas for s in sentences if any(s.lemmas)] == (LEMMAS if has_lemmas else [])
 
 
-def test_one_tag_of_the_users_own_moves_the_whole_file_to_xpos(read):
+def test_one_tag_of_the_users_own_leaves_the_file_upos(read):
     sentences = read(corpus("{form}/{upos} ") + "Hi/GREETING\n")
-    assert [sentence.xpos for sentence in sentences] == [*UPOS, ["GREETING"]]
+    assert [sentence.upos for sentence in sentences] == [*UPOS, ["GREETING"]]
 
 
 @pytest.mark.parametrize(

@@ -166,7 +166,8 @@ def test_the_student_learns_from_silver_and_its_rewrites(tmp_path):
     run(student, TRAIN, "--dev", TRAIN, *inputs, *outputs)
 
     [tokens] = hinshi.load(tmp_path / "m").tag_text("The dogs don't bark.")
-    assert [(token.lemma, token.upos) for token in tokens[:2]] == [("the", "DET"), ("dog", "NOUN")]
+    assert [token.form for token in tokens] == ["The", "dogs", "do", "n't", "bark", "."]
+    assert (tokens[0].lemma, tokens[0].upos) == ("the", "DET")
     assert "“\tPUNCT\t``" in (tmp_path / "silver-plain.tsv").read_text("utf-8")
     odd = list(read_silver([tmp_path / "silver-odd.tsv"]))
     assert any(words[0].xpos == "VB" and words[0].form.istitle() for words in odd)

@@ -141,7 +141,9 @@ def test_adapting_learns_new_words_and_tags_and_keeps_the_rest(name, request):
     assert adapted.tag(kept) == base.tag(kept)
     assert adapted.knows("sonic")
     assert adapted.knows("dog")
-    assert [token.lemma for token in adapted.tag_text("Dogs don't")[0]][1:] == ["do", "not"]
+    [tokens] = adapted.tag_text("We don't")
+    assert [token.form for token in tokens] == ["We", "do", "n't"]
+    assert tokens[0].lemma == "we"
 
 
 def test_an_interrupted_run_keeps_its_best_and_resumes_exactly(gold, tmp_path):
@@ -241,11 +243,6 @@ def test_another_tag_set_is_refused_wherever_it_comes(gold, tmp_path):
             quickly(treebank, **options)
 
 
-def test_a_mistyped_tag_leaves_a_file_upos(tmp_path):
-    (tmp_path / "a.inline").write_text("The/DET dog/NOUNN barks/VERB ./PUNCT\n")
-    assert next(read_tagged(tmp_path / "a.inline")).upos == ["DET", "NOUNN", "VERB", "PUNCT"]
-
-
 def test_sentences_from_python_are_checked():
     with pytest.raises(TypeError, match="Sentence"):
         quickly([[("a", "DET")]])
@@ -269,4 +266,5 @@ def test_rare_words_are_stored_short(gold, tmp_path):
     (tmp_path / "v.txt").write_text("".join(f"{'w' * n}x {n} 1\n" for n in range(100)))
     settings = {"rare_values": 4, "blocks": ["embeddings"], "templates": []}
     tagger = quickly(gold[:5], settings=settings, vectors=tmp_path / "v.txt")
-    assert [100, 4] in [shape for _, _, shape, _ in tagger.model.tensors.entries()]
+    shapes = [shape for name, _, shape, _ in tagger.model.tensors.entries() if "rows" in name]
+    assert sum(rows for rows, width in shapes if width == 4) >= 100

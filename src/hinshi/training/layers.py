@@ -22,7 +22,7 @@ def pool(values: Tensor, layer: Layer) -> Tensor:
     if layer.pooling == "l2":
         # The root has no gradient at zero, where dropout can leave a whole group.
         return ((groups * groups).mean(-2) + EPSILON).sqrt()
-    pooled = values if layer.group == 1 else Maxout.apply(groups)
+    pooled = values if layer.group == 1 else Maxout.apply(groups)  # type: ignore[no-untyped-call]
     return pooled.relu() if layer.pooling == "relu" else pooled
 
 

@@ -107,7 +107,8 @@ class Words:
         self.folds = np.repeat(folds, self.lengths)
 
     def keys(self, attribute: str) -> Keys:
-        return self._attributes[self._types, COLUMN_OF[attribute]]
+        keys: Keys = self._attributes[self._types, COLUMN_OF[attribute]]
+        return keys
 
 
 class Tagged:

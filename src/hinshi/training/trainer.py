@@ -128,9 +128,8 @@ class Trainer:
         def hidden(forms: list[str]) -> NDArray[np.bool_]:
             counts = self.data.counts
             uses = np.array([counts[form] + counts[form.lower()] for form in forms])
-            return np.less(
-                random.random(len(forms)) * np.maximum(uses / 2, 1), self.settings.word_dropout
-            )
+            draws: NDArray[np.float64] = random.random(len(forms)) * np.maximum(uses / 2, 1)
+            return draws < self.settings.word_dropout
 
         sentences, packed = zip(*self.data.examples(indexes), strict=True)
         labels, encoder = Labels.unpack(b"".join(packed)), self.network.encoder
