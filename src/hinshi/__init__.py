@@ -1,4 +1,4 @@
-"""A part-of-speech tagger with neural accuracy at close to dictionary speed."""
+"""A small, fast part-of-speech tagger with neural accuracy."""
 
 from hinshi.errors import HinshiError, InputError, ModelError
 from hinshi.tagger import Tagger, load

@@ -84,7 +84,7 @@ def _run(argv: Sequence[str]) -> None:
 def _overview() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="hinshi",
-        description="A part-of-speech tagger with neural accuracy at close to dictionary speed.",
+        description="A small, fast part-of-speech tagger with neural accuracy.",
         epilog="`hinshi COMMAND --help` describes a command.",
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
