@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import optuna
-from optuna.trial import FixedTrial, TrialState
+from optuna.trial import FixedTrial
 
 from hinshi.errors import HinshiError
 from hinshi.files import FilePath
@@ -26,7 +26,7 @@ from hinshi.training.settings import Settings, with_changes
 from hinshi.training.sources import Paths, Sources, Treebank
 from hinshi.tuning.results import Results
 from hinshi.tuning.space import point_of, suggest
-from hinshi.tuning.study import SAMPLERS, completed, finished_count, make_sampler, open_study
+from hinshi.tuning.study import SAMPLERS, ensure_tried, finished_count, make_sampler, open_study
 from hinshi.tuning.trials import Trials
 
 DEFAULT_TRIALS = 30
@@ -89,11 +89,9 @@ def tune(
     try:
         record = open_study(str(storage or f"{output}.study"), study, fingerprint)
         search = Trials(record, base, trainer, [each.forms for each in sources.dev], deadline, say)
-        # The preset is tried first, and again if that trial was killed.
-        if not completed(record) and not record.get_trials(states=[TrialState.WAITING]):
-            record.enqueue_trial(point_of(base))
         say(f"Searching. The same command resumes; trials so far: {finished_count(record)}.")
         while finished_count(record) < most_trials and not search.is_late():
+            ensure_tried(record, point_of(base))
             tagger = search.run_one(partial(make_sampler, sampler, seed))
             if tagger:
                 results.write(tagger, record)

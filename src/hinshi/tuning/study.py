@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sqlite3
 import warnings
-from urllib.parse import quote
+from functools import partial
+from typing import Any
 
 import optuna
 from optuna.samplers import BaseSampler, RandomSampler, TPESampler
@@ -19,14 +21,19 @@ HEARTBEAT_SECONDS = 10
 
 def open_study(storage: str, name: str, fingerprint: str) -> optuna.Study:
     """`storage` is a database's URL, or the path of an SQLite file."""
-    url = storage if "://" in storage else f"sqlite:///file:{quote(storage)}?uri=true"
+    url, options = storage, {}
+    if "://" not in storage:  # Opened directly, as a path may hold what a URL cannot.
+        connect = partial(sqlite3.connect, storage, timeout=60, check_same_thread=False)
+        url, options = "sqlite:///unused", {"creator": connect}
     # Workers that start together race to make the tables, and the loser has to look again.
     for attempts_left in (2, 1, 0):
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
                 # The heartbeat lets a killed worker's trial be marked as failed.
-                database = optuna.storages.RDBStorage(url, heartbeat_interval=HEARTBEAT_SECONDS)
+                database = optuna.storages.RDBStorage(
+                    url, engine_kwargs=options, heartbeat_interval=HEARTBEAT_SECONDS
+                )
             break
         except Exception as error:  # Each database driver has error classes of its own.
             if not attempts_left:
@@ -59,3 +66,12 @@ def completed(study: optuna.Study) -> list[FrozenTrial]:
 
 def finished_count(study: optuna.Study) -> int:
     return len(study.get_trials(deepcopy=False, states=[TrialState.COMPLETE, TrialState.PRUNED]))
+
+
+def ensure_tried(study: optuna.Study, point: dict[str, Any]) -> None:
+    """Queues the search's starting point, and again if its trial was killed."""
+    trials = study.get_trials(deepcopy=False)
+    if not any(
+        each.user_attrs.get("is_start") and each.state != TrialState.FAIL for each in trials
+    ):
+        study.enqueue_trial(point, {"is_start": True})
