@@ -2,7 +2,7 @@
 #include <nanobind/ndarray.h>
 
 #include "bindings/word_lists.hpp"
-#include "tagging/feature_template.hpp"
+#include "tagging/block.hpp"
 
 namespace hinshi {
 namespace {
@@ -52,6 +52,7 @@ const Binding binding([](nb::module_& module) {
   module.attr("UNSEEN_KEY") = kUnseenKey;
   module.attr("FIRST_TAG_KEY") = kFirstTagKey;
   module.attr("LONGEST_REACH") = kLongestReach;
+  module.attr("LONGEST_PIECE") = kLongestPiece;
   module.def("write_attributes", write_attributes, "words"_a, "out"_a.noconvert());
   module.def("write_features", write_features, "tensors"_a, "attributes"_a, "neighbours"_a,
              "out"_a.noconvert());

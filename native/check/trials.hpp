@@ -69,9 +69,9 @@ inline std::vector<int8_t> weights_at_the_bound(Trial& trial, size_t outputs, si
 }
 
 inline void try_multiply(Trial& trial) {
-  const size_t inputs = trial.between(1, 20) * kLanes, outputs = trial.between(1, 10) * kLanes;
+  const size_t inputs = trial.between(1, 20) * kLanes, outputs = trial.between(1, 10 * kLanes);
   const size_t count = trial.between(1, kScratchRows), stride = inputs + kLanes;
-  const auto weights = weights_at_the_bound(trial, outputs, inputs / kStep);
+  const auto weights = weights_at_the_bound(trial, whole_lanes(outputs), inputs / kStep);
   const auto scales = trial.numbers<float>(outputs, -999, 999, 1e-3f);
   const auto biases = trial.numbers<float>(outputs, -999, 999, 0.7f);
   const int least = trial.between(0, 1) * kTopCode;

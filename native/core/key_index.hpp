@@ -28,6 +28,7 @@ class KeyIndex {
 
   size_t size() const { return keys_.size(); }
 
+  void prefetch_start(Key key) const { prefetch(&starts_[key >> shift_]); }
   void prefetch_key(Key key) const { prefetch(keys_.begin() + starts_[key >> shift_]); }
 
   uint32_t find(Key key) const {

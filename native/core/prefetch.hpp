@@ -17,7 +17,9 @@ inline void prefetch([[maybe_unused]] const void* address) {
 }
 
 inline void prefetch(const void* address, size_t bytes) {
-  for (size_t at = 0; at < bytes; at += 64) prefetch(static_cast<const char*>(address) + at);
+  const char* start = static_cast<const char*>(address);
+  for (size_t at = 0; at + 1 < bytes; at += 64) prefetch(start + at);
+  prefetch(start + bytes - 1);  // It may lie in one more line.
 }
 
 }  // namespace hinshi

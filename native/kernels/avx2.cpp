@@ -5,10 +5,7 @@
 namespace hinshi {
 namespace {
 
-// Sums for kLanes outputs of one input row.
-struct Sums {
-  __m256i low, high;
-};
+constexpr size_t kOutputsInVector = 8;
 
 // Without this GCC reorders the additions, and spills or copies every sum at each step.
 inline void keep_in_register([[maybe_unused]] __m256i& sum) {
@@ -18,25 +15,29 @@ inline void keep_in_register([[maybe_unused]] __m256i& sum) {
 }
 
 // Adds up to kStepsInRun steps in 16 bits, and only then widens them.
-template <size_t kRows, size_t kSteps>
-inline void add_run(const int8_t* weights, const uint8_t* codes, size_t stride, Sums* totals) {
-  Sums sums[kRows];
+template <size_t kSteps, size_t kRows, size_t kVectors>
+inline void add_run(const int8_t* weights, const uint8_t* codes, size_t stride,
+                    __m256i (&totals)[kRows][kVectors]) {
+  __m256i sums[kRows][kVectors];
   HINSHI_UNROLLED for (size_t step = 0; step < kSteps; ++step) {
-    const __m256i low = load_256(weights + step * kLanes * kStep);
-    const __m256i high = load_256(weights + step * kLanes * kStep + sizeof low);
+    __m256i vectors[kVectors];
+    HINSHI_UNROLLED for (size_t i = 0; i < kVectors; ++i) {
+      vectors[i] = load_256(weights + (step * kLanes + i * kOutputsInVector) * kStep);
+    }
     HINSHI_UNROLLED for (size_t row = 0; row < kRows; ++row) {
       const __m256i four = _mm256_set1_epi32(load_step(codes + row * stride + step * kStep));
-      const Sums products{_mm256_maddubs_epi16(four, low), _mm256_maddubs_epi16(four, high)};
-      sums[row].low = step ? _mm256_add_epi16(sums[row].low, products.low) : products.low;
-      sums[row].high = step ? _mm256_add_epi16(sums[row].high, products.high) : products.high;
-      keep_in_register(sums[row].low);
-      keep_in_register(sums[row].high);
+      HINSHI_UNROLLED for (size_t i = 0; i < kVectors; ++i) {
+        const __m256i products = _mm256_maddubs_epi16(four, vectors[i]);
+        sums[row][i] = step ? _mm256_add_epi16(sums[row][i], products) : products;
+        keep_in_register(sums[row][i]);
+      }
     }
   }
   const __m256i ones = _mm256_set1_epi16(1);
   HINSHI_UNROLLED for (size_t row = 0; row < kRows; ++row) {
-    totals[row].low = _mm256_add_epi32(totals[row].low, _mm256_madd_epi16(sums[row].low, ones));
-    totals[row].high = _mm256_add_epi32(totals[row].high, _mm256_madd_epi16(sums[row].high, ones));
+    HINSHI_UNROLLED for (size_t i = 0; i < kVectors; ++i) {
+      totals[row][i] = _mm256_add_epi32(totals[row][i], _mm256_madd_epi16(sums[row][i], ones));
+    }
   }
 }
 
@@ -46,34 +47,46 @@ inline void store(const PackedMatrix& matrix, size_t output, __m256i total, floa
   _mm256_storeu_ps(out + output, _mm256_add_ps(scaled, _mm256_loadu_ps(matrix.biases + output)));
 }
 
-template <size_t kRows>
+template <size_t kRows, size_t kVectors>
 inline void multiply_tile(const PackedMatrix& matrix, size_t output, Rows<const uint8_t> in,
                           size_t first, Rows<float> out) {
   const int8_t* weights = matrix.weights + output * matrix.steps * kStep;
   const uint8_t* codes = in.data + first * in.stride;
-  Sums totals[kRows];
-  for (Sums& total : totals) total.low = total.high = _mm256_setzero_si256();
+  __m256i totals[kRows][kVectors];
+  for (auto& row : totals) {
+    for (__m256i& total : row) total = _mm256_setzero_si256();
+  }
   for (size_t runs = matrix.steps / kStepsInRun; runs; --runs) {
-    add_run<kRows, kStepsInRun>(weights, codes, in.stride, totals);
+    add_run<kStepsInRun>(weights, codes, in.stride, totals);
     weights += kStepsInRun * kLanes * kStep;
     codes += kStepsInRun * kStep;
   }
-  if (matrix.steps % kStepsInRun)
-    add_run<kRows, kStepsInRun / 2>(weights, codes, in.stride, totals);
-  for (size_t row = 0; row < kRows; ++row) {
-    float* values = out.data + (first + row) * out.stride;
-    store(matrix, output, totals[row].low, values);
-    store(matrix, output + kLanes / 2, totals[row].high, values);
+  if (matrix.steps % kStepsInRun) add_run<kStepsInRun / 2>(weights, codes, in.stride, totals);
+  HINSHI_UNROLLED for (size_t row = 0; row < kRows; ++row) {
+    HINSHI_UNROLLED for (size_t i = 0; i < kVectors; ++i) {
+      store(matrix, output + i * kOutputsInVector, totals[row][i],
+            out.data + (first + row) * out.stride);
+    }
   }
+}
+
+template <size_t kVectors>
+inline void multiply_part(const PackedMatrix& matrix, size_t output, Rows<const uint8_t> in,
+                          size_t count, Rows<float> out) {
+  size_t row = 0;
+  for (; row + kTile <= count; row += kTile) {
+    multiply_tile<kTile, kVectors>(matrix, output, in, row, out);
+  }
+  for (; row < count; ++row) multiply_tile<1, kVectors>(matrix, output, in, row, out);
 }
 
 void multiply(const PackedMatrix& packed, Rows<const uint8_t> in, size_t count, Rows<float> out) {
   const PackedMatrix matrix = packed;  // a copy, which no store can alias
-  for (size_t output = 0; output < matrix.outputs; output += kLanes) {
-    size_t row = 0;
-    for (; row + kTile <= count; row += kTile) multiply_tile<kTile>(matrix, output, in, row, out);
-    for (; row < count; ++row) multiply_tile<1>(matrix, output, in, row, out);
+  size_t output = 0;
+  for (; output + kOutputsInVector < matrix.outputs; output += kLanes) {
+    multiply_part<2>(matrix, output, in, count, out);
   }
+  if (output < matrix.outputs) multiply_part<1>(matrix, output, in, count, out);
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ struct PackedMatrix {
   const int8_t* weights;  // [outputs / kLanes][steps][kLanes][kStep]
   const float* scales;
   const float* biases;
-  size_t steps, outputs;  // inputs and outputs are padded to whole lanes
+  size_t steps, outputs;  // the arrays are padded to whole lanes of inputs and of outputs
 };
 
 // Pools `group` values for each unit, which lie `units` apart, and turns the result into a code.

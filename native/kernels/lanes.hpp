@@ -29,10 +29,10 @@ T smaller(T a, T b) {
   return a < b ? a : b;
 }
 
-// The nearest whole number within the bounds; `least` for NaN.
+// The nearest whole number within the bounds, the even one of two; `least` for NaN.
 inline int32_t nearest(float value, float least, float most) {
-  const float within = smaller(larger(value, least), most);
-  return static_cast<int32_t>(within + (0.5f - least)) + static_cast<int32_t>(least);
+  constexpr float kNoFraction = 3 << 22;  // floats of this size are whole numbers
+  return static_cast<int32_t>(smaller(larger(value, least), most) + kNoFraction - kNoFraction);
 }
 
 template <class T>
@@ -84,7 +84,7 @@ inline void sum_window(const WindowRows& window, const uint8_t* const* records, 
 inline void add_floats(const float* __restrict values, size_t width, int16_t* __restrict sums) {
   for (size_t at = 0; at < width; at += kLanes) {
     HINSHI_EACH_LANE sums[at + lane] +=
-        static_cast<int16_t>(nearest(values[at + lane], -INT16_MAX, INT16_MAX));
+        static_cast<int16_t>(nearest(values[at + lane], INT16_MIN, INT16_MAX));
   }
 }
 
@@ -111,7 +111,7 @@ inline int16_t quantise(const float* __restrict values, size_t width, int8_t* __
   const float gain = 1.0f / multiplier;
   for (size_t at = 0; at < width; at += kLanes) {
     HINSHI_EACH_LANE row[at + lane] =
-        static_cast<int8_t>(nearest(values[at + lane] * gain, -INT8_MAX, INT8_MAX));
+        static_cast<int8_t>(nearest(values[at + lane] * gain, INT8_MIN, INT8_MAX));
   }
   return multiplier;
 }

@@ -116,15 +116,46 @@ inline Floats larger(Floats a, Floats b) {
 
 inline Floats all_lanes(float value) { return {_mm256_set1_ps(value), _mm256_set1_ps(value)}; }
 
-// `nearest(value, least, least + range) - least` in bytes, for a range of up to 255.
-inline __m128i nearest_bytes(Floats values, float least, float range) {
-  const auto whole = [&](__m256 half) {
-    const __m256 within =
-        _mm256_min_ps(_mm256_max_ps(half, _mm256_set1_ps(least)), _mm256_set1_ps(least + range));
-    const __m256i wide = _mm256_cvttps_epi32(_mm256_add_ps(within, _mm256_set1_ps(0.5f - least)));
+// `nearest(value, INT16_MIN, most)`. Packing sets the lower bound.
+struct Shorts {
+  __m128i low, high;
+};
+
+inline Shorts nearest_shorts(Floats values, float most) {
+  const auto whole = [most](__m256 half) {
+    const __m256i wide = _mm256_cvtps_epi32(_mm256_min_ps(_mm256_set1_ps(most), half));
     return _mm_packs_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256(wide, 1));
   };
-  return _mm_packus_epi16(whole(values.low), whole(values.high));
+  return {whole(values.low), whole(values.high)};
+}
+
+inline void store_128(void* address, __m128i value) {
+  _mm_storeu_si128(static_cast<__m128i*>(address), value);
+}
+
+inline Floats largest(const float* values, size_t units, size_t group) {
+  Floats top = load_floats(values);
+  for (size_t member = 1; member < group; ++member) top = larger(top, load_floats(values += units));
+  return top;
+}
+
+inline Floats largest(const int16_t* values, size_t units, size_t group) {
+  __m256i top = load_256(values);
+  for (size_t member = 1; member < group; ++member) {
+    top = _mm256_max_epi16(top, load_256(values += units));
+  }
+  return {_mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm256_castsi256_si128(top))),
+          _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm256_extracti128_si256(top, 1)))};
+}
+
+template <class T>
+Floats length(const T* values, size_t units, size_t group) {
+  Floats sum = load_floats(values) * load_floats(values);
+  for (size_t member = 1; member < group; ++member) {
+    const Floats next = load_floats(values += units);
+    sum = sum + next * next;
+  }
+  return {_mm256_sqrt_ps(sum.low), _mm256_sqrt_ps(sum.high)};
 }
 
 template <class T>
@@ -134,23 +165,30 @@ void pool_x86(const Pooling& pooling, Rows<const T> in, size_t count, Rows<uint8
     const Floats gain = load_floats(gains + unit), offset = load_floats(offsets + unit);
     for (size_t row = 0; row < count; ++row) {
       const T* values = in.data + row * in.stride + unit;
-      Floats pooled = load_floats(values);
-      if (is_l2) {
-        pooled = pooled * pooled;
-        for (size_t member = 1; member < group; ++member) {
-          const Floats next = load_floats(values += units);
-          pooled = pooled + next * next;
-        }
-        pooled = {_mm256_sqrt_ps(pooled.low), _mm256_sqrt_ps(pooled.high)};
-      } else {
-        for (size_t member = 1; member < group; ++member) {
-          pooled = larger(pooled, load_floats(values += units));
-        }
-      }
-      _mm_storeu_si128(reinterpret_cast<__m128i*>(out.data + row * out.stride + unit),
-                       nearest_bytes(pooled * gain + offset, 0, kTopCode));
+      const Floats pooled = is_l2 ? length(values, units, group) : largest(values, units, group);
+      const Shorts codes = nearest_shorts(pooled * gain + offset, kTopCode);
+      store_128(out.data + row * out.stride + unit, _mm_packus_epi16(codes.low, codes.high));
     }
   }
+}
+
+inline void add_floats_x86(const float* values, size_t width, int16_t* sums) {
+  for (size_t at = 0; at < width; at += kLanes) {
+    const Shorts whole = nearest_shorts(load_floats(values + at), INT16_MAX);
+    store_128(sums + at, _mm_add_epi16(load_128(sums + at), whole.low));
+    store_128(sums + at + kLanes / 2, _mm_add_epi16(load_128(sums + at + kLanes / 2), whole.high));
+  }
+}
+
+inline void add_scaled_x86(const int8_t* row, float scale, size_t width, float* values) {
+  size_t at = 0;
+  for (; at + 8 <= width; at += 8) {
+    const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(row + at));
+    const __m256 scaled =
+        _mm256_mul_ps(_mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(bytes)), _mm256_set1_ps(scale));
+    _mm256_storeu_ps(values + at, _mm256_add_ps(_mm256_loadu_ps(values + at), scaled));
+  }
+  if (at < width) add_scaled(row + at, scale, width - at, values + at);
 }
 
 inline int16_t quantise_x86(const float* values, size_t width, int8_t* row) {
@@ -169,9 +207,8 @@ inline int16_t quantise_x86(const float* values, size_t width, int8_t* row) {
   const int16_t multiplier = multiplier_for(_mm_cvtsi128_si32(top));
   const Floats gain = all_lanes(1.0f / multiplier);
   for (size_t at = 0; at < width; at += kLanes) {
-    const __m128i bytes = nearest_bytes(load_floats(values + at) * gain, -INT8_MAX, 2 * INT8_MAX);
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(row + at),
-                     _mm_sub_epi8(bytes, _mm_set1_epi8(INT8_MAX)));
+    const Shorts steps = nearest_shorts(load_floats(values + at) * gain, INT8_MAX);
+    store_128(row + at, _mm_packs_epi16(steps.low, steps.high));
   }
   return multiplier;
 }
@@ -181,6 +218,8 @@ constexpr Kernels x86_kernels(const char* name, decltype(Kernels::multiply) mult
   kernels.sum_window = sum_window_x86;
   kernels.pool_floats = pool_x86<float>;
   kernels.pool_sums = pool_x86<int16_t>;
+  kernels.add_floats = add_floats_x86;
+  kernels.add_scaled = add_scaled_x86;
   kernels.quantise = quantise_x86;
   kernels.rank = rank<find_lead_x86>;
   return kernels;

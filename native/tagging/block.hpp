@@ -9,6 +9,9 @@ namespace hinshi {
 
 using Slot = uint32_t;
 
+// A longer sentence is tagged in overlapping pieces, so that memory does not grow with it.
+constexpr size_t kLongestPiece = 320;
+
 // Each word has a slot, and slots with the boundary's record lie between sentences, so that a
 // window never needs a bounds check.
 struct Block {
@@ -18,20 +21,34 @@ struct Block {
     Slot begin, end;
   };
 
+  // A list that grows without checks or branches.
+  struct Slots {
+    void add_if(bool holds, Slot slot) {
+      items[size] = slot;
+      size += holds;
+    }
+    const Slot* begin() const { return items.data(); }
+    const Slot* end() const { return begin() + size; }
+
+    std::array<Slot, kSlots + 1> items;
+    size_t size = 0;
+  };
+
   explicit Block(const Network& network) : scores(network.score_count, kSlots) {}
 
-  uint32_t constraint(Slot slot) const {
-    uint32_t constraint;
-    std::memcpy(&constraint, records[slot] + RecordLayout::kConstraintAt, sizeof constraint);
-    return constraint;
+  RecordHead head(Slot slot) const {
+    RecordHead head;
+    std::memcpy(&head, records[slot], sizeof head);
+    return head;
   }
 
   std::vector<Sentence> sentences;
-  std::vector<Slot> words;  // the slots that hold one
+  Slots words;  // those that hold one
   size_t size = 0;
 
   std::array<const uint8_t*, kSlots> records;
   std::array<uint16_t, kSlots> sentence_of;
+  std::array<Pair, kSlots> pairs;
   std::array<Ranking, kSlots> rankings;
   std::array<Look, kSlots> looks;  // the closest that the word got
   Scratch<int16_t> scores;

@@ -60,7 +60,7 @@ float Decoder::confidence(Block& block, Slot slot, Pair best, float* distributio
       if (distribution) distribution[pair] = weight;
     }
   };
-  if (const uint32_t constraint = block.constraint(slot)) {
+  if (const uint32_t constraint = block.head(slot).constraint) {
     add(lexicon_.allowed[constraint]);
   } else {
     const size_t upos_count = pairs_of_upos_.size();

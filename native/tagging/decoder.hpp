@@ -11,11 +11,8 @@ class Decoder {
   Decoder(const Network& network, const Lexicon& lexicon);
 
   Pair best_pair(Block& block, Slot slot) const {
-    const Ranking& ranking = block.rankings[slot];
-    const Pair pair = network_.tags.pair_of(ranking.upos, ranking.xpos);
-    const uint32_t constraint = block.constraint(slot);
-    if (pair != TagSet::kNoPair && constraint == Lexicon::kUnconstrained) return pair;
-    return search(block.scores[slot], lexicon_.allowed[constraint]);
+    if (block.pairs[slot] != TagSet::kNoPair) return block.pairs[slot];
+    return search(block.scores[slot], lexicon_.allowed[block.head(slot).constraint]);
   }
 
   // The probability of `best`. That of every pair goes to `distribution`, if given, which must

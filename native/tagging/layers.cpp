@@ -34,6 +34,7 @@ Dense::Dense(const Tensors& tensors, const std::string& name, size_t inputs, siz
   const auto weights = tensors.matrix<int8_t>(name + ".weights", outputs, inputs);
   scales_ = scaled_and_padded(tensors.vector<float>(name + ".scales", outputs), gain);
   biases_ = scaled_and_padded(tensors.vector<float>(name + ".biases", outputs), gain);
+  outputs_ = outputs;
   steps_ = whole_lanes(inputs) / kStep;
   weights_.resize(scales_.size() / kLanes * steps_);
   for (size_t output = 0; output < outputs; ++output) {

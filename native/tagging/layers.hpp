@@ -1,6 +1,7 @@
 // The pieces of a network, checked and laid out for the kernels.
 #pragma once
 
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,12 @@ namespace hinshi {
 constexpr int32_t kWidest = 1 << 16;
 
 constexpr size_t whole_lanes(size_t width) { return (width + kLanes - 1) / kLanes * kLanes; }
+
+// Copies whole lanes, which for a short row is much faster than a call. Returns `to + width`.
+inline uint8_t* copy_lanes(const uint8_t* from, size_t width, uint8_t* to) {
+  for (size_t at = 0; at < width; at += kLanes) std::memcpy(to + at, from + at, kLanes);
+  return to + width;
+}
 
 // Rows of int8 values with a scale for each, found by key.
 struct Table {
@@ -36,7 +43,7 @@ class Dense {
         float gain = 1);
 
   PackedMatrix matrix() const {
-    return {weights_[0].values, scales_.data(), biases_.data(), steps_, scales_.size()};
+    return {weights_[0].values, scales_.data(), biases_.data(), steps_, outputs_};
   }
 
  private:
@@ -46,7 +53,7 @@ class Dense {
 
   std::vector<Step> weights_;
   std::vector<float> scales_, biases_;
-  size_t steps_ = 0;
+  size_t steps_ = 0, outputs_ = 0;
 };
 
 struct LayerShape {

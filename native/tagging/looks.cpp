@@ -1,16 +1,17 @@
 #include "tagging/looks.hpp"
 
 #include <algorithm>
-
-#include "tagging/lexicon.hpp"
+#include <utility>
 
 namespace hinshi {
 namespace {
 
+constexpr ptrdiff_t kWordsAhead = 4;  // for prefetching
+
 template <class Work>
-void in_parts(const std::vector<Slot>& slots, const Work& work) {
-  for (size_t first = 0; first < slots.size(); first += kScratchRows) {
-    work(&slots[first], std::min(kScratchRows, slots.size() - first));
+void in_parts(const Block::Slots& slots, const Work& work) {
+  for (size_t first = 0; first < slots.size; first += kScratchRows) {
+    work(slots.begin() + first, std::min(kScratchRows, slots.size - first));
   }
 }
 
@@ -21,65 +22,94 @@ Looks::Looks(const Network& network, const Kernels& kernels)
       kernels_(kernels),
       codes_(network.widest),
       sums_(network.record.window.width),
-      outputs_(network.widest) {
+      outputs_(network.widest),
+      hidden_(network.hidden_units(), network.second ? Block::kSlots : 0) {
   if (!network.second) return;
-  hidden_.resize(Block::kSlots * network.hidden_units());
   summary_.resize(network.word.width);
   summary_sums_.resize(network.word.width);
   // Beyond a sentence's ends the hidden values are zero, and `outputs_` is still all zeros.
   const auto& layers = network.first.layers;
   const Activation& last = layers.empty() ? network.first_pooling : layers.back().activation;
   kernels.pool_floats(last.pooling(), outputs_, 1, codes_);
-  boundary_hidden_.assign(codes_[0], codes_[0] + last.units());
+  boundary_hidden_.assign(codes_[0], codes_[0] + whole_lanes(last.units()));
 }
 
-void Looks::run(Block& block) {
-  unsure_ = block.words;
+void Looks::sum_linear_rows(Block& block) { sum_linear_rows(block, block.words); }
+
+void Looks::glance(Block& block) {
+  unsure_.size = block.words.size;
+  std::copy(block.words.begin(), block.words.end(), unsure_.items.begin());
   rank_and_keep_unsure(block, kGlance, network_.first.margin);
+}
+
+void Looks::recall_glance(Block& block) {
+  unsure_.size = 0;
+  for (const Slot slot : block.words) {
+    block.pairs[slot] = block.head(slot).sure_pair;
+    unsure_.add_if(block.pairs[slot] == TagSet::kNoPair, slot);
+  }
+  sum_linear_rows(block, unsure_);
+}
+
+void Looks::sum_linear_rows(Block& block, const Block::Slots& slots) {
+  for (const Slot* slot = slots.begin(); slot != slots.end(); ++slot) {
+    sum_window(network_.record.linear, block, slot, slots.end(), block.scores[*slot]);
+  }
+}
+
+// Meanwhile fetches the rows of a word further on, before `end`.
+void Looks::sum_window(const WindowRows& window, const Block& block, const Slot* slot,
+                       const Slot* end, int16_t* sums) const {
+  const Slot ahead = slot[std::min(kWordsAhead, end - slot - 1)];
+  const uint8_t* const* records = &block.records[ahead - window.radius];
+  for (size_t place = 0; place <= 2 * window.radius; ++place) {
+    prefetch(records[place] + window.rows_at + place * window.width, window.width);
+  }
+  kernels_.sum_window(window, &block.records[*slot], sums);
+}
+
+void Looks::look_closer(Block& block) {
   first_look(block);
   rank_and_keep_unsure(block, kFirstLook, network_.second ? network_.second->margin : 0);
-  if (!network_.second || unsure_.empty()) return;
+  if (!network_.second || unsure_.size == 0) return;
   second_look(block);
   rank_and_keep_unsure(block, kSecondLook, 0);
 }
 
 void Looks::rank_and_keep_unsure(Block& block, Look look, int32_t margin) {
-  const TagSet& tags = network_.tags;
-  const size_t upos_count = tags.size(kUpos), xpos_count = tags.size(kXpos);
-  size_t kept = 0;
-  for (const Slot slot : unsure_) {
-    const Ranking ranking = kernels_.rank(block.scores[slot], upos_count, xpos_count);
-    block.rankings[slot] = ranking;
+  const size_t count = std::exchange(unsure_.size, 0);
+  for (size_t i = 0; i < count; ++i) {
+    const Slot slot = unsure_.items[i];
+    block.rankings[slot] = network_.rank(kernels_, block.scores[slot]);
     block.looks[slot] = look;
-    unsure_[kept] = slot;
-    // The margin says nothing where the best tags may not be given. No branch: it is a coin toss.
-    kept += (ranking.margin < margin) | (block.constraint(slot) != Lexicon::kUnconstrained) |
-            (tags.pair_of(ranking.upos, ranking.xpos) == TagSet::kNoPair);
+    block.pairs[slot] =
+        network_.sure_pair(block.rankings[slot], margin, block.head(slot).constraint);
+    unsure_.add_if(block.pairs[slot] == TagSet::kNoPair, slot);
   }
-  unsure_.resize(kept);
 }
 
 void Looks::first_look(Block& block) {
   std::fill_n(has_hidden_.begin(), block.size, false);
   in_parts(unsure_, [&](const Slot* slots, size_t count) {
-    compute_hidden(block, slots, count);
+    compute_hidden(block, slots, count, unsure_.end());
     add_output(network_.first, block, slots, count);
   });
 }
 
 void Looks::second_look(Block& block) {
   const size_t radius = network_.second->hidden_radius;
-  neighbours_.clear();
+  neighbours_.size = 0;
   for (const Slot slot : unsure_) {
     const auto [begin, end] = block.sentences[block.sentence_of[slot]];
     for (Slot near = std::max<Slot>(slot - radius, begin); near < end && near <= slot + radius;
          ++near) {
-      if (!has_hidden_[near]) neighbours_.push_back(near);
+      neighbours_.add_if(!has_hidden_[near], near);
       has_hidden_[near] = true;
     }
   }
-  in_parts(neighbours_,
-           [&](const Slot* slots, size_t count) { compute_hidden(block, slots, count); });
+  in_parts(neighbours_, [&](const Slot* slots, size_t count) {
+    compute_hidden(block, slots, count, neighbours_.end());
+  });
 
   size_t summarised = SIZE_MAX;
   in_parts(unsure_, [&](const Slot* slots, size_t count) {
@@ -94,22 +124,16 @@ void Looks::second_look(Block& block) {
 }
 
 // Leaves the first look's last hidden layer in `codes_`.
-void Looks::compute_hidden(const Block& block, const Slot* slots, size_t count) {
-  const WindowRows& window = network_.record.window;
+void Looks::compute_hidden(const Block& block, const Slot* slots, size_t count, const Slot* end) {
   for (size_t i = 0; i < count; ++i) {
-    const uint8_t* const* records = &block.records[slots[i] - window.radius];
-    for (size_t place = 0; place <= 2 * window.radius; ++place) {
-      prefetch(records[place] + window.rows_at + place * window.width, window.width);
-    }
+    sum_window(network_.record.window, block, slots + i, end, sums_[i]);
   }
-  for (size_t i = 0; i < count; ++i)
-    kernels_.sum_window(window, &block.records[slots[i]], sums_[i]);
   kernels_.pool_sums(network_.first_pooling.pooling(), sums_, count, codes_);
   run_layers(network_.first, count);
   if (!network_.second) return;
   const size_t units = network_.hidden_units();
   for (size_t i = 0; i < count; ++i) {
-    std::memcpy(&hidden_[slots[i] * units], codes_[i], units);
+    copy_lanes(codes_[i], units, hidden_[slots[i]]);
     has_hidden_[slots[i]] = true;
   }
 }
@@ -132,11 +156,11 @@ void Looks::gather_context(const Block& block, Slot slot, uint8_t* input) {
   const SecondLook& look = *network_.second;
   const size_t units = network_.hidden_units(), width = network_.word.width;
   for (Slot near = slot - look.hidden_radius; near <= slot + look.hidden_radius; ++near) {
-    const uint8_t* hidden = has_hidden_[near] ? &hidden_[near * units] : boundary_hidden_.data();
-    input = std::copy_n(hidden, units, input);
+    const uint8_t* hidden = has_hidden_[near] ? hidden_[near] : boundary_hidden_.data();
+    input = copy_lanes(hidden, units, input);
   }
   for (Slot near = slot - look.values_radius; near <= slot + look.values_radius; ++near) {
-    input = std::copy_n(block.records[near] + network_.record.values_at, width, input);
+    input = copy_lanes(block.records[near] + network_.record.values_at, width, input);
   }
   std::copy(summary_.begin(), summary_.end(), input);
 }

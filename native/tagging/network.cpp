@@ -138,7 +138,7 @@ void Network::read_sparse_part(const Tensors& tensors) {
 
 // What a glance reads comes first, so that an easy word touches few cache lines.
 void Network::lay_out_record() {
-  size_t at = RecordLayout::kConstraintAt + sizeof(uint32_t);
+  size_t at = sizeof(RecordHead);
   const auto take = [&at](size_t bytes) { return (at += bytes) - bytes; };
   record.linear.multipliers_at = take(places(record.linear) * sizeof(int16_t));
   record.window.multipliers_at = take(places(record.window) * sizeof(int16_t));

@@ -5,7 +5,7 @@
 
 #include "tagging/feature_template.hpp"
 #include "tagging/layers.hpp"
-#include "tagging/tag_set.hpp"
+#include "tagging/lexicon.hpp"
 
 namespace hinshi {
 
@@ -51,10 +51,14 @@ struct SecondLook : LookLayers {
   size_t hidden_radius = 0, values_radius = 0;
 };
 
-// Where things are in the record that holds all that depends on one word alone.
-struct RecordLayout {
-  static constexpr size_t kConstraintAt = 0;
+// The start of the record that holds all that depends on one word alone.
+struct RecordHead {
+  uint32_t constraint;
+  Pair sure_pair;  // if a glance sees the word alone and is sure of it; otherwise kNoPair
+};
 
+// Where the rest of a record is.
+struct RecordLayout {
   WindowRows linear, window;
   size_t values_at, attributes_at, size;
 };
@@ -66,6 +70,21 @@ class Network {
 
   size_t hidden_units() const {
     return (first.layers.empty() ? first_pooling : first.layers.back().activation).units();
+  }
+
+  bool glance_sees_one_word() const {
+    return record.linear.radius == 0 && !sparse.needs_attributes();
+  }
+
+  Ranking rank(const Kernels& kernels, const int16_t* scores) const {
+    return kernels.rank(scores, tags.size(kUpos), tags.size(kXpos));
+  }
+
+  // The best tags if they lead by `margin`, and otherwise kNoPair. A lead says nothing where
+  // they are no pair, or where a lexicon may forbid them. No branch: it is a coin toss.
+  Pair sure_pair(Ranking ranking, int32_t margin, uint32_t constraint) const {
+    const bool is_unsure = (ranking.margin < margin) | (constraint != Lexicon::kUnconstrained);
+    return tags.pair_of(ranking.upos, ranking.xpos) | TagSet::kNoPair * is_unsure;
   }
 
   const TagSet tags;

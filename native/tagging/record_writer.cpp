@@ -13,7 +13,8 @@ RecordWriter::RecordWriter(const Network& network, const Lexicon& lexicon, const
       values_(network.word.width),
       window_rows_(network.widest),
       linear_rows_(network.widest),
-      codes_(network.widest) {}
+      codes_(network.widest),
+      scores_(network.score_count) {}
 
 void RecordWriter::write(const std::vector<NewWord>& words) {
   const SparsePart& sparse = network_.sparse;
@@ -25,12 +26,15 @@ void RecordWriter::write(const std::vector<NewWord>& words) {
       const uint32_t at = sparse.ambiguous_forms.find(attributes[kForm]);
       attributes[kAmbiguityClass] =
           at == KeyIndex::kAbsent ? kUnseenKey : sparse.ambiguity_classes[at];
-      const uint32_t constraint = lexicon_.constraint_of(form);
-      std::memcpy(record + RecordLayout::kConstraintAt, &constraint, sizeof constraint);
+      constraints_[i] = lexicon_.constraint_of(form);
+      for (const auto& source : network_.word.sources) {
+        source.table.index.prefetch_start(attributes[source.attribute]);
+      }
       records_[i] = record;
     }
     look_up_values(count);
     finish(count);
+    write_heads(count);
   }
 }
 
@@ -59,6 +63,7 @@ void RecordWriter::look_up_values(size_t count) {
   }
   row = table_rows_.data();
   for (size_t i = 0; i < count; ++i) {
+    prefetch(records_[i], network_.record.size);
     std::fill_n(values_[i], network_.word.width, 0.0f);
     for (const auto& [attribute, offset, table] : sources) {
       const uint32_t at = *row++;
@@ -86,7 +91,6 @@ void RecordWriter::finish(size_t count) {
   // Front to back, because a kernel writes a little past the end of each row.
   for (size_t i = 0; i < count; ++i) {
     uint8_t* record = records_[i];
-    if (i + 1 < count) prefetch(records_[i + 1], layout.size);
     add_sparse_rows(attributes_[i], linear_rows_[i]);
     store(layout.linear, linear_rows_[i], record);
     store(layout.window, window_rows_[i], record);
@@ -94,6 +98,21 @@ void RecordWriter::finish(size_t count) {
     if (network_.sparse.needs_attributes()) {
       std::memcpy(record + layout.attributes_at, &attributes_[i], sizeof(Attributes));
     }
+  }
+}
+
+void RecordWriter::write_heads(size_t count) {
+  const bool can_glance = network_.glance_sees_one_word();
+  for (size_t i = 0; can_glance && i < count; ++i) {
+    kernels_.sum_window(network_.record.linear, &records_[i], scores_[i]);
+  }
+  for (size_t i = 0; i < count; ++i) {
+    RecordHead head{constraints_[i], TagSet::kNoPair};
+    if (can_glance) {
+      head.sure_pair = network_.sure_pair(network_.rank(kernels_, scores_[i]),
+                                          network_.first.margin, head.constraint);
+    }
+    std::memcpy(records_[i], &head, sizeof head);
   }
 }
 

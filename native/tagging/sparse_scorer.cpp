@@ -14,9 +14,9 @@ void SparseScorer::add_word_features(Block& block) {
     std::memcpy(&attributes_[slot], block.records[slot] + network_.record.attributes_at,
                 sizeof(Attributes));
   }
-  for (size_t first = 0; first < block.words.size(); first += kScratchRows) {
-    add_features(network_.sparse.of_several_words, &block.words[first],
-                 std::min(kScratchRows, block.words.size() - first), block);
+  for (size_t first = 0; first < block.words.size; first += kScratchRows) {
+    add_features(network_.sparse.of_several_words, block.words.begin() + first,
+                 std::min(kScratchRows, block.words.size - first), block);
   }
 }
 

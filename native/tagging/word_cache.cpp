@@ -4,25 +4,10 @@
 
 #include "core/hash.hpp"
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
 namespace hinshi {
 namespace {
 
-constexpr size_t kBudgetBytes = 16 << 20;
-
-// Page faults would otherwise cost a tenth of tagging's time while the cache fills. The first
-// megabyte keeps small pages, so that tagging a few sentences takes little memory.
-void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr uintptr_t kHugePage = 2 << 20;
-  const uintptr_t start = reinterpret_cast<uintptr_t>(memory), end = (start + bytes) & -kHugePage;
-  const uintptr_t first = (start + kHugePage / 2 + kHugePage - 1) & -kHugePage;
-  if (first < end) madvise(reinterpret_cast<void*>(first), end - first, MADV_HUGEPAGE);
-#endif
-}
+constexpr size_t kBudgetBytes = 20 << 20;
 
 }  // namespace
 
@@ -44,7 +29,6 @@ WordCache::WordCache(size_t record_size, size_t most_new_words)
       free_records_(capacity_),
       // Left untouched, so that only the records in use become resident. Kernels read ahead.
       lines_(new Line[capacity_ * record_size / sizeof(Line) + 1]) {
-  ask_for_huge_pages(lines_.get(), capacity_ * record_size);
   for (size_t at = 0; at < capacity_; ++at) free_records_[at] = uint32_t(capacity_ - 1 - at);
 }
 

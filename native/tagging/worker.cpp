@@ -5,9 +5,7 @@
 namespace hinshi {
 namespace {
 
-// A longer sentence is tagged in overlapping pieces, so that memory does not grow with it.
-constexpr size_t kLongestPiece = 320, kOverlap = 16;
-constexpr size_t kSlotsAhead = 12;  // for prefetching
+constexpr size_t kOverlap = 16;
 static_assert(kLongestPiece + 2 * (kOverlap + kLongestReach) <= Block::kSlots);
 
 }  // namespace
@@ -36,21 +34,23 @@ void Worker::tag(const Sentences& sentences, size_t begin, size_t end, Tagged& o
       if (block_.size + (piece.end - piece.begin) + network_.reach > Block::kSlots) {
         run_block(sentences, out);
       }
-      add_piece(piece);
+      add_piece(sentences, piece);
     }
   }
   if (!pieces_.empty()) run_block(sentences, out);
 }
 
-void Worker::add_piece(Piece piece) {
+void Worker::add_piece(const Sentences& sentences, Piece piece) {
   const auto begin = static_cast<Slot>(block_.size);
-  for (size_t word = piece.begin; word < piece.end; ++word) {
-    const auto slot = static_cast<Slot>(block_.size++);
-    block_.words.push_back(slot);
+  Slot slot = begin;
+  for (size_t word = piece.begin; word < piece.end; ++word, ++slot) {
+    block_.words.add_if(true, slot);
     block_.sentence_of[slot] = static_cast<uint16_t>(pieces_.size());
-    word_numbers_[slot] = word;
+    ids_[slot] = WordId::of(sentences.word(word));
+    cache_.prefetch_entry(ids_[slot]);
   }
-  block_.sentences.push_back({begin, static_cast<Slot>(block_.size)});
+  block_.size = slot;
+  block_.sentences.push_back({begin, slot});
   pieces_.push_back(piece);
   add_boundary();
 }
@@ -62,57 +62,56 @@ void Worker::add_boundary() {
 
 void Worker::run_block(const Sentences& sentences, Tagged& out) {
   find_records(sentences);
-  const size_t glance_bytes = network_.record.window.rows_at;
-  size_t fetched = network_.reach;
-  for (const Slot slot : block_.words) {
-    for (const size_t end = std::min(slot + kSlotsAhead, block_.size); fetched < end; ++fetched) {
-      prefetch(block_.records[fetched], glance_bytes);
-    }
-    kernels_.sum_window(network_.record.linear, &block_.records[slot], block_.scores[slot]);
+  if (network_.glance_sees_one_word() && out.confidence.empty()) {
+    looks_.recall_glance(block_);
+  } else {
+    looks_.sum_linear_rows(block_);
+    if (network_.sparse.needs_attributes()) sparse_.add_word_features(block_);
+    looks_.glance(block_);
   }
-  if (network_.sparse.needs_attributes()) sparse_.add_word_features(block_);
-  looks_.run(block_);
-  decode(out);
+  looks_.look_closer(block_);
+  if (!network_.sparse.of_history.empty()) decode_from_the_left();
+  for (size_t piece = 0; piece < pieces_.size(); ++piece) hand_over(piece, out);
   pieces_.clear();
   block_.sentences.clear();
-  block_.words.clear();
+  block_.words.size = 0;
   block_.size = network_.reach;
+}
+
+size_t Worker::word_at(Slot slot) const {
+  const size_t piece = block_.sentence_of[slot];
+  return pieces_[piece].begin + (slot - block_.sentences[piece].begin);
 }
 
 void Worker::find_records(const Sentences& sentences) {
   cache_.make_room();
-  for (const Slot slot : block_.words) {
-    ids_[slot] = WordId::of(sentences.word(word_numbers_[slot]));
-    cache_.prefetch_entry(ids_[slot]);
-  }
   new_words_.clear();
   for (const Slot slot : block_.words) {
     const auto [record, is_new] = cache_.find(ids_[slot]);
     block_.records[slot] = record;
-    if (is_new) new_words_.push_back({sentences.word(word_numbers_[slot]), record});
+    prefetch(record);
+    if (is_new) new_words_.push_back({sentences.word(word_at(slot)), record});
   }
   writer_.write(new_words_);
 }
 
-void Worker::decode(Tagged& out) {
-  const TagSet& tags = network_.tags;
-  const bool has_history = !network_.sparse.of_history.empty();
+void Worker::decode_from_the_left() {
   for (const Slot slot : block_.words) {
-    if (has_history) {
-      sparse_.add_history_features(block_, slot);
-      block_.rankings[slot] =
-          kernels_.rank(block_.scores[slot], tags.size(kUpos), tags.size(kXpos));
-    }
-    const Pair pair = decoder_.best_pair(block_, slot);
-    if (has_history) sparse_.set_tag(slot, pair);
+    sparse_.add_history_features(block_, slot);
+    block_.rankings[slot] = network_.rank(kernels_, block_.scores[slot]);
+    block_.pairs[slot] = network_.sure_pair(block_.rankings[slot], 0, block_.head(slot).constraint);
+    sparse_.set_tag(slot, decoder_.best_pair(block_, slot));
+  }
+}
 
-    const size_t word = word_numbers_[slot];
-    const Piece& piece = pieces_[block_.sentence_of[slot]];
-    if (word < piece.from || word >= piece.to) continue;
-    out.pairs[word] = pair;
+void Worker::hand_over(size_t index, Tagged& out) {
+  const Piece piece = pieces_[index];
+  auto slot = static_cast<Slot>(block_.sentences[index].begin + (piece.from - piece.begin));
+  for (size_t word = piece.from; word < piece.to; ++word, ++slot) {
+    const Pair pair = out.pairs[word] = decoder_.best_pair(block_, slot);
     if (out.confidence.empty()) continue;
     float* distribution =
-        out.distribution.empty() ? nullptr : &out.distribution[word * tags.pair_count()];
+        out.distribution.empty() ? nullptr : &out.distribution[word * network_.tags.pair_count()];
     out.confidence[word] = decoder_.confidence(block_, slot, pair, distribution);
   }
 }

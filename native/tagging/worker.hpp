@@ -24,11 +24,13 @@ class Worker {
     size_t begin, end, from, to;
   };
 
-  void add_piece(Piece piece);
+  void add_piece(const Sentences& sentences, Piece piece);
   void add_boundary();
   void run_block(const Sentences& sentences, Tagged& out);
   void find_records(const Sentences& sentences);
-  void decode(Tagged& out);
+  size_t word_at(Slot slot) const;
+  void decode_from_the_left();
+  void hand_over(size_t piece, Tagged& out);
 
   const Network& network_;
   const Kernels& kernels_;
@@ -41,7 +43,6 @@ class Worker {
   std::vector<uint8_t> boundary_record_;
   std::vector<Piece> pieces_;
   std::array<WordId, Block::kSlots> ids_;
-  std::array<size_t, Block::kSlots> word_numbers_;
   std::vector<NewWord> new_words_;
 };
 

@@ -46,6 +46,7 @@ BOUNDARY_KEY: int
 UNSEEN_KEY: int
 FIRST_TAG_KEY: int
 LONGEST_REACH: int
+LONGEST_PIECE: int
 
 def write_attributes(words: Iterable[str], out: Any) -> None: ...
 def write_features(tensors: Tensors, attributes: Any, neighbours: Any, out: Any) -> None: ...

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hinshi import _native
 from hinshi.corpus import Sentence
 from hinshi.training.labels import EMPTY_CELL, LABEL_BYTES, TagCollector
 
@@ -15,7 +16,7 @@ FOLDS = 10
 # What counts from every fold, as tagging sees it.
 ALL_FOLDS = FOLDS
 # The engine reads a longer sentence in pieces too.
-LONGEST_EXAMPLE = 320
+LONGEST_EXAMPLE = _native.LONGEST_PIECE
 LEAST_STEPS_IN_EPOCH = 60
 
 
