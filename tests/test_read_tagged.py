@@ -85,12 +85,16 @@ def test_conllu_fills_every_field(read):
         ("Word\tPOS\n" + corpus("{form}\t{upos}\n"), UPOS, NO_TAGS, False),
         (corpus("{form}  {xpos} {lemma}\n", "# id = 1\n"), NO_TAGS, XPOS, True),
         (corpus("{form} {xpos} B-NP\n"), NO_TAGS, XPOS, False),
+        (corpus("{form} {upos} O\n"), UPOS, NO_TAGS, False),
+        (corpus("{form}\t{upos}\tKind={xpos}\n"), UPOS, NO_TAGS, False),
+        (corpus("{form}\t{upos}\t{xpos}\n"), UPOS, XPOS, False),
+        (corpus("{form} {xpos} {upos}\n"), UPOS, XPOS, False),
         (corpus("{form}\t{xpos}\t{lemma}\n", '<s n="1">\n', "</s>\n"), NO_TAGS, XPOS, True),
         (corpus("{form}\t{xpos}\t{lemma}\n", after=""), NO_TAGS, XPOS, True),
         (corpus("  ({xpos} {form})\n", "( (S (NP (-NONE- *))\n", "))\n"), NO_TAGS, XPOS, False),
         (corpus("[ {form}/{xpos} ]\n\n", "=====\n"), NO_TAGS, XPOS, False),
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_content_tells_the_format(read, name, text, upos, xpos, has_lemmas):
     sentences = read(text, name)

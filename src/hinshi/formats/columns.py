@@ -50,7 +50,7 @@ def one_tag_sentence(forms: list[str], tags: list[str | None], source: str, line
 
 
 def place_tags(sentences: Iterable[Sentence]) -> list[Sentence]:
-    """Moves the tags of a whole file to UPOS if most of its words have a UD tag."""
+    """Swaps the two columns of a whole file if most of its words have a UD tag as their XPOS."""
     whole = list(sentences)
     uses = Counter(tag for sentence in whole for tag in sentence.xpos if tag)
     # A stray "Noun" among them is NOUN, but a file of nothing but such tags keeps its own.

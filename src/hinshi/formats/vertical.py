@@ -13,6 +13,7 @@ from hinshi.errors import InputError
 from hinshi.formats.columns import (
     FULL_STOPS,
     HEADER,
+    UPOS,
     is_markup,
     items_of,
     one_tag_sentence,
@@ -84,6 +85,8 @@ class _Layout:
             raise InputError(source, numbered[0][0], fault)
         thirds = [(row[0], row[2]) for row in rows if len(row) > 2 and _lemma(row[2])]
         self.has_lemmas = share(resembles(form, lemma) for form, lemma in thirds) > 0.5
+        pairs = [(row[1].strip(), row[2].strip()) for row in rows if len(row) > 2]
+        self.has_both_tags = not self.has_lemmas and _are_upos_and_xpos(pairs)
 
     def cells(self, line: str) -> list[str]:
         """The word, the tag and the third column."""
@@ -111,6 +114,18 @@ class _Layout:
         )
 
 
+def _are_upos_and_xpos(pairs: Sequence[tuple[str, str]]) -> bool:
+    """Whether these are the two, in either order, and not a tag with features, chunks or names."""
+    is_upos = [share(pair[column] in UPOS for pair in pairs) > 0.5 for column in (0, 1)]
+    if is_upos[0] == is_upos[1]:
+        return False
+    if is_upos[1]:
+        return True
+    # An XPOS tag nearly always tells the UPOS.
+    likeliest = {xpos: upos for (upos, xpos), _ in reversed(Counter(pairs).most_common())}
+    return share(likeliest[xpos] == upos and "=" not in xpos for upos, xpos in pairs) > 0.85
+
+
 def _is_row(line: str) -> bool:
     if line.startswith("# ") and "\t" not in line:
         cells = line.split()[1:]  # A comment, unless it is the word # with a tag.
@@ -134,15 +149,15 @@ def _sentences(lines: Iterable[str], layout: _Layout, source: str) -> Iterator[S
     for number, line in enumerate(lines, 1):
         if _is_row(line):
             try:
-                form, tag, lemma = layout.cells(line)[:3]
+                form, tag, third = layout.cells(line)[:3]
             except ValueError as fault:
                 raise InputError(source, number, str(fault)) from None
             sentence.line = sentence.line or number
             sentence.forms.append(intern(_unescape(form.strip())))
-            sentence.upos.append(None)
+            sentence.upos.append(value_of(_unescape(third)) if layout.has_both_tags else None)
             sentence.xpos.append(value_of(_unescape(tag)))
             if layout.has_lemmas:
-                sentence.lemmas.append(_lemma(lemma))
+                sentence.lemmas.append(_lemma(third))
             ends = not layout.marked and sentence.forms[-1] in FULL_STOPS
         else:
             ends = re.match(rf"\s*($|</?({BLOCK_ELEMENTS})[ >])", line) is not None
