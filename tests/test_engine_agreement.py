@@ -1,6 +1,7 @@
 """The int8 engine against the float network that it was exported from."""
 
 import random
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from hinshi.formats import read_tagged
 from hinshi.training import assembly, restoration, train
 from hinshi.training.data import TrainingData
 from hinshi.training.prediction import predict
+from hinshi.training.presets import DISTILLED
 
 THREE_LAYERS = [
     {"pooling": "l2", "units": 8, "group": 4},
@@ -25,6 +27,19 @@ SHAPES = {
     "default": ("default", {}),
     "short rare words": ("default", {"rare_values": 4, "blocks": ["neighbours"], "templates": []}),
     "three layers": ("paper-deep", {"layers": THREE_LAYERS}),
+    "distilled": (
+        "default",
+        asdict(DISTILLED)
+        | {
+            "blocks": [],
+            "least_count": 1,
+            "direct_words": 20,
+            "row_dropout": 0,
+            "recasing": 0,
+            "sparse_rate": 0.03,
+            "rate": 0.01,
+        },
+    ),
     "second look": (
         "default",
         {"templates": [], "first_margin": 4, "second_margin": 3, "second_layers": THREE_LAYERS[1:]},

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from hinshi.training.losses import hinge
-from hinshi.training.optimisers import Ftrl
+from hinshi.training.optimisers import Adam, Ftrl, Soap
 
 
 def step(optimiser, weights, gradient):
@@ -58,6 +58,46 @@ def test_a_sparse_gradient_gives_what_a_dense_one_does():
             ).square().sum().backward()
             optimiser.step()
     assert torch.allclose(*tables, atol=1e-6)
+
+
+def fit_correlated_inputs(kind, outputs=6, interrupt_at=None):
+    """The loss that is left of a linear regression whose inputs are nearly alike."""
+    random = torch.Generator().manual_seed(0)
+    inputs = torch.randn(200, 1, generator=random) + 0.05 * torch.randn(200, 12, generator=random)
+    targets = inputs @ torch.randn(12, outputs, generator=random)
+    weights = torch.zeros(outputs, 12, requires_grad=True)
+    optimiser = kind([weights], 0.05)
+    for number in range(150):
+        if number == interrupt_at:
+            state, optimiser = optimiser.state_dict(), kind([weights], 0.05)
+            optimiser.load_state_dict(state)
+        optimiser.param_groups[0]["lr"] = 0.2 * (1 - number / 150)
+        optimiser.zero_grad()
+        loss = (inputs @ weights.T - targets).square().sum()
+        loss.backward()
+        optimiser.step()
+    return loss.item()
+
+
+def test_soap_fits_correlated_inputs_much_faster_than_adam():
+    assert fit_correlated_inputs(Soap) < fit_correlated_inputs(Adam) / 5
+
+
+def test_soap_resumes_exactly():
+    assert fit_correlated_inputs(Soap, interrupt_at=50) == fit_correlated_inputs(Soap)
+
+
+def test_soap_leaves_a_very_wide_matrix_to_adam():
+    wide = Soap.LONGEST_SIDE + 1
+    assert fit_correlated_inputs(Soap, wide) == fit_correlated_inputs(Adam, wide)
+
+
+def test_soap_keeps_still_without_a_gradient():
+    weights = torch.ones(3, 4, requires_grad=True)
+    optimiser = Soap([weights], 0.1)
+    for _ in range(5):
+        step(optimiser, weights, torch.zeros(3, 4))
+    assert (weights == 1).all()
 
 
 def test_the_hinge_is_crammer_and_singers():

@@ -56,6 +56,22 @@ def test_spacy_vectors_are_merged_and_put_in_order(tmp_path):
     found = read_vectors(tmp_path / "vectors.bin")
     assert found.words == ["cat", "dog", "7", "zebra", "aardvark"]
     assert found.values[:, 0].tolist() == [8, 1.5, 5, 0, 6]
+    lower, capitalised, upper = found.values[found.words.index("dog"), 3:6]
+    assert capitalised > lower > upper == 0
+
+
+@pytest.mark.parametrize(
+    ("word", "ending", "relative"),
+    [
+        ("stop", "ing", "stopping"),
+        ("tape", "ed", "taped"),
+        ("box", "s", "boxes"),
+        ("happy", "ly", "happily"),
+        ("fly", "s", "flies"),
+    ],
+)
+def test_relatives_follow_english_spelling(word, ending, relative):
+    assert relative in vectors.relatives(word, ending)
 
 
 def test_word2vec_is_lower_cased_and_seeded(tmp_path):

@@ -53,6 +53,8 @@ const Binding binding([](nb::module_& module) {
   module.attr("FIRST_TAG_KEY") = kFirstTagKey;
   module.attr("LONGEST_REACH") = kLongestReach;
   module.attr("LONGEST_PIECE") = kLongestPiece;
+  module.attr("SUPPORT_RADIUS") = kSupportRadius;
+  module.attr("SUPPORT_WIDTH") = kSupportWidth;
   module.def("write_attributes", write_attributes, "words"_a, "out"_a.noconvert());
   module.def("write_features", write_features, "tensors"_a, "attributes"_a, "neighbours"_a,
              "out"_a.noconvert());

@@ -111,6 +111,21 @@ inline void try_sum_window(Trial& trial) {
   trial.digest.add(sums.data(), width);
 }
 
+inline void try_match_keys(Trial& trial) {
+  const size_t count = trial.between(1, 5);
+  std::vector<std::vector<uint8_t>> contents;
+  std::vector<const uint8_t*> records;
+  for (size_t place = 0; place < count + 2 * kSupportRadius; ++place) {
+    auto record = trial.numbers<uint8_t>(2 * kSupportWidth, 0, kTopCode);
+    const auto query = trial.numbers<int8_t>(kSupportWidth, INT8_MIN, INT8_MAX);
+    std::copy_n(query.begin(), kSupportWidth, record.begin() + kSupportWidth);
+    records.push_back(contents.emplace_back(std::move(record)).data());
+  }
+  std::vector<int32_t> sums(count);
+  trial.kernels.match_keys({0, kSupportWidth}, &records[kSupportRadius], count, sums.data());
+  trial.digest.add(sums.data(), count);
+}
+
 inline void try_additions(Trial& trial) {
   const size_t width = trial.between(1, 100);
   const auto row = trial.numbers<int8_t>(width, INT8_MIN, INT8_MAX);
@@ -150,6 +165,7 @@ inline const std::pair<const char*, void (*)(Trial&)> kKernelTrials[] = {
     {"pool_floats", try_pool<float, &Kernels::pool_floats>},
     {"pool_sums", try_pool<int16_t, &Kernels::pool_sums>},
     {"sum_window", try_sum_window},
+    {"match_keys", try_match_keys},
     {"additions", try_additions},
     {"quantise", try_quantise},
     {"rank", try_rank},

@@ -23,7 +23,7 @@ class Sentences {
   void add_word(std::string_view word) {
     const size_t start = word_starts_.back(), end = start + word.size();
     if (end + kReadAhead > bytes_.size()) bytes_.resize(2 * (end + kReadAhead));
-    if (!word.empty()) std::memcpy(&bytes_[start], word.data(), word.size());
+    copy(word, &bytes_[start]);
     word_starts_.push_back(end);
   }
 
@@ -47,6 +47,22 @@ class Sentences {
   }
 
  private:
+  // Words' lengths are random, and the branches that `memcpy` takes on them are mispredicted.
+  static void copy(std::string_view word, char* to) {
+    const size_t size = word.size();
+    const auto move = [&](size_t at, size_t bytes) {
+      std::memcpy(to + at, word.data() + at, bytes);
+    };
+    if (size - 4 <= 12) {
+      const size_t middle = size / 8 * 4;
+      for (const size_t at : {size_t{0}, middle, size - 4 - middle, size - 4}) move(at, 4);
+    } else if (size - 1 < 3) {
+      for (const size_t at : {size_t{0}, size / 2, size - 1}) move(at, 1);
+    } else if (size) {
+      move(0, size);
+    }
+  }
+
   std::vector<char> bytes_;
   std::vector<size_t> word_starts_;
   std::vector<size_t> sentence_starts_;

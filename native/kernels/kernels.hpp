@@ -42,6 +42,13 @@ struct WindowRows {
   const int16_t* bias;
 };
 
+// A record has a query of kSupportWidth weights, and as many codes: a key for each neighbour.
+constexpr size_t kSupportRadius = 2, kKeyWidth = 8, kSupportWidth = 2 * kSupportRadius * kKeyWidth;
+
+struct SupportRows {
+  size_t keys_at, query_at;  // byte offsets in a record
+};
+
 struct Ranking {
   uint16_t upos, xpos;
   int32_t margin;  // the lead over the runner-up, in the column where it is smaller
@@ -60,6 +67,8 @@ struct Kernels {
   void (*pool_sums)(const Pooling&, Rows<const int16_t> in, size_t count, Rows<uint8_t> out);
   // `records` points at the record of the middle word.
   void (*sum_window)(const WindowRows&, const uint8_t* const* records, int16_t* sums);
+  // For each of `count` records in a row, its query times its neighbours' keys.
+  void (*match_keys)(SupportRows, const uint8_t* const* records, size_t count, int32_t* sums);
   void (*add_row)(const int8_t* row, int16_t multiplier, size_t width, int16_t* sums);
   void (*add_floats)(const float* values, size_t width, int16_t* sums);
   // Adds to exactly `width` values.

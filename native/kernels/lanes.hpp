@@ -81,6 +81,21 @@ inline void sum_window(const WindowRows& window, const uint8_t* const* records, 
   }
 }
 
+inline void match_keys(SupportRows rows, const uint8_t* const* records, size_t count,
+                       int32_t* sums) {
+  for (size_t i = 0; i < count; ++i) {
+    const auto* query = reinterpret_cast<const int8_t*>(records[i] + rows.query_at);
+    const uint8_t* const* window = records + i - kSupportRadius;
+    int32_t sum = 0;
+    for (size_t key = 0; key < 2 * kSupportRadius; ++key) {
+      const uint8_t* keys = window[key + (key >= kSupportRadius)] + rows.keys_at;
+      for (size_t at = key * kKeyWidth; at < (key + 1) * kKeyWidth; ++at)
+        sum += query[at] * keys[at];
+    }
+    sums[i] = sum;
+  }
+}
+
 inline void add_floats(const float* __restrict values, size_t width, int16_t* __restrict sums) {
   for (size_t at = 0; at < width; at += kLanes) {
     HINSHI_EACH_LANE sums[at + lane] +=
@@ -140,7 +155,7 @@ Ranking rank(const int16_t* scores, size_t upos_count, size_t xpos_count) {
 }
 
 constexpr Kernels lane_kernels(const char* name, decltype(Kernels::multiply) multiply) {
-  return {name,    multiply,   pool<float>, pool<int16_t>, sum_window,
+  return {name,    multiply,   pool<float>, pool<int16_t>, sum_window,     match_keys,
           add_row, add_floats, add_scaled,  quantise,      rank<find_lead>};
 }
 

@@ -66,6 +66,22 @@ inline void sum_window_x86(const WindowRows& window, const uint8_t* const* recor
   }
 }
 
+inline void match_keys_x86(SupportRows rows, const uint8_t* const* records, size_t count,
+                           int32_t* sums) {
+  static_assert(kSupportRadius == 2 && kKeyWidth == 8);
+  for (size_t i = 0; i < count; ++i) {
+    const auto match_side = [&](const uint8_t* const* two, size_t at) {
+      const __m128i keys = _mm_blend_epi32(load_128(two[0] + rows.keys_at + at),
+                                           load_128(two[1] + rows.keys_at + at), 0b1100);
+      const __m128i query = load_128(records[i] + rows.query_at + at);
+      return _mm_madd_epi16(_mm_maddubs_epi16(keys, query), _mm_set1_epi16(1));
+    };
+    __m128i sum = _mm_add_epi32(match_side(records + i - 2, 0), match_side(records + i + 1, 16));
+    sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0x4E));
+    sums[i] = _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xB1)));
+  }
+}
+
 // x86 can find the least unsigned lane, so scores are turned into distances from the top.
 inline Lead find_lead_x86(const int16_t* scores, size_t count) {
   const __m128i lanes = _mm_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7), top = _mm_set1_epi16(INT16_MAX);
@@ -216,6 +232,7 @@ inline int16_t quantise_x86(const float* values, size_t width, int8_t* row) {
 constexpr Kernels x86_kernels(const char* name, decltype(Kernels::multiply) multiply) {
   Kernels kernels = lane_kernels(name, multiply);
   kernels.sum_window = sum_window_x86;
+  kernels.match_keys = match_keys_x86;
   kernels.pool_floats = pool_x86<float>;
   kernels.pool_sums = pool_x86<int16_t>;
   kernels.add_floats = add_floats_x86;

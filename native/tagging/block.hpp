@@ -1,8 +1,6 @@
 // A few hundred words that go through the network together, a layer at a time.
 #pragma once
 
-#include <cstring>
-
 #include "tagging/network.hpp"
 
 namespace hinshi {
@@ -36,11 +34,7 @@ struct Block {
 
   explicit Block(const Network& network) : scores(network.score_count, kSlots) {}
 
-  RecordHead head(Slot slot) const {
-    RecordHead head;
-    std::memcpy(&head, records[slot], sizeof head);
-    return head;
-  }
+  RecordHead head(Slot slot) const { return RecordHead::of(records[slot]); }
 
   std::vector<Sentence> sentences;
   Slots words;  // those that hold one

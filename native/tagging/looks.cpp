@@ -43,12 +43,36 @@ void Looks::glance(Block& block) {
 }
 
 void Looks::recall_glance(Block& block) {
+  const size_t first = network_.reach;
+  if (network_.support) {
+    kernels_.match_keys(network_.record.support, &block.records[first], block.size - 2 * first,
+                        &matches_[first]);
+  }
+  const int32_t margin = network_.first.margin;
   unsure_.size = 0;
   for (const Slot slot : block.words) {
-    block.pairs[slot] = block.head(slot).sure_pair;
-    unsure_.add_if(block.pairs[slot] == TagSet::kNoPair, slot);
+    const RecordHead head = block.head(slot);
+    const int32_t lead = head.lead + head.query.support(matches_[slot]);
+    block.pairs[slot] = head.pair;
+    block.looks[slot] = kGlance;
+    unsure_.add_if((lead < margin) | (head.pair == TagSet::kNoPair), slot);
   }
   sum_linear_rows(block, unsure_);
+}
+
+void Looks::score_recalled(Block& block) {
+  Block::Slots sure;
+  for (const Slot slot : block.words) sure.add_if(block.looks[slot] == kGlance, slot);
+  sum_linear_rows(block, sure);
+  const TagSet& tags = network_.tags;
+  for (const Slot slot : sure) {
+    const auto upos = static_cast<uint16_t>(tags.tag(block.pairs[slot], kUpos));
+    const auto xpos = static_cast<uint16_t>(tags.tag(block.pairs[slot], kXpos));
+    const int32_t support = block.head(slot).query.support(matches_[slot]);
+    block.scores[slot][upos] += support;
+    block.scores[slot][tags.size(kUpos) + xpos] += support;
+    block.rankings[slot] = {upos, xpos, 0};
+  }
 }
 
 void Looks::sum_linear_rows(Block& block, const Block::Slots& slots) {

@@ -15,6 +15,8 @@ class Looks {
   void recall_glance(Block& block);
   // Leaves scores, rankings, looks and pairs. A pair is kNoPair where it must be searched for.
   void look_closer(Block& block);
+  // Scores the words that `recall_glance` was sure of, which only a confidence needs.
+  void score_recalled(Block& block);
 
  private:
   void sum_linear_rows(Block& block, const Block::Slots& slots);
@@ -32,6 +34,7 @@ class Looks {
   const Network& network_;
   const Kernels& kernels_;
   Block::Slots unsure_, neighbours_;
+  std::array<int32_t, Block::kSlots> matches_{};
   std::array<bool, Block::kSlots> has_hidden_;
   Scratch<uint8_t> codes_;
   Scratch<int16_t> sums_;

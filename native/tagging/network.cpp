@@ -39,6 +39,7 @@ Network::Network(const Tensors& tensors)
   read_word_part(tensors);
   if (tensors.has("second.layers")) read_second_look(tensors);
   if (tensors.has("sparse.templates")) read_sparse_part(tensors);
+  if (tensors.has("support.query.weights")) read_support(tensors);
   lay_out_record();
 }
 
@@ -108,6 +109,8 @@ void Network::read_word_part(const Tensors& tensors) {
   word.values = Activation(tensors, "word.values", {false, word.width, 1});
   word.window_rows = Dense(tensors, "word.window", word.width, window_width, window_gain);
   word.linear_rows = Dense(tensors, "word.linear", word.width, linear_width, score_gain);
+  if (tensors.has("word.direct.keys"))
+    word.direct_rows = Table(tensors, "word.direct", window_width);
 }
 
 void Network::read_sparse_part(const Tensors& tensors) {
@@ -136,12 +139,21 @@ void Network::read_sparse_part(const Tensors& tensors) {
   }
 }
 
+void Network::read_support(const Tensors& tensors) {
+  require(word.has_layers && glance_sees_one_word(), "support needs a glance at one word's values");
+  support.emplace(tensors, word.width, tags, score_gain);
+  reach = std::max(reach, kSupportRadius);
+  widest = std::max(widest, kSupportWidth + 1);
+}
+
 // What a glance reads comes first, so that an easy word touches few cache lines.
 void Network::lay_out_record() {
   size_t at = sizeof(RecordHead);
   const auto take = [&at](size_t bytes) { return (at += bytes) - bytes; };
   record.linear.multipliers_at = take(places(record.linear) * sizeof(int16_t));
   record.window.multipliers_at = take(places(record.window) * sizeof(int16_t));
+  record.support.keys_at = take(support ? kSupportWidth : 0);
+  record.support.query_at = take(support ? kSupportWidth : 0);
   record.linear.rows_at = take(places(record.linear) * record.linear.width);
   record.window.rows_at = take(places(record.window) * record.window.width);
   record.values_at = take(second ? word.width : 0);

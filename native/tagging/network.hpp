@@ -6,6 +6,7 @@
 #include "tagging/feature_template.hpp"
 #include "tagging/layers.hpp"
 #include "tagging/lexicon.hpp"
+#include "tagging/support.hpp"
 
 namespace hinshi {
 
@@ -29,6 +30,7 @@ struct WordPart {
   Activation input, values;
   Layer mix;
   Dense unmix, window_rows, linear_rows;
+  Table direct_rows;  // what the commonest words, by kLower, add to their rows of layer 1
 };
 
 struct SparsePart {
@@ -53,12 +55,23 @@ struct SecondLook : LookLayers {
 
 // The start of the record that holds all that depends on one word alone.
 struct RecordHead {
+  static RecordHead of(const uint8_t* record) {
+    RecordHead head;
+    std::memcpy(&head, record, sizeof head);
+    return head;
+  }
+
   uint32_t constraint;
-  Pair sure_pair;  // if a glance sees the word alone and is sure of it; otherwise kNoPair
+
+  // Where a glance sees the word alone, its verdict.
+  Pair pair;  // kNoPair if no lead would do
+  uint16_t lead;
+  QueryScale query;
 };
 
 // Where the rest of a record is.
 struct RecordLayout {
+  SupportRows support;
   WindowRows linear, window;
   size_t values_at, attributes_at, size;
 };
@@ -95,6 +108,7 @@ class Network {
 
   WordPart word;
   SparsePart sparse;
+  std::optional<Support> support;
   Activation first_pooling;
   LookLayers first;
   std::optional<SecondLook> second;
@@ -110,6 +124,7 @@ class Network {
   void read_look(const Tensors& tensors, const std::string& name, size_t inputs, size_t from_layer,
                  LookLayers& look);
   void read_word_part(const Tensors& tensors);
+  void read_support(const Tensors& tensors);
   void read_sparse_part(const Tensors& tensors);
   void lay_out_record();
 

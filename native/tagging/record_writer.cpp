@@ -14,6 +14,7 @@ RecordWriter::RecordWriter(const Network& network, const Lexicon& lexicon, const
       window_rows_(network.widest),
       linear_rows_(network.widest),
       codes_(network.widest),
+      keys_(kSupportWidth),
       scores_(network.score_count) {}
 
 void RecordWriter::write(const std::vector<NewWord>& words) {
@@ -26,7 +27,9 @@ void RecordWriter::write(const std::vector<NewWord>& words) {
       const uint32_t at = sparse.ambiguous_forms.find(attributes[kForm]);
       attributes[kAmbiguityClass] =
           at == KeyIndex::kAbsent ? kUnseenKey : sparse.ambiguity_classes[at];
-      constraints_[i] = lexicon_.constraint_of(form);
+      // Written now, since prefetching from a page that was never touched is slow.
+      const RecordHead head{lexicon_.constraint_of(form), TagSet::kNoPair, 0, {}};
+      std::memcpy(record, &head, sizeof head);
       for (const auto& source : network_.word.sources) {
         source.table.index.prefetch_start(attributes[source.attribute]);
       }
@@ -34,7 +37,6 @@ void RecordWriter::write(const std::vector<NewWord>& words) {
     }
     look_up_values(count);
     finish(count);
-    write_heads(count);
   }
 }
 
@@ -92,6 +94,7 @@ void RecordWriter::finish(size_t count) {
   for (size_t i = 0; i < count; ++i) {
     uint8_t* record = records_[i];
     add_sparse_rows(attributes_[i], linear_rows_[i]);
+    add_direct_rows(attributes_[i], window_rows_[i]);
     store(layout.linear, linear_rows_[i], record);
     store(layout.window, window_rows_[i], record);
     if (network_.second) std::memcpy(record + layout.values_at, codes_[i], word.width);
@@ -99,20 +102,34 @@ void RecordWriter::finish(size_t count) {
       std::memcpy(record + layout.attributes_at, &attributes_[i], sizeof(Attributes));
     }
   }
+  if (network_.glance_sees_one_word()) glance(count);
 }
 
-void RecordWriter::write_heads(size_t count) {
-  const bool can_glance = network_.glance_sees_one_word();
-  for (size_t i = 0; can_glance && i < count; ++i) {
+// Takes the words' values from `codes_`.
+void RecordWriter::glance(size_t count) {
+  const auto& support = network_.support;
+  const SupportRows layout = network_.record.support;
+  Scratch<float>& outputs = window_rows_;
+  for (size_t i = 0; i < count; ++i) {
     kernels_.sum_window(network_.record.linear, &records_[i], scores_[i]);
   }
+  if (support) {
+    kernels_.multiply(support->keys.dense.matrix(), codes_, count, outputs);
+    kernels_.pool_floats(support->keys.activation.pooling(), outputs, count, keys_);
+    kernels_.multiply(support->queries.matrix(), codes_, count, outputs);
+  }
   for (size_t i = 0; i < count; ++i) {
-    RecordHead head{constraints_[i], TagSet::kNoPair};
-    if (can_glance) {
-      head.sure_pair = network_.sure_pair(network_.rank(kernels_, scores_[i]),
-                                          network_.first.margin, head.constraint);
+    uint8_t* record = records_[i];
+    const Ranking best = network_.rank(kernels_, scores_[i]);
+    RecordHead head = RecordHead::of(record);
+    head.pair = network_.sure_pair(best, 0, head.constraint);
+    head.lead = static_cast<uint16_t>(best.margin);
+    if (support) {
+      std::memcpy(record + layout.keys_at, keys_[i], kSupportWidth);
+      head.query = support->store_query(kernels_, outputs[i], best,
+                                        reinterpret_cast<int8_t*>(record + layout.query_at));
     }
-    std::memcpy(records_[i], &head, sizeof head);
+    std::memcpy(record, &head, sizeof head);
   }
 }
 
@@ -140,6 +157,14 @@ void RecordWriter::add_sparse_rows(const Attributes& attributes, float* linear_r
     kernels_.add_scaled(weights.rows.row(at), weights.scales[at] * network_.score_gain,
                         layout.width, linear_rows + place * layout.width);
   }
+}
+
+void RecordWriter::add_direct_rows(const Attributes& attributes, float* window_rows) const {
+  const Table& table = network_.word.direct_rows;
+  const uint32_t at = table.index.find(attributes[kLower]);
+  if (at == KeyIndex::kAbsent) return;
+  kernels_.add_scaled(table.rows.row(at), table.scales[at] * network_.window_gain,
+                      table.rows.columns(), window_rows);
 }
 
 void RecordWriter::store(const WindowRows& layout, const float* rows, uint8_t* record) const {

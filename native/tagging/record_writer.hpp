@@ -21,9 +21,10 @@ class RecordWriter {
  private:
   void look_up_values(size_t count);
   void finish(size_t count);
-  void write_heads(size_t count);
+  void glance(size_t count);
   void mix_values(size_t count);
   void add_sparse_rows(const Attributes& attributes, float* linear_rows) const;
+  void add_direct_rows(const Attributes& attributes, float* window_rows) const;
   void store(const WindowRows& layout, const float* rows, uint8_t* record) const;
 
   const Network& network_;
@@ -31,10 +32,9 @@ class RecordWriter {
   const Kernels& kernels_;
   std::array<Attributes, kScratchRows> attributes_;
   std::array<uint8_t*, kScratchRows> records_;
-  std::array<uint32_t, kScratchRows> constraints_;
   std::vector<uint32_t> table_rows_;
   Scratch<float> values_, window_rows_, linear_rows_;
-  Scratch<uint8_t> codes_;
+  Scratch<uint8_t> codes_, keys_;
   Scratch<int16_t> scores_;
 };
 

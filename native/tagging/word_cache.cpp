@@ -12,13 +12,13 @@ constexpr size_t kBudgetBytes = 20 << 20;
 }  // namespace
 
 WordId WordId::of_long(std::string_view word) {
-  Hash low(word.size()), high(~word.size());
+  Hash start(word.size()), rest(~word.size());
   for (size_t at = 0; at < word.size(); at += sizeof(uint64_t)) {
-    uint64_t bytes = 0;
-    std::memcpy(&bytes, word.data() + at, std::min(sizeof bytes, word.size() - at));
-    high.add(bytes + low.add(bytes).state());
+    uint64_t bytes;  // The last ones may overlap those before them.
+    std::memcpy(&bytes, word.data() + std::min(at, word.size() - sizeof bytes), sizeof bytes);
+    rest.add(bytes + start.add(bytes).state());
   }
-  return {low.state(), high.state() | uint64_t{0xFF} << 56};
+  return {start.state(), rest.finish() | 1u << 31};
 }
 
 WordCache::WordCache(size_t record_size, size_t most_new_words)
@@ -29,7 +29,7 @@ WordCache::WordCache(size_t record_size, size_t most_new_words)
       free_records_(capacity_),
       // Left untouched, so that only the records in use become resident. Kernels read ahead.
       lines_(new Line[capacity_ * record_size / sizeof(Line) + 1]) {
-  for (size_t at = 0; at < capacity_; ++at) free_records_[at] = uint32_t(capacity_ - 1 - at);
+  for (size_t at = 0; at < capacity_; ++at) free_records_[at] = uint16_t(capacity_ - 1 - at);
 }
 
 // Drops the least used quarter, and ages the rest so that old favourites can go too.
@@ -38,7 +38,7 @@ void WordCache::make_room() {
   std::vector<Entry> held;
   held.reserve(capacity_);
   for (Entry& entry : entries_) {
-    if (!entry.id.is_empty()) held.push_back(entry);
+    if (!entry.is_empty()) held.push_back(entry);
     entry = {};
   }
   const auto kept = held.begin() + capacity_ / 4;
@@ -46,7 +46,8 @@ void WordCache::make_room() {
                    [](const Entry& a, const Entry& b) { return a.uses < b.uses; });
   for (auto entry = held.begin(); entry != kept; ++entry) free_records_.push_back(entry->record);
   for (auto entry = kept; entry != held.end(); ++entry) {
-    probe(entry->id) = {entry->id, entry->record, entry->uses * 7 / 8};
+    entry->uses = static_cast<uint16_t>(entry->uses * 7 / 8);
+    probe({entry->start, entry->rest}) = *entry;
   }
 }
 

@@ -10,27 +10,30 @@
 
 namespace hinshi {
 
-// A word of up to 15 bytes itself, with its length; a 120-bit hash of a longer one.
+// A word of up to 11 bytes itself, with its length; a 95-bit hash of a longer one.
 struct WordId {
-  uint64_t low, high;
+  uint64_t start;
+  uint32_t rest;  // never 0
 
   // `word` must come from `Sentences`, which allows reading past its end.
   static WordId of(std::string_view word) {
-    if (word.size() >= sizeof(WordId)) return of_long(word);
+    if (word.size() > kExactBytes) return of_long(word);
     static constexpr uint8_t kMasks[32] = {255, 255, 255, 255, 255, 255, 255, 255,
                                            255, 255, 255, 255, 255, 255, 255, 255};
-    WordId id, mask;
-    std::memcpy(&id, word.data(), sizeof id);
-    std::memcpy(&mask, kMasks + sizeof mask - word.size(), sizeof mask);
-    return {id.low & mask.low, (id.high & mask.high) | uint64_t{word.size() + 1} << 56};
-  }
-
-  bool is_empty() const { return high == 0; }
-  bool operator==(const WordId& other) const {
-    return ((low ^ other.low) | (high ^ other.high)) == 0;
+    const WordId bytes = read(word.data()), mask = read(kMasks + 16 - word.size());
+    const auto length = static_cast<uint32_t>(word.size() + 1);
+    return {bytes.start & mask.start, (bytes.rest & mask.rest) | length << 24};
   }
 
  private:
+  static constexpr size_t kExactBytes = 11;
+
+  static WordId read(const void* bytes) {
+    WordId id;
+    std::memcpy(&id.start, bytes, sizeof id.start);
+    std::memcpy(&id.rest, static_cast<const char*>(bytes) + sizeof id.start, sizeof id.rest);
+    return id;
+  }
   static WordId of_long(std::string_view word);
 };
 
@@ -51,9 +54,9 @@ class WordCache {
 
   Found find(WordId id) {
     Entry& entry = probe(id);
-    const bool is_new = entry.id.is_empty();
+    const bool is_new = entry.is_empty();
     if (is_new) {
-      entry = {id, free_records_.back(), 0};
+      entry = {id.start, id.rest, free_records_.back(), 0};
       free_records_.pop_back();
     }
     entry.uses += entry.uses < UINT16_MAX;
@@ -61,9 +64,13 @@ class WordCache {
   }
 
  private:
-  struct Entry {
-    WordId id;
-    uint32_t record, uses;
+  struct alignas(16) Entry {
+    uint64_t start;  // these two are a WordId
+    uint32_t rest;
+    uint16_t record, uses;
+
+    bool is_empty() const { return rest == 0; }
+    bool holds(WordId id) const { return ((start ^ id.start) | (rest ^ id.rest)) == 0; }
   };
   struct alignas(64) Line {
     uint8_t bytes[64];
@@ -73,19 +80,19 @@ class WordCache {
   static constexpr size_t kEntryCount = size_t{1} << kEntryBits;
 
   static size_t home(WordId id) {
-    const uint64_t mixed = (id.low ^ id.low >> 29 ^ id.high * 0xD6E8FEB86659FD93);
+    const uint64_t mixed = (id.start ^ id.start >> 29 ^ id.rest * 0xD6E8FEB86659FD93);
     return mixed * 0x9E3779B97F4A7C15 >> (64 - kEntryBits);
   }
 
   Entry& probe(WordId id) {
     size_t at = home(id);
-    while (!(entries_[at].id == id) && !entries_[at].id.is_empty()) at = (at + 1) % kEntryCount;
+    while (!entries_[at].holds(id) && !entries_[at].is_empty()) at = (at + 1) % kEntryCount;
     return entries_[at];
   }
 
   size_t record_size_, most_new_words_, capacity_;
   std::vector<Entry> entries_;
-  std::vector<uint32_t> free_records_;
+  std::vector<uint16_t> free_records_;
   std::unique_ptr<Line[]> lines_;
 };
 

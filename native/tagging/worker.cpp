@@ -62,15 +62,17 @@ void Worker::add_boundary() {
 
 void Worker::run_block(const Sentences& sentences, Tagged& out) {
   find_records(sentences);
-  if (network_.glance_sees_one_word() && out.confidence.empty()) {
+  if (network_.glance_sees_one_word()) {
     looks_.recall_glance(block_);
+    looks_.look_closer(block_);
+    if (!out.confidence.empty()) looks_.score_recalled(block_);
   } else {
     looks_.sum_linear_rows(block_);
     if (network_.sparse.needs_attributes()) sparse_.add_word_features(block_);
     looks_.glance(block_);
+    looks_.look_closer(block_);
+    if (!network_.sparse.of_history.empty()) decode_from_the_left();
   }
-  looks_.look_closer(block_);
-  if (!network_.sparse.of_history.empty()) decode_from_the_left();
   for (size_t piece = 0; piece < pieces_.size(); ++piece) hand_over(piece, out);
   pieces_.clear();
   block_.sentences.clear();
@@ -89,8 +91,12 @@ void Worker::find_records(const Sentences& sentences) {
   for (const Slot slot : block_.words) {
     const auto [record, is_new] = cache_.find(ids_[slot]);
     block_.records[slot] = record;
-    prefetch(record);
-    if (is_new) new_words_.push_back({sentences.word(word_at(slot)), record});
+    if (is_new) {
+      new_words_.push_back({sentences.word(word_at(slot)), record});
+    } else {
+      prefetch(record);
+      prefetch(record + 64);
+    }
   }
   writer_.write(new_words_);
 }

@@ -1,13 +1,15 @@
 """Write the CC0 vectors of spaCy's en_core_web_lg as a word2vec binary file.
 
 There is one entry for each lower-cased word, the most useful first, so that any number of
-leading entries makes a good vocabulary.
+leading entries makes a good vocabulary. spaCy's vectors ignore case, so each one is followed by
+what the order of spaCy's words tells: how common the word is in each case, and with each ending.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -26,6 +28,10 @@ from recipes.words import lines_of_words
 # Of the words that the text lacks, only these are kept. Tokenising splits hyphenated words, and
 # the shape of a number, an address or a run of punctuation says more than its vector does.
 PLAIN_WORD = re.compile(r"(?!.*(.)\1{3})[^\W\d_]{1,24}")
+
+# A verb's relatives end in -ed and -ing, a noun's in -s, and an adjective's in -ly, -ness or -est.
+ENDINGS = ("s", "ed", "ing", "ly", "ness", "est")
+USAGE_VALUES = 5 + len(ENDINGS)
 
 
 def find_vocabulary(package: Path) -> Path:
@@ -61,17 +67,38 @@ def choose_words(rows: Mapping[str, int], counts: Counter[str]) -> dict[str, lis
     return {word: spellings[word] for word in sorted(words, key=lambda word: -totals[word])}
 
 
+def relatives(word: str, ending: str) -> list[str]:
+    """The ways in which English may spell `word` with `ending`."""
+    stems = [word, word + word[-1], word + "e", word.removesuffix("e")]
+    if word.endswith("y"):
+        stems += [word[:-1] + "i", word[:-1] + "ie"]
+    return [stem + ending for stem in stems]
+
+
+def usage(word: str, spellings: Sequence[str], commonness: Mapping[str, float]) -> list[float]:
+    """How common the word is, and against that each of its cases and relatives."""
+    usual = [word, word.capitalize(), word.upper()]
+    groups = [[spelling] for spelling in usual] + [[s for s in spellings if s not in usual]]
+    groups += [relatives(word, ending) for ending in ENDINGS]
+    own = max(commonness[spelling] for spelling in spellings)
+    others = [max([0, *(commonness.get(each, 0) for each in group)]) for group in groups]
+    return [own / 2, *(min(max(2 + (other - own) / 2, 0), 3) * (other > 0) for other in others)]
+
+
 def write_vectors(package: Path, text: Path, treebanks: Sequence[Path], output: Path) -> int:
     vocabulary = find_vocabulary(package)
     rows, values = read_rows(vocabulary), np.load(vocabulary / "vectors")
     counts = count_spellings(text, treebanks)
     words = choose_words(rows, counts)
+    commonness = {each: math.log((len(rows) + 1) / rank) for rank, each in enumerate(rows, 1)}
+    width = values.shape[1] + USAGE_VALUES
     with replacing(output) as file:
-        file.write(b"%d %d\n" % (len(words), values.shape[1]))
+        file.write(b"%d %d\n" % (len(words), width))
         for word, spellings in words.items():
             weights = np.array([counts[spelling] for spelling in spellings], np.float32)
             weights[0] += 1  # With no count to go by, spaCy's most frequent spelling decides.
             vector = weights / weights.sum() @ values[[rows[spelling] for spelling in spellings]]
+            vector = np.append(vector, usage(word, spellings, commonness))
             file.write(b"%b %b\n" % (word.encode(), vector.astype("<f4").tobytes()))
     return len(words)
 

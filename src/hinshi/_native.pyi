@@ -47,6 +47,8 @@ UNSEEN_KEY: int
 FIRST_TAG_KEY: int
 LONGEST_REACH: int
 LONGEST_PIECE: int
+SUPPORT_RADIUS: int
+SUPPORT_WIDTH: int
 
 def write_attributes(words: Iterable[str], out: Any) -> None: ...
 def write_features(tensors: Tensors, attributes: Any, neighbours: Any, out: Any) -> None: ...

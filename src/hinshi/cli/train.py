@@ -23,7 +23,13 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     add("--settings", metavar="JSON", help="a file of changes to the preset, as tune writes")
     add("--vectors", action="append", default=[], metavar="FILE", help="word2vec or GloVe vectors")
     add("--text", action="append", default=[], metavar="FILE", help="unlabelled text")
-    add("--from", dest="format", choices=TAGGED_FORMATS, help="default: told by the content")
+    add(
+        "--from",
+        dest="format",
+        type=str.lower,
+        choices=TAGGED_FORMATS,
+        help="default: told by the content",
+    )
     add("--encoding", help="of all the text files (default: utf-8)")
     add("--seed", type=_seed, default=0, help="the same seed gives the same model (default: 0)")
 

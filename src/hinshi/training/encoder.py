@@ -64,6 +64,7 @@ class Inputs:
     """A batch. Words and their distinct forms are counted from 1, with 0 for the boundary."""
 
     parts: list[PartInputs]  # a row for each distinct form
+    direct: Rows  # for the boundary and each distinct form, its direct rows, 0 for none
     attributes: Keys  # a row for the boundary and each word
     windows: Rows  # for each word, the words around it
     form_windows: Tensor  # the same as distinct forms
@@ -78,6 +79,7 @@ class Encoder:
     feature_keys: Keys = field(default_factory=lambda: NO_KEYS)
     ambiguous_forms: Keys = field(default_factory=lambda: NO_KEYS)
     ambiguity_classes: Keys = field(default_factory=lambda: NO_KEYS.reshape(FOLDS + 1, 0))
+    direct_keys: Keys = field(default_factory=lambda: NO_KEYS)
 
     def encode(
         self,
@@ -96,6 +98,7 @@ class Encoder:
         windows = windows_of(lengths)
         return Inputs(
             [part.encode(visible, fold) for part in self.parts],
+            np.insert(rows_of(self.direct_keys, visible[:, COLUMN_OF["lower"]]), 0, 0),
             attributes[numbers],
             windows,
             torch.from_numpy(numbers[windows]),

@@ -34,6 +34,10 @@ def report_to_stderr(message: str) -> None:
         print(message, file=sys.stderr, flush=True)
 
 
+def say_nothing(message: str) -> None:
+    pass
+
+
 def run_epochs(
     trainer: Trainer,
     assembler: Assembler,
@@ -42,7 +46,7 @@ def run_epochs(
     report: Report | None,
     on_epoch: OnEpoch | None,
 ) -> Model:
-    say, epochs = report or (lambda message: None), trainer.settings.epochs
+    say, epochs = report or say_nothing, trainer.settings.epochs
 
     def keep_best() -> Model:
         model = assembler.best_model()

@@ -14,7 +14,7 @@ from hinshi.training.arrays import Arrays
 from hinshi.training.encoder import Inputs, Part
 from hinshi.training.examples import ALL_FOLDS
 from hinshi.training.keys import COLUMN_OF, Keys, rows_of
-from hinshi.training.network import Network, PartValues
+from hinshi.training.network import DIRECT_GAIN, Network, PartValues
 from hinshi.training.prediction import DevSet, predict
 from hinshi.training.quantisation import Coding, Floats, quantise_dense, quantise_table
 from hinshi.training.settings import Settings
@@ -51,6 +51,11 @@ def export(network: Network, sample: Iterable[Inputs], dev: DevSet) -> Arrays:
     for name, layer, inputs in dense_layers(network):
         coding = Coding.joined([codings[each] for each in inputs])
         arrays |= quantise_dense(name, _floats(layer.weight), _floats(layer.bias), coding)
+    if settings.direct_words:
+        rows = _floats(network.direct.rows[1:] * DIRECT_GAIN)
+        arrays |= quantise_table("word.direct", network.encoder.direct_keys, rows)
+    if settings.support:
+        arrays["support.query_of_tag"] = _floats(network.support.query_of_tag)
     if settings.templates:
         arrays |= _sparse_arrays(network, score_gain)
     return arrays
@@ -64,6 +69,9 @@ def dense_layers(network: Network) -> Iterator[tuple[str, nn.Linear, list[str]]]
         yield "word.unmix", network.unmix, ["word.mix"]
         yield "word.window", network.window, ["word.values"]
         yield "word.linear", network.linear, ["word.values"]
+    if settings.support:
+        yield "support.keys", network.support.keys, ["word.values"]
+        yield "support.query", network.support.query, ["word.values"]
     looks = {"first": (network.first, list[str]())}
     if settings.second_layers:
         hidden = [f"first.{len(settings.layers) - 1}"] * (2 * settings.hidden_radius + 1)

@@ -14,9 +14,12 @@ from hinshi.training.keys import REACH
 from hinshi.training.labels import NO_PAIR, TagSet
 from hinshi.training.layers import Look, RowSum, around, dropout, sum_window
 from hinshi.training.settings import Settings
+from hinshi.training.support import Support, best_tags
 
 # The second look also trains on words a little surer than those it will get.
 TRAINING_MARGIN = 1.5
+# Layer 1's rows are larger than a word's values, and must be learnt at the same rate.
+DIRECT_GAIN = 2
 
 
 @dataclass
@@ -24,6 +27,7 @@ class Scores:
     """Every look's scores, UPOS then XPOS, each without those for tag history."""
 
     glance: Tensor
+    support: Tensor  # for each word, what its neighbours add to the glance's lead
     first: Tensor
     history: Tensor
     second: Tensor
@@ -81,10 +85,14 @@ class Network(nn.Module):
                 width, (2 * settings.window_radius + 1) * settings.layers[0].width
             )
             self.linear = nn.Linear(width, (2 * settings.linear_radius + 1) * scores)
+        if settings.direct_words:
+            self.direct = RowSum(len(encoder.direct_keys), self.window.out_features)
         self.sparse = RowSum(len(encoder.feature_keys), scores)
         self.score_bias = nn.Parameter(torch.zeros(scores))
         self.window_bias = nn.Parameter(torch.zeros(settings.layers[0].width))
         self.first = Look(None, settings.layers, scores)
+        if settings.support:
+            self.support = Support(width, scores)
         if settings.second_layers:
             hidden = (2 * settings.hidden_radius + 1) * settings.layers[-1].units
             values = (2 * settings.values_radius + 2) * width
@@ -101,6 +109,8 @@ class Network(nn.Module):
             activations["word.mix"] = self.mix(values).relu()
             activations["word.values"] = values = values + self.unmix(activations["word.mix"])
             rows = self.window(values)
+            if settings.direct_words:
+                rows = rows.add(self.direct(inputs.direct[:, None])[0], alpha=DIRECT_GAIN)
             glance = glance + sum_window(self.linear(values), windows, settings.linear_radius)
         else:
             rows = values
@@ -109,6 +119,11 @@ class Network(nn.Module):
         activations |= {f"first.{depth}": units for depth, units in enumerate(hidden)}
         first = glance + added
 
+        support = torch.zeros(len(glance))
+        if settings.support:
+            tags = best_tags(glance, self.tags.sizes)
+            support, activations["support.keys"] = self.support(values, windows, tags)
+
         second, words = first[:0], torch.zeros(0, dtype=torch.int64)
         if settings.second_layers:
             margin = settings.second_margin + TRAINING_MARGIN * self.training
@@ -116,7 +131,7 @@ class Network(nn.Module):
             added, hidden = self.second(self.context(inputs, words, values, hidden[-1]))
             activations |= {f"second.{depth}": units for depth, units in enumerate(hidden)}
             second = first[words] + added
-        return Scores(glance, first, history, second, words, activations)
+        return Scores(glance, support, first, history, second, words, activations)
 
     def parameter_count(self) -> int:
         """The weights and biases of the layers, without the tables of words and features."""
@@ -156,7 +171,7 @@ class Network(nn.Module):
         ]
         return torch.cat(pieces, 1)
 
-    def is_unsure(self, scores: Tensor, margin: float) -> Tensor:
+    def is_unsure(self, scores: Tensor, margin: float | Tensor) -> Tensor:
         """Where a runner-up is within `margin`, or the best tags are no pair."""
         columns = scores.detach().split(self.tags.sizes, 1)
         best = [column.max(1, keepdim=True) for column in columns]

@@ -1,4 +1,4 @@
-"""FTRL-Proximal and Adam. Both touch only the rows in use of a table with a sparse gradient."""
+"""FTRL-Proximal, Adam and SOAP. Of a table with a sparse gradient, they touch the rows in use."""
 
 from __future__ import annotations
 
@@ -73,6 +73,8 @@ class Adam(RowOptimiser):
     """Adam, with `l2` as a decoupled weight decay."""
 
     BETAS = 0.9, 0.99
+    # Gradients are sums over words, so this floor mutes those of words that are long learnt.
+    FLOOR = 1e-3
 
     def __init__(self, parameters: Iterable[Any], lr: float, l2: float = 0) -> None:
         super().__init__(parameters, {"lr": lr, "l2": l2})
@@ -86,6 +88,50 @@ class Adam(RowOptimiser):
         first_share, second_share = (1 - beta ** group["steps"] for beta in self.BETAS)
         if group["l2"]:
             w.mul_(1 - group["lr"] * group["l2"])
-        # Gradients are sums over words, so this floor mutes those of words that are long learnt.
-        spread = second.sqrt().add_(1e-3)
+        spread = second.sqrt().add_(self.FLOOR)
         w.addcdiv_(first, spread, value=-group["lr"] * second_share**0.5 / first_share)
+
+
+class Soap(Adam):
+    """Adam along the principal axes of each matrix's gradients (Vyas et al., 2024).
+
+    A layer's inputs are strongly correlated, which slows plain Adam down. A small network, with
+    no units to spare, gains most.
+    """
+
+    MOMENTUM = 0.95
+    COVARIANCE_DECAY = 0.99
+    STEPS_BETWEEN_TURNS = 40
+    LONGEST_SIDE = 1024  # The axes of a longer one cost more than they gain.
+
+    def _step(self, weights: Tensor, gradient: Tensor, group: Group) -> None:
+        if gradient.is_sparse or weights.ndim != 2 or max(weights.shape) > self.LONGEST_SIDE:
+            super()._step(weights, gradient, group)
+            return
+        state, steps = self.state[weights], group["steps"]
+        if not state:
+            state["first"], state["second"] = self.start(weights, group)
+            state["covariances"] = [torch.zeros(side, side) for side in weights.shape]
+            state["axes"] = [torch.eye(side) for side in weights.shape]
+        if steps % 2:  # They change slowly.
+            for covariance, each in zip(state["covariances"], (gradient, gradient.T), strict=True):
+                covariance.addmm_(each, each.T, beta=self.COVARIANCE_DECAY**2)
+        if steps % self.STEPS_BETWEEN_TURNS == 0 or steps.bit_count() == 1:
+            self._turn_axes(state)
+
+        left, right = state["axes"]
+        first = state["first"].lerp_(gradient, 1 - self.MOMENTUM)
+        second = state["second"].lerp_((left.T @ gradient @ right).square_(), 1 - self.BETAS[1])
+        direction = left @ (left.T @ first @ right).div_(second.sqrt().add_(self.FLOOR)) @ right.T
+        correction = (1 - self.BETAS[1] ** steps) ** 0.5 / (1 - self.MOMENTUM**steps)
+        weights.mul_(1 - group["lr"] * group["l2"]).sub_(direction, alpha=group["lr"] * correction)
+
+    @staticmethod
+    def _turn_axes(state: dict[str, Any]) -> None:
+        """One round of power iteration, with the axes kept in order of their variance."""
+        for side, axes in enumerate(state["axes"]):
+            stretched = state["covariances"][side] @ axes
+            order = (stretched * axes).sum(0).argsort(descending=True, stable=True)
+            state["second"] = state["second"].index_select(side, order)
+            # An axis with no variance yet stays where it is.
+            axes.copy_(torch.linalg.qr((stretched + 1e-6 * axes)[:, order]).Q)

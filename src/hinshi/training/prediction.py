@@ -17,6 +17,7 @@ from hinshi.training.examples import LONGEST_EXAMPLE, grouped
 from hinshi.training.keys import REACH
 from hinshi.training.labels import COLUMNS, NO_PAIR, TagSet, foreign_tags
 from hinshi.training.network import Network
+from hinshi.training.support import best_tags
 
 GLANCE, FIRST_LOOK, SECOND_LOOK = range(3)
 
@@ -52,8 +53,12 @@ def _predict_batch(network: Network, sentences: list[Sequence[str]]) -> Predicti
     final, looks = scores.first.clone(), np.full(len(pairs), FIRST_LOOK)
     final[scores.second_words], looks[scores.second_words.numpy()] = scores.second, SECOND_LOOK
     if settings.first_margin is not None:
-        sure = ~network.is_unsure(scores.glance, settings.first_margin)
-        final[sure], looks[sure.numpy()] = scores.glance[sure], GLANCE
+        support = scores.support[:, None]
+        sure = ~network.is_unsure(scores.glance, settings.first_margin - support)
+        glance = scores.glance.scatter_add(
+            1, best_tags(scores.glance, tags.sizes), support.expand(-1, 2)
+        )
+        final[sure], looks[sure.numpy()] = glance[sure], GLANCE
 
     # Each round settles at least one more word from the left, and most settle at once. The end
     # is what greedy decoding gives, without a step for every word.

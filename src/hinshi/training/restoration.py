@@ -20,7 +20,7 @@ from hinshi.training.examples import FOLDS
 from hinshi.training.export import dense_layers
 from hinshi.training.keys import NO_KEYS, Templates
 from hinshi.training.labels import COLUMNS, TagCollector, TagSet, foreign_tags
-from hinshi.training.network import Network, PartValues
+from hinshi.training.network import DIRECT_GAIN, Network, PartValues
 from hinshi.training.presets import ADAPTING
 from hinshi.training.quantisation import Coding, Floats, restore_dense, restore_table
 from hinshi.training.selection import empty_parts, frequent_features, learned_keys, part_of
@@ -29,15 +29,8 @@ from hinshi.training.sources import is_tagged
 
 # What adapting cannot change, as the model's weights depend on it.
 SHAPE_SETTINGS = (
-    *(
-        "word_values",
-        "rare_values",
-        "spelling_values",
-        "mix_units",
-        "templates",
-        "layers",
-        "second_layers",
-    ),
+    *("word_values", "rare_values", "spelling_values", "mix_units", "direct_words"),
+    *("templates", "layers", "support", "second_layers"),
     *("linear_radius", "window_radius", "hidden_radius", "values_radius"),
 )
 
@@ -109,6 +102,10 @@ def restore(model: Model, settings: Settings, data: TrainingData) -> Network:
         keys, rows = restore_table(arrays, f"word.table{number}")
         places = part.first_rows()[attribute] + part.learned[attribute].searchsorted(keys)
         module.learned.rows[places, : rows.shape[1]] = torch.from_numpy(rows)
+    if settings.direct_words:
+        _set(network.direct.rows[1:], restore_table(arrays, "word.direct")[1] / DIRECT_GAIN)
+    if settings.support:
+        _set(network.support.query_of_tag, widened(arrays["support.query_of_tag"]))
     if settings.templates:
         keys, rows = restore_table(arrays, "sparse")
         places = 1 + network.encoder.feature_keys.searchsorted(keys)
@@ -130,6 +127,7 @@ def _encoder(arrays: Arrays, settings: Settings, data: TrainingData) -> Encoder:
     classes = np.tile(arrays.get("ambiguity.classes", NO_KEYS), (FOLDS + 1, 1))
     forms = arrays.get("ambiguity.keys", NO_KEYS)
     encoder = Encoder(parts, Templates(settings.templates), NO_KEYS, forms, classes)
+    encoder.direct_keys = arrays.get("word.direct.keys", NO_KEYS)
     if settings.templates:
         encoder.feature_keys = np.union1d(arrays["sparse.keys"], frequent_features(encoder, data))
     return encoder

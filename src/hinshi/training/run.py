@@ -18,7 +18,14 @@ from hinshi.training import restoration
 from hinshi.training.arrays import Arrays
 from hinshi.training.assembly import Assembler
 from hinshi.training.data import TrainingData
-from hinshi.training.epochs import Checkpoint, OnEpoch, Report, report_to_stderr, run_epochs
+from hinshi.training.epochs import (
+    Checkpoint,
+    OnEpoch,
+    Report,
+    report_to_stderr,
+    run_epochs,
+    say_nothing,
+)
 from hinshi.training.labels import TagCollector
 from hinshi.training.lemmas import learn_lemmatiser
 from hinshi.training.network import Network
@@ -57,7 +64,7 @@ def train(
     `settings` holds changes to the preset. `raw_text=False` leaves out the tokeniser and lemmas.
     `on_epoch` gets each epoch's number and dev accuracy, and may raise to stop the run.
     """
-    say = report or (lambda message: None)
+    say = report or say_nothing
     base = _base_model(init)
     sources = Sources.read(treebank, dev, (vectors, text, silver), format, encoding)
     if base and (sources.vectors or sources.text or preset != "default"):
@@ -123,7 +130,7 @@ def _new_network(
     settings: Settings, sources: Sources, data: TrainingData, raw_text: bool, seed: int, say: Report
 ) -> tuple[Network, Arrays]:
     """With the tensors of the tokeniser and the lemmatiser."""
-    embeddings = sources.embeddings(settings)
+    embeddings = list(sources.embeddings(settings))
     around = learn_segmenter(sources.everything, seed) if raw_text or sources.text else {}
     unlabelled = text_sentences(sources.text, around, sources.encoding)
     encoder = build_encoder(settings, data, embeddings, unlabelled, say)

@@ -27,6 +27,8 @@ from hinshi.training.statistics import Source
 from hinshi.training.vectors import Vectors
 
 MOST_AFFIX_ROWS = 6000
+# Direct rows have hundreds of weights, which a rarer word would only overfit.
+LEAST_DIRECT_COUNT = 50
 # Bounds training's memory, however many words and tags there are.
 MOST_SPARSE_WEIGHTS = 32_000_000
 
@@ -45,6 +47,8 @@ def build_encoder(
     for attribute, keys in learned_keys(settings, data.counts).items():
         part_of(attribute, parts).learned[attribute] = keys
     encoder = Encoder(parts, Templates(settings.templates))
+    if settings.direct_words:
+        encoder.direct_keys = commonest_words(data.counts, settings.direct_words)
     if settings.templates:
         encoder.ambiguous_forms, encoder.ambiguity_classes = statistics.ambiguity_classes(tagged)
         encoder.feature_keys = frequent_features(encoder, data)
@@ -80,6 +84,11 @@ def learned_keys(settings: Settings, counts: Counter[str]) -> dict[str, Keys]:
             ones = np.ones(len(keys), np.int64)
             learned[attribute] = most_frequent(keys, ones, 2, MOST_AFFIX_ROWS)
     return learned
+
+
+def commonest_words(counts: Counter[str], most: int) -> Keys:
+    keys = attributes_of(list(counts))[:, COLUMN_OF["lower"]]
+    return most_frequent(keys, np.array(list(counts.values())), LEAST_DIRECT_COUNT, most)
 
 
 def frequent_features(encoder: Encoder, data: TrainingData) -> Keys:

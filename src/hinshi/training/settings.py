@@ -50,6 +50,7 @@ class Settings:
     spelling_values: int = 0
     vector_units: int = 0
     mix_units: int = 0
+    direct_words: int = 0
 
     # The linear part
     templates: tuple[str, ...] = ()
@@ -59,6 +60,7 @@ class Settings:
     window_radius: int = 1
     layers: tuple[Layer, ...] = field(default_factory=lambda: (Layer("l2", 16, 8),))
     first_margin: float | None = None
+    support: bool = False
     second_layers: tuple[Layer, ...] = ()
     second_margin: float = 1.5
     hidden_radius: int = 4
@@ -89,7 +91,7 @@ class Settings:
             _check(isinstance(value, list | tuple), f"{name} must be a list")
             object.__setattr__(self, name, tuple(map(_layer, value) if "layers" in name else value))
         _check_choice("loss", self.loss, ("hinge", "softmax"))
-        _check_choice("optimiser", self.optimiser, ("ftrl", "adam"))
+        _check_choice("optimiser", self.optimiser, ("ftrl", "adam", "soap"))
         for block in self.blocks:
             _check_choice("blocks", block, BLOCKS)
         for attribute in self.learned:
@@ -111,7 +113,14 @@ class Settings:
             or (self.rare_values < self.word_values and "lower" in self.learned),
             "rare_values must be below word_values, and needs learned rows for lower",
         )
-        _check(self.has_word_layers or not self.second_layers, "second_layers needs word_values")
+        for name in ("second_layers", "direct_words"):
+            _check(self.has_word_layers or not getattr(self, name), f"{name} needs word_values")
+        _check(isinstance(self.support, bool), "support must be true or false")
+        _check(
+            not self.support
+            or (self.has_word_layers and not (self.linear_radius or self.templates)),
+            "support needs word_values, a linear_radius of 0 and no templates",
+        )
 
     @property
     def has_word_layers(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -61,9 +61,9 @@ class Sources:
         )
         return Sources(everything, *split, vectors, text, silver, encoding)
 
-    def embeddings(self, settings: Settings) -> list[Vectors]:
+    def embeddings(self, settings: Settings) -> Iterator[Vectors]:
         limit = VECTOR_SEARCH * settings.most_words
-        return [read_vectors(path, limit, self.encoding) for path in self.vectors]
+        return (read_vectors(path, limit, self.encoding) for path in self.vectors)
 
     def checksum(self) -> int:
         """Of all that a model depends on, so that no run resumes another's work."""

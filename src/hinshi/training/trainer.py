@@ -21,7 +21,7 @@ from hinshi.training.examples import shuffled_batches
 from hinshi.training.labels import COLUMNS, Labels
 from hinshi.training.losses import total_loss
 from hinshi.training.network import Network
-from hinshi.training.optimisers import Adam, Ftrl, RowOptimiser
+from hinshi.training.optimisers import Adam, Ftrl, RowOptimiser, Soap
 from hinshi.training.prediction import DevSet, predict
 from hinshi.training.recasing import recase
 
@@ -147,7 +147,7 @@ class Trainer:
         self._optimiser.step()
 
     def _set_rates(self, progress: float) -> None:
-        """Adam warms up, then falls to zero. FTRL slows down by itself."""
+        """Adam and SOAP warm up, then fall to zero. FTRL slows down by itself."""
         if isinstance(self._optimiser, Adam):
             for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):
                 group["lr"] = rate * min(progress / WARM_UP, 1 - progress)
@@ -162,6 +162,6 @@ def _optimiser(network: Network) -> RowOptimiser:
         }
         for is_sparse, rate in ((False, settings.rate), (True, settings.sparse_rate))
     ]
-    if settings.optimiser == "adam":
-        return Adam(groups, settings.rate, settings.l2)
-    return Ftrl(groups, settings.rate, settings.beta, settings.l1, settings.l2)
+    if settings.optimiser == "ftrl":
+        return Ftrl(groups, settings.rate, settings.beta, settings.l1, settings.l2)
+    return {"adam": Adam, "soap": Soap}[settings.optimiser](groups, settings.rate, settings.l2)

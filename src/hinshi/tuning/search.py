@@ -17,7 +17,7 @@ from hinshi.errors import HinshiError
 from hinshi.files import FilePath
 from hinshi.tagger import Tagger
 from hinshi.training.arrays import Arrays
-from hinshi.training.epochs import Report, report_to_stderr
+from hinshi.training.epochs import Report, report_to_stderr, say_nothing
 from hinshi.training.lemmas import learn_lemmatiser
 from hinshi.training.presets import preset_settings
 from hinshi.training.run import train
@@ -63,7 +63,7 @@ def tune(
     most_trials = trials or (math.inf if minutes else DEFAULT_TRIALS)
     base = with_changes(preset_settings(preset), settings)
     sources = Sources.read(treebank, dev, (vectors, text, ()), format, encoding)
-    output, say = Path(output), report or (lambda message: None)
+    output, say = Path(output), report or say_nothing
     sources.check_model_output(output, settings)
     for suffix in (".json", ".png"):
         sources.check_output(f"{output}{suffix}", settings)
@@ -74,7 +74,7 @@ def tune(
         say("The search replaces the layers, dropout and rates in the settings.")
 
     def learn_raw_text(pairs: Sequence[tuple[str, str]]) -> Arrays:
-        known_words = sources.embeddings(base)[0].words if sources.vectors else []
+        known_words = next(sources.embeddings(base)).words if sources.vectors else []
         lemmas = learn_lemmatiser(sources.everything, pairs, known_words)
         return learn_segmenter(sources.everything, seed) | lemmas
 

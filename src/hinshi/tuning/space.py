@@ -17,6 +17,7 @@ LATER_UNITS = (8, 16, 32, 64, 128)
 LATER_GROUPS = (4, 8, 16, 32)
 INPUT_DROPOUTS = (0.0, 0.2, 0.4)
 LAYER_DROPOUTS = (0.0, 0.2, 0.5)
+ADAM_RANGES = {"rate": (3e-4, 2e-2), "sparse_rate": (1e-3, 5e-2), "l2": (1e-3, 1.0)}
 RANGES = {
     "ftrl": {
         "rate": (0.005, 0.3),
@@ -25,7 +26,8 @@ RANGES = {
         "l1": (1e-4, 1.0),
         "l2": (1e-2, 100.0),
     },
-    "adam": {"rate": (3e-4, 2e-2), "sparse_rate": (1e-3, 5e-2), "l2": (1e-3, 1.0)},
+    "adam": ADAM_RANGES,
+    "soap": ADAM_RANGES,
 }
 
 
