@@ -35,6 +35,13 @@ def tag(tmp_path, monkeypatch, capsys):
     return lambda *arguments: (main(["tag", *arguments]), *capsys.readouterr())
 
 
+def test_parquet_without_its_extension_is_named(tag):
+    Path("posts.parquet").rename("posts")
+    status, _, error = tag("posts")
+    assert status != 0
+    assert "this is Parquet" in error
+
+
 def test_a_column_is_added_and_the_others_are_kept(tag):
     assert tag("posts.parquet", "-o", "posts.parquet") == (0, "", "")
     assert tag("posts.parquet", "--field", "words", "--into", "mine", "-o", "out.PQ")[0] == 0

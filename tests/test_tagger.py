@@ -24,7 +24,7 @@ def varied_sentences(count, seed=0):
     def word():
         if draw.random() < 0.5:
             return draw.choice(WORDS)
-        return "".join(draw.choices("abcdeilnorstuéA1-", k=draw.choice([3, 5, 8, 15, 16, 17])))
+        return "".join(draw.choices("abcdeilnorstuéA1-", k=draw.choice([3, 5, 8, 11, 12, 17])))
 
     return [[word() for _ in range(draw.randrange(25))] for _ in range(count)]
 
@@ -65,11 +65,45 @@ def test_a_long_sentence_is_tagged_throughout(tagger):
 
 
 def test_tags_depend_on_neither_threads_nor_what_came_before(tagger):
-    batch = varied_sentences(6000)
+    batch = varied_sentences(8000)
     expected = hinshi.load().tag_batch(batch, "xpos")
     assert tagger.tag_batch(batch[::-1], "xpos")[::-1] == expected
     assert tagger.tag_batch(batch, "xpos", threads=3) == expected
     assert [tagger.tag(words, "xpos") for words in batch[:300]] == expected[:300]
+
+
+def test_words_that_differ_in_one_byte_are_kept_apart():
+    stem = "internationalisations"
+    words = [stem[:size] for size in range(len(stem) + 1)]
+    words += [
+        word[:at] + mark + word[at + 1 :]
+        for word in words
+        for at in range(len(word) + 1)
+        for mark in "\0Q"
+    ]
+    # Two words with one record would both get that of whichever came first.
+    forwards, backwards = hinshi.load(), hinshi.load()
+    expected = [forwards.best_tags([word]) for word in words]
+    assert [backwards.best_tags([word]) for word in reversed(words)][::-1] == expected
+
+
+@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=12))
+def test_asking_for_confidences_changes_no_tag(tagger, words):
+    for tokens in tagger.tag_text(" ".join(words)):
+        assert [token.xpos for token in tokens] == tagger.tag(
+            [token.form for token in tokens], "xpos"
+        )
+        assert all(0 < token.confidence <= 1 for token in tokens)
+
+
+def test_context_makes_an_ambiguous_word_sure(tagger):
+    for words, at, tag in (
+        ("I want to go .", 2, "PART"),
+        ("We went to the shop .", 2, "ADP"),
+        ("I read the book .", 3, "NOUN"),
+    ):
+        best, confidence = tagger.best_tags(words.split())[at][0]
+        assert (best, confidence > 0.98) == (tag, True)
 
 
 @pytest.mark.parametrize("kernel", _native.kernel_names())

@@ -192,6 +192,8 @@ def test_the_best_epoch_is_kept(gold):
         ({"layers": [[16, 8]]}, "a layer must look like"),
         ({"templates": ["tag@0"]}, "out of reach"),
         ({"blocks": "tags"}, "must be a list"),
+        ({"support": 1}, "support must be true or false"),
+        ({"support": True}, "support needs word_values, a linear_radius of 0"),
         ([1], "JSON object"),
     ],
 )

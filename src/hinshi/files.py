@@ -22,6 +22,7 @@ FilePath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 COMPRESSED_STARTS = (b"\x1f\x8b", b"BZh", b"\xfd7z", b"(\xb5/")
+PARQUET_START = b"PAR1\x15"
 CHUNK_BYTES = 1 << 16
 LONGEST_LINE = 64_000_000
 PAUSE_SECONDS = 1.0
@@ -50,6 +51,10 @@ def read_text(
         if data is None:
             yield ""
             continue
+        if index == 0 and data.startswith(PARQUET_START):
+            raise InputError(
+                source, None, "this is Parquet, not text; to tag it, pass --from parquet"
+            )
         try:
             text = newlines.decode(decoder.decode(data, final=not data), final=not data)
         except UnicodeError as error:
