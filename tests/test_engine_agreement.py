@@ -9,7 +9,7 @@ import pytest
 import hinshi
 from hinshi import _native
 from hinshi.formats import read_tagged
-from hinshi.training import assembly, restoration, train
+from hinshi.training import assembly, restoration, selection, train
 from hinshi.training.data import TrainingData
 from hinshi.training.prediction import predict
 from hinshi.training.presets import DISTILLED
@@ -77,6 +77,7 @@ def test_trained_networks(shape, data, sentences, monkeypatch):
         return export(network, *rest)
 
     monkeypatch.setattr(assembly, "export", watched)
+    monkeypatch.setattr(selection, "LEAST_DIRECT_COUNT", 2)
     preset, changes = SHAPES[shape]
     tagger = train(
         data / "train.conllu",

@@ -85,6 +85,8 @@ def test_conllu_fills_every_field(read):
         ("Word\tPOS\n" + corpus("{form}\t{upos}\n"), UPOS, NO_TAGS, False),
         (corpus("{form}  {xpos} {lemma}\n", "# id = 1\n"), NO_TAGS, XPOS, True),
         (corpus("{form} {xpos} B-NP\n"), NO_TAGS, XPOS, False),
+        (corpus("{form} {upos} 0.{id}\n"), UPOS, NO_TAGS, False),
+        (corpus("{form} {upos} B-{xpos}\n"), UPOS, NO_TAGS, False),
         (corpus("{form} {upos} O\n"), UPOS, NO_TAGS, False),
         (corpus("{form}\t{upos}\tKind={xpos}\n"), UPOS, NO_TAGS, False),
         (corpus("{form}\t{upos}\t{xpos}\n"), UPOS, XPOS, False),
@@ -94,7 +96,7 @@ def test_conllu_fills_every_field(read):
         (corpus("  ({xpos} {form})\n", "( (S (NP (-NONE- *))\n", "))\n"), NO_TAGS, XPOS, False),
         (corpus("[ {form}/{xpos} ]\n\n", "=====\n"), NO_TAGS, XPOS, False),
     ],
-    ids=range(18),
+    ids=range(20),
 )
 def test_content_tells_the_format(read, name, text, upos, xpos, has_lemmas):
     sentences = read(text, name)
@@ -102,6 +104,11 @@ def test_content_tells_the_format(read, name, text, upos, xpos, has_lemmas):
     assert [sentence.upos for sentence in sentences] == upos
     assert [sentence.xpos for sentence in sentences] == xpos
     assert [s.lemmas for s in sentences if any(s.lemmas)] == (LEMMAS if has_lemmas else [])
+
+
+def test_glosses_are_not_taken_for_xpos(read):
+    [sentence] = read("".join(f"word{number}\tNOUN\tgloss{number}\n" for number in range(100)))
+    assert (set(sentence.upos), set(sentence.xpos)) == ({"NOUN"}, {None})
 
 
 def test_one_tag_of_the_users_own_leaves_the_file_upos(read):

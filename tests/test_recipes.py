@@ -229,3 +229,5 @@ def test_the_model_cards_tables(capsys):
     assert f"| train | {words} | 9" in output or f"| train | {words} | 100" in output
     shares = re.findall(r"to [\d.]+ \| ([\d.]+)%", output)
     assert sum(map(float, shares)) == pytest.approx(100, abs=0.3)
+    first, second = map(float, re.findall(r"([\d.]+)% (?:of words get|a second)", output))
+    assert 0 < second < first < 50

@@ -53,10 +53,10 @@ class Sentences {
     const auto move = [&](size_t at, size_t bytes) {
       std::memcpy(to + at, word.data() + at, bytes);
     };
-    if (size - 4 <= 12) {
+    if (size >= 4 && size <= 16) {
       const size_t middle = size / 8 * 4;
       for (const size_t at : {size_t{0}, middle, size - 4 - middle, size - 4}) move(at, 4);
-    } else if (size - 1 < 3) {
+    } else if (size >= 1 && size < 4) {
       for (const size_t at : {size_t{0}, size / 2, size - 1}) move(at, 1);
     } else if (size) {
       move(0, size);

@@ -111,7 +111,7 @@ inline void add_scaled(const int8_t* __restrict row, float scale, size_t width,
 inline int16_t multiplier_for(int32_t top_bits) {
   float top;
   memcpy(&top, &top_bits, sizeof top);
-  return static_cast<int16_t>(nearest(top * (1.0f / INT8_MAX) + 0.5f, 1, INT16_MAX / INT8_MAX));
+  return static_cast<int16_t>(nearest(top * (1.0f / INT8_MAX) + 0.5f, 1, INT16_MIN / INT8_MIN));
 }
 
 inline int16_t quantise(const float* __restrict values, size_t width, int8_t* __restrict row) {

@@ -37,7 +37,7 @@ struct Block {
   RecordHead head(Slot slot) const { return RecordHead::of(records[slot]); }
 
   std::vector<Sentence> sentences;
-  Slots words;  // those that hold one
+  Slots words;  // the slots that hold a word
   size_t size = 0;
 
   std::array<const uint8_t*, kSlots> records;

@@ -102,11 +102,11 @@ void RecordWriter::finish(size_t count) {
       std::memcpy(record + layout.attributes_at, &attributes_[i], sizeof(Attributes));
     }
   }
-  if (network_.glance_sees_one_word()) glance(count);
+  if (network_.glance_sees_one_word()) write_verdicts(count);
 }
 
 // Takes the words' values from `codes_`.
-void RecordWriter::glance(size_t count) {
+void RecordWriter::write_verdicts(size_t count) {
   const auto& support = network_.support;
   const SupportRows layout = network_.record.support;
   Scratch<float>& outputs = window_rows_;

@@ -21,7 +21,7 @@ class RecordWriter {
  private:
   void look_up_values(size_t count);
   void finish(size_t count);
-  void glance(size_t count);
+  void write_verdicts(size_t count);
   void mix_values(size_t count);
   void add_sparse_rows(const Attributes& attributes, float* linear_rows) const;
   void add_direct_rows(const Attributes& attributes, float* window_rows) const;

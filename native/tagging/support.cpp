@@ -13,7 +13,7 @@ Support::Support(const Tensors& tensors, size_t values, const TagSet& tags, floa
   for (size_t at = 0; at < kSupportWidth; ++at) {
     require(coding.offset[at] >= 0 && coding.offset[at] <= kTopCode,
             "support.keys.offset is out of range");
-    gain_of_code_[at] = gain_ / coding.gain[at];
+    weight_gains_[at] = gain_ / coding.gain[at];
     code_of_zero_[at] = static_cast<int16_t>(coding.offset[at]);
   }
 }
@@ -23,7 +23,7 @@ QueryScale Support::store_query(const Kernels& kernels, float* query, Ranking be
   const float* of_upos = query_of_tag_.row(best.upos);
   const float* of_xpos = query_of_tag_.row(upos_count_ + best.xpos);
   const auto finished = [&](size_t at) { return query[at] + of_upos[at] + of_xpos[at]; };
-  for (size_t at = 0; at < kSupportWidth; ++at) query[at] = finished(at) * gain_of_code_[at];
+  for (size_t at = 0; at < kSupportWidth; ++at) query[at] = finished(at) * weight_gains_[at];
   const int32_t multiplier = kernels.quantise(query, kSupportWidth, weights);
   int32_t match_of_zeros = 0;
   for (size_t at = 0; at < kSupportWidth; ++at) match_of_zeros += weights[at] * code_of_zero_[at];

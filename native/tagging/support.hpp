@@ -37,7 +37,7 @@ class Support {
   Array<float> query_of_tag_;
   size_t upos_count_;
   float gain_;
-  std::array<float, kSupportWidth> gain_of_code_;
+  std::array<float, kSupportWidth> weight_gains_;
   std::array<int16_t, kSupportWidth> code_of_zero_;
 };
 

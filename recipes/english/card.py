@@ -1,4 +1,4 @@
-"""The model card's tables: accuracy by genre, and how well confidences are calibrated."""
+"""The model card's tables: accuracy by genre, calibration, and the words that each look gets."""
 
 from __future__ import annotations
 
@@ -15,6 +15,9 @@ from hinshi.corpus import Sentence
 from hinshi.evaluation import evaluate
 from hinshi.files import read_lines
 from hinshi.formats import read_tagged
+from hinshi.training import restoration
+from hinshi.training.data import TrainingData
+from hinshi.training.prediction import FIRST_LOOK, SECOND_LOOK, predict
 
 BANDS = (0, 0.5, 0.7, 0.9, 0.99, 1)
 
@@ -57,6 +60,17 @@ def calibration(tagger: hinshi.Tagger, path: Path) -> None:
             print(f"| {low} to {high} | {' | '.join(f'{share:.1%}' for share in shares)} |")
 
 
+def looks(tagger: hinshi.Tagger, path: Path) -> None:
+    """The engine does not tell them, so this runs the same weights as a float network."""
+    sentences, model = list(read_tagged(path)), tagger.model
+    data = TrainingData(sentences, [], restoration.collected_tags(model), None)
+    data.silver.close()
+    network = restoration.restore(model, restoration.adapting_settings(model), data)
+    closest = predict(network, [each.forms for each in sentences]).looks
+    first, second = ((closest >= look).mean() for look in (FIRST_LOOK, SECOND_LOOK))
+    print(f"\n{first:.1%} of words get a first look, and {second:.1%} a second.")
+
+
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gold", type=Path, help="a file of EWT")
@@ -65,6 +79,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     tagger = hinshi.load(arguments.model)
     by_genre(tagger, arguments.gold)
     calibration(tagger, arguments.gold)
+    looks(tagger, arguments.gold)
 
 
 if __name__ == "__main__":

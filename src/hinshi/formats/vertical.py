@@ -26,6 +26,7 @@ from hinshi.formats.columns import (
 BLOCK_ELEMENTS = "s|p|doc|text"
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
 LINES_TO_JUDGE_BY = 2000
+NOT_A_TAG = r"O|[BI]-.+|.+=.+|-?[0-9]+([.,][0-9]+)?"  # Chunks or names, features, numbers.
 
 
 def marks_sentences(text: str) -> bool:
@@ -115,15 +116,17 @@ class _Layout:
 
 
 def _are_upos_and_xpos(pairs: Sequence[tuple[str, str]]) -> bool:
-    """Whether these are the two, in either order, and not a tag with features, chunks or names."""
+    """Whether these are the two, in either order, and not UPOS with some other column."""
     is_upos = [share(pair[column] in UPOS for pair in pairs) > 0.5 for column in (0, 1)]
     if is_upos[0] == is_upos[1]:
         return False
-    if is_upos[1]:
-        return True
-    # An XPOS tag nearly always tells the UPOS.
+    pairs = pairs if is_upos[0] else [(upos, xpos) for xpos, upos in pairs]
+    # XPOS tags are few, unlike glosses, and nearly always tell the UPOS, unlike relations.
     likeliest = {xpos: upos for (upos, xpos), _ in reversed(Counter(pairs).most_common())}
-    return share(likeliest[xpos] == upos and "=" not in xpos for upos, xpos in pairs) > 0.85
+    fitting = (
+        likeliest[xpos] == upos and not re.fullmatch(NOT_A_TAG, xpos) for upos, xpos in pairs
+    )
+    return len(likeliest) <= 20 + len(pairs) / 5 and share(fitting) > 0.85
 
 
 def _is_row(line: str) -> bool:
