@@ -75,8 +75,18 @@ def test_a_right_checksum_does_not_excuse_a_wrong_index(small, path):
 @settings(max_examples=300)
 @given(st.data())
 def test_no_tensor_can_crash_the_engine(small, data):
-    arrays = to_arrays(small.model.tensors)
-    name = data.draw(st.sampled_from(sorted(arrays)))
+    damage_and_use(small.model, "", data)
+
+
+@settings(max_examples=60)
+@given(st.data())
+def test_nor_can_those_that_only_a_distilled_model_has(tagger, data):
+    damage_and_use(tagger.model, ("support.", "second.", "word.direct."), data)
+
+
+def damage_and_use(model, prefixes, data):
+    arrays = to_arrays(model.tensors)
+    name = data.draw(st.sampled_from(sorted(name for name in arrays if name.startswith(prefixes))))
     array = arrays[name].copy()
     if data.draw(st.booleans()) or not array.size:
         array = array[: data.draw(st.integers(0, len(array)))]
