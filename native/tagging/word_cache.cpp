@@ -2,24 +2,12 @@
 
 #include <algorithm>
 
-#include "core/hash.hpp"
-
 namespace hinshi {
 namespace {
 
 constexpr size_t kBudgetBytes = 20 << 20;
 
 }  // namespace
-
-WordId WordId::of_long(std::string_view word) {
-  Hash start(word.size()), rest(~word.size());
-  for (size_t at = 0; at < word.size(); at += sizeof(uint64_t)) {
-    uint64_t bytes;  // The last ones may overlap those before them.
-    std::memcpy(&bytes, word.data() + std::min(at, word.size() - sizeof bytes), sizeof bytes);
-    rest.add(bytes + start.add(bytes).state());
-  }
-  return {start.state(), rest.finish() | 1u << 31};
-}
 
 WordCache::WordCache(size_t record_size, size_t most_new_words)
     : record_size_(record_size),

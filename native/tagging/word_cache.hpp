@@ -1,41 +1,13 @@
 // The records of the words in most use, in bounded memory.
 #pragma once
 
-#include <cstring>
 #include <memory>
-#include <string_view>
 #include <vector>
 
 #include "core/prefetch.hpp"
+#include "core/word_id.hpp"
 
 namespace hinshi {
-
-// A word of up to 11 bytes itself, with its length; a 95-bit hash of a longer one.
-struct WordId {
-  uint64_t start;
-  uint32_t rest;  // never 0
-
-  // `word` must come from `Sentences`, which allows reading past its end.
-  static WordId of(std::string_view word) {
-    if (word.size() > kExactBytes) return of_long(word);
-    static constexpr uint8_t kMasks[32] = {255, 255, 255, 255, 255, 255, 255, 255,
-                                           255, 255, 255, 255, 255, 255, 255, 255};
-    const WordId bytes = read(word.data()), mask = read(kMasks + 16 - word.size());
-    const auto length = static_cast<uint32_t>(word.size() + 1);
-    return {bytes.start & mask.start, (bytes.rest & mask.rest) | length << 24};
-  }
-
- private:
-  static constexpr size_t kExactBytes = 11;
-
-  static WordId read(const void* bytes) {
-    WordId id;
-    std::memcpy(&id.start, bytes, sizeof id.start);
-    std::memcpy(&id.rest, static_cast<const char*>(bytes) + sizeof id.start, sizeof id.rest);
-    return id;
-  }
-  static WordId of_long(std::string_view word);
-};
 
 class WordCache {
  public:
@@ -45,7 +17,7 @@ class WordCache {
   // May drop records, so none from before may be in use.
   void make_room();
 
-  void prefetch_entry(WordId id) const { prefetch(&entries_[home(id)]); }
+  void prefetch_entry(WordId id) const { prefetch(&entries_[id.place(kEntryBits)]); }
 
   struct Found {
     uint8_t* record;
@@ -70,7 +42,7 @@ class WordCache {
     uint16_t record, uses;
 
     bool is_empty() const { return rest == 0; }
-    bool holds(WordId id) const { return ((start ^ id.start) | (rest ^ id.rest)) == 0; }
+    bool holds(WordId id) const { return id == WordId{start, rest}; }
   };
   struct alignas(64) Line {
     uint8_t bytes[64];
@@ -79,13 +51,8 @@ class WordCache {
   static constexpr int kEntryBits = 16;
   static constexpr size_t kEntryCount = size_t{1} << kEntryBits;
 
-  static size_t home(WordId id) {
-    const uint64_t mixed = (id.start ^ id.start >> 29 ^ id.rest * 0xD6E8FEB86659FD93);
-    return mixed * 0x9E3779B97F4A7C15 >> (64 - kEntryBits);
-  }
-
   Entry& probe(WordId id) {
-    size_t at = home(id);
+    size_t at = id.place(kEntryBits);
     while (!entries_[at].holds(id) && !entries_[at].is_empty()) at = (at + 1) % kEntryCount;
     return entries_[at];
   }

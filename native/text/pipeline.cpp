@@ -1,6 +1,22 @@
 #include "text/pipeline.hpp"
 
+#include "core/word_id.hpp"
+
 namespace hinshi {
+namespace {
+
+// A word that was lemmatised a little earlier. Most words come again, with the same tags.
+struct Remembered {
+  uint64_t start;  // these two are a WordId
+  uint32_t rest;
+  Pair pair;
+  uint8_t size;
+  char lemma[Sentences::kReadAhead];
+};
+
+constexpr int kMostMemoryBits = 12;
+
+}  // namespace
 
 Pipeline::Pipeline(const Tensors& tensors, const Engine& engine)
     : engine_(engine), segmenter_(tensors) {
@@ -19,11 +35,25 @@ void Pipeline::tag(Passage& passage, Detail detail) const {
 void Pipeline::lemmatise(Passage& passage) const {
   passage.lemmas.clear();
   if (!lemmatiser_) return;
+  const Sentences& words = passage.words();
+  int bits = 1;
+  while (bits < kMostMemoryBits && size_t{2} << bits < words.word_count()) ++bits;
+  std::vector<Remembered> memory(size_t{1} << bits);
   std::string lemma;
-  for (size_t word = 0; word < passage.words().word_count(); ++word) {
+  for (size_t word = 0; word < words.word_count(); ++word) {
+    const WordId id = WordId::of(words.word(word));
+    const Pair pair = passage.tagged.pairs[word];
+    Remembered& known = memory[(id.place(bits) + pair) & (memory.size() - 1)];
+    if ((id == WordId{known.start, known.rest}) & (known.pair == pair)) {
+      passage.lemmas.add_word({known.lemma, known.size});
+      continue;
+    }
     lemma.clear();
-    lemmatiser_->append_lemma(passage.words().word(word), passage.tagged.pairs[word], lemma);
+    lemmatiser_->append_lemma(words.word(word), pair, lemma);
     passage.lemmas.add_word(lemma);
+    if (lemma.size() > sizeof known.lemma) continue;
+    known = {id.start, id.rest, pair, static_cast<uint8_t>(lemma.size()), {}};
+    std::memcpy(known.lemma, passage.lemmas.word(word).data(), sizeof known.lemma);
   }
 }
 
