@@ -63,9 +63,14 @@ def sentences(data):
 
 
 def agreement(tagger, network, sentences):
-    expected = [network.tags.pair_names[pair] for pair in predict(network, sentences).pairs]
+    """Among the words whose two best pairs are not so close that rounding may swap them."""
+    pairs, scores, _ = predict(network, sentences)
+    best, runner_up = network.tags.pair_scores(scores).topk(2).values.T.numpy()
+    is_clear = best - runner_up > 0.05
+    assert is_clear.mean() > 0.9
+    expected = [network.tags.pair_names[pair] for pair in pairs]
     columns = [np.concatenate(tagger.tag_batch(sentences, name)) for name in ("upos", "xpos")]
-    return (np.transpose(columns) == expected).all(1).mean()
+    return (np.transpose(columns) == expected).all(1)[is_clear].mean()
 
 
 @pytest.mark.parametrize("shape", SHAPES)

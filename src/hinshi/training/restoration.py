@@ -103,7 +103,8 @@ def restore(model: Model, settings: Settings, data: TrainingData) -> Network:
         places = part.first_rows()[attribute] + part.learned[attribute].searchsorted(keys)
         module.learned.rows[places, : rows.shape[1]] = torch.from_numpy(rows)
     if settings.direct_words:
-        _set(network.direct.rows[1:], restore_table(arrays, "word.direct")[1] / DIRECT_GAIN)
+        _set(network.direct.rows[1:], restore_table(arrays, "word.direct")[1])
+        network.direct.rows.div_(DIRECT_GAIN)
     if settings.support:
         _set(network.support.query_of_tag, widened(arrays["support.query_of_tag"]))
     if settings.templates:
