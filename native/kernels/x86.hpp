@@ -132,11 +132,11 @@ inline Floats larger(Floats a, Floats b) {
 
 inline Floats all_lanes(float value) { return {_mm256_set1_ps(value), _mm256_set1_ps(value)}; }
 
-// `nearest(value, INT16_MIN, most)`. Packing sets the lower bound.
 struct Shorts {
   __m128i low, high;
 };
 
+// `nearest(value, INT16_MIN, most)`. Packing sets the lower bound.
 inline Shorts nearest_shorts(Floats values, float most) {
   const auto whole = [most](__m256 half) {
     const __m256i wide = _mm256_cvtps_epi32(_mm256_min_ps(_mm256_set1_ps(most), half));

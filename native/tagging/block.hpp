@@ -1,6 +1,8 @@
 // A few hundred words that go through the network together, a layer at a time.
 #pragma once
 
+#include <algorithm>
+
 #include "tagging/network.hpp"
 
 namespace hinshi {
@@ -47,5 +49,13 @@ struct Block {
   std::array<Look, kSlots> looks;  // the closest that the word got
   Scratch<int16_t> scores;
 };
+
+// Calls `work` with as many slots at a time as a Scratch has rows.
+template <class Work>
+void in_parts(const Block::Slots& slots, const Work& work) {
+  for (size_t first = 0; first < slots.size; first += kScratchRows) {
+    work(slots.begin() + first, std::min(kScratchRows, slots.size - first));
+  }
+}
 
 }  // namespace hinshi

@@ -8,13 +8,6 @@ namespace {
 
 constexpr ptrdiff_t kWordsAhead = 4;  // for prefetching
 
-template <class Work>
-void in_parts(const Block::Slots& slots, const Work& work) {
-  for (size_t first = 0; first < slots.size; first += kScratchRows) {
-    work(slots.begin() + first, std::min(kScratchRows, slots.size - first));
-  }
-}
-
 }  // namespace
 
 Looks::Looks(const Network& network, const Kernels& kernels)
@@ -34,11 +27,8 @@ Looks::Looks(const Network& network, const Kernels& kernels)
   boundary_hidden_.assign(codes_[0], codes_[0] + whole_lanes(last.units()));
 }
 
-void Looks::sum_linear_rows(Block& block) { sum_linear_rows(block, block.words); }
-
 void Looks::glance(Block& block) {
-  unsure_.size = block.words.size;
-  std::copy(block.words.begin(), block.words.end(), unsure_.items.begin());
+  unsure_ = block.words;
   rank_and_keep_unsure(block, kGlance, network_.first.margin);
 }
 

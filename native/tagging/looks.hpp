@@ -9,7 +9,7 @@ class Looks {
  public:
   Looks(const Network& network, const Kernels& kernels);
 
-  void sum_linear_rows(Block& block);
+  void sum_linear_rows(Block& block, const Block::Slots& slots);
   void glance(Block& block);
   // In place of those two, where records hold the glance's verdict. A sure word gets only its pair.
   void recall_glance(Block& block);
@@ -19,7 +19,6 @@ class Looks {
   void score_recalled(Block& block);
 
  private:
-  void sum_linear_rows(Block& block, const Block::Slots& slots);
   void sum_window(const WindowRows& window, const Block& block, const Slot* slot, const Slot* end,
                   int16_t* sums) const;
   void rank_and_keep_unsure(Block& block, Look look, int32_t margin);

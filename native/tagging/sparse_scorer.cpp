@@ -1,7 +1,5 @@
 #include "tagging/sparse_scorer.hpp"
 
-#include <algorithm>
-
 namespace hinshi {
 
 SparseScorer::SparseScorer(const Network& network, const Kernels& kernels)
@@ -14,10 +12,9 @@ void SparseScorer::add_word_features(Block& block) {
     std::memcpy(&attributes_[slot], block.records[slot] + network_.record.attributes_at,
                 sizeof(Attributes));
   }
-  for (size_t first = 0; first < block.words.size; first += kScratchRows) {
-    add_features(network_.sparse.of_several_words, block.words.begin() + first,
-                 std::min(kScratchRows, block.words.size - first), block);
-  }
+  in_parts(block.words, [&](const Slot* slots, size_t count) {
+    add_features(network_.sparse.of_several_words, slots, count, block);
+  });
 }
 
 void SparseScorer::add_history_features(Block& block, Slot slot) {

@@ -67,7 +67,7 @@ void Worker::run_block(const Sentences& sentences, Tagged& out) {
     looks_.look_closer(block_);
     if (!out.confidence.empty()) looks_.score_recalled(block_);
   } else {
-    looks_.sum_linear_rows(block_);
+    looks_.sum_linear_rows(block_, block_.words);
     if (network_.sparse.needs_attributes()) sparse_.add_word_features(block_);
     looks_.glance(block_);
     looks_.look_closer(block_);
