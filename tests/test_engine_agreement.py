@@ -62,11 +62,11 @@ def sentences(data):
     ]
 
 
-def agreement(tagger, network, sentences):
-    """Among the words whose two best pairs are not so close that rounding may swap them."""
+def agreement(tagger, network, sentences, least_lead=0):
+    """Among the words whose two best pairs are at least `least_lead` apart."""
     pairs, scores, _ = predict(network, sentences)
     best, runner_up = network.tags.pair_scores(scores).topk(2).values.T.numpy()
-    is_clear = best - runner_up > 0.05
+    is_clear = best - runner_up >= least_lead
     assert is_clear.mean() > 0.9
     expected = [network.tags.pair_names[pair] for pair in pairs]
     columns = [np.concatenate(tagger.tag_batch(sentences, name)) for name in ("upos", "xpos")]
@@ -93,7 +93,9 @@ def test_trained_networks(shape, data, sentences, monkeypatch):
         report=None,
     )
     assert tagger.model.description["dev_accuracy"]["xpos"] > 70
-    assert agreement(tagger, networks[-1], sentences) >= 0.995
+    # This network leaves so many near ties on the fixture that rounding alone swaps 0.5%.
+    least_lead = 0.05 if shape == "distilled" else 0
+    assert agreement(tagger, networks[-1], sentences, least_lead) >= 0.995
 
     for kernel in _native.kernel_names():
         monkeypatch.setenv("HINSHI_KERNEL", kernel)
