@@ -7,8 +7,9 @@ add_custom_command(OUTPUT "${unicode_tables}"
   COMMAND "${Python_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/core/unicode_tables.py" "${unicode_tables}"
   DEPENDS core/unicode_tables.py)
 
-file(GLOB sources CONFIGURE_DEPENDS
-  core/*.cpp formats/*.cpp kernels/*.cpp lemmas/*.cpp tagging/*.cpp text/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+  core/*.cpp formats/*.cpp kernels/*.cpp lemmas/*.cpp pipeline/*.cpp segmenting/*.cpp
+  tagging/*.cpp)
 add_library(hinshi_engine STATIC ${sources} "${unicode_tables}")
 target_include_directories(hinshi_engine PUBLIC .)
 target_compile_features(hinshi_engine PUBLIC cxx_std_17)
@@ -18,8 +19,8 @@ set_target_properties(hinshi_engine PROPERTIES
 
 # With CMAKE_UNITY_BUILD, each folder is one unit. Kernels stay apart: their CPU flags must not leak.
 set_target_properties(hinshi_engine PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(folder formats tagging text)
-  file(GLOB members ${folder}/*.cpp)
+foreach(folder formats segmenting tagging)
+  file(GLOB_RECURSE members ${folder}/*.cpp)
   set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import hinshi
 from hinshi import _native
 from hinshi.arrow import TAGS, TOKENS, tag_array
-from hinshi.formats import arrow_source
+from hinshi.arrow import source as arrow_source
 from hinshi.model import Model
 
 PIECES = ["Dogs", "don't", "café", "😀", "\0", " ", " ", "\n", "\n\n", ". ", "a-rather-long-" * 3]

@@ -14,7 +14,7 @@ import pytest
 
 from hinshi.arrow import tag_array
 from hinshi.cli import main
-from hinshi.formats import parquet_writer
+from hinshi.streaming import parquet_writer
 
 POSTS = pa.table(
     {

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from hinshi import _native, files
 from hinshi.errors import InputError
-from hinshi.formats import blocks, read_tagged
-from hinshi.formats.conversion import FORMATS, Options, tag_files
+from hinshi.formats import read_tagged
 from hinshi.model import Model
+from hinshi.streaming import blocks
+from hinshi.streaming.conversion import FORMATS, Options, tag_files
 from hinshi.tagger import Tagger
 
 OPTIONS = Options(None, "conllu", "upos", None, False, "text", "tokens", threads=1)

@@ -16,46 +16,49 @@ constexpr size_t kWordsInRound = 1 << 15;
 // For fewer, getting the GIL back can take longer than the tagging.
 constexpr size_t kLeastWordsToReleaseGil = 256;
 
-void run(const Engine& engine, const Sentences& sentences, Tagged& tagged, Detail detail,
+void run(const Engine& engine, const Sentences& sentences, Tagging& tagging, Request request,
          size_t threads) {
   std::optional<nb::gil_scoped_release> released;
   if (sentences.word_count() >= kLeastWordsToReleaseGil) released.emplace();
-  engine.tag(sentences, tagged, detail, threads);
+  engine.tag(sentences, tagging, request, threads);
 }
 
-// `names` holds the object to return for each pair.
-nb::object list_of_tags(const Pair* begin, const Pair* end, const nb::tuple& names) {
+// `names` holds the object to return for each analysis.
+nb::object list_of_tags(const Analysis* begin, const Analysis* end, const nb::tuple& names) {
   PyObject* list = PyList_New(end - begin);
   if (!list) throw nb::python_error();
-  for (const Pair* pair = begin; pair != end; ++pair) {
-    PyObject* name = PyTuple_GET_ITEM(names.ptr(), *pair);
+  for (const Analysis* analysis = begin; analysis != end; ++analysis) {
+    PyObject* name = PyTuple_GET_ITEM(names.ptr(), *analysis);
     Py_INCREF(name);
-    PyList_SET_ITEM(list, pair - begin, name);
+    PyList_SET_ITEM(list, analysis - begin, name);
   }
   return nb::steal(list);
 }
 
 void check_names(const Engine& engine, const nb::tuple& names) {
-  if (names.size() != engine.tags().pair_count()) throw nb::value_error("expected a name a pair");
+  if (names.size() != engine.tags().analysis_count())
+    throw nb::value_error("expected a name for each analysis");
 }
 
-nb::object tag(const Engine& engine, nb::handle words, const nb::tuple& names) {
+nb::object tag(const Engine& engine, nb::handle words, Column column, const nb::tuple& names) {
   check_names(engine, names);
   Sentences sentences;
-  Tagged tagged;
+  Tagging tagging;
   add_sentence(words, sentences);
-  run(engine, sentences, tagged, Detail::kPairs, 1);
-  return list_of_tags(tagged.pairs.data(), tagged.pairs.data() + tagged.pairs.size(), names);
+  run(engine, sentences, tagging, {column}, 1);
+  return list_of_tags(tagging.analyses.data(), tagging.analyses.data() + tagging.analyses.size(),
+                      names);
 }
 
-nb::list tag_batch(const Engine& engine, nb::handle batch, const nb::tuple& names, size_t threads) {
+nb::list tag_batch(const Engine& engine, nb::handle batch, Column column, const nb::tuple& names,
+                   size_t threads) {
   check_names(engine, names);
   nb::list results;
   Sentences sentences;
-  Tagged tagged;
+  Tagging tagging;
   const auto flush = [&] {
-    run(engine, sentences, tagged, Detail::kPairs, threads);
-    const Pair* pairs = tagged.pairs.data();
+    run(engine, sentences, tagging, {column}, threads);
+    const Analysis* pairs = tagging.analyses.data();
     for (size_t i = 0; i < sentences.size(); ++i) {
       results.append(list_of_tags(pairs + sentences.begin(i), pairs + sentences.end(i), names));
     }
@@ -70,45 +73,46 @@ nb::list tag_batch(const Engine& engine, nb::handle batch, const nb::tuple& name
   return results;
 }
 
-// For each word, (pair, probability) for the pairs that are possible: the chosen one first.
-nb::list likely_pairs(const Engine& engine, nb::handle words) {
+// For each word, (analysis, probability) for those that are possible: the chosen one first.
+nb::list likely_analyses(const Engine& engine, nb::handle words, Column column) {
   Sentences sentences;
-  Tagged tagged;
+  Tagging tagging;
   add_sentence(words, sentences);
-  run(engine, sentences, tagged, Detail::kDistribution, 1);
+  run(engine, sentences, tagging, {column, Detail::kDistribution}, 1);
   nb::list results;
-  const size_t count = engine.tags().pair_count();
-  for (size_t word = 0; word < sentences.word_count(); ++word) {
+  for (const auto& distribution : tagging.distribution) {
     nb::list likely;
-    for (size_t step = 0; step < count; ++step) {
-      const size_t pair = (tagged.pairs[word] + step) % count;
-      const float probability = tagged.distribution[word * count + pair];
-      if (probability > 0) likely.append(nb::make_tuple(pair, probability));
+    for (const auto [analysis, probability] : distribution) {
+      likely.append(nb::make_tuple(analysis, probability));
     }
     results.append(likely);
   }
   return results;
 }
 
-void make_engine(Engine* engine, const Tensors& tensors, size_t kernel, const nb::dict& constraints,
-                 const std::vector<std::vector<Pair>>& allowed) {
+void make_engine(Engine* engine, const Tensors& tensors, size_t kernel, bool is_fast,
+                 const nb::dict& constraints, const std::vector<std::vector<Analysis>>& allowed) {
   Lexicon lexicon{{}, allowed};
   std::string buffer;
   for (const auto [word, constraint] : constraints) {
     lexicon.constraints.emplace(utf8_of(nb::str(word).ptr(), buffer),
                                 nb::cast<uint32_t>(constraint));
   }
-  new (engine) Engine(tensors, *supported_kernels().at(kernel), std::move(lexicon));
+  new (engine) Engine(tensors, *supported_kernels().at(kernel),
+                      is_fast ? Effort::kFast : Effort::kAccurate, std::move(lexicon));
 }
 
 const Binding binding([](nb::module_& module) {
   using namespace nb::literals;
+  nb::enum_<Column> columns(module, "Column");
+  for (const Column column : kColumns) columns.value(kColumnNames[column], column);
+
   nb::class_<Engine>(module, "Engine")
       .def("__init__", make_engine)
       .def_prop_ro("kernel", &Engine::kernel_name)
-      .def("tag", tag, "words"_a.none(), "names"_a)
+      .def("tag", tag, "words"_a.none(), "column"_a, "names"_a)
       .def("tag_batch", tag_batch)
-      .def("likely_pairs", likely_pairs, "words"_a.none());
+      .def("likely_analyses", likely_analyses, "words"_a.none(), "column"_a);
 
   module.def("kernel_names", [] {
     std::vector<std::string> names;
@@ -116,13 +120,15 @@ const Binding binding([](nb::module_& module) {
     return names;
   });
 
-  module.def("tag_pairs", [](const Tensors& tensors) {
+  module.def("analyses", [](const Tensors& tensors) {
     const TagSet tags(tensors);
-    nb::list pairs;
-    for (Pair pair = 0; pair < tags.pair_count(); ++pair) {
-      pairs.append(nb::make_tuple(str_of(tags.name(pair, kUpos)), str_of(tags.name(pair, kXpos))));
+    nb::list analyses;
+    for (Analysis analysis = 0; analysis < tags.analysis_count(); ++analysis) {
+      nb::list names;
+      for (const Column column : kColumns) names.append(str_of(tags.name(analysis, column)));
+      analyses.append(nb::tuple(names));
     }
-    return pairs;
+    return analyses;
   });
 
   nb::class_<KeyIndex>(module, "KeyIndex")

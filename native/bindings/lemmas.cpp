@@ -18,10 +18,10 @@ const Binding binding([](nb::module_& module) {
            [](Lemmatiser* self, const Tensors& tensors) {
              new (self) Lemmatiser(tensors, TagSet(tensors));
            })
-      .def("lemma", [](const Lemmatiser& lemmatiser, nb::str form, Pair pair) {
-        if (pair >= lemmatiser.pair_count()) throw nb::index_error("no such pair");
+      .def("lemma", [](const Lemmatiser& lemmatiser, nb::str form, Analysis analysis) {
+        if (analysis >= lemmatiser.analysis_count()) throw nb::index_error("no such analysis");
         std::string buffer, lemma;
-        lemmatiser.append_lemma(utf8_of(form.ptr(), buffer), pair, lemma);
+        lemmatiser.append_lemma(utf8_of(form.ptr(), buffer), analysis, lemma);
         return str_of(lemma);
       });
 });

@@ -1,4 +1,4 @@
-#include "text/pipeline.hpp"
+#include "pipeline/pipeline.hpp"
 
 #include <algorithm>
 #include <array>
@@ -26,9 +26,10 @@ class TokenMaker {
       : pipeline_(pipeline), type_(std::move(type)) {
     if (!PyType_IsSubtype(token_type(), &PyTuple_Type))
       throw nb::type_error("expected a tuple type");
-    for (const Column column : {kUpos, kXpos}) {
+    for (const Column column : kColumns) {
       for (const std::string& name : pipeline.tags().names(column)) {
-        names_[column].push_back(name == "_" ? nb::none() : nb::object(str_of(name)));
+        names_[column].push_back(pipeline.tags().has(column) ? nb::object(str_of(name))
+                                                             : nb::none());
       }
     }
   }
@@ -92,7 +93,7 @@ class TokenMaker {
   PyTypeObject* token_type() const { return reinterpret_cast<PyTypeObject*>(type_.ptr()); }
 
   void annotate(Passage& passage) const {
-    pipeline_.tag(passage, Detail::kConfidence);
+    pipeline_.tag(passage, {kFeats, Detail::kConfidence});
     pipeline_.lemmatise(passage);
   }
 
@@ -101,7 +102,7 @@ class TokenMaker {
     const size_t first = passage.words().begin(sentence), end = passage.words().end(sentence);
     nb::object tokens = owned(PyList_New(end - first));
     for (size_t word = first; word < end; ++word) {
-      const Pair pair = passage.tagged.pairs[word];
+      const Analysis analysis = passage.tagging.analyses[word];
       const Span span = passage.document.spans[word];
       nb::object form = str_of(passage.words().word(word)), lemma = nb::none();
       if (pipeline_.has_lemmas()) {
@@ -109,12 +110,13 @@ class TokenMaker {
         lemma = bytes == passage.words().word(word) ? form : nb::object(str_of(bytes));
       }
       nb::object fields[] = {std::move(form),
-                             names_[kUpos][pipeline_.tags().tag(pair, kUpos)],
-                             names_[kXpos][pipeline_.tags().tag(pair, kXpos)],
+                             names_[kUpos][pipeline_.tags().tag(analysis, kUpos)],
+                             names_[kXpos][pipeline_.tags().tag(analysis, kXpos)],
                              std::move(lemma),
-                             owned(PyFloat_FromDouble(passage.tagged.confidence[word])),
+                             owned(PyFloat_FromDouble(passage.tagging.confidence[word])),
                              owned(PyLong_FromSize_t(origin + offset(span.start))),
-                             owned(PyLong_FromSize_t(origin + offset(span.end)))};
+                             owned(PyLong_FromSize_t(origin + offset(span.end))),
+                             names_[kFeats][pipeline_.tags().tag(analysis, kFeats)]};
       PyList_SET_ITEM(tokens.ptr(), word - first, token_of(fields).release().ptr());
     }
     return tokens;
@@ -134,7 +136,7 @@ class TokenMaker {
 
   const Pipeline& pipeline_;
   nb::type_object type_;
-  std::array<std::vector<nb::object>, 2> names_;
+  std::array<std::vector<nb::object>, kColumnCount> names_;
 };
 
 const Binding binding([](nb::module_& module) {

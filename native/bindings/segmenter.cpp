@@ -1,10 +1,10 @@
-#include "text/segmenter.hpp"
+#include "segmenting/segmenter.hpp"
 
 #include <nanobind/stl/string.h>
 
 #include "bindings/bindings.hpp"
-#include "text/characters.hpp"
-#include "text/steps.hpp"
+#include "segmenting/characters.hpp"
+#include "segmenting/steps.hpp"
 
 namespace hinshi {
 namespace {

@@ -11,7 +11,8 @@ constexpr size_t kWordsToTagAtOnce = 1 << 11;
 
 Sentences packed_names(const TagSet& tags, Column column) {
   Sentences names;
-  for (Pair pair = 0; pair < tags.pair_count(); ++pair) names.add_word(tags.name(pair, column));
+  for (Analysis analysis = 0; analysis < tags.analysis_count(); ++analysis)
+    names.add_word(tags.name(analysis, column));
   return names;
 }
 
@@ -89,7 +90,7 @@ class TokenWriter {
 
   // Tags the words that are waiting, and writes the rest of their fields.
   void flush() {
-    pipeline_.tag(passage_, Detail::kConfidence);
+    pipeline_.tag(passage_, {kFeats, Detail::kConfidence});
     pipeline_.lemmatise(passage_);
     size_t word = 0;
     for (const uint8_t is_null : waiting_) {
@@ -120,13 +121,13 @@ class TokenWriter {
 
   void write(size_t word) {
     out_.forms.add(words(), word);
-    const Pair pair = passage_.tagged.pairs[word];
+    const Analysis analysis = passage_.tagging.analyses[word];
     for (const Column column : {kUpos, kXpos}) {
       Strings& tags = column == kUpos ? out_.upos : out_.xpos;
-      names_[column].word(pair) == "_" ? tags.add_null() : tags.add(names_[column], pair);
+      names_[column].word(analysis) == "_" ? tags.add_null() : tags.add(names_[column], analysis);
     }
     pipeline_.has_lemmas() ? out_.lemmas.add(passage_.lemmas, word) : out_.lemmas.add_null();
-    out_.confidence.push_back(passage_.tagged.confidence[word]);
+    out_.confidence.push_back(passage_.tagging.confidence[word]);
   }
 
   void write_null() {
@@ -171,7 +172,7 @@ TagLists tags_of(const Engine& engine, const Source& source, size_t begin, size_
   const StringsView strings = source.strings;  // A copy, which no store can alias.
   TagLists out;
   Sentences words;
-  Tagged tagged;
+  Tagging tagging;
   std::vector<size_t> nulls;  // For each null word, how many of `words` come before it.
   const Sentences names = packed_names(engine.tags(), tagset);
   // Enough for most runs. Growing step by step would copy them, and touch twice the memory.
@@ -194,14 +195,14 @@ TagLists tags_of(const Engine& engine, const Source& source, size_t begin, size_
       words.end_sentence();
       out.rows.end_item(out.tags.size() + words.word_count() + nulls.size());
     }
-    engine.tag(words, tagged);
+    engine.tag(words, tagging, {kXpos});
     size_t done = 0;
     for (const size_t before : nulls) {
-      out.tags.add_each(names, tagged.pairs.data() + done, before - done);
+      out.tags.add_each(names, tagging.analyses.data() + done, before - done);
       out.tags.add_null();
       done = before;
     }
-    out.tags.add_each(names, tagged.pairs.data() + done, words.word_count() - done);
+    out.tags.add_each(names, tagging.analyses.data() + done, words.word_count() - done);
     words.clear();
     nulls.clear();
   }

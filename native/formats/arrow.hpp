@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "formats/arrow_layout.hpp"
-#include "text/pipeline.hpp"
+#include "pipeline/pipeline.hpp"
 
 namespace hinshi::arrow {
 

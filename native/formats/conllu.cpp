@@ -132,7 +132,7 @@ void write_token(const FileBlock& block, size_t first, size_t end, size_t id, co
     out.put_word(block.words(), word, Escape::kCell);
     out.put('\t');
     block.lemmas.word_count() ? out.put_word(block.lemmas, word, Escape::kCell) : out.put('_');
-    out.put(labels[block.tagged.pairs[word]]);
+    out.put(labels[block.tagging.analyses[word]]);
     out.put("\t_\t_\t_\t_\t");
     put_misc(joined && !multiword, out);
   }
@@ -189,7 +189,7 @@ void rewrite_conllu(std::string_view input, const FileBlock& block, const Labels
                     Output& out) {
   const char* copied = input.data();
   for (size_t word = 0; word < block.places.size(); ++word) {
-    std::string_view old = block.places[word], label = labels[block.tagged.pairs[word]];
+    std::string_view old = block.places[word], label = labels[block.tagging.analyses[word]];
     out.put({copied, static_cast<size_t>(old.data() - copied)});
     copied = old.data() + old.size();
     const std::string_view lemma = take(old, '\t');

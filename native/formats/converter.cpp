@@ -17,13 +17,14 @@ bool has_tags(Format format) { return format != Format::kText && format != Forma
 Converter::Converter(const Pipeline& pipeline, const Options& options)
     : pipeline_(pipeline), options_(options) {
   if (!has_tags(options.to)) return;
-  for (Pair pair = 0; pair < pipeline.tags().pair_count(); ++pair) labels_.push_back(label(pair));
+  for (Analysis analysis = 0; analysis < pipeline.tags().analysis_count(); ++analysis)
+    labels_.push_back(label(analysis));
 }
 
-std::string Converter::label(Pair pair) const {
+std::string Converter::label(Analysis analysis) const {
   PairNames names;
   for (const Column column : {kUpos, kXpos}) {
-    const std::string& name = pipeline_.tags().name(pair, column);
+    const std::string& name = pipeline_.tags().name(analysis, column);
     if (name != "_") names[column] = name;
   }
   if (options_.to == Format::kConllu) return conllu_label(names);
@@ -96,7 +97,8 @@ void Converter::read(std::string_view input, FileBlock& block) const {
 
 void Converter::annotate(FileBlock& block) const {
   if (!has_tags(options_.to)) return;
-  pipeline_.tag(block, options_.to == Format::kJsonl ? Detail::kConfidence : Detail::kPairs);
+  pipeline_.tag(block,
+                {kFeats, options_.to == Format::kJsonl ? Detail::kConfidence : Detail::kTags});
   if (options_.to != Format::kInline) pipeline_.lemmatise(block);
 }
 

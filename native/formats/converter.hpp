@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/formats.hpp"
-#include "text/pipeline.hpp"
+#include "pipeline/pipeline.hpp"
 
 namespace hinshi {
 
@@ -41,7 +41,7 @@ class Converter {
   bool convert(const Record& record, Output& out) const;
 
  private:
-  std::string label(Pair pair) const;
+  std::string label(Analysis analysis) const;
   void read(std::string_view input, FileBlock& block) const;
   void annotate(FileBlock& block) const;
   void write(const FileBlock& block, Output& out) const;

@@ -8,7 +8,7 @@
 
 #include "formats/lines.hpp"
 #include "formats/output.hpp"
-#include "text/passage.hpp"
+#include "pipeline/passage.hpp"
 
 namespace hinshi {
 
@@ -45,9 +45,9 @@ struct FileBlock : Passage {
   }
 };
 
-// The tags of one pair. A column that the model lacks is empty.
+// The tags of one analysis. A column that the model lacks is empty.
 using PairNames = std::array<std::string_view, 2>;
-// What a format writes for each pair, made once by its `*_label`.
+// What a format writes for each analysis, made once by its `*_label`.
 using Labels = std::vector<std::string>;
 
 // Each `*_end` gives the length of the whole sentences at the start of some input.

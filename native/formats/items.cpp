@@ -30,7 +30,7 @@ void write_items(const FileBlock& block, const Labels& labels, Output& out) {
     for (size_t word = words.begin(sentence); word < words.end(sentence); ++word) {
       if (word > words.begin(sentence)) out.put(' ');
       out.put_word(words, word, Escape::kItem);
-      if (!labels.empty()) out.put(labels[block.tagged.pairs[word]]);
+      if (!labels.empty()) out.put(labels[block.tagging.analyses[word]]);
     }
     out.put('\n');
   }

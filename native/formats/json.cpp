@@ -29,12 +29,12 @@ void put_tokens(const FileBlock& block, size_t first, size_t end, size_t origin,
       if (word > words.begin(first)) out.put(',');
       out.put("{\"form\":");
       put_string(words.word(word), out);
-      out.put(labels[block.tagged.pairs[word]]);
+      out.put(labels[block.tagging.analyses[word]]);
       out.put(",\"lemma\":");
       const std::string_view lemma = block.lemma(word);
       lemma.empty() && !block.lemmas.word_count() ? out.put("null") : put_string(lemma, out);
       out.put(",\"confidence\":");
-      put_probability(block.tagged.confidence[word], out);
+      put_probability(block.tagging.confidence[word], out);
       out.put(",\"start\":");
       out.put_number(offset(block.document.spans[word].start - origin));
       out.put(",\"end\":");

@@ -117,7 +117,7 @@ void write_vertical(const FileBlock& block, const Labels& labels, Output& out) {
     for (size_t word = words.begin(sentence); word < words.end(sentence); ++word) {
       out.put(words.word(word), Escape::kXml);
       out.put('\t');
-      out.put(labels[block.tagged.pairs[word]]);
+      out.put(labels[block.tagging.analyses[word]]);
       if (block.lemmas.word_count()) {
         out.put('\t');
         out.put(block.lemma(word), Escape::kXml);
@@ -140,7 +140,7 @@ void rewrite_vertical(std::string_view input, const Layout& layout, const FileBl
     out.put({copied, static_cast<size_t>(end - copied)});
     for (copied = end; copied < input.data() + input.size() && *copied != '\n';) ++copied;
     out.put(separator);
-    out.put(labels[block.tagged.pairs[word]]);
+    out.put(labels[block.tagging.analyses[word]]);
     if (block.lemmas.word_count()) {
       const bool was_escaped = word_line(row, layout).name != form;
       out.put(separator);

@@ -84,17 +84,17 @@ Lemmatiser::Lemmatiser(const Tensors& tensors, const TagSet& tags)
 }
 
 void Lemmatiser::read_contexts(const Tensors& tensors, const TagSet& tags) {
-  // For each pair: its group, whether it shares the group's words, and whose trees it uses.
+  // For each analysis: its group, whether it shares the group's words, and whose trees it uses.
   const auto pairs = tensors.matrix<uint32_t>("lemmas.pairs", Tensors::kAnySize, 3);
   std::vector<uint32_t> group_of_upos(tags.size(kUpos), kNone);
-  for (Pair pair = 0; pair < tags.pair_count(); ++pair) {
-    uint32_t& group = group_of_upos[tags.tag(pair, kUpos)];
-    if (pair < pairs.rows()) {
-      const uint32_t* row = pairs.row(pair);
+  for (Analysis analysis = 0; analysis < tags.analysis_count(); ++analysis) {
+    uint32_t& group = group_of_upos[tags.tag(analysis, kUpos)];
+    if (analysis < pairs.rows()) {
+      const uint32_t* row = pairs.row(analysis);
       require(row[0] < context_count_ && row[2] < context_count_, "lemmas.pairs is out of range");
       group = row[0];
-      contexts_.push_back({pair, row[1] ? group : kNone, row[2]});
-    } else {  // The model was adapted, and gained this pair after its lemmas were learned.
+      contexts_.push_back({analysis, row[1] ? group : kNone, row[2]});
+    } else {  // The model was adapted, and gained this analysis after its lemmas were learned.
       contexts_.push_back({kNone, group, group});
     }
   }
@@ -122,13 +122,13 @@ char32_t Lemmatiser::capital(char32_t letter) const {
   return capitals_[found - small_letters_.begin()];
 }
 
-void Lemmatiser::append_lemma(std::string_view form, Pair pair, std::string& out) const {
+void Lemmatiser::append_lemma(std::string_view form, Analysis analysis, std::string& out) const {
   Word word;
-  if (form.empty() || contexts_[pair].trees == kNone || !word.read(form)) {
+  if (form.empty() || contexts_[analysis].trees == kNone || !word.read(form)) {
     out.append(form);
     return;
   }
-  const Rule rule = choose_rule(word, contexts_[pair]);
+  const Rule rule = choose_rule(word, contexts_[analysis]);
   std::string_view before = additions_[rule.beginning], after = additions_[rule.ending];
   size_t first = cuts_[rule.beginning], cut = cuts_[rule.ending];
   if (first + cut > word.size || (first + cut == word.size && before.empty() && after.empty())) {

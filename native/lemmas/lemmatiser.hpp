@@ -18,17 +18,17 @@ class Lemmatiser {
 
   static bool stored_in(const Tensors& tensors) { return tensors.has("lemmas.pairs"); }
 
-  size_t pair_count() const { return contexts_.size(); }
+  size_t analysis_count() const { return contexts_.size(); }
 
   // Appends at least one character unless `form` is empty. Safe to call from many threads.
-  void append_lemma(std::string_view form, Pair pair, std::string& out) const;
+  void append_lemma(std::string_view form, Analysis analysis, std::string& out) const;
 
  private:
   struct Word;
   struct Rule {
     uint32_t beginning, ending, casing;
   };
-  // A context is a pair, or a group of pairs: those of one UPOS. kNone is no context.
+  // A context is an analysis, or a group of them: those of one UPOS. kNone is no context.
   struct Contexts {
     uint32_t own_words, shared_words, trees;
   };
@@ -47,7 +47,7 @@ class Lemmatiser {
   AffixTrees beginnings_, endings_, casings_;
   FilteredIndex words_;
   Array<uint32_t> word_rules_, rules_;
-  std::vector<Contexts> contexts_;  // for each pair
+  std::vector<Contexts> contexts_;  // for each analysis
 };
 
 }  // namespace hinshi

@@ -30,7 +30,7 @@ Decoder::Decoder(const Network& network, const Lexicon& lexicon)
       pairs_of_upos_(network.tags.size(kUpos)),
       rivals_(pairs_of_upos_.size()) {
   const TagSet& tags = network.tags;
-  for (Pair pair = 0; pair < tags.pair_count(); ++pair) {
+  for (Pair pair = 0; pair < tags.analysis_count(); ++pair) {
     places_.push_back({static_cast<uint16_t>(tags.tag(pair, kUpos)),
                        static_cast<uint16_t>(tags.size(kUpos) + tags.tag(pair, kXpos))});
     pairs_of_upos_[tags.tag(pair, kUpos)].push_back(pair);
@@ -43,7 +43,7 @@ Pair Decoder::search(const int16_t* scores, const std::vector<Pair>& allowed) co
   });
 }
 
-float Decoder::confidence(Block& block, Slot slot, Pair best, float* distribution) {
+float Decoder::confidence(Block& block, Slot slot, Pair best, std::vector<Likely>* distribution) {
   const int16_t* scores = block.scores[slot];
   const float unit = network_.score_gain * network_.temperatures[block.looks[slot]];
   const auto cutoff = static_cast<int32_t>(std::min(kNegligible * unit, 1e6f)) + 1;
@@ -57,7 +57,10 @@ float Decoder::confidence(Block& block, Slot slot, Pair best, float* distributio
       const int64_t place = (top - score_of(scores, pair)) * steps >> 16;
       const float weight = kDecay[std::min<size_t>(place, kDecay.size() - 1)];
       total += weight;
-      if (distribution) distribution[pair] = weight;
+      if (distribution && weight > 0) {
+        distribution->insert(pair == best ? distribution->begin() : distribution->end(),
+                             {pair, weight});
+      }
     }
   };
   if (const uint32_t constraint = block.head(slot).constraint) {
@@ -73,7 +76,7 @@ float Decoder::confidence(Block& block, Slot slot, Pair best, float* distributio
     for (size_t i = 0; i < count; ++i) add(pairs_of_upos_[rivals_[i]]);
   }
   if (distribution) {
-    for (size_t pair = 0; pair < places_.size(); ++pair) distribution[pair] /= total;
+    for (Likely& likely : *distribution) likely.probability /= total;
   }
   return 1 / total;
 }

@@ -3,6 +3,7 @@
 
 #include "tagging/block.hpp"
 #include "tagging/lexicon.hpp"
+#include "tagging/tagging.hpp"
 
 namespace hinshi {
 
@@ -11,13 +12,13 @@ class Decoder {
   Decoder(const Network& network, const Lexicon& lexicon);
 
   Pair best_pair(Block& block, Slot slot) const {
-    if (block.pairs[slot] != TagSet::kNoPair) return block.pairs[slot];
+    if (block.pairs[slot] != kNoPair) return block.pairs[slot];
     return search(block.scores[slot], lexicon_.allowed[block.head(slot).constraint]);
   }
 
   // The probability of `best`. That of every pair goes to `distribution`, if given, which must
   // hold zeros.
-  float confidence(Block& block, Slot slot, Pair best, float* distribution);
+  float confidence(Block& block, Slot slot, Pair best, std::vector<Likely>* distribution);
 
  private:
   int32_t score_of(const int16_t* scores, Pair pair) const {

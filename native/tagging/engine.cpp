@@ -16,11 +16,11 @@ constexpr size_t kSentencesInShare = 128;
 
 }  // namespace
 
-Engine::Engine(const Tensors& tensors, const Kernels& kernels, Lexicon lexicon)
+Engine::Engine(const Tensors& tensors, const Kernels& kernels, Effort, Lexicon lexicon)
     : network_(std::make_unique<Network>(tensors)),
       kernels_(kernels),
       lexicon_(std::move(lexicon)) {
-  std::vector<Pair> every_pair(tags().pair_count());
+  std::vector<Pair> every_pair(tags().analysis_count());
   std::iota(every_pair.begin(), every_pair.end(), Pair{0});
   lexicon_.allowed.insert(lexicon_.allowed.begin(), every_pair);
   for (const auto& pairs : lexicon_.allowed) {
@@ -38,11 +38,12 @@ Engine::~Engine() {
 
 const TagSet& Engine::tags() const { return network_->tags; }
 
-void Engine::tag(const Sentences& sentences, Tagged& out, Detail detail, size_t threads) const {
+void Engine::tag(const Sentences& sentences, Tagging& out, Request request, size_t threads) const {
+  const Detail detail = request.detail;
   const size_t words = sentences.word_count();
-  out.pairs.resize(words);
+  out.analyses.resize(words);
   out.confidence.resize(detail >= Detail::kConfidence ? words : 0);
-  out.distribution.assign(detail >= Detail::kDistribution ? words * tags().pair_count() : 0, 0);
+  out.distribution.assign(detail >= Detail::kDistribution ? words : 0, {});
   threads = std::min(threads, words / kLeastWordsForThread);
   if (threads > 1) threads = std::min<size_t>(threads, std::thread::hardware_concurrency());
 

@@ -8,7 +8,7 @@
 #include "core/sentences.hpp"
 #include "kernels/kernels.hpp"
 #include "tagging/lexicon.hpp"
-#include "tagging/tagged.hpp"
+#include "tagging/tagging.hpp"
 
 namespace hinshi {
 
@@ -18,13 +18,14 @@ class Worker;
 class Engine {
  public:
   // The lexicon's lists of allowed pairs start with its first constraint, number 1.
-  Engine(const Tensors& tensors, const Kernels& kernels, Lexicon lexicon = {});
+  Engine(const Tensors& tensors, const Kernels& kernels, Effort effort = Effort::kAccurate,
+         Lexicon lexicon = {});
   ~Engine();
 
   const TagSet& tags() const;
   const char* kernel_name() const { return kernels_.name; }
 
-  void tag(const Sentences& sentences, Tagged& out, Detail detail = Detail::kPairs,
+  void tag(const Sentences& sentences, Tagging& out, Request request = {},
            size_t threads = 1) const;
 
  private:

@@ -9,6 +9,9 @@
 
 namespace hinshi {
 
+using Pair = Analysis;
+constexpr Pair kNoPair = UINT16_MAX;
+
 struct Lexicon {
   static constexpr uint32_t kUnconstrained = 0;
 

@@ -45,7 +45,7 @@ void Looks::recall_glance(Block& block) {
     const int32_t lead = head.lead + head.query.support(matches_[slot]);
     block.pairs[slot] = head.pair;
     block.looks[slot] = kGlance;
-    unsure_.add_if((lead < margin) | (head.pair == TagSet::kNoPair), slot);
+    unsure_.add_if((lead < margin) | (head.pair == kNoPair), slot);
   }
   sum_linear_rows(block, unsure_);
 }
@@ -98,7 +98,7 @@ void Looks::rank_and_keep_unsure(Block& block, Look look, int32_t margin) {
     block.looks[slot] = look;
     block.pairs[slot] =
         network_.sure_pair(block.rankings[slot], margin, block.head(slot).constraint);
-    unsure_.add_if(block.pairs[slot] == TagSet::kNoPair, slot);
+    unsure_.add_if(block.pairs[slot] == kNoPair, slot);
   }
 }
 

@@ -30,6 +30,11 @@ Network::Network(const Tensors& tensors)
       score_gain(tensors.scalar("scores.gain", kLeastGain, kMostGain)),
       window_gain(tensors.scalar("window.gain", kLeastGain, kMostGain)),
       temperatures(tensors.vector<float>("scores.temperatures", kLookCount)) {
+  require(tags.size(kUpos) <= 4096 && tags.size(kXpos) <= 4096, "there are too many tags");
+  pair_of_.assign(tags.size(kUpos) * tags.size(kXpos), kNoPair);
+  for (Pair pair = 0; pair < tags.analysis_count(); ++pair) {
+    pair_of_[tags.tag(pair, kUpos) * tags.size(kXpos) + tags.tag(pair, kXpos)] = pair;
+  }
   for (const float temperature : temperatures) {
     require(temperature > 1e-3f && temperature < 1e3f, "scores.temperatures is out of range");
   }

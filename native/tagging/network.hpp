@@ -97,7 +97,7 @@ class Network {
   // they are no pair, or where a lexicon may forbid them. No branch: it is a coin toss.
   Pair sure_pair(Ranking ranking, int32_t margin, uint32_t constraint) const {
     const bool is_unsure = (ranking.margin < margin) | (constraint != Lexicon::kUnconstrained);
-    return tags.pair_of(ranking.upos, ranking.xpos) | TagSet::kNoPair * is_unsure;
+    return pair_of_[ranking.upos * tags.size(kXpos) + ranking.xpos] | kNoPair * is_unsure;
   }
 
   const TagSet tags;
@@ -128,6 +128,7 @@ class Network {
   void read_sparse_part(const Tensors& tensors);
   void lay_out_record();
 
+  std::vector<Pair> pair_of_;
   std::vector<int16_t> score_bias_, window_bias_;
 };
 

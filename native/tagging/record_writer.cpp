@@ -28,7 +28,7 @@ void RecordWriter::write(const std::vector<NewWord>& words) {
       attributes[kAmbiguityClass] =
           at == KeyIndex::kAbsent ? kUnseenKey : sparse.ambiguity_classes[at];
       // Written now, since prefetching from a page that was never touched is slow.
-      const RecordHead head{lexicon_.constraint_of(form), TagSet::kNoPair, 0, {}};
+      const RecordHead head{lexicon_.constraint_of(form), kNoPair, 0, {}};
       std::memcpy(record, &head, sizeof head);
       for (const auto& source : network_.word.sources) {
         source.table.index.prefetch_start(attributes[source.attribute]);

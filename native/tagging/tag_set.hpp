@@ -1,4 +1,4 @@
-// The UPOS and XPOS tags of a model, and the pairs of them that it may give.
+// The tags of a model. A word gets one analysis, which stands for a tag in every column.
 #pragma once
 
 #include <array>
@@ -9,43 +9,42 @@
 
 namespace hinshi {
 
-using Pair = uint16_t;
+using Analysis = uint16_t;
 
-// A model trained without one of the columns has the single tag "_" there.
-enum Column { kUpos = 0, kXpos = 1 };
+// From coarse to fine. A model trained without a column has the single tag "_" there.
+enum Column { kUpos, kXpos, kFeats, kColumnCount };
+inline constexpr std::array<Column, kColumnCount> kColumns = {kUpos, kXpos, kFeats};
+inline constexpr std::array<const char*, kColumnCount> kColumnNames = {"upos", "xpos", "feats"};
 
 class TagSet {
  public:
-  static constexpr size_t kMostTags = 4096;
-  static constexpr Pair kNoPair = UINT16_MAX;
-
   explicit TagSet(const Tensors& tensors)
-      : names_{tensors.strings("tags.upos"), tensors.strings("tags.xpos")},
-        pairs_(tensors.matrix<uint16_t>("tags.pairs", Tensors::kAnySize, 2)) {
-    require(pair_count() > 0 && pair_count() < kNoPair, "tags.pairs has the wrong size");
-    require(size(kUpos) <= kMostTags && size(kXpos) <= kMostTags, "there are too many tags");
-    pair_of_.assign(size(kUpos) * size(kXpos), kNoPair);
-    for (Pair pair = 0; pair < pair_count(); ++pair) {
-      require(tag(pair, kUpos) < size(kUpos) && tag(pair, kXpos) < size(kXpos),
-              "tags.pairs is out of range");
-      pair_of_[tag(pair, kUpos) * size(kXpos) + tag(pair, kXpos)] = pair;
+      : analyses_(tensors.matrix<uint16_t>("tags.analyses", Tensors::kAnySize, kColumnCount)) {
+    require(analysis_count() > 0 && analysis_count() < UINT16_MAX,
+            "tags.analyses has the wrong size");
+    for (const Column column : kColumns) {
+      names_[column] = tensors.strings(std::string("tags.") + kColumnNames[column]);
+      for (Analysis analysis = 0; analysis < analysis_count(); ++analysis) {
+        if (tag(analysis, column) >= size(column))
+          throw ModelError("tags.analyses is out of range");
+      }
     }
   }
 
+  size_t analysis_count() const { return analyses_.rows(); }
   size_t size(Column column) const { return names_[column].size(); }
-  size_t pair_count() const { return pairs_.rows(); }
   const std::vector<std::string>& names(Column column) const { return names_[column]; }
+  // In a column that the model has, "_" is a value: a word without features.
+  bool has(Column column) const { return size(column) > 1 || names_[column][0] != "_"; }
 
-  size_t tag(Pair pair, Column column) const { return pairs_.row(pair)[column]; }
-  const std::string& name(Pair pair, Column column) const {
-    return names_[column][tag(pair, column)];
+  size_t tag(Analysis analysis, Column column) const { return analyses_.row(analysis)[column]; }
+  const std::string& name(Analysis analysis, Column column) const {
+    return names_[column][tag(analysis, column)];
   }
-  Pair pair_of(size_t upos, size_t xpos) const { return pair_of_[upos * size(kXpos) + xpos]; }
 
  private:
-  std::array<std::vector<std::string>, 2> names_;
-  Array<uint16_t> pairs_;
-  std::vector<Pair> pair_of_;
+  std::array<std::vector<std::string>, kColumnCount> names_;
+  Array<uint16_t> analyses_;
 };
 
 }  // namespace hinshi

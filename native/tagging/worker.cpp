@@ -24,7 +24,7 @@ Worker::Worker(const Network& network, const Lexicon& lexicon, const Kernels& ke
   add_boundary();
 }
 
-void Worker::tag(const Sentences& sentences, size_t begin, size_t end, Tagged& out) {
+void Worker::tag(const Sentences& sentences, size_t begin, size_t end, Tagging& out) {
   for (size_t sentence = begin; sentence < end; ++sentence) {
     const size_t first = sentences.begin(sentence), stop = sentences.end(sentence);
     for (size_t from = first; from < stop; from += kLongestPiece) {
@@ -60,7 +60,7 @@ void Worker::add_boundary() {
   block_.size += network_.reach;
 }
 
-void Worker::run_block(const Sentences& sentences, Tagged& out) {
+void Worker::run_block(const Sentences& sentences, Tagging& out) {
   find_records(sentences);
   if (network_.glance_sees_one_word()) {
     looks_.recall_glance(block_);
@@ -110,14 +110,13 @@ void Worker::decode_from_the_left() {
   }
 }
 
-void Worker::hand_over(size_t index, Tagged& out) {
+void Worker::hand_over(size_t index, Tagging& out) {
   const Piece piece = pieces_[index];
   auto slot = static_cast<Slot>(block_.sentences[index].begin + (piece.from - piece.begin));
   for (size_t word = piece.from; word < piece.to; ++word, ++slot) {
-    const Pair pair = out.pairs[word] = decoder_.best_pair(block_, slot);
+    const Pair pair = out.analyses[word] = decoder_.best_pair(block_, slot);
     if (out.confidence.empty()) continue;
-    float* distribution =
-        out.distribution.empty() ? nullptr : &out.distribution[word * network_.tags.pair_count()];
+    auto* distribution = out.distribution.empty() ? nullptr : &out.distribution[word];
     out.confidence[word] = decoder_.confidence(block_, slot, pair, distribution);
   }
 }

@@ -6,7 +6,7 @@
 #include "tagging/looks.hpp"
 #include "tagging/record_writer.hpp"
 #include "tagging/sparse_scorer.hpp"
-#include "tagging/tagged.hpp"
+#include "tagging/tagging.hpp"
 #include "tagging/word_cache.hpp"
 
 namespace hinshi {
@@ -16,7 +16,7 @@ class Worker {
   Worker(const Network& network, const Lexicon& lexicon, const Kernels& kernels);
 
   // Tags the sentences in [begin, end) into `out`, whose vectors have their full sizes or none.
-  void tag(const Sentences& sentences, size_t begin, size_t end, Tagged& out);
+  void tag(const Sentences& sentences, size_t begin, size_t end, Tagging& out);
 
  private:
   // Words [begin, end) of the batch are read as a sentence; those in [from, to) get tags from it.
@@ -26,11 +26,11 @@ class Worker {
 
   void add_piece(const Sentences& sentences, Piece piece);
   void add_boundary();
-  void run_block(const Sentences& sentences, Tagged& out);
+  void run_block(const Sentences& sentences, Tagging& out);
   void find_records(const Sentences& sentences);
   size_t word_at(Slot slot) const;
   void decode_from_the_left();
-  void hand_over(size_t piece, Tagged& out);
+  void hand_over(size_t piece, Tagging& out);
 
   const Network& network_;
   const Kernels& kernels_;

@@ -44,7 +44,7 @@ def silver_files(sources: Sequence[Path], work: Path) -> list[Path]:
 
 def with_raw_text(model: Model, sentences: list[Sentence], vectors: Path) -> Model:
     hints = [hint for line in HINTS.read_text("utf-8").splitlines() for hint in line.split(", ")]
-    pairs = _native.tag_pairs(model.tensors)
+    pairs = _native.analyses(model.tensors)
     lemmas = learn_lemmatiser(sentences, pairs, read_vectors(vectors).words)
     return with_arrays(model, learn_segmenter(sentences, 0, hints) | lemmas)
 

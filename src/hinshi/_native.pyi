@@ -19,25 +19,38 @@ def text_key(text: str, /) -> int: ...
 
 # Tagging
 
+class Column(Enum):
+    upos = 0
+    xpos = 1
+    feats = 2
+
 class Engine:
     def __init__(
         self,
         tensors: Tensors,
         kernel: int,
+        is_fast: bool,
         constraints: dict[str, int],
         allowed: list[list[int]],
         /,
     ) -> None: ...
     @property
     def kernel(self) -> str: ...
-    def tag(self, words: Iterable[str], names: tuple[str, ...]) -> list[str]: ...
+    def tag(self, words: Iterable[str], column: Column, names: tuple[str, ...]) -> list[str]: ...
     def tag_batch(
-        self, sentences: Iterable[Iterable[str]], names: tuple[str, ...], threads: int, /
+        self,
+        sentences: Iterable[Iterable[str]],
+        column: Column,
+        names: tuple[str, ...],
+        threads: int,
+        /,
     ) -> list[list[str]]: ...
-    def likely_pairs(self, words: Iterable[str]) -> list[list[tuple[int, float]]]: ...
+    def likely_analyses(
+        self, words: Iterable[str], column: Column
+    ) -> list[list[tuple[int, float]]]: ...
 
 def kernel_names() -> list[str]: ...
-def tag_pairs(tensors: Tensors, /) -> list[tuple[str, str]]: ...
+def analyses(tensors: Tensors, /) -> list[tuple[str, ...]]: ...
 
 # Features, for training; the arrays are NumPy's
 

@@ -13,8 +13,9 @@ import safetensors
 
 from hinshi import _native
 from hinshi.errors import ModelError
+from hinshi.migration import from_format_1
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BUNDLED_PATH = os.path.join(os.path.dirname(__file__), "english.hinshi")  # noqa: PTH118, PTH120
 
 # A tensor's name, type, shape and bytes.
@@ -49,6 +50,8 @@ class Model:
         except (KeyError, TypeError, ValueError, RecursionError):
             raise ModelError(f"{path}: the model is damaged: it has no description") from None
         del entries["format"]
+        if version == 1:
+            entries = from_format_1(entries)
         # One at a time, so that only one tensor is ever held twice.
         model = _assemble(description, (entries.pop(name) for name in list(entries)))
         model.checksum = checksum

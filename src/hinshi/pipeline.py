@@ -17,10 +17,7 @@ class Pipeline:
     """A model's segmenter and lemmatiser around its engine. Safe to share between threads."""
 
     def __init__(self, model: Model, engine: _native.Engine) -> None:
-        try:
-            self.native = _native.Pipeline(model.tensors, engine)
-        except _native.ModelError as error:
-            raise ModelError(f"the model is damaged: {error}") from None
+        self.native = _native.Pipeline(model.tensors, engine)
         self._tokens = _native.TokenMaker(self.native, Token)
 
     def tag_text(self, text: str, sentence_per_line: bool = False) -> list[list[Token]]:

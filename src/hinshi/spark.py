@@ -14,8 +14,8 @@ from pyspark.sql.pandas.types import from_arrow_type, to_arrow_type
 from pyspark.sql.types import StructField, StructType
 
 from hinshi.arrow import TAGS, TaggerOrPath, as_tagger, tag_array
+from hinshi.arrow.source import in_parts
 from hinshi.errors import HinshiError
-from hinshi.formats.arrow_source import in_parts
 from hinshi.tagger import Tagger
 
 

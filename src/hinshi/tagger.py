@@ -7,28 +7,32 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hinshi import _native
 from hinshi.errors import HinshiError, ModelError
 from hinshi.lexicon import Lexicon, constraints, tidy
 from hinshi.model import BUNDLED_PATH, Model
+from hinshi.pipeline import Pipeline
+from hinshi.tokens import TAGSETS, Token
 
-if TYPE_CHECKING:
-    from hinshi.pipeline import Pipeline
-    from hinshi.tokens import Token
-
-TAGSETS = ("upos", "xpos")
+EFFORTS = ("accurate", "fast")
 
 
-def load(path: str | os.PathLike[str] | None = None, *, lexicon: Lexicon | None = None) -> Tagger:
+def load(
+    path: str | os.PathLike[str] | None = None,
+    *,
+    lexicon: Lexicon | None = None,
+    effort: str = "accurate",
+) -> Tagger:
     """The bundled English tagger, or the one in the model file at `path`.
 
     `lexicon` maps words, exactly as written, to the UPOS or XPOS tags that they may get.
+    `effort` is "accurate", or "fast" to skip the sentence stage.
     """
     source = BUNDLED_PATH if path is None else path
     try:
-        tagger = Tagger(Model.read(source), lexicon)
+        tagger = Tagger(Model.read(source), lexicon, effort)
     except _native.ModelError as error:
         raise ModelError(f"{source}: the model is damaged: {error}") from None
     tagger._bundled_checksum = tagger.model.checksum if path is None else None
@@ -38,18 +42,26 @@ def load(path: str | os.PathLike[str] | None = None, *, lexicon: Lexicon | None 
 class Tagger:
     """Safe to share between threads, to fork and to pickle. Make one with `hinshi.load`."""
 
-    def __init__(self, model: Model, lexicon: Lexicon | None = None) -> None:
-        self.model = model
+    def __init__(
+        self, model: Model, lexicon: Lexicon | None = None, effort: str = "accurate"
+    ) -> None:
+        if effort not in EFFORTS:
+            raise HinshiError(f"effort must be 'accurate' or 'fast', not {effort!r}")
+        self.model, self.effort = model, effort
         self._bundled_checksum: int | None = None
         self._lexicon = tidy({} if lexicon is None else lexicon)
-        pairs = _native.tag_pairs(model.tensors)
-        self.engine = _native.Engine(model.tensors, _kernel(), *constraints(self._lexicon, pairs))
+        # The engine gives each word a number in this list, of a tag for each of `TAGSETS`.
+        self.analyses = _native.analyses(model.tensors)
+        pairs = [(upos, xpos) for upos, xpos, *_ in self.analyses]
+        self.engine = _native.Engine(
+            model.tensors, _kernel(), effort == "fast", *constraints(self._lexicon, pairs)
+        )
         self._vocabulary = _native.KeyIndex(model.tensors, "vocabulary")
-        self._pipeline: Pipeline | None = None
-        # For each tag set, the tag of each pair. The first is the default.
-        self._names: dict[str | None, tuple[str, ...]] = {
-            tagset: tuple(map(sys.intern, names))
-            for tagset, names in zip(TAGSETS, zip(*pairs, strict=True), strict=True)
+        self.pipeline = Pipeline(model, self.engine)
+        # For each tag set, the tag of each analysis. The first is the default.
+        self._names: dict[str | None, tuple[_native.Column, tuple[str, ...]]] = {
+            tagset: (_native.Column[tagset], tuple(map(sys.intern, names)))
+            for tagset, names in zip(TAGSETS, zip(*self.analyses, strict=True), strict=True)
             if set(names) != {"_"}
         }
         self.tagsets = tuple(tagset for tagset in TAGSETS if tagset in self._names)
@@ -58,8 +70,9 @@ class Tagger:
         self._names[None] = self._names[self.tagsets[0]]
 
     def tag(self, words: Iterable[str], tagset: str | None = None) -> list[str]:
-        """A tag for each word. `tagset` is "upos" (the default, if the model has it) or "xpos"."""
-        return self.engine.tag(words, self._names.get(tagset) or self._names_of(tagset))
+        """A tag for each word. `tagset` is "upos" (the default), "xpos" or "feats"."""
+        column, names = self._names.get(tagset) or self._names_of(tagset)
+        return self.engine.tag(words, column, names)
 
     def tag_batch(
         self, sentences: Iterable[Iterable[str]], tagset: str | None = None, threads: int = 1
@@ -72,7 +85,7 @@ class Tagger:
             )
         if not hasattr(threads, "__index__") or threads < 1:
             raise HinshiError(f"threads must be a whole number from 1 up, not {threads!r}")
-        return self.engine.tag_batch(sentences, self._names_of(tagset), min(threads, 1024))
+        return self.engine.tag_batch(sentences, *self._names_of(tagset), min(threads, 1024))
 
     def tag_text(self, text: str, sentence_per_line: bool = False) -> list[list[Token]]:
         """Cut raw text into sentences of tokens, with tags, lemmas, confidences and offsets."""
@@ -84,55 +97,46 @@ class Tagger:
         """For each word, up to `k` tags with their probabilities, the likeliest first."""
         if not hasattr(k, "__index__") or k < 1:
             raise HinshiError(f"k must be a whole number from 1 up, not {k!r}")
-        names = self._names_of(tagset)
+        column, names = self._names_of(tagset)
         results = []
-        for likely in self.engine.likely_pairs(words):
+        for likely in self.engine.likely_analyses(words, column):
             shares: dict[str, float] = {}
-            for pair, probability in likely:
-                shares[names[pair]] = min(shares.get(names[pair], 0.0) + probability, 1.0)
+            for analysis, probability in likely:
+                shares[names[analysis]] = min(shares.get(names[analysis], 0.0) + probability, 1.0)
             results.append(sorted(shares.items(), key=lambda share: -share[1])[:k])
         return results
 
     def tags(self, tagset: str | None = None) -> list[str]:
         """Every tag that the model can give."""
-        return sorted(set(self._names_of(tagset)))
+        return sorted(set(self._names_of(tagset)[1]))
 
     def knows(self, word: str) -> bool:
         """Whether the model's treebanks hold `word`, exactly as written."""
         return _native.text_key(word) in self._vocabulary
 
-    @property
-    def pipeline(self) -> Pipeline:
-        """The tokeniser and lemmatiser around the engine, loaded on first use."""
-        if self._pipeline is None:
-            from hinshi.pipeline import Pipeline
-
-            self._pipeline = Pipeline(self.model, self.engine)
-        return self._pipeline
-
     def __reduce__(self) -> tuple[Any, ...]:
         # As text, since pickle would note which of the lexicon's equal strings are one object.
         model = self.model if self._bundled_checksum is None else self._bundled_checksum
-        return _unpickle, (model, json.dumps(self._lexicon))
+        return _unpickle, (model, json.dumps(self._lexicon), self.effort)
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{len(self.tags(name))} {name.upper()} tags" for name in self.tagsets)
         return f"<hinshi.Tagger with {sizes}>"
 
-    def _names_of(self, tagset: str | None) -> tuple[str, ...]:
+    def _names_of(self, tagset: str | None) -> tuple[_native.Column, tuple[str, ...]]:
         name = tagset.lower() if isinstance(tagset, str) else tagset
         if name in self._names:
             return self._names[name]
         if name in TAGSETS:
-            raise ModelError(f"the model has no {name} tags, only {self.tagsets[0]}")
-        raise HinshiError(f"tagset must be 'upos' or 'xpos', not {tagset!r}")
+            raise ModelError(f"the model has no {name} tags, only {' and '.join(self.tagsets)}")
+        raise HinshiError(f"tagset must be 'upos', 'xpos' or 'feats', not {tagset!r}")
 
 
-def _unpickle(model: Model | int, lexicon: str) -> Tagger:
+def _unpickle(model: Model | int, lexicon: str, effort: str) -> Tagger:
     """The bundled model goes as its checksum, so that a cache keyed on the pickle sees upgrades."""
     if isinstance(model, Model):
-        return Tagger(model, json.loads(lexicon))
-    tagger = load(lexicon=json.loads(lexicon))
+        return Tagger(model, json.loads(lexicon), effort)
+    tagger = load(lexicon=json.loads(lexicon), effort=effort)
     if tagger.model.checksum != model:
         warnings.warn("this tagger was pickled with another release's English model", stacklevel=2)
     return tagger

@@ -2,12 +2,16 @@
 
 from typing import NamedTuple
 
+# The columns of tags, from coarse to fine. Each is a field of `Token` and of `corpus.Sentence`.
+TAGSETS = ("upos", "xpos", "feats")
+
 
 class Token(NamedTuple):
     """A word with its tags. A tag or lemma is None if the model has none of its kind.
 
     `text[start:end]` is the form, except where a word is no slice of the text: French "de" and
     "le" both carry the offsets of "du". `confidence` is the probability that the tags are right.
+    `feats` is as in CoNLL-U: "Number=Plur", or "_" for a word without features.
     """
 
     form: str
@@ -17,3 +21,4 @@ class Token(NamedTuple):
     confidence: float
     start: int
     end: int
+    feats: str | None = None

@@ -12,13 +12,13 @@ from __future__ import annotations
 import argparse
 import json
 
-from hinshi.corpus import Sentence
+from hinshi.corpus import TAGGED_FORMATS, Sentence, read_tagged
 from hinshi.errors import HinshiError
 from hinshi.evaluation import Evaluation, compare, evaluate
 from hinshi.evaluation.report import as_data, as_text
 from hinshi.files import STANDARD_STREAM, writing
-from hinshi.formats import TAGGED_FORMATS, read_tagged
-from hinshi.tagger import TAGSETS, load
+from hinshi.tagger import load
+from hinshi.tokens import TAGSETS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

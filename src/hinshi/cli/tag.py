@@ -16,11 +16,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from hinshi.corpus.names import format_of
 from hinshi.errors import HinshiError
 from hinshi.files import STANDARD_STREAM, writing
-from hinshi.formats.conversion import FORMATS, Options, tag_files
-from hinshi.formats.names import format_of
-from hinshi.tagger import TAGSETS, Tagger, load
+from hinshi.streaming.conversion import FORMATS, Options, tag_files
+from hinshi.tagger import Tagger, load
+from hinshi.tokens import TAGSETS
 
 MOST_THREADS = 256
 ALL_FORMATS = (*FORMATS, "parquet")
@@ -75,7 +76,7 @@ def run(arguments: argparse.Namespace) -> None:
         elif to_terminal:
             raise HinshiError("Parquet is not for a terminal; name a file with -o")
         else:
-            from hinshi.formats.parquet import tag_to_parquet
+            from hinshi.streaming.parquet import tag_to_parquet
 
             notes = tag_to_parquet(tagger, paths, write, options, advance)
     for note in notes:
@@ -104,7 +105,7 @@ def _load(arguments: argparse.Namespace) -> Tagger:
     tagger = load(arguments.model)
     if arguments.lexicon is None:
         return tagger
-    from hinshi.formats.lexicon import read_lexicon
+    from hinshi.streaming.lexicon import read_lexicon
 
     tags = {tag for tagset in tagger.tagsets for tag in tagger.tags(tagset)}
     return Tagger(tagger.model, read_lexicon(arguments.lexicon, tags, arguments.encoding))

@@ -9,7 +9,7 @@ from __future__ import annotations
 import argparse
 from typing import Any
 
-from hinshi.formats import TAGGED_FORMATS
+from hinshi.corpus import TAGGED_FORMATS
 from hinshi.training.presets import PRESETS
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 
-from hinshi.corpus import Sentence
+from hinshi.corpus import Sentence, read_tagged
 from hinshi.errors import HinshiError
 from hinshi.evaluation.alignment import align
 from hinshi.evaluation.predictions import raw_text, tag_raw_text, tag_words
 from hinshi.evaluation.scores import Evaluation, Mistake, Score, TagScores
 from hinshi.files import FilePath
-from hinshi.formats import read_tagged
 from hinshi.tagger import Tagger
 
 __all__ = ["Evaluation", "Mistake", "Score", "TagScores", "compare", "evaluate", "raw_text"]

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError
 from hinshi.evaluation.alignment import Alignment
-from hinshi.tagger import TAGSETS
+
+TAGSETS = ("upos", "xpos")
 
 CONTEXT_WORDS = 5
 

@@ -58,12 +58,18 @@ class PennTagger:
 
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
-        pairs = _native.tag_pairs(tagger.model.tensors)
+        pairs = [analysis[:2] for analysis in tagger.analyses]
         self._names = tuple(CLASSIC_TAG.get(xpos, xpos) for _, xpos in pairs)
 
     def tag(self, tokens: Iterable[str], tagset: str | None) -> TaggedSentence:
         words, parts, spans = self._prepare(tokens)
-        return _finish(words, parts, spans, self._tagger.engine.tag(parts, self._names), tagset)
+        return _finish(
+            words,
+            parts,
+            spans,
+            self._tagger.engine.tag(parts, _native.Column.xpos, self._names),
+            tagset,
+        )
 
     def tag_sents(
         self, sentences: Iterable[Iterable[str]], tagset: str | None
@@ -71,7 +77,9 @@ class PennTagger:
         results = []
         prepared = map(self._prepare, sentences)
         while batch := list(islice(prepared, SENTENCES_IN_BATCH)):
-            tags = self._tagger.engine.tag_batch([item[1] for item in batch], self._names, 1)
+            tags = self._tagger.engine.tag_batch(
+                [item[1] for item in batch], _native.Column.xpos, self._names, 1
+            )
             results += [
                 _finish(words, parts, spans, own, tagset)
                 for (words, parts, spans), own in zip(batch, tags, strict=True)

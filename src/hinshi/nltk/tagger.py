@@ -8,7 +8,8 @@ from nltk.tag.api import TaggerI  # type: ignore[import-untyped]
 
 from hinshi.errors import HinshiError
 from hinshi.nltk.conventions import PennTagger, TaggedSentence
-from hinshi.tagger import TAGSETS, Tagger, load
+from hinshi.tagger import Tagger, load
+from hinshi.tokens import TAGSETS
 
 PENN_TAGS = frozenset(("DT", "NN", "NNS", "VBZ", "VBD"))
 

@@ -122,5 +122,6 @@ class TagSet:
         return {
             "tags.upos": pack_strings(self.names[0]),
             "tags.xpos": pack_strings(self.names[1]),
-            "tags.pairs": self.pairs.astype(np.uint16),
+            "tags.feats": pack_strings("_"),
+            "tags.analyses": np.pad(self.pairs, [(0, 0), (0, 1)]).astype(np.uint16),
         }

@@ -48,8 +48,8 @@ def collected_tags(model: Model) -> TagCollector:
     for column, name in enumerate(COLUMNS):
         for tag in model.tensors.strings(f"tags.{name}"):
             tags.number(column, tag)
-    for pair in _native.tag_pairs(model.tensors):
-        tags.add_pair(*pair)
+    for pair in _native.analyses(model.tensors):
+        tags.add_pair(*pair[:2])
     return tags
 
 

@@ -136,5 +136,7 @@ def _new_network(
     encoder = build_encoder(settings, data, embeddings, unlabelled, say)
     if raw_text:
         known_words = embeddings[0].words if embeddings else ()
-        around |= learn_lemmatiser(sources.everything, data.tags.pair_names, known_words)
+        around |= learn_lemmatiser(
+            sources.everything, [(*pair, "_") for pair in data.tags.pair_names], known_words
+        )
     return Network(settings, encoder, data.tags), around

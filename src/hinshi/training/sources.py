@@ -9,10 +9,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hinshi.corpus import Sentence
+from hinshi.corpus import Sentence, read_tagged
 from hinshi.errors import HinshiError
 from hinshi.files import FilePath, read_bytes
-from hinshi.formats import read_tagged
 from hinshi.model import looks_like_model
 from hinshi.training.examples import parts_of
 from hinshi.training.settings import Settings

@@ -29,7 +29,7 @@ class Results:
 
     def write(self, tagger: Tagger, study: optuna.Study) -> None:
         if self._raw_text is None:
-            self._raw_text = self._learn_raw_text(_native.tag_pairs(tagger.model.tensors))
+            self._raw_text = self._learn_raw_text(_native.analyses(tagger.model.tensors))
         model = with_arrays(tagger.model, self._raw_text)
         model.description["study"] = self._fingerprint
         model.write(self._output)

@@ -25,7 +25,7 @@ MOST_KNOWN_WORDS = 300_000
 
 def learn_lemmatiser(
     sentences: Iterable[Sentence],
-    pairs: Sequence[tuple[str, str]],
+    analyses: Sequence[tuple[str, ...]],
     known_words: Iterable[str] = (),
 ) -> Arrays:
     """The `lemmas.*` tensors for a model's (UPOS, XPOS) pairs; none if the data has no lemmas.
@@ -33,6 +33,7 @@ def learn_lemmatiser(
     `known_words` lists words of the language, the commonest first. It improves the lemmas of those
     that the treebank lacks.
     """
+    pairs = [(upos, xpos) for upos, xpos, *_ in analyses]
     sightings = collect(sentences, pairs)
     if not any(sightings):
         return {}

@@ -1,0 +1,55 @@
+// What writers of most languages mean by marks between pieces. Training corrects the priors.
+#pragma once
+
+#include "segmenting/characters.hpp"
+#include "segmenting/steps.hpp"
+
+namespace hinshi {
+
+class Customs {
+ protected:
+  static constexpr size_t kLongestQuotation = 120;  // pieces
+
+  explicit Customs(const Paragraph& paragraph) : paragraph_(paragraph), pieces_(paragraph.pieces) {}
+
+  // A piece's neighbours, unless a space parts them from it.
+  const Token& before(size_t at) const {
+    return pieces_[at].is_glued() ? pieces_[at - 1] : kNoToken;
+  }
+  const Token& after(size_t at) const {
+    return pieces_[at + 1].is_glued() ? pieces_[at + 1] : kNoToken;
+  }
+  char32_t character(const Token& piece) const { return peek(paragraph_.text, piece.start); }
+
+  // Whether the full stop at `at` follows an abbreviation.
+  bool abbreviates(size_t at) const;
+
+  // "3.14", "1,200" or "€3,50", as opposed to "pages 3,4".
+  bool is_decimal(size_t at) const;
+
+  // What most treebanks do on one side of a mark that stands between two words or numbers.
+  Prior inner_mark_prior(size_t at, bool is_left_side) const;
+
+  // For a mark that ends a word: "talkin'", "C++".
+  Prior last_mark_prior(size_t at, bool in_quotation) const;
+
+  // For a mark that starts one: ".5", "'90s", "'cause".
+  Prior first_mark_prior(size_t at) const;
+
+  // Between letters and digits. A unit parts from its number, but not a known ending ("20th").
+  Prior digits_prior(size_t at, const Token& so_far) const;
+
+  const Paragraph& paragraph_;
+  const Tokens pieces_;
+
+ private:
+  static constexpr size_t kLongestAbbreviation = 24;  // bytes
+
+  // "U.S", "a.m" or "Ph.D", around the full stop at `at`.
+  bool is_dotted(size_t at) const;
+
+  // Whether the next apostrophe after `at` that is not inside a word could close a quotation.
+  bool closes_later(size_t at) const;
+};
+
+}  // namespace hinshi

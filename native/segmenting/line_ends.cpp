@@ -1,0 +1,147 @@
+// Wrapped prose fills each line until the next word would not fit; a list of titles does not.
+#include <algorithm>
+
+#include "segmenting/characters.hpp"
+#include "segmenting/steps.hpp"
+
+namespace hinshi {
+namespace {
+
+constexpr size_t kNeighbours = 6;  // lines on either side
+
+struct Line {
+  size_t first, last;  // tokens
+  size_t indent, width, first_word_width;
+  bool is_closed;  // by a full stop or the like
+  bool has_inner_end;
+};
+
+size_t count_characters(std::string_view text) {
+  return std::count_if(text.begin(), text.end(), [](char byte) { return !is_continuation(byte); });
+}
+
+Line measure(const Paragraph& paragraph, size_t first) {
+  const Tokens tokens(paragraph.tokens);
+  const std::string_view text = paragraph.text;
+  const size_t start = tokens[first].start;
+  Line line{first, first, 0, 0, 0, false, false};
+  while (line.indent < start && text[start - line.indent - 1] == ' ') ++line.indent;
+  while (tokens[line.last + 1].is_glued()) ++line.last;
+  line.first_word_width = count_characters(text.substr(start, tokens[line.last].end - start));
+  for (; line.last + 1 < tokens.size() && tokens[line.last + 1].gap != Gap::kLine; ++line.last) {
+    line.has_inner_end |=
+        tokens[line.last].is_final_mark() && tokens[line.last + 1].is_capitalised();
+  }
+  line.width = line.indent + count_characters(text.substr(start, tokens[line.last].end - start));
+  size_t last = line.last;
+  while (last > first && tokens[last].is(Shape::kQuote, Shape::kApostrophe, Shape::kClose)) --last;
+  line.is_closed = tokens[last].is_final_mark();
+  return line;
+}
+
+// How full a line would be with the next word on it: 0 for overfull, up to 4 for mostly empty.
+int slack(const Line& line, const Line& next, size_t width) {
+  const size_t reach = line.width + 1 + next.first_word_width;
+  return reach > width ? 0 : 4 - bucket(10 * reach, 6 * width, 8 * width, 9 * width);
+}
+
+// What the lines around a break are like.
+struct Layout {
+  size_t width = 1, breaks = 0, full = 0, nearly_full = 0, capitals = 0;
+  bool has_ends = false, has_inner_ends = false;
+
+  Layout(const std::vector<Line>& lines, size_t at, const Tokens& tokens) {
+    const size_t first = at - std::min(at, kNeighbours);
+    const size_t last = std::min(at + 1 + kNeighbours, lines.size() - 1);
+    for (size_t i = first; i <= last; ++i) {
+      const Line& line = lines[i];
+      // A long address overflows any margin.
+      if (line.width > line.indent + line.first_word_width) width = std::max(width, line.width);
+      has_ends |= line.is_closed;
+      has_inner_ends |= line.has_inner_end;
+    }
+    for (size_t i = first; i < last; ++i) {
+      if (i == at) continue;
+      const int room = slack(lines[i], lines[i + 1], width);
+      // A short line that ends a sentence may just end a wrapped paragraph.
+      if (room > 0 && lines[i].is_closed) continue;
+      ++breaks;
+      full += room == 0;
+      nearly_full += room <= 2;
+      capitals += !tokens[lines[i + 1].first].is(Shape::kLower);
+    }
+  }
+
+  int share(size_t count) const {
+    return breaks ? 1 + bucket(100 * count / breaks, 1, 40, 70, 100) : 0;
+  }
+};
+
+bool starts_with_bullet(const Line& line, const Tokens& tokens) {
+  const Token &first = tokens[line.first], &second = tokens[line.first + 1];
+  if (first.is(Shape::kHyphen, Shape::kSymbol)) return !second.is_glued();
+  return first.is(Shape::kNumber) && first.length <= 3 &&
+         (first.has_stop || (second.is_glued() && second.is(Shape::kStop, Shape::kClose)));
+}
+
+bool is_meant(const Paragraph& paragraph, const std::vector<Line>& lines, size_t at) {
+  const Tokens tokens(paragraph.tokens);
+  const Line &line = lines[at], &next = lines[at + 1];
+  const Token &a = tokens[line.last], &b = tokens[next.first], &opening = tokens[line.first];
+  const Layout layout(lines, at, tokens);
+  const int room = slack(line, next, layout.width);
+  const int width = bucket(layout.width, 20, 30, 40, 50, 58, 66, 82, 102, 135);
+  const int rough_width = bucket(layout.width, 30, 55, 135);
+  const int breaks = bucket(layout.breaks, 1, 2, 3, 5, 8);
+  const int full = layout.share(layout.full), nearly_full = layout.share(layout.nearly_full);
+  const uint64_t ends = pack(layout.has_ends, layout.has_inner_ends);
+  const bool is_lone_word = line.width == line.indent + line.first_word_width;
+  const bool looks_wrapped =
+      room <= 1 && rough_width == 2 && (nearly_full == 0 || nearly_full >= 4);
+
+  const bool looks_like_titles = !ends && opening.is_capitalised() && b.is_capitalised() &&
+                                 layout.breaks > 0 && layout.capitals == layout.breaks;
+
+  Features features(Question::kLineEnd,
+                    looks_like_titles ? kNearlyAlways : usually(!looks_wrapped));
+  features.add(room, width);
+  features.add(pack(room, breaks, full));
+  features.add(pack(room, breaks, nearly_full));
+  features.add(pack(room == 0, rough_width, full, breaks));
+  features.add(pack(room == 0, is_lone_word, bucket(line.width, 10, 20, 30, 45)));
+  features.add(pack(layout.share(layout.capitals), breaks, b.is(Shape::kLower)));
+  features.add(ends, pack(b.is(Shape::kLower), line.is_closed, breaks > 1));
+  features.add(pack(line.is_closed, next.is_closed, opening.is(Shape::kLower), b.is(Shape::kLower),
+                    breaks > 1));
+  features.add(pack(starts_with_bullet(next, tokens), starts_with_bullet(line, tokens)));
+  features.add(pack(next.indent > line.indent, next.indent < line.indent, room == 0));
+  features.add(ends,
+               pack(room == 0, rough_width, layout.share(layout.capitals), b.is(Shape::kLower)));
+  features.add(pack(room == 0, rough_width, b.shape, b.word.casing(), line.is_closed));
+  features.add(opening.key == b.key);
+  features.add(a.shape, b.shape);
+  features.add(b.shape, b.word.casing());
+  features.add(pack(a.word.tag, a.word.is(Word::kTitle)));
+  features.add(b.word.tag, b.is(Shape::kLower));
+  features.add(a.key);
+  features.add(b.key, b.is(Shape::kLower));
+  features.add(pack(b.word.tag, tokens[next.first + 1].word.tag));
+  return paragraph.ask(features, b.start);
+}
+
+}  // namespace
+
+std::vector<size_t> find_line_ends(const Paragraph& paragraph) {
+  if (!paragraph.has_line_breaks) return {};
+  std::vector<Line> lines;
+  for (size_t first = 0; first < paragraph.tokens.size(); first = lines.back().last + 1) {
+    lines.push_back(measure(paragraph, first));
+  }
+  std::vector<size_t> starts;
+  for (size_t at = 0; at + 1 < lines.size(); ++at) {
+    if (is_meant(paragraph, lines, at)) starts.push_back(lines[at + 1].first);
+  }
+  return starts;
+}
+
+}  // namespace hinshi

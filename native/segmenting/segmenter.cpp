@@ -1,0 +1,136 @@
+// Paragraphs are segmented independently. One that is too long is first cut at places that depend
+// on it alone, and `segment` makes the same cuts as `cut`, so streaming cannot change a result.
+#include "segmenting/segmenter.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "segmenting/characters.hpp"
+#include "segmenting/steps.hpp"
+#include "segmenting/weights.hpp"
+
+namespace hinshi {
+namespace {
+
+constexpr size_t kLongestChunk = 1 << 16;
+// A forced cut lies at least this far inside its chunk, so that what follows it has been read.
+constexpr size_t kMargin = 512;
+
+size_t character_start(std::string_view text, size_t at) {
+  for (int step = 0; step < 3 && is_continuation(text[at]); ++step) --at;
+  return at;
+}
+
+// The cut before the blanks, if any, that end at `at`.
+Segmenter::Cut cut_before(std::string_view text, size_t at) {
+  size_t end = at;
+  for (size_t before = at; at > 0 && is_blank(previous_character(text, before)); at = before) {
+    end = at;
+  }
+  return {end, at};
+}
+
+// The last place after `start` where blanks hold this many line breaks, or 0.
+size_t find_last_break(std::string_view text, size_t start, int wanted) {
+  int breaks = 0;
+  char32_t next = 0;
+  for (size_t at = text.size(); at > start;) {
+    // Printable ASCII is nearly all that there is.
+    if (breaks == 0) {
+      for (; at > start + 1 && text[at - 1] >= ' ' && text[at - 1] < 0x7F; --at) next = ' ';
+    }
+    const size_t end = at;
+    const char32_t c = previous_character(text, at);
+    breaks = is_blank(c) ? breaks + line_breaks(c, next) : 0;
+    if (breaks >= wanted) return end;
+    next = c;
+  }
+  return 0;
+}
+
+}  // namespace
+
+void segment_paragraphs(const Vocabulary& vocabulary, const Judge& judge, std::string_view text,
+                        size_t offset, bool sentence_per_line, Document& out) {
+  Paragraph paragraph{vocabulary, judge, text, {}, {}};
+  paragraph.pieces.reserve(64);
+  paragraph.tokens.reserve(64);
+  for (size_t at = 0;;) {
+    const size_t breaks = skip_blanks(text, at);
+    if (at == text.size()) return;
+    scan_pieces(paragraph, at, sentence_per_line ? 1 : 2);
+    join_pieces(paragraph);
+    if (!sentence_per_line) find_sentence_ends(paragraph, find_line_ends(paragraph));
+    write_words(paragraph, offset, breaks >= 2, out);
+  }
+}
+
+struct Segmenter::Model {
+  Vocabulary vocabulary;
+  Weights weights;
+
+  // The best place to cut `text`, which has no blank line and is full from `start` on.
+  size_t forced_cut(std::string_view text, size_t start) const {
+    const size_t latest = text.size() - kMargin;
+    Document document;
+    for (const size_t reach : {2048, 16384}) {
+      const size_t from = character_start(text, text.size() - reach);
+      document.clear();
+      segment_paragraphs(vocabulary, weights, text.substr(from), from, false, document);
+      // Half of a wrapped line would look like a title, so the start of a line is best.
+      const bool has_lines = find_last_break(text, from, 1) != 0;
+      size_t inside_line = 0;
+      for (size_t sentence = document.sentences.size(); sentence-- > 1;) {
+        const size_t word = document.sentences.begin(sentence);
+        const size_t at = document.spans[word].start;
+        size_t gap = document.spans[word - 1].end;
+        if (at > latest) continue;
+        if (!has_lines || skip_blanks(text, gap) > 0) return at;
+        inside_line = std::max(inside_line, at);
+      }
+      if (inside_line && reach > 2048) return inside_line;
+    }
+    for (size_t word = document.spans.size(); word-- > 1;) {
+      const size_t at = document.spans[word].start;
+      if (at <= latest && !document.continues_token[word]) return at;
+    }
+    for (size_t at = character_start(text, latest); at > start + 1;) {
+      const size_t end = at;
+      if (is_blank(previous_character(text, at))) return end;
+    }
+    return character_start(text, latest);
+  }
+};
+
+Segmenter::Segmenter(const Tensors& tensors) {
+  if (tensors.has("text.weights")) model_.reset(new Model{Vocabulary(tensors), Weights(tensors)});
+}
+
+Segmenter::Cut Segmenter::cut(std::string_view text, bool sentence_per_line) const {
+  if (!model_) throw std::logic_error("this model cannot segment raw text");
+  size_t start = 0;
+  skip_blanks(text.substr(0, kLongestChunk + 4), start);
+  if (start >= kLongestChunk) {
+    const size_t half = character_start(text, kLongestChunk / 2);
+    return {half, half};
+  }
+  text = text.substr(0, start + kLongestChunk);
+  size_t at = find_last_break(text, start, sentence_per_line ? 1 : 2);
+  if (at == 0 && text.size() == start + kLongestChunk) at = model_->forced_cut(text, start);
+  return cut_before(text, at);
+}
+
+void Segmenter::segment(std::string_view text, bool sentence_per_line, Document& out) const {
+  if (!model_) throw std::logic_error("this model cannot segment raw text");
+  out.clear();
+  for (size_t offset = 0; offset < text.size();) {
+    const std::string_view rest = text.substr(offset);
+    Cut chunk = rest.size() < kLongestChunk ? Cut{} : cut(rest, sentence_per_line);
+    if (chunk.next == 0) chunk = {rest.size(), rest.size()};
+    segment_paragraphs(model_->vocabulary, model_->weights, rest.substr(0, chunk.end), offset,
+                       sentence_per_line, out);
+    offset += chunk.next;
+  }
+}
+
+}  // namespace hinshi

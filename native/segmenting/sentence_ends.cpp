@@ -1,0 +1,179 @@
+#include "segmenting/segmenter.hpp"
+#include "segmenting/steps.hpp"
+
+namespace hinshi {
+namespace {
+
+constexpr size_t kMostEnclosing = 4;  // quotes, brackets and emoji around a gap
+constexpr size_t kLookAhead = 16;
+
+// What has been read of the current sentence.
+struct Progress {
+  size_t first = 0;
+  int brackets = 0;
+  bool has_verb = false, has_lower = false, in_quotes = false;
+
+  void read(const Token& token) {
+    brackets += token.is(Shape::kOpen) - (token.is(Shape::kClose) & (brackets > 0));
+    has_verb |= token.word.is(Word::kVerb);
+    has_lower |= token.is(Shape::kLower);
+    in_quotes ^= token.is(Shape::kQuote);
+  }
+};
+
+// What lies between a gap and the next full stop.
+struct Prospect {
+  size_t length = 0, verb_distance = 0;
+  Shape end = Shape::kLower;
+
+  Prospect(const Tokens& tokens, size_t at) {
+    for (; length < kLookAhead; ++length) {
+      const Token& token = tokens[at + length];
+      if (token.is(Shape::kStop, Shape::kTerminal, Shape::kNone)) {
+        end = token.shape;
+        break;
+      }
+      if (!verb_distance && token.word.is(Word::kVerb)) verb_distance = length + 1;
+    }
+  }
+};
+
+// Most gaps are plainly inside a sentence, and are not worth the question.
+bool may_end(const Token& a, const Token& b) {
+  const bool is_small = b.is(Shape::kLower, Shape::kCaseless);
+  const bool may_stop = a.is(Shape::kStop, Shape::kTerminal, Shape::kEllipsis, Shape::kApostrophe,
+                             Shape::kQuote, Shape::kClose, Shape::kEmoji, Shape::kAddress) |
+                        a.has_stop;
+  if (is_small && !may_stop) return false;
+  if (a.is(Shape::kComma) && !b.is_letters()) return false;
+  // Hashtags and handles stand anywhere in a post.
+  if (a.is(Shape::kHandle) || (b.is(Shape::kHandle) && a.is_alphanumeric())) return false;
+  if (b.is(Shape::kStop, Shape::kTerminal, Shape::kComma, Shape::kColon, Shape::kSemicolon,
+           Shape::kClose, Shape::kEmoji)) {
+    return false;
+  }
+  return !b.is_glued() || (a.is_final_mark() && b.is_letters());
+}
+
+// "Mary asked." or "I said sadly," after a quoted question.
+bool names_speaker(const Tokens& tokens, size_t at) {
+  size_t verb = at;
+  while (verb - at < 3 && tokens[verb].is_capitalised()) ++verb;
+  if (verb == at || !tokens[verb].word.is(Word::kVerb) || (tokens[at].word.is(Word::kStarter)))
+    return false;
+  const size_t end = verb + 1 + tokens[verb + 1].is(Shape::kLower);
+  return tokens[end].is(Shape::kStop, Shape::kComma);
+}
+
+// What edited prose does between `a` and the token at `next`, with any quotes between them.
+Prior prior_of(const Token& a, const Tokens& tokens, size_t next, Shape closer, Shape opener) {
+  const Token& b = tokens[next];
+  const bool is_starter = b.is_capitalised() && b.word.is(Word::kStarter) && !b.has_stop;
+  const bool is_quoted = closer == Shape::kQuote || closer == Shape::kApostrophe;
+  if (a.has_stop) {
+    if (is_quoted && b.is_capitalised()) return kUsually;
+    if (a.word.is(Word::kTitle)) return is_starter ? kEven : kHardlyEver;
+    return usually(is_starter || (a.is(Shape::kLower) && b.is(Shape::kTitle) &&
+                                  b.word.casing() == Word::kSeenLower));
+  }
+  if (a.is(Shape::kTerminal) && is_quoted && opener == Shape::kNone &&
+      (b.is(Shape::kLower) || names_speaker(tokens, next))) {
+    return kHardlyEver;
+  }
+  if (a.is(Shape::kStop, Shape::kTerminal)) return usually(!b.is(Shape::kLower));
+  if (a.is(Shape::kComma, Shape::kColon) && opener != Shape::kNone) return kHardlyEver;
+  return usually(a.is(Shape::kEmoji, Shape::kEllipsis) && is_starter);
+}
+
+bool ends_before(const Paragraph& paragraph, const Tokens& tokens, size_t at,
+                 const Progress& past) {
+  size_t last = at - 1, next = at;
+  while (last > past.first && at - last < kMostEnclosing &&
+         tokens[last].is(Shape::kQuote, Shape::kApostrophe, Shape::kClose, Shape::kEmoji) &&
+         !tokens[last - 1].is_alphanumeric()) {
+    --last;
+  }
+  while (next - at < kMostEnclosing &&
+         tokens[next].is(Shape::kQuote, Shape::kApostrophe, Shape::kOpen)) {
+    ++next;
+  }
+  const Token &a = tokens[last], &a2 = tokens[last - 1], &a3 = tokens[last - 2];
+  const Token &b = tokens[next], &b2 = tokens[next + 1], &b3 = tokens[next + 2];
+  const Token& opening = tokens[past.first];
+  const Shape closer = last + 1 < at ? tokens[at - 1].shape : Shape::kNone;
+  const Shape opener = next > at ? tokens[at].shape : Shape::kNone;
+  const bool is_title = a.has_stop && a.word.is(Word::kTitle);
+  const Prior prior = prior_of(a, tokens, next, closer, opener);
+  // Training has too few of these to do better, and enough noise to do worse.
+  if (prior == kHardlyEver) return false;
+  const Prospect ahead(tokens, next);
+  const int behind = bucket(at - past.first, 2, 3, 4, 6, 9, 15);
+  const int remaining = bucket(ahead.length, 1, 2, 3, 5, 9, kLookAhead);
+  // The kind of gap: most features mean one thing after a full stop, and another between words.
+  const int mark = a.has_stop                           ? 1 + is_title
+                   : a.is_mark() || a.is(Shape::kEmoji) ? int(a.shape)
+                                                        : 0;
+  const uint64_t gap = pack(mark, b.is_capitalised() ? Shape::kTitle : b.shape);
+  const uint64_t left = pack(a.shape, a.word.casing()), right = pack(b.shape, b.word.casing());
+
+  Features features(Question::kSentenceEnd, prior);
+  features.add(gap, pack(closer, opener, tokens[at].is_glued()));
+  features.add(pack(mark, closer, opener, past.in_quotes, past.brackets > 0));
+  features.add(mark, right);
+  features.add(left << 16 | right);
+  features.add(a.key);
+  features.add(a.key, b.shape);
+  features.add(b.key, b.shape);
+  features.add(b.key, gap);
+  features.add(a2.key, mark);
+  features.add(b2.key, gap);
+  features.add(a.key, b.key);
+  features.add(a2.key, a.key);
+  features.add(b.key, b2.key);
+  features.add(pack(a.word.tag, a.shape), right);
+  features.add(pack(b.word.tag, b.shape), left);
+  features.add(pack(a.word.tag, b.word.tag, b.shape));
+  features.add(pack(a2.word.tag, a.word.tag), gap);
+  features.add(pack(b.word.tag, b2.word.tag), gap);
+  features.add(pack(b.word.tag, b2.word.tag, b3.word.tag, closer));
+  features.add(pack(a2.shape, a.shape, b.shape, b2.shape));
+  features.add(pack(a3.shape, a2.shape, a.shape, b.shape));
+  features.add(pack(a.shape, b.shape, b2.shape, b3.shape));
+  features.add(pack(mark, b2.shape, b2.word.casing()), right);
+  features.add(pack(mark, a2.shape, a2.word.casing(), a2.length == 1, a.is_glued()));
+  features.add(pack(behind, past.has_verb, past.has_lower), gap);
+  features.add(pack(remaining, ahead.end, ahead.verb_distance > 0), gap);
+  features.add(pack(past.has_verb, bucket(ahead.verb_distance, 1, 2, 3, 4, 6), mark), right);
+  features.add(pack(behind, a.shape, opening.shape, mark));
+  features.add(pack(opening.shape, past.has_lower, tokens[tokens.size() - 1].is_final_mark()), gap);
+  features.add(opening.key, pack(mark, behind > 2));
+  features.add(b.key, pack(remaining > 2, ahead.end));
+  features.add(a.key, behind > 2);
+  return paragraph.ask(features, tokens[at].start);
+}
+
+void split_stretch(Paragraph& paragraph, size_t first, size_t stop) {
+  const Tokens tokens(&paragraph.tokens[first], stop - first);
+  Progress past;
+  for (size_t at = 1; at < tokens.size(); ++at) {
+    past.read(tokens[at - 1]);
+    if (at - past.first >= Segmenter::kLongestSentence ||
+        (may_end(tokens[at - 1], tokens[at]) && ends_before(paragraph, tokens, at, past))) {
+      paragraph.tokens[first + at].starts_sentence = true;
+      past = {at};
+    }
+  }
+}
+
+}  // namespace
+
+void find_sentence_ends(Paragraph& paragraph, const std::vector<size_t>& line_starts) {
+  size_t first = 0;
+  for (const size_t stop : line_starts) {
+    split_stretch(paragraph, first, stop);
+    paragraph.tokens[first = stop].starts_sentence = true;
+  }
+  split_stretch(paragraph, first, paragraph.tokens.size());
+}
+
+}  // namespace hinshi

@@ -1,0 +1,71 @@
+#include "segmenting/vocabulary.hpp"
+
+#include "segmenting/characters.hpp"
+
+namespace hinshi {
+namespace {
+
+constexpr size_t kMostProbes = 256;
+constexpr size_t kLongestEnding = 8;
+constexpr size_t kLongestExpansion = 1024;  // bytes
+
+std::vector<std::string> split_at_tabs(const std::string& text) {
+  std::vector<std::string> words;
+  for (size_t start = 0; start <= text.size();) {
+    const size_t end = std::min(text.find('\t', start), text.size());
+    if (end == start || end > kLongestExpansion) throw ModelError("text.expansions is malformed");
+    words.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return words;
+}
+
+}  // namespace
+
+Vocabulary::Vocabulary(const Tensors& tensors)
+    : endings_(tensors, "text.endings"),
+      clitic_lengths_(tensors.vector<uint8_t>("text.clitic_lengths", endings_.size())),
+      inner_spaces_(tensors.vector<uint8_t>("text.inner_spaces", 2)) {
+  const auto kinds = tensors.matrix<uint8_t>("text.expansion_kinds", Tensors::kAnySize, 2);
+  const auto spellings = tensors.strings("text.expansions");
+  require(spellings.size() == 3 * kinds.rows(), "text.expansions has the wrong size");
+  for (size_t i = 0; i < kinds.rows(); ++i) {
+    expansions_.push_back({kinds.row(i)[0] != 0, kinds.row(i)[1] != 0,
+                           split_at_tabs(spellings[3 * i]), split_at_tabs(spellings[3 * i + 1]),
+                           split_at_tabs(spellings[3 * i + 2])});
+  }
+
+  const auto keys = tensors.vector<Key>("text.keys");
+  const auto words = tensors.matrix<uint16_t>("text.words", keys.size(), 2);
+  size_t size = 1;
+  while (size <= 2 * keys.size()) size *= 2;
+  slots_.resize(size);
+  for (size_t row = 0; row < keys.size(); ++row) {
+    const uint16_t* cells = words.row(row);
+    if (keys[row] == kNoKey || cells[1] > expansions_.size())
+      throw ModelError("text.words is out of range");
+    size_t at = keys[row];
+    for (size_t probes = 0; slots_[at & (size - 1)].key != kNoKey; ++at) {
+      if (++probes > kMostProbes) throw ModelError("text.keys are not evenly spread");
+    }
+    slots_[at & (size - 1)] = {keys[row], {uint8_t(cells[0] >> 8), uint8_t(cells[0]), cells[1]}};
+  }
+}
+
+size_t Vocabulary::clitic_start(std::string_view token) const {
+  size_t starts[kLongestEnding + 1] = {token.size()};
+  size_t best = 0;
+  Hash hash;
+  for (size_t length = 1, at = token.size(); length <= kLongestEnding && at > 0; ++length) {
+    const char32_t c = previous_character(token, at);
+    const uint32_t row = endings_.find(hash.add(fold(c)).finish());
+    if (row == KeyIndex::kAbsent || is_blank(c)) break;
+    starts[length] = at;
+    best = std::min<size_t>(clitic_lengths_[row], length);
+  }
+  size_t host_end = starts[best];
+  const bool has_host = host_end > 0 && !is_blank(previous_character(token, host_end));
+  return has_host ? starts[best] : token.size();
+}
+
+}  // namespace hinshi

@@ -1,0 +1,53 @@
+// What a model knows of single tokens: their habits, and the words that they stand for.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/key_index.hpp"
+#include "segmenting/token.hpp"
+
+namespace hinshi {
+
+// The words of a multiword token.
+struct Expansion {
+  bool is_slices, is_certain;
+  std::vector<std::string> lower, title, upper;
+};
+
+class Vocabulary {
+ public:
+  explicit Vocabulary(const Tensors& tensors);
+
+  Word find(Key key) const {
+    for (size_t at = key;; ++at) {
+      const Slot& slot = slots_[at & (slots_.size() - 1)];
+      if (slot.key == key || slot.key == kNoKey) return slot.word;
+    }
+  }
+
+  const Expansion& expansion(Word word) const { return expansions_[word.expansion - 1]; }
+
+  // Where a clitic starts at the end of an unknown token ("Okafor's"), or else the token's size.
+  size_t clitic_start(std::string_view token) const;
+
+  // Whether a word may hold a space between letters (Vietnamese), or between digits ("1 500").
+  bool spaces_letters() const { return inner_spaces_[0]; }
+  bool spaces_digits() const { return inner_spaces_[1]; }
+
+ private:
+  struct Slot {
+    Key key = kNoKey;
+    Word word;
+  };
+
+  // Every token is looked up. The commonest come first in the model, and so take a single probe.
+  std::vector<Slot> slots_;
+  std::vector<Expansion> expansions_;
+  KeyIndex endings_;  // spelt backwards; each one's own endings are there too
+  Array<uint8_t> clitic_lengths_;
+  Array<uint8_t> inner_spaces_;
+};
+
+}  // namespace hinshi

@@ -1,0 +1,140 @@
+// Turns tokens into words: "don't" into "do" and "n't", "du" into "de" and "le".
+#include "segmenting/characters.hpp"
+#include "segmenting/steps.hpp"
+
+namespace hinshi {
+namespace {
+
+constexpr int kMostClitics = 3;
+
+class Writer {
+ public:
+  Writer(const Paragraph& paragraph, size_t offset, Document& out)
+      : paragraph_(paragraph), tokens_(paragraph.tokens), offset_(offset), out_(out) {}
+
+  void write(size_t at) {
+    const Token& token = tokens_[at];
+    if (token.has_stop && !keeps_stop(at)) {
+      add(token.start, token.end - 1, false);
+      add(token.end - 1, token.end, false);
+    } else if (token.word.expansion) {
+      expands(at) ? expand(token) : add(token.start, token.end, false);
+    } else if (!token.word.tag && token.is_alphanumeric()) {
+      split_clitics(token.start, token.end, kMostClitics);
+    } else {
+      add(token.start, token.end, false);
+    }
+  }
+
+ private:
+  void add(std::string_view word, size_t start, size_t end, bool continues) {
+    out_.sentences.add_word(word);
+    out_.spans.push_back({offset_ + start, offset_ + end});
+    out_.continues_token.push_back(continues);
+  }
+
+  void add(size_t start, size_t end, bool continues) {
+    add({paragraph_.text.data() + start, end - start}, start, end, continues);
+  }
+
+  // Treebanks differ on whether "etc." keeps its stop, above all at the end of a sentence.
+  bool keeps_stop(size_t at) const {
+    const Token& token = tokens_[at];
+    size_t next = at + 1;
+    if (tokens_[next].is(Shape::kQuote, Shape::kApostrophe) && tokens_[next].is_glued()) ++next;
+    const bool is_last = next >= tokens_.size() || tokens_[next].starts_sentence;
+    Features features(Question::kKeepStop, usually(!is_last));
+    features.add(is_last);
+    features.add(is_last, is_last ? kNoKey : token.key);
+    return paragraph_.ask(features, token.end - 1);
+  }
+
+  // French "des" is one word or two, by its context.
+  bool expands(size_t at) const {
+    const Token& token = tokens_[at];
+    const Expansion& expansion = paragraph_.vocabulary.expansion(token.word);
+    if (expansion.is_certain) return true;
+    const Token& before = token.starts_sentence ? kNoToken : tokens_[at - 1];
+    const Token& after = tokens_[at + 1];
+    // Reading "its" as "it s" takes the writer to have slipped, which needs strong evidence.
+    Features features(Question::kExpand, kEven, expansion.is_slices ? 2 : 0);
+    features.add(token.key);
+    features.add(token.key, token.shape);
+    features.add(token.key, before.key);
+    features.add(token.key, after.key);
+    features.add(token.key, before.word.tag, before.shape);
+    features.add(token.key, after.word.tag);
+    features.add(token.key, before.word.tag, tokens_[at - 2].word.tag);
+    const std::string_view spelling = paragraph_.spelling(before);
+    for (const size_t length : {2, 3}) {
+      features.add(token.key,
+                   token_key(spelling.substr(spelling.size() - std::min(length, spelling.size()))));
+    }
+    return paragraph_.ask(features, token.start);
+  }
+
+  void expand(const Token& token) {
+    const Expansion& expansion = paragraph_.vocabulary.expansion(token.word);
+    if (expansion.is_slices) return slice(token.start, token.end, expansion.lower);
+    const auto& words = token.is(Shape::kUpper)  ? expansion.upper
+                        : token.is_capitalised() ? expansion.title
+                                                 : expansion.lower;
+    for (size_t i = 0; i < words.size(); ++i) add(words[i], token.start, token.end, i > 0);
+  }
+
+  // Cuts the text into parts as long as `words`, which keeps its case and its kind of apostrophe.
+  void slice(size_t start, size_t end, const std::vector<std::string>& words) {
+    const std::string_view text = paragraph_.text.substr(0, end);
+    size_t i = 0;
+    for (; i + 1 < words.size(); ++i) {
+      size_t cut = start;
+      bool is_clean = true;
+      for (const char byte : words[i]) {
+        if (!is_continuation(byte) && cut < end) is_clean &= !is_blank(next_character(text, cut));
+      }
+      if (!is_clean || is_blank(peek(text, cut))) break;
+      add(start, cut, i > 0);
+      start = cut;
+    }
+    add(start, end, i > 0);
+  }
+
+  void split_clitics(size_t start, size_t end, int most) {
+    const Vocabulary& vocabulary = paragraph_.vocabulary;
+    const std::string_view token = paragraph_.text.substr(start, end - start);
+    const size_t cut = most ? vocabulary.clitic_start(token) : token.size();
+    if (cut == token.size()) return add(start, end, false);
+    const Word host = vocabulary.find(token_key(token.substr(0, cut)));
+    if (!host.tag) {
+      split_clitics(start, start + cut, most - 1);
+    } else if (host.expansion && vocabulary.expansion(host).is_slices &&
+               vocabulary.expansion(host).is_certain) {
+      slice(start, start + cut, vocabulary.expansion(host).lower);
+    } else {
+      add(start, start + cut, false);
+    }
+    add(start + cut, end, true);
+  }
+
+  const Paragraph& paragraph_;
+  const Tokens tokens_;
+  const size_t offset_;
+  Document& out_;
+};
+
+}  // namespace
+
+void write_words(const Paragraph& paragraph, size_t offset, bool after_blank_line, Document& out) {
+  Writer writer(paragraph, offset, out);
+  out.starts_paragraph.push_back(after_blank_line);
+  for (size_t at = 0; at < paragraph.tokens.size(); ++at) {
+    if (paragraph.tokens[at].starts_sentence) {
+      out.sentences.end_sentence();
+      out.starts_paragraph.push_back(false);
+    }
+    writer.write(at);
+  }
+  out.sentences.end_sentence();
+}
+
+}  // namespace hinshi

@@ -1,0 +1,86 @@
+// Any bytes are segmented in order, with nothing visible lost, and alike whole or streamed.
+#include "segmenting/segmenter.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "fuzz.hpp"
+#include "segmenting/characters.hpp"
+
+using namespace hinshi;
+
+namespace {
+
+// A word, its span, and whether it continues a token, starts a sentence and starts a paragraph.
+using Row = std::tuple<std::string, size_t, size_t, bool, bool, bool>;
+
+void check(bool holds) {
+  if (!holds) std::abort();
+}
+
+void check_blank(std::string_view text) {
+  for (size_t at = 0; at < text.size();) check(is_blank(next_character(text, at)));
+}
+
+void append(const Document& document, size_t offset, std::vector<Row>& rows) {
+  const Sentences& sentences = document.sentences;
+  check(document.starts_paragraph.size() == sentences.size());
+  for (size_t sentence = 0; sentence < sentences.size(); ++sentence) {
+    check(sentences.begin(sentence) < sentences.end(sentence));
+    for (size_t word = sentences.begin(sentence); word < sentences.end(sentence); ++word) {
+      const Span span = document.spans[word];
+      const bool is_first = word == sentences.begin(sentence);
+      rows.emplace_back(sentences.word(word), offset + span.start, offset + span.end,
+                        document.continues_token[word], is_first,
+                        is_first && document.starts_paragraph[sentence]);
+    }
+  }
+}
+
+void check_cover(std::string_view text, const std::vector<Row>& rows) {
+  Span last{0, 0};
+  for (const auto& [word, start, end, continues, is_first, starts_paragraph] : rows) {
+    check(!word.empty() && start < end && end <= text.size() && !(continues && is_first));
+    if (continues && start == last.start && end == last.end) continue;
+    check(start >= last.end && !is_blank(peek(text, start)));
+    check_blank(text.substr(last.end, start - last.end));
+    last = {start, end};
+  }
+  check_blank(text.substr(last.end));
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  static const Segmenter segmenter(fuzz_model());
+  if (size < 2) return 0;
+  const bool sentence_per_line = data[0] & 1;
+  size_t step = 1 + data[1];
+  std::string text(data + 2, data + size);
+  // Now and then, repeat the input until it needs a forced cut.
+  if (!text.empty() && text_key(text) % 1024 == 0) {
+    while (text.size() < 70'000) text += text;
+    step *= 997;
+  }
+
+  Document document;
+  std::vector<Row> whole, streamed;
+  segmenter.segment(text, sentence_per_line, document);
+  append(document, 0, whole);
+  check_cover(text, whole);
+
+  for (size_t offset = 0, read = 0;;) {
+    const std::string pending = text.substr(offset, read - offset);
+    const Segmenter::Cut cut = segmenter.cut(pending, sentence_per_line);
+    if (cut.next == 0 && read < text.size()) {
+      read = std::min(read + step, text.size());
+      continue;
+    }
+    segmenter.segment(cut.next ? pending.substr(0, cut.end) : pending, sentence_per_line, document);
+    append(document, offset, streamed);
+    if (cut.next == 0) break;
+    offset += cut.next;
+  }
+  check(whole == streamed);
+  return 0;
+}

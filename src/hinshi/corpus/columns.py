@@ -1,0 +1,65 @@
+"""What the readers of tagged files share."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from sys import intern
+
+from hinshi.corpus.sentence import Sentence
+
+UPOS = frozenset((
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
+    "PUNCT", "SCONJ", "SYM", "VERB", "X",
+))  # fmt: skip
+UPOS_OR_NONE = UPOS | {None}
+HEADER = r"(?i)(word|form|token)s?\s+((\w*[ _-])?tag|[ux]?pos|label)s?(\s|$)"
+# native/formats/vertical.cpp has the same rules for files that are to be tagged.
+FULL_STOPS = (".", "!", "?", "。", "！", "？", "।")
+MARKUP = r"<(/?[A-Za-z_][-.:A-Za-z_0-9]*(/| [^\t]*)?|[?!][-A-Za-z][^\t]*)>"
+
+
+def is_markup(line: str) -> bool:
+    return "<" in line and re.fullmatch(MARKUP, line.strip()) is not None
+
+
+def items_of(line: str) -> list[str]:
+    """The pieces between plain spaces. A no-break space belongs to its word."""
+    return re.findall(r"[^ \t\f\v]+", line)
+
+
+def value_of(cell: str) -> str | None:
+    cell = cell.strip()
+    return intern(cell) if cell and cell != "_" else None
+
+
+def share(truths: Iterable[bool]) -> float:
+    counted = list(truths)
+    return sum(counted) / max(len(counted), 1)
+
+
+def resembles(form: str, value: str) -> bool:
+    """Whether a value could be the word's lemma. Few lemmas begin with another letter."""
+    return form[:1].casefold() == value[:1].casefold()
+
+
+def one_tag_sentence(forms: list[str], tags: list[str | None], source: str, line: int) -> Sentence:
+    """A sentence from a format with one tag for a word, which is XPOS until `place_tags`."""
+    return Sentence(forms, [None] * len(forms), tags, source=source, line=line)
+
+
+def place_tags(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Swaps the two columns of a whole file if most of its words have a UD tag as their XPOS."""
+    whole = list(sentences)
+    uses = Counter(tag for sentence in whole for tag in sentence.xpos if tag)
+    # A stray "Noun" among them is NOUN, but a file of nothing but such tags keeps its own.
+    standard = sum(count for tag, count in uses.items() if tag.upper() in UPOS)
+    if 2 * standard > uses.total() and (uses.keys() <= UPOS or uses.keys() & UPOS - {"X"}):
+        names = {tag: intern(tag.upper()) if tag.upper() in UPOS else tag for tag in uses}
+        for sentence in whole:
+            upos = [tag and names[tag] for tag in sentence.xpos]
+            sentence.upos, sentence.xpos = upos, sentence.upos
+    if whole:
+        whole[0].starts_paragraph = True
+    return whole

@@ -1,0 +1,1 @@
+"""Files of any format into records, through the tagger, and out again."""
