@@ -8,10 +8,11 @@ words, so "went" need not have been seen under each of them, and rare ones borro
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 
 from hinshi.corpus import Sentence
+from hinshi.files import FilePath, read_lines
 from hinshi.training.arrays import Arrays
 from hinshi.training.lemmas.context import Context
 from hinshi.training.lemmas.evidence import Sightings, collect
@@ -27,6 +28,9 @@ def learn_lemmatiser(
     sentences: Iterable[Sentence],
     analyses: Sequence[tuple[str, ...]],
     known_words: Iterable[str] = (),
+    dictionaries: Iterable[FilePath] = (),
+    silver: Mapping[tuple[str, str, str, str, str], int] | None = None,
+    encoding: str | None = None,
 ) -> Arrays:
     """The `lemmas.*` tensors for a model's (UPOS, XPOS) pairs; none if the data has no lemmas.
 
@@ -41,6 +45,12 @@ def learn_lemmatiser(
     learner.add_attested_words()
     learner.add_guessed_words(known_words)
     return pack(learner.contexts, learner.routes, learner.words)
+
+
+def check_dictionary(path: FilePath, encoding: str | None = None) -> None:
+    """Raises `InputError` unless the file can be read as a dictionary."""
+    for _ in read_lines(path, encoding):
+        pass
 
 
 class _Learner:
