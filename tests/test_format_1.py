@@ -1,0 +1,58 @@
+"""Models that were saved in format 1 open for ever, with the results that they gave then."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import hinshi
+from hinshi.corpus import Sentence
+
+FROZEN = Path(__file__).parent / "data" / "format-1"
+each_model = pytest.mark.parametrize("name", ["default", "paper-deep", "distilled", "adapted"])
+
+
+def recorded(name):
+    """A text, and its sentences as the release tagged them."""
+    text, *sentences = map(json.loads, (FROZEN / f"{name}.jsonl").read_bytes().splitlines())
+    return text, [[hinshi.Token(*fields) for fields in sentence] for sentence in sentences]
+
+
+@each_model
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_tokens_tags_lemmas_and_confidences_are_the_same(name, saved_again, tmp_path):
+    tagger = hinshi.load(FROZEN / f"{name}.hinshi")
+    if saved_again:
+        tagger.model.write(tmp_path / "again.hinshi")
+        tagger = hinshi.load(tmp_path / "again.hinshi")
+    text, sentences = recorded(name)
+    assert tagger.tagsets == ("upos", "xpos")
+    # Only a confidence's last bits may differ, with the C library's exp.
+    assert tagger.tag_text(text) == [
+        [token._replace(confidence=pytest.approx(token.confidence, abs=1e-6)) for token in sentence]
+        for sentence in sentences
+    ]
+    forms = [[token.form for token in sentence] for sentence in sentences]
+    for tagset in tagger.tagsets:
+        tags = [[getattr(token, tagset) for token in sentence] for sentence in sentences]
+        assert tagger.tag_batch(forms, tagset) == tags
+
+
+@each_model
+def test_they_can_be_adapted(name):
+    from hinshi.training import train
+
+    text, sentences = recorded(name)
+    examples = [
+        Sentence(*([getattr(token, field) for token in each] for field in ("form", "upos", "xpos")))
+        for each in sentences
+    ]
+    new = Sentence(["The", "zorb", "sleeps"], ["DET", "PROPN", "VERB"], ["DT", "NNP", "VBZ"])
+    assert hinshi.load(FROZEN / f"{name}.hinshi").tag(new.forms) != new.upos
+    adapted = train(examples + [new] * 30, init=FROZEN / f"{name}.hinshi", report=None)
+    assert adapted.tag(new.forms) == new.upos
+    old, now = (
+        [token for each in both for token in each] for both in (sentences, adapted.tag_text(text))
+    )
+    assert [token.form for token in now] == [token.form for token in old]
+    assert sum(a.upos == b.upos for a, b in zip(old, now, strict=True)) > 0.9 * len(old)
