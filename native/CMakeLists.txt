@@ -1,16 +1,10 @@
 # The engine, free of Python, so that fuzzers and cross builds can link it too.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
-
-set(unicode_tables "${CMAKE_CURRENT_BINARY_DIR}/unicode_tables.cpp")
-add_custom_command(OUTPUT "${unicode_tables}"
-  COMMAND "${Python_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/core/unicode_tables.py" "${unicode_tables}"
-  DEPENDS core/unicode_tables.py)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   core/*.cpp formats/*.cpp kernels/*.cpp lemmas/*.cpp pipeline/*.cpp segmenting/*.cpp
   tagging/*.cpp)
-add_library(hinshi_engine STATIC ${sources} "${unicode_tables}")
+add_library(hinshi_engine STATIC ${sources})
 target_include_directories(hinshi_engine PUBLIC .)
 target_compile_features(hinshi_engine PUBLIC cxx_std_17)
 target_link_libraries(hinshi_engine PUBLIC Threads::Threads)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/unicode_tables.inc"
+
 namespace hinshi {
 
 char32_t composed(char32_t base, char32_t next) {

@@ -1,9 +1,14 @@
-"""Write the C++ tables behind unicode.hpp, from Python's Unicode database, at build time."""
+"""Write unicode_tables.inc, the tables behind unicode.hpp, from Python's Unicode database.
+
+The result is committed, so that tags do not depend on the Python that builds the package.
+A newer version would change the tags of words with characters that this one leaves unassigned.
+"""
 
 import sys
 import unicodedata
 from pathlib import Path
 
+VERSION = "14.0.0"  # That of Python 3.11.
 PAGE = 128
 # In the order of `Category` in unicode.hpp.
 CATEGORIES = (
@@ -37,7 +42,7 @@ def source() -> str:
         page_numbers.append(pages.setdefault(page, len(pages)))
     rows = ",".join(f"{{Category({CATEGORIES.index(name)}),{shift}}}" for name, shift in kinds)
     cells = ",\n".join(",".join(map(str, page)) for page in pages)
-    return f"""#include "core/unicode.hpp"
+    return f"""// Unicode {VERSION}, written by unicode_tables.py.
 namespace hinshi::unicode_tables {{
 const Kind kKinds[] = {{{rows}}};
 const uint16_t kPages[] = {{{",".join(map(str, page_numbers))}}};
@@ -49,4 +54,6 @@ const size_t kCompositionCount = sizeof kCompositions / sizeof(Composition);
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1]).write_text(source(), encoding="ascii")
+    if unicodedata.unidata_version != VERSION:
+        sys.exit(f"this Python has Unicode {unicodedata.unidata_version}, not {VERSION}")
+    Path(__file__).with_suffix(".inc").write_text(source(), encoding="ascii")
