@@ -1,5 +1,14 @@
-"""Every `python` and `sh` block of the README and the docs runs, and every link leads somewhere."""
+"""The examples of the README and the docs run and give what they show, and every link leads on.
 
+A page shows a result in one of these ways, where `...` stands for any text:
+
+- a comment beside or straight under a `print(...)`, or a shell line that starts `echo ... |`;
+- such a comment on any other Python expression, if it starts like a value and not like prose;
+- a `text` block straight after a `python` or `sh` block, for all that the block prints.
+"""
+
+import ast
+import doctest
 import os
 import re
 import shutil
@@ -11,7 +20,84 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "recipes" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```$(?:\n+```text\n(.*?)^```$)?", re.M | re.S)
+COMMENT = r"(?: +|\n *)# (.*(?:\n# .*)*)"
+VALUE = re.compile(r"""[-\d\[({<'"]|True|False|None|\w+\(""")
+ECHO = re.compile(rf"^((?:echo|printf) .*\| [^>\n]*?){COMMENT}", re.M)
+MARK = re.compile(r"@@\d+@@")
+
+
+class Program:
+    """A page's blocks in one language, which print a mark around each result that is shown."""
+
+    def __init__(self, language):
+        self.is_python, self.code, self.shown = language == "python", "", []
+
+    def add(self, block, output):
+        block = self._with_python_marks(block) if self.is_python else self._with_shell_marks(block)
+        if output:
+            mark = self._new_mark(output)
+            block = f"{mark}\n{block}\n{mark}"
+        self.code += block + "\n"
+
+    def wrong_results(self, folder):
+        """Runs the program, and gives pairs of what the page shows and what was printed."""
+        (folder / "example").write_text(self.code, encoding="utf-8")
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        run = subprocess.run(
+            [
+                *([sys.executable, "-u"] if self.is_python else ["bash", "-eo", "pipefail"]),
+                "example",
+            ],
+            cwd=folder,
+            env=os.environ | {"PATH": path, "SPARK_LOCAL_IP": "127.0.0.1", "HF_HOME": str(folder)},
+            capture_output=True,
+            encoding="utf-8",
+            stdin=subprocess.DEVNULL,
+        )
+        assert run.returncode == 0, run.stderr
+        wrong = []
+        for number, shown in enumerate(self.shown):
+            printed = MARK.sub("", "".join(run.stdout.split(f"@@{number}@@")[1::2]))
+            flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+            if not doctest.OutputChecker().check_output(shown, printed, flags):
+                wrong.append((shown, printed.strip()))
+        return wrong
+
+    def _new_mark(self, shown):
+        self.shown.append(re.sub(r"\n# ", "\n", shown))
+        mark = f"@@{len(self.shown) - 1}@@"
+        return f"print('{mark}', end='')" if self.is_python else f"printf {mark}"
+
+    def _with_shell_marks(self, block):
+        def marked(found):
+            if " -o " in found[1]:
+                return found[0]
+            mark = self._new_mark(found[2])
+            return f"{mark}; {found[1]}; {mark}"
+
+        return ECHO.sub(marked, block)
+
+    def _with_python_marks(self, block):
+        lines = block.encode().splitlines(keepends=True)  # The parser's columns count bytes.
+        expressions = [node for node in ast.walk(ast.parse(block)) if isinstance(node, ast.Expr)]
+        for node in sorted(expressions, key=lambda node: -node.lineno):
+            rest = b"".join(lines[node.end_lineno - 1 :])[node.end_col_offset :].decode()
+            code, comment = ast.unparse(node), re.match(COMMENT, rest)
+            if comment and (code.startswith("print(") or VALUE.match(comment[1])):
+                code = code if code.startswith("print(") else f"print(repr(({code})))"
+                mark, start = self._new_mark(comment[1]), lines[node.lineno - 1][: node.col_offset]
+                line = start + f"{mark}; {code}; {mark}\n".encode()
+                lines[node.lineno - 1 : node.end_lineno] = [line]
+        return b"".join(lines).decode()
+
+
+def wrong_results(page_text, folder):
+    """A page's shell blocks run first, then its Python blocks as one program."""
+    programs = {language: Program(language) for language in ("sh", "python")}
+    for language, block, output in BLOCK.findall(page_text):
+        programs[language].add(block, output)
+    return [pair for each in programs.values() if each.code for pair in each.wrong_results(folder)]
 
 
 def name_of(page):
@@ -21,28 +107,21 @@ def name_of(page):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=name_of
 )
-def test_examples_run(page, data, tmp_path):
-    """A page's shell blocks run first, then its Python blocks as one program."""
+def test_examples_give_what_they_show(page, data, tmp_path):
     shutil.copytree(data, tmp_path, dirs_exist_ok=True)
-    blocks = BLOCK.findall(page.read_text("utf-8"))
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {
-        "PATH": path,
-        "SPARK_LOCAL_IP": "127.0.0.1",
-        "HF_HOME": str(tmp_path),
-    }
-    for language, command in (("sh", ["bash", "-eo", "pipefail"]), ("python", [sys.executable])):
-        if code := "\n".join(text for kind, text in blocks if kind == language):
-            (tmp_path / "example").write_text(code, encoding="utf-8")
-            run = subprocess.run(
-                [*command, "example"],
-                cwd=tmp_path,
-                env=environment,
-                capture_output=True,
-                text=True,
-                stdin=subprocess.DEVNULL,
-            )
-            assert run.returncode == 0, run.stderr
+    assert wrong_results(page.read_text("utf-8"), tmp_path) == []
+
+
+def test_a_wrong_result_is_noticed(tmp_path):
+    python = "for n in 1, 2: print('é', n)  # é 1 ... 3\n[1]  # prose\n[2]  # [2]\n'a'\n# 'b'\n"
+    shell = "echo a | cat  # a\necho b | cat  # c\nls  # prose\n"
+    page = f"```python\n{python}```\n\n```sh\n{shell}```\n\n```text\na b\n```\n"
+    assert wrong_results(page, tmp_path) == [
+        ("c", "b"),
+        ("a b\n", "a\nb\nexample"),
+        ("'b'", "'a'"),
+        ("é 1 ... 3", "é 1\né 2"),
+    ]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
