@@ -16,11 +16,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from hinshi.cli.model_options import add_model_arguments, load_tagger
 from hinshi.corpus.names import format_of
 from hinshi.errors import HinshiError
 from hinshi.files import STANDARD_STREAM, writing
 from hinshi.streaming.conversion import FORMATS, Options, tag_files
-from hinshi.tagger import Tagger, load
+from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
 
 MOST_THREADS = 256
@@ -32,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     names = ", ".join(ALL_FORMATS)
     add("files", nargs="*", metavar="FILE", help="may be compressed (default: standard input)")
     add("-o", "--output", metavar="OUT", default=STANDARD_STREAM, help="default: standard output")
-    add("--model", metavar="M", help="a model file (default: the bundled English model)")
+    add_model_arguments(parser)
     add(
         "--from",
         dest="source_format",
@@ -102,13 +103,13 @@ def _total_size(paths: Sequence[str], output: str) -> int | None:
 
 
 def _load(arguments: argparse.Namespace) -> Tagger:
-    tagger = load(arguments.model)
+    tagger = load_tagger(arguments)
     if arguments.lexicon is None:
         return tagger
     from hinshi.streaming.lexicon import read_lexicon
 
     tags = {tag for tagset in tagger.tagsets for tag in tagger.tags(tagset)}
-    return Tagger(tagger.model, read_lexicon(arguments.lexicon, tags, arguments.encoding))
+    return Tagger(tagger.model, read_lexicon(arguments.lexicon, tags), tagger.effort)
 
 
 def _options(arguments: argparse.Namespace, tagger: Tagger) -> Options:

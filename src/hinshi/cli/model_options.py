@@ -1,0 +1,24 @@
+"""The options that choose a model, for every command that tags."""
+
+from __future__ import annotations
+
+import argparse
+
+from hinshi.tagger import EFFORTS, Tagger, load
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model", metavar="M", help="a model file (default: the bundled English model)"
+    )
+    parser.add_argument(
+        "--effort",
+        type=str.lower,
+        choices=EFFORTS,
+        default=EFFORTS[0],
+        help="fast skips the model's last stage (default: accurate)",
+    )
+
+
+def load_tagger(arguments: argparse.Namespace) -> Tagger:
+    return load(arguments.model, effort=arguments.effort)
