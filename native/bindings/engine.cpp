@@ -1,6 +1,7 @@
 #include "tagging/engine.hpp"
 
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -91,13 +92,7 @@ nb::list likely_analyses(const Engine& engine, nb::handle words, Column column) 
 }
 
 void make_engine(Engine* engine, const Tensors& tensors, size_t kernel, bool is_fast,
-                 const nb::dict& constraints, const std::vector<std::vector<Analysis>>& allowed) {
-  Lexicon lexicon{{}, allowed};
-  std::string buffer;
-  for (const auto [word, constraint] : constraints) {
-    lexicon.constraints.emplace(utf8_of(nb::str(word).ptr(), buffer),
-                                nb::cast<uint32_t>(constraint));
-  }
+                 std::shared_ptr<const Lexicon> lexicon) {
   new (engine) Engine(tensors, *supported_kernels().at(kernel),
                       is_fast ? Effort::kFast : Effort::kAccurate, std::move(lexicon));
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <future>
-#include <numeric>
 #include <thread>
 
 #include "tagging/worker.hpp"
@@ -16,20 +15,13 @@ constexpr size_t kSentencesInShare = 128;
 
 }  // namespace
 
-Engine::Engine(const Tensors& tensors, const Kernels& kernels, Effort, Lexicon lexicon)
+Engine::Engine(const Tensors& tensors, const Kernels& kernels, Effort,
+               std::shared_ptr<const Lexicon> lexicon)
     : network_(std::make_unique<Network>(tensors)),
       kernels_(kernels),
-      lexicon_(std::move(lexicon)) {
-  std::vector<Pair> every_pair(tags().analysis_count());
-  std::iota(every_pair.begin(), every_pair.end(), Pair{0});
-  lexicon_.allowed.insert(lexicon_.allowed.begin(), every_pair);
-  for (const auto& pairs : lexicon_.allowed) {
-    require(!pairs.empty() && *std::max_element(pairs.begin(), pairs.end()) < every_pair.size(),
-            "the lexicon does not fit the model");
-  }
-  for (const auto& entry : lexicon_.constraints) {
-    if (entry.second >= lexicon_.allowed.size()) throw ModelError("the lexicon is malformed");
-  }
+      lexicon_(lexicon ? lexicon : std::make_shared<Lexicon>(tags().analysis_count())) {
+  require(lexicon_->allowed[0].size() == tags().analysis_count(),
+          "the lexicon does not fit the model");
 }
 
 Engine::~Engine() {
@@ -68,7 +60,7 @@ std::unique_ptr<Worker> Engine::take_worker() const {
   for (auto& place : idle_workers_) {
     if (Worker* worker = place.exchange(nullptr)) return std::unique_ptr<Worker>(worker);
   }
-  return std::make_unique<Worker>(*network_, lexicon_, kernels_);
+  return std::make_unique<Worker>(*network_, *lexicon_, kernels_);
 }
 
 void Engine::give_back(std::unique_ptr<Worker> worker) const {

@@ -17,12 +17,12 @@ class Worker;
 
 class Engine {
  public:
-  // The lexicon's lists of allowed pairs start with its first constraint, number 1.
   Engine(const Tensors& tensors, const Kernels& kernels, Effort effort = Effort::kAccurate,
-         Lexicon lexicon = {});
+         std::shared_ptr<const Lexicon> lexicon = nullptr);
   ~Engine();
 
   const TagSet& tags() const;
+  const Lexicon& lexicon() const { return *lexicon_; }
   const char* kernel_name() const { return kernels_.name; }
 
   void tag(const Sentences& sentences, Tagging& out, Request request = {},
@@ -34,7 +34,7 @@ class Engine {
 
   std::unique_ptr<const Network> network_;
   const Kernels& kernels_;
-  Lexicon lexicon_;
+  std::shared_ptr<const Lexicon> lexicon_;
   // No lock, since a fork could leave one held for ever.
   mutable std::array<std::atomic<Worker*>, 64> idle_workers_{};
 };

@@ -1,10 +1,10 @@
-// A user's words, each with the pairs of tags that it may get.
+// A user's own words: the analyses that each may get, and their lemmas.
 #pragma once
 
 #include <string>
-#include <unordered_map>
 #include <vector>
 
+#include "core/entry_table.hpp"
 #include "tagging/tag_set.hpp"
 
 namespace hinshi {
@@ -12,18 +12,45 @@ namespace hinshi {
 using Pair = Analysis;
 constexpr Pair kNoPair = UINT16_MAX;
 
-struct Lexicon {
+// The word with composed accents, straight apostrophes, plain hyphens, one space for each run of
+// white space and no invisible characters. It is a view of `word` itself or of `buffer`.
+std::string_view plain_spelling(std::string_view word, std::string& buffer);
+
+// A word takes the entry that is spelt as it is, or else one with the same plain spelling.
+class Lexicon {
+ public:
   static constexpr uint32_t kUnconstrained = 0;
 
-  // A word's constraint is an index into `allowed`, whose first item lists every pair.
-  std::unordered_map<std::string, uint32_t> constraints;
-  std::vector<std::vector<Pair>> allowed;
+  // `constraints` are numbered from 1. A lemma's constraint says which analyses it is for.
+  // `names` is the constraint that allows proper nouns.
+  explicit Lexicon(size_t analysis_count,
+                   const std::vector<std::vector<Analysis>>& constraints = {}, EntryTable tags = {},
+                   EntryTable lemmas = {}, uint32_t names = kUnconstrained);
 
   uint32_t constraint_of(std::string_view word) const {
-    if (constraints.empty()) return kUnconstrained;
-    const auto found = constraints.find(std::string(word));
-    return found == constraints.end() ? kUnconstrained : found->second;
+    return tags_.empty() ? kUnconstrained : find_constraint(word);
   }
+
+  // Empty if the user gave none. An entry in lower case also serves a word with capitals
+  // ("Earnings"), unless that is a proper noun.
+  std::string_view lemma_of(std::string_view word, Analysis analysis) const;
+
+  bool has_lemmas() const { return !lemmas_.empty(); }
+  bool empty() const { return tags_.empty() && lemmas_.empty(); }
+  bool contains(std::string_view word) const;
+
+  const EntryTable& tags() const { return tags_; }
+  const EntryTable& lemmas() const { return lemmas_; }
+
+  // For each constraint, its analyses in rising order. The first has them all.
+  std::vector<std::vector<Analysis>> allowed;
+
+ private:
+  uint32_t find_constraint(std::string_view word) const;
+  bool allows(uint32_t constraint, Analysis analysis) const;
+
+  EntryTable tags_, lemmas_;
+  uint32_t names_;
 };
 
 }  // namespace hinshi

@@ -1,61 +1,126 @@
-"""A user's lexicon: the tags that each of its words may get."""
+"""A user's own words: the tags that each may get, and their lemmas."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
-from unicodedata import normalize
 
+from hinshi import _native
 from hinshi.errors import HinshiError
 
-Lexicon = Mapping[str, "str | Iterable[str]"]
-TidyLexicon = dict[str, tuple[str, ...]]
+WordTags = Mapping[str, "str | Iterable[str]"] | str | os.PathLike[str]
+WordLemmas = Mapping[str, "str | Mapping[str, str]"]
+Tags = tuple[str, ...]
+
+UNCONSTRAINED = 0
 
 
-def tidy(lexicon: Lexicon) -> TidyLexicon:
-    """The same lexicon in sorted order, so that it pickles to the same bytes everywhere."""
-    if not isinstance(lexicon, Mapping) or not all(
-        isinstance(word, str) and isinstance(tags, Iterable) for word, tags in lexicon.items()
-    ):
-        raise TypeError("a lexicon must map each word to its tags, as in {'Rust': ['PROPN']}")
-    return {
-        word: (tags,) if isinstance(tags, str) else tuple(sorted(set(tags)))
-        for word, tags in sorted(lexicon.items())
-    }
+class Lexicon:
+    """The entries are kept natively, where a million take little room.
+
+    A constraint is the number of a set of tags.
+    """
+
+    def __init__(
+        self,
+        analyses: Sequence[Sequence[str]],
+        tags: WordTags | None = None,
+        lemmas: WordLemmas | None = None,
+    ) -> None:
+        self._pairs = [(upos, xpos) for upos, xpos, *_ in analyses]
+        self._known = {tag for pair in self._pairs for tag in pair} - {"_"}
+        self._tag_sets: list[Tags] = [()]
+        self._constraints: dict[str | Tags, int] = {}
+        self._tags, self._lemmas = _native.EntryTable(), _native.EntryTable()
+        if isinstance(tags, str | os.PathLike):
+            self._add_file(tags)
+        elif tags is not None:
+            self._add_tags(tags)
+        if lemmas is not None:
+            self._add_lemmas(lemmas)
+        name_tags = self._known & {"PROPN"} or self._known & {"NNP", "NNPS"}
+        names = self._constraint("", name_tags) if name_tags else UNCONSTRAINED
+        allowed = [_allowed_analyses(tags, self._pairs) for tags in self._tag_sets[1:]]
+        self.native = _native.Lexicon(len(analyses), allowed, self._tags, self._lemmas, names)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.native
+
+    def mappings(self) -> tuple[dict[str, Tags], dict[str, dict[str, str]]]:
+        """The tags and lemmas that make this lexicon again."""
+        tags = {word: self._tag_sets[constraint] for word, constraint, _ in self.native.tags()}
+        lemmas: dict[str, dict[str, str]] = {}
+        for word, constraint, lemma in self.native.lemmas():
+            lemmas.setdefault(word, {})[" ".join(self._tag_sets[constraint])] = lemma
+        return tags, lemmas
+
+    def _add_tags(self, lexicon: Mapping[str, str | Iterable[str]]) -> None:
+        add, constraints = self._tags.add, self._constraints
+        try:
+            for word, tags in lexicon.items():
+                key = tags if isinstance(tags, str) else tuple(tags)
+                add(word, constraints.get(key) or self._constraint(word, key), "")
+        except (AttributeError, TypeError):
+            raise TypeError(
+                "a lexicon must be a file, or map each word to its tags, as in {'Rust': ['PROPN']}"
+            ) from None
+
+    def _add_lemmas(self, lemmas: WordLemmas) -> None:
+        try:
+            for word, given in lemmas.items():
+                for tags, lemma in [("", given)] if isinstance(given, str) else given.items():
+                    if not lemma.strip() or "\t" in lemma or lemma.splitlines() != [lemma]:
+                        raise HinshiError(
+                            f"the lemma of {word!r} must be one line without tabs, not {lemma!r}"
+                        )
+                    key = tuple(tags.split())
+                    self._lemmas.add(
+                        word, self._constraint(word, key) if key else UNCONSTRAINED, lemma
+                    )
+        except (AttributeError, TypeError):
+            raise TypeError(
+                "lemmas must map each word to its lemma, as in {'data': 'data'}, or to one for "
+                "each tag, as in {'leaves': {'NOUN': 'leaf'}}"
+            ) from None
+
+    def _add_file(self, path: str | os.PathLike[str]) -> None:
+        from hinshi.lexicon_file import read_entries
+
+        add, add_lemma, constraints = self._tags.add, self._lemmas.add, self._constraints
+        for word, tags, lemma in read_entries(path, self._known):
+            constraint = UNCONSTRAINED
+            if tags:
+                constraint = constraints.get(tags) or self._constraint(word, tags)
+                if earlier := add(word, constraint, ""):  # The lines of one word add up.
+                    add(word, self._constraint(word, self._tag_sets[earlier] + tags), "")
+            if lemma:
+                add_lemma(word, constraint, lemma)
+
+    def _constraint(self, word: str, tags: str | Iterable[str]) -> int:
+        key = tags if isinstance(tags, str) else tuple(tags)
+        if key not in self._constraints:
+            tag_set = (key,) if isinstance(key, str) else tuple(sorted(set(key)))
+            if not tag_set or not self._known.issuperset(tag_set):
+                fault = f"the tag {min(set(tag_set) - self._known)!r}" if tag_set else "no tag"
+                known = " ".join(sorted(self._known))
+                raise HinshiError(f"the lexicon gives {word!r} {fault}; the model has {known}")
+            if tag_set not in self._constraints:
+                self._constraints[tag_set] = len(self._tag_sets)
+                self._tag_sets.append(tag_set)
+            self._constraints[key] = self._constraints[tag_set]
+        return self._constraints[key]
 
 
-def constraints(
-    lexicon: TidyLexicon, pairs: Sequence[tuple[str, str]]
-) -> tuple[dict[str, int], list[list[int]]]:
-    """For the engine: each word's constraint, counted from 1, and the pairs that each allows."""
-    known = {tag for pair in pairs for tag in pair} - {"_"}
-    numbers: dict[tuple[str, ...], int] = {}
-    for word, tags in lexicon.items():
-        if not tags or not known.issuperset(tags):
-            fault = f"the tag {min(set(tags) - known)!r}" if tags else "no tag"
-            raise HinshiError(
-                f"the lexicon gives {word!r} {fault}; the model has {' '.join(sorted(known))}"
-            )
-        numbers.setdefault(tags, len(numbers) + 1)
-    return (
-        {  # A text may have its accents composed differently.
-            spelling: numbers[tags]
-            for word, tags in lexicon.items()
-            for spelling in {word, normalize("NFC", word), normalize("NFD", word)}
-            if spelling == word or spelling not in lexicon
-        },
-        [_allowed_pairs(tags, pairs) for tags in numbers],
-    )
-
-
-def _allowed_pairs(tags: tuple[str, ...], pairs: Sequence[tuple[str, str]]) -> list[int]:
-    """A tag allows every pair that has it; one that both columns use (SYM) counts as UPOS."""
+def _allowed_analyses(tags: Tags, pairs: Sequence[tuple[str, str]]) -> list[int]:
+    """A tag allows every analysis that has it; one that both columns use (SYM) counts as UPOS."""
     upos_tags = {upos for upos, _ in pairs}
-    matches = [
-        number
-        for number, (upos, xpos) in enumerate(pairs)
+    matches = {
+        (upos, xpos)
+        for upos, xpos in pairs
         if upos in tags or (xpos in tags and xpos not in upos_tags)
-    ]
+    }
     # Tags of both columns that go together narrow each other: VERB with VBG is that pair alone.
-    exact = [number for number in matches if set(pairs[number]) <= set(tags)]
-    narrowed = {tag for number in exact for tag in pairs[number] if len(set(pairs[number])) > 1}
-    return [n for n in matches if n in exact or narrowed.isdisjoint(pairs[n])]
+    exact = {pair for pair in matches if set(pair) <= set(tags)}
+    narrowed = {tag for pair in exact if len(set(pair)) > 1 for tag in pair}
+    allowed = exact | {pair for pair in matches if narrowed.isdisjoint(pair)}
+    return [number for number, pair in enumerate(pairs) if pair in allowed]

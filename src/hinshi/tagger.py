@@ -7,35 +7,40 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from hinshi import _native
 from hinshi.errors import HinshiError, ModelError
-from hinshi.lexicon import Lexicon, constraints, tidy
+from hinshi.lexicon import Lexicon, WordLemmas, WordTags
 from hinshi.model import BUNDLED_PATH, Model
 from hinshi.pipeline import Pipeline
 from hinshi.tokens import TAGSETS, Token
 
 EFFORTS = ("accurate", "fast")
+BUNDLED_NAMES = ("en", "english")
 
 
 def load(
     path: str | os.PathLike[str] | None = None,
     *,
-    lexicon: Lexicon | None = None,
+    lexicon: WordTags | None = None,
+    lemmas: WordLemmas | None = None,
     effort: str = "accurate",
 ) -> Tagger:
     """The bundled English tagger, or the one in the model file at `path`.
 
-    `lexicon` maps words, exactly as written, to the UPOS or XPOS tags that they may get.
+    `lexicon` maps words to the UPOS or XPOS tags that they may get, or is a file that does.
+    `lemmas` maps words to their lemmas. In raw text, each word of either is one token.
     `effort` is "accurate", or "fast" to skip the sentence stage.
     """
-    source = BUNDLED_PATH if path is None else path
+    is_bundled = path is None or (path in BUNDLED_NAMES and not Path(path).is_file())
+    source = BUNDLED_PATH if is_bundled or path is None else path
     try:
-        tagger = Tagger(Model.read(source), lexicon, effort)
+        tagger = Tagger(Model.read(source), lexicon, effort, lemmas)
     except _native.ModelError as error:
         raise ModelError(f"{source}: the model is damaged: {error}") from None
-    tagger._bundled_checksum = tagger.model.checksum if path is None else None
+    tagger._bundled_checksum = tagger.model.checksum if is_bundled else None
     return tagger
 
 
@@ -43,18 +48,21 @@ class Tagger:
     """Safe to share between threads, to fork and to pickle. Make one with `hinshi.load`."""
 
     def __init__(
-        self, model: Model, lexicon: Lexicon | None = None, effort: str = "accurate"
+        self,
+        model: Model,
+        lexicon: WordTags | None = None,
+        effort: str = "accurate",
+        lemmas: WordLemmas | None = None,
     ) -> None:
         if effort not in EFFORTS:
             raise HinshiError(f"effort must be 'accurate' or 'fast', not {effort!r}")
         self.model, self.effort = model, effort
         self._bundled_checksum: int | None = None
-        self._lexicon = tidy({} if lexicon is None else lexicon)
         # The engine gives each word a number in this list, of a tag for each of `TAGSETS`.
         self.analyses = _native.analyses(model.tensors)
-        pairs = [(upos, xpos) for upos, xpos, *_ in self.analyses]
+        self.lexicon = Lexicon(self.analyses, lexicon, lemmas)
         self.engine = _native.Engine(
-            model.tensors, _kernel(), effort == "fast", *constraints(self._lexicon, pairs)
+            model.tensors, _kernel(), effort == "fast", self.lexicon.native
         )
         self._vocabulary = _native.KeyIndex(model.tensors, "vocabulary")
         self.pipeline = Pipeline(model, self.engine)
@@ -117,7 +125,7 @@ class Tagger:
     def __reduce__(self) -> tuple[Any, ...]:
         # As text, since pickle would note which of the lexicon's equal strings are one object.
         model = self.model if self._bundled_checksum is None else self._bundled_checksum
-        return _unpickle, (model, json.dumps(self._lexicon), self.effort)
+        return _unpickle, (model, json.dumps(self.lexicon.mappings(), sort_keys=True), self.effort)
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{len(self.tags(name))} {name.upper()} tags" for name in self.tagsets)
@@ -134,9 +142,10 @@ class Tagger:
 
 def _unpickle(model: Model | int, lexicon: str, effort: str) -> Tagger:
     """The bundled model goes as its checksum, so that a cache keyed on the pickle sees upgrades."""
+    tags, lemmas = json.loads(lexicon)
     if isinstance(model, Model):
-        return Tagger(model, json.loads(lexicon), effort)
-    tagger = load(lexicon=json.loads(lexicon), effort=effort)
+        return Tagger(model, tags, effort, lemmas)
+    tagger = load(lexicon=tags, lemmas=lemmas, effort=effort)
     if tagger.model.checksum != model:
         warnings.warn("this tagger was pickled with another release's English model", stacklevel=2)
     return tagger

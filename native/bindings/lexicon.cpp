@@ -1,0 +1,46 @@
+#include "tagging/lexicon.hpp"
+
+#include <nanobind/stl/vector.h>
+
+#include "bindings/bindings.hpp"
+
+namespace hinshi {
+namespace {
+
+// Gives the constraint of the word's previous entry, or 0.
+uint32_t add(EntryTable& table, nb::str word, uint32_t constraint, nb::str lemma) {
+  std::string word_buffer, lemma_buffer;
+  const auto earlier =
+      table.add(utf8_of(word.ptr(), word_buffer), constraint, utf8_of(lemma.ptr(), lemma_buffer));
+  return earlier ? earlier->constraint : Lexicon::kUnconstrained;
+}
+
+nb::list entries_of(const EntryTable& table) {
+  nb::list entries;
+  table.for_each([&](const EntryTable::Entry& entry) {
+    entries.append(nb::make_tuple(str_of(entry.word), entry.constraint, str_of(entry.lemma)));
+  });
+  return entries;
+}
+
+const Binding binding([](nb::module_& module) {
+  nb::class_<EntryTable>(module, "EntryTable").def(nb::init<>()).def("add", add);
+
+  nb::class_<Lexicon>(module, "Lexicon")
+      .def("__init__",
+           [](Lexicon* lexicon, size_t analysis_count,
+              const std::vector<std::vector<Analysis>>& constraints, EntryTable& tags,
+              EntryTable& lemmas, uint32_t names) {
+             new (lexicon) Lexicon(analysis_count, constraints, std::exchange(tags, {}),
+                                   std::exchange(lemmas, {}), names);
+           })
+      .def("tags", [](const Lexicon& lexicon) { return entries_of(lexicon.tags()); })
+      .def("lemmas", [](const Lexicon& lexicon) { return entries_of(lexicon.lemmas()); })
+      .def("__contains__", [](const Lexicon& lexicon, nb::str word) {
+        std::string buffer;
+        return lexicon.contains(utf8_of(word.ptr(), buffer));
+      });
+});
+
+}  // namespace
+}  // namespace hinshi

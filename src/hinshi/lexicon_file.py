@@ -1,0 +1,109 @@
+"""A lexicon as a file: on each line a word, the tags that it may get, and perhaps its lemma."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterator
+from operator import itemgetter
+from typing import NamedTuple
+
+from hinshi.errors import InputError
+from hinshi.files import FilePath, read_lines, source_name
+
+TITLES = (r"(word|form|token)s?", r"((\w*[ _-])?tag|[ux]?pos|label)s?", r"lemma(s|ta)?")
+EXPECTED = "expected a word, its tags and perhaps its lemma, separated by tabs"
+
+Cells = tuple[str, str, str]
+
+
+class LexiconFile(NamedTuple):
+    """A path, with the encoding that the file has if it is not UTF-8."""
+
+    path: FilePath
+    encoding: str | None
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+
+def read_entries(
+    path: FilePath, known_tags: Collection[str]
+) -> Iterator[tuple[str, tuple[str, ...], str]]:
+    """Each line's word, tags and lemma. Either of the last two may be empty."""
+    parsed: dict[str, tuple[str, ...]] = {}
+    by_title, is_first = None, True
+    for number, line in enumerate(_lines(path), 1):
+        if not line or line.isspace():
+            continue
+        cells = line.split("\t")
+        if is_first and (by_title := _titled_columns(line)):
+            is_first = False
+            continue
+        if by_title and len(cells) > 1:
+            word, text, lemma = by_title(cells)
+        elif len(cells) == 2 and cells[0] and cells[1]:
+            word, text, lemma = cells[0], cells[1], ""
+        else:
+            word, text, lemma = _untitled_columns(line, cells, known_tags)
+        word, lemma = word.strip(), lemma.strip()
+        if lemma == "_" != word:
+            lemma = ""
+        if (tags := parsed.get(text)) is None:
+            tags = _tags_of(text, known_tags)
+            if unknown := next((tag for tag in tags if tag not in known_tags), None):
+                if line.lstrip().startswith("#"):
+                    continue
+                fault = f"the model has no tag {unknown!r}; it has {' '.join(sorted(known_tags))}"
+                raise InputError(source_name(path), number, fault)
+            parsed[text] = tags
+        if word and (tags or lemma):
+            is_first = False
+            yield word, tags, lemma
+        elif not line.lstrip().startswith("#"):
+            raise InputError(source_name(path), number, EXPECTED)
+
+
+def _lines(path: FilePath) -> Iterator[str]:
+    if not isinstance(path, LexiconFile):
+        return read_lines(path)
+    if path.encoding is None:
+        return read_lines(path.path)
+    # A text's encoding says little about its lexicon, which is often newer.
+    try:
+        return iter(list(read_lines(path.path)))
+    except InputError:
+        return read_lines(path.path, path.encoding)
+
+
+def _titled_columns(line: str) -> Callable[[list[str]], Cells] | None:
+    """If the line names the columns, what picks a later line's word, tags and lemma."""
+    titles = line.split("\t") if "\t" in line else line.split()
+    word, tags, lemma = (
+        next((i for i, cell in enumerate(titles) if re.fullmatch(title, cell.strip(), re.I)), -1)
+        for title in TITLES
+    )
+    if word < 0 or tags == lemma:
+        return None
+    pick = itemgetter(word, tags, lemma)
+    return lambda cells: pick(cells + [""] * (len(titles) + 1))
+
+
+def _untitled_columns(line: str, cells: list[str], known_tags: Collection[str]) -> Cells:
+    if len(cells) != 3 or not cells[0] or not cells[2]:
+        cells = line.strip().split("\t")
+    if len(cells) == 1:
+        word, _, text = cells[0].partition(" ")
+        return word, text, ""
+    # Tabs may also separate the tags, so a last cell that is a tag is no lemma.
+    if len(cells) == 2 or (cells[-1] in known_tags and cells[-1] != cells[0]):
+        return cells[0], " ".join(cells[1:]), ""
+    return cells[0], cells[1] if len(cells) == 3 else " ".join(cells[1:-1]), cells[-1]
+
+
+def _tags_of(text: str, known_tags: Collection[str]) -> tuple[str, ...]:
+    # The comma is a tag itself, and may also separate them.
+    tags = [
+        part for tag in text.split() for part in ([tag] if tag in known_tags else tag.split(","))
+    ]
+    return tuple(tag if tag in known_tags else tag.upper() for tag in tags if tag not in ("", "_"))
