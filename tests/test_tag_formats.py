@@ -76,13 +76,13 @@ def test_extra_blank_lines_and_no_final_newline_change_nothing(convert):
     assert convert(untidy, "text", "conllu") == convert(TEXT, "text", "conllu")
 
 
-def test_only_the_tags_and_empty_lemmas_of_conllu_change(convert, tagger):
+def test_only_the_tags_lemmas_and_features_of_conllu_change(convert, tagger):
     tokens = iter(tagger.pipeline.tag_words(["Do", "n't", "go", "."]))
     expected = [line.split("\t") for line in CONLLU.split("\n")]
     for cells in expected:
         if cells[0].isdecimal():
             token = next(tokens)
-            cells[2:5] = cells[2].strip("_") or token.lemma, token.upos, token.xpos
+            cells[2:6] = token.lemma, token.upos, token.xpos, token.feats or "_"
     assert convert(CONLLU, "conllu", "conllu") == "\n".join(map("\t".join, expected))
     assert convert(CONLLU.rstrip(), "conllu", "conllu") == convert(CONLLU, "conllu", "conllu")
 

@@ -24,8 +24,7 @@ nb::tuple layout_of(Strings& strings) {
   return nb::make_tuple(strings.size(), buffers, nb::tuple());
 }
 
-template <class T>
-nb::tuple layout_of(const std::vector<T>& numbers) {
+nb::tuple layout_of(const std::vector<uint32_t>& numbers) {
   return nb::make_tuple(numbers.size(), nb::make_tuple(nb::none(), bytes_of(numbers)), nb::tuple());
 }
 
@@ -46,9 +45,8 @@ class HeldSource {
 
   size_t cut(size_t begin) const { return source_.cut(begin); }
 
-  nb::tuple tags(const Engine& engine, size_t begin, size_t end, bool xpos) const {
-    TagLists lists = without_gil(
-        end, [&] { return tags_of(engine, source_, begin, end, xpos ? kXpos : kUpos); });
+  nb::tuple tags(const Engine& engine, size_t begin, size_t end, Column column) const {
+    TagLists lists = without_gil(end, [&] { return tags_of(engine, source_, begin, end, column); });
     return layout_of(lists.rows, layout_of(lists.tags));
   }
 
@@ -56,11 +54,11 @@ class HeldSource {
                    bool sentence_per_line) const {
     TokenLists lists = without_gil(
         end, [&] { return tokens_of(pipeline, source_, begin, end, sentence_per_line); });
-    const size_t count = lists.starts.size();
-    const auto fields =
-        nb::make_tuple(layout_of(lists.forms), layout_of(lists.upos), layout_of(lists.xpos),
-                       layout_of(lists.lemmas), layout_of(lists.confidence),
-                       layout_of(lists.starts), layout_of(lists.ends), layout_of(lists.sentences));
+    nb::list fields;
+    for (Field& field : lists.fields) {
+      fields.append(field.is_numeric ? layout_of(field.numbers) : layout_of(field.strings));
+    }
+    const size_t count = lists.rows.offsets.back();
     const auto buffers = nb::make_tuple(validity_of(lists.null_tokens, count));
     return layout_of(lists.rows, nb::make_tuple(count, buffers, fields));
   }

@@ -82,12 +82,12 @@ const Binding binding([](nb::module_& module) {
   nb::class_<Converter>(module, "Converter")
       .def(
           "__init__",
-          [](Converter* self, const Pipeline& pipeline, Format from, Format to, bool xpos,
+          [](Converter* self, const Pipeline& pipeline, Format from, Format to, Column column,
              bool sentence_per_line, char separator, bool spaced, bool marks_sentences) {
-            new (self) Converter(pipeline, {from, to, xpos ? kXpos : kUpos, sentence_per_line,
+            new (self) Converter(pipeline, {from, to, column, sentence_per_line,
                                             Layout{separator, spaced, marks_sentences}});
           },
-          "pipeline"_a, "source"_a, "target"_a, "xpos"_a, "sentence_per_line"_a,
+          "pipeline"_a, "source"_a, "target"_a, "column"_a, "sentence_per_line"_a,
           "separator"_a = "/", "spaced"_a = false, "marks_sentences"_a = false,
           nb::keep_alive<1, 2>())
       .def("cut",

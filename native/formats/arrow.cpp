@@ -1,6 +1,9 @@
 #include "formats/arrow.hpp"
 
 #include <algorithm>
+#include <type_traits>
+
+#include "formats/token_batch.hpp"
 
 namespace hinshi::arrow {
 namespace {
@@ -42,106 +45,99 @@ std::string_view well_formed(std::string_view text, std::string& buffer) {
   return copied ? buffer.append(text.substr(copied)) : text;
 }
 
-// Gathers the words of many rows, since the engine is slower on a few at a time.
 class TokenWriter {
  public:
   TokenWriter(const Pipeline& pipeline, TokenLists& out)
       : pipeline_(pipeline),
         out_(out),
-        names_{packed_names(pipeline.tags(), kUpos), packed_names(pipeline.tags(), kXpos)} {}
+        batch_(pipeline),
+        tags_(pipeline.tags(), [this](OptionalText name) -> std::optional<size_t> {
+          if (!name) return std::nullopt;
+          tag_names_.add_word(*name);
+          return tag_names_.word_count() - 1;
+        }) {
+    for_each_field({}, [&](const char*, auto value) {
+      out_.fields.emplace_back().is_numeric = std::is_arithmetic_v<decltype(value)>;
+    });
+    out_.fields.emplace_back().is_numeric = true;
+  }
+
+  // Those that are waiting to be tagged included.
+  size_t token_count() const { return out_.fields.back().numbers.size(); }
 
   void add_text(std::string_view text, bool sentence_per_line) {
     std::string_view rest = well_formed(text, buffer_);
-    for (size_t origin = 0, sentence = 0; !rest.empty();) {
+    for (size_t origin = 0, number = 0; !rest.empty();) {
       auto cut = rest.size() <= kBytesInRun ? Segmenter::Cut{}
                                             : pipeline_.segmenter().cut(rest, sentence_per_line);
       if (!cut.end) cut = {rest.size(), rest.size()};
-      pipeline_.segmenter().segment(rest.substr(0, cut.end), sentence_per_line, document_);
-      const Sentences& found = document_.sentences;
-      CharacterOffsets offset(rest);
-      for (size_t i = 0; i < found.size(); ++i, ++sentence) {
-        for (size_t word = found.begin(i); word < found.end(i); ++word) {
-          const size_t start = origin + offset(document_.spans[word].start);
-          words().add_word(found.word(word));
-          add_token(start, origin + offset(document_.spans[word].end), sentence, false);
-        }
-        end_sentence();
+      const Sentences& words = batch_.words();
+      size_t sentence = words.size();
+      batch_.add_text(rest.substr(0, cut.end), sentence_per_line, origin);
+      for (; sentence < words.size(); ++sentence) {
+        add_tokens(words.end(sentence) - words.begin(sentence), number++, false);
       }
-      origin += offset(cut.next);
+      if (cut.next < rest.size()) origin += CharacterOffsets(rest)(cut.next);
       rest.remove_prefix(cut.next);
+      if (is_null_.size() >= kWordsToTagAtOnce) flush();
     }
   }
 
-  // Offsets are into the words joined by spaces.
   void add_words(const StringsView& strings, ArrayView::Range range) {
-    for (size_t item = range.begin, start = 0; item < range.end; ++item) {
-      if (strings.items.is_null(item)) {
-        add_token(0, 0, 0, true);
-        continue;
+    for (size_t item = range.begin; item < range.end; ++item) {
+      const bool is_null = strings.items.is_null(item);
+      if (is_null) {
+        out_.null_tokens.set(token_count());
+      } else {
+        batch_.add_word(well_formed(strings[item], buffer_));
       }
-      const std::string_view word = well_formed(strings[item], buffer_);
-      const size_t end = start + CharacterOffsets(word)(word.size());
-      words().add_word(word);
-      add_token(start, end, 0, false);
-      start = end + 1;
+      add_tokens(1, 0, is_null);
     }
-    end_sentence();
+    batch_.end_sentence();
+    if (is_null_.size() >= kWordsToTagAtOnce) flush();
   }
 
-  // Tags the words that are waiting, and writes the rest of their fields.
+  // Tags the words that are waiting, and writes their fields.
   void flush() {
-    pipeline_.tag(passage_, {kFeats, Detail::kConfidence});
-    pipeline_.lemmatise(passage_);
+    batch_.annotate();
     size_t word = 0;
-    for (const uint8_t is_null : waiting_) {
-      if (is_null) {
-        write_null();
-      } else {
-        write(word++);
-      }
+    for (const uint8_t is_null : is_null_) {
+      Field* field = out_.fields.data();
+      for_each_field(is_null ? TaggedWord{} : batch_[word++],
+                     [&](const char*, auto value) { add(value, *field++); });
     }
-    waiting_.clear();
-    passage_.clear();
+    is_null_.clear();
+    batch_.clear();
   }
 
  private:
-  Sentences& words() { return passage_.document.sentences; }
-
-  void add_token(size_t start, size_t end, size_t sentence, bool is_null) {
-    out_.starts.push_back(static_cast<int32_t>(start));
-    out_.ends.push_back(static_cast<int32_t>(end));
-    out_.sentences.push_back(static_cast<int32_t>(sentence));
-    waiting_.push_back(is_null);
+  void add_tokens(size_t count, size_t sentence, bool is_null) {
+    out_.fields.back().numbers.resize(token_count() + count, static_cast<uint32_t>(sentence));
+    is_null_.resize(is_null_.size() + count, is_null);
   }
 
-  void end_sentence() {
-    words().end_sentence();
-    if (waiting_.size() >= kWordsToTagAtOnce) flush();
+  static void add(OptionalText text, Field& field) {
+    text ? field.strings.add(*text) : field.strings.add_null();
   }
 
-  void write(size_t word) {
-    out_.forms.add(words(), word);
-    const Analysis analysis = passage_.tagging.analyses[word];
-    for (const Column column : {kUpos, kXpos}) {
-      Strings& tags = column == kUpos ? out_.upos : out_.xpos;
-      names_[column].word(analysis) == "_" ? tags.add_null() : tags.add(names_[column], analysis);
-    }
-    pipeline_.has_lemmas() ? out_.lemmas.add(passage_.lemmas, word) : out_.lemmas.add_null();
-    out_.confidence.push_back(passage_.tagging.confidence[word]);
+  void add(Tag tag, Field& field) const {
+    tags_[tag] ? field.strings.add(tag_names_.word(*tags_[tag])) : field.strings.add_null();
   }
 
-  void write_null() {
-    out_.null_tokens.set(out_.confidence.size());
-    for (Strings* field : {&out_.forms, &out_.upos, &out_.xpos, &out_.lemmas}) field->add_null();
-    out_.confidence.push_back(0);
+  static void add(size_t number, Field& field) {
+    field.numbers.push_back(static_cast<uint32_t>(number));
+  }
+
+  static void add(float number, Field& field) {
+    std::memcpy(&field.numbers.emplace_back(), &number, sizeof number);
   }
 
   const Pipeline& pipeline_;
   TokenLists& out_;
-  const Sentences names_[2];
-  Passage passage_;
-  std::vector<uint8_t> waiting_;  // For each token that is not tagged yet, whether it is null.
-  Document document_;
+  TokenBatch batch_;
+  Sentences tag_names_;
+  TagLabels<std::optional<size_t>> tags_;  // Places in `tag_names_`.
+  std::vector<uint8_t> is_null_;           // For each token that is waiting to be tagged.
   std::string buffer_;
 };
 
@@ -195,7 +191,7 @@ TagLists tags_of(const Engine& engine, const Source& source, size_t begin, size_
       words.end_sentence();
       out.rows.end_item(out.tags.size() + words.word_count() + nulls.size());
     }
-    engine.tag(words, tagging, {kXpos});
+    engine.tag(words, tagging, {tagset});
     size_t done = 0;
     for (const size_t before : nulls) {
       out.tags.add_each(names, tagging.analyses.data() + done, before - done);
@@ -223,7 +219,7 @@ TokenLists tokens_of(const Pipeline& pipeline, const Source& source, size_t begi
     } else {
       writer.add_text(source.strings[row], sentence_per_line);
     }
-    out.rows.end_item(out.starts.size());
+    out.rows.end_item(writer.token_count());
   }
   writer.flush();
   return out;

@@ -31,16 +31,20 @@ struct TagLists {
   Strings tags;
 };
 
+// One field of every token. A field has either strings or numbers.
+struct Field {
+  Strings strings;
+  std::vector<uint32_t> numbers;  // The bits of an int32 or a float32.
+  bool is_numeric = false;
+};
+
 struct TokenLists {
   Items rows;
   Nulls null_tokens;
-  Strings forms, upos, xpos, lemmas;
-  std::vector<float> confidence;
-  std::vector<int32_t> starts, ends, sentences;
+  std::vector<Field> fields;  // Those of `for_each_field`, and then the sentence's number.
 };
 
-// Both take the rows in [begin, end). A null word gets a null, and the others are tagged without
-// it.
+// Both take the rows in [begin, end). A null word gets a null, and is no context for the others.
 TagLists tags_of(const Engine& engine, const Source& source, size_t begin, size_t end,
                  Column tagset);
 TokenLists tokens_of(const Pipeline& pipeline, const Source& source, size_t begin, size_t end,

@@ -120,11 +120,12 @@ struct Items {
 struct Strings : Items {
   std::vector<char> bytes;  // Only those before the last offset are in use.
 
-  void add(const Sentences& words, size_t word) {
+  // `word` must come from `Sentences`.
+  void add(std::string_view word) {
     const size_t start = offsets.back();
-    end_item(start + words.word(word).size());
+    end_item(start + word.size());
     make_room();
-    copy(words.word(word), &bytes[start]);
+    copy(word, &bytes[start]);
   }
 
   void add_each(const Sentences& words, const uint16_t* chosen, size_t count) {

@@ -3,7 +3,17 @@
 namespace hinshi {
 namespace {
 
-enum Cell { kId, kForm, kLemma, kUposCell, kXposCell, kMisc = 9, kCells };
+enum Cell {
+  kId,
+  kForm,
+  kLemma,
+  kUposCell,
+  kXposCell,
+  kFeatsCell,
+  kRelation = 7,
+  kMisc = 9,
+  kCells
+};
 using Row = std::array<std::string_view, kCells>;
 
 Row cells_of(std::string_view line, size_t number) {
@@ -79,9 +89,10 @@ class Reader {
   void add_word(const Row& cells, bool space_after) {
     const size_t word = block_.words().word_count();
     block_.add_word(cells[kForm], space_after && word >= range_.end);
-    const char* tags_end = cells[kXposCell].data() + cells[kXposCell].size();
-    block_.places.emplace_back(cells[kLemma].data(), tags_end - cells[kLemma].data());
-    block_.given_lemmas.push_back(cells[kLemma] == "_" ? "" : cells[kLemma]);
+    const char* end = cells[kRelation].data() + cells[kRelation].size();
+    block_.places.emplace_back(cells[kLemma].data(), end - cells[kLemma].data());
+    const auto value = [&](Cell cell) { return cells[cell] == "_" ? "" : cells[cell]; };
+    block_.given.push_back({value(kLemma), value(kUposCell), value(kXposCell)});
     if (word + 1 == range_.end) end_range();
   }
 
@@ -132,8 +143,11 @@ void write_token(const FileBlock& block, size_t first, size_t end, size_t id, co
     out.put_word(block.words(), word, Escape::kCell);
     out.put('\t');
     block.lemmas.word_count() ? out.put_word(block.lemmas, word, Escape::kCell) : out.put('_');
-    out.put(labels[block.tagging.analyses[word]]);
-    out.put("\t_\t_\t_\t_\t");
+    for (const Column column : kColumns) {
+      out.put('\t');
+      out.put(labels[block.tag(word, column)]);
+    }
+    out.put("\t_\t_\t_\t");
     put_misc(joined && !multiword, out);
   }
 }
@@ -151,12 +165,9 @@ size_t conllu_end(std::string_view input) {
 
 void read_conllu(std::string_view input, FileBlock& block) { Reader(block).read(input); }
 
-std::string conllu_label(PairNames names) {
+std::string conllu_label(OptionalText tag) {
   Output label;
-  for (const std::string_view name : names) {
-    label.put('\t');
-    label.put(name, Escape::kCell);
-  }
+  label.put(tag.value_or(""), Escape::kCell);
   return std::string(label.view());
 }
 
@@ -185,25 +196,38 @@ void write_conllu(const FileBlock& block, const Labels& labels, Output& out) {
   }
 }
 
+void mark_stale_words(const TagSet& tags, FileBlock& block) {
+  const auto& known = tags.names(kXpos);
+  for (size_t word = 0; word < block.given.size(); ++word) {
+    FileBlock::Given& given = block.given[word];
+    const auto differs = [&](std::string_view tag, Column column) {
+      return !tag.empty() && tags.has(column) &&
+             tag != tags.name(block.tagging.analyses[word], column);
+    };
+    // An XPOS tag of another tag set may well mean the same as the model's.
+    given.is_stale = differs(given.upos, kUpos) ||
+                     (differs(given.xpos, kXpos) &&
+                      std::find(known.begin(), known.end(), given.xpos) != known.end());
+  }
+}
+
 void rewrite_conllu(std::string_view input, const FileBlock& block, const Labels& labels,
                     Output& out) {
   const char* copied = input.data();
   for (size_t word = 0; word < block.places.size(); ++word) {
-    std::string_view old = block.places[word], label = labels[block.tagging.analyses[word]];
+    std::string_view old = block.places[word];
     out.put({copied, static_cast<size_t>(old.data() - copied)});
-    copied = old.data() + old.size();
-    const std::string_view lemma = take(old, '\t');
-    if (block.given_lemmas[word].empty()) {
-      out.put(block.lemma(word), Escape::kCell);
-    } else {
-      out.put(lemma);
-    }
-    label.remove_prefix(1);
-    for (int column = 0; column < 2; ++column) {
-      const std::string_view given = take(old, '\t'), tag = take(label, '\t');
+    take(old, '\t');
+    const bool is_part = old.substr(old.rfind('\t') + 1) == "goeswith";
+    out.put(is_part && block.given[word].lemma.empty() ? "" : block.lemma(word).value_or(""),
+            Escape::kCell);
+    for (const Column column : kColumns) {
+      const std::string_view given = take(old, '\t');
+      const bool is_kept = !labels.has(column) && !(column == kFeats && block.given[word].is_stale);
       out.put('\t');
-      out.put(tag == "_" ? given : tag);  // A column that the model lacks stays as it is.
+      out.put(is_kept ? given : labels[block.tag(word, column)]);
     }
+    copied = old.data() - 1;
   }
   out.put(input.substr(copied - input.data()));
   // Only the end of a file can lack its blank line, and another file may follow.

@@ -12,26 +12,17 @@ FileBlock& empty_block() {
 
 bool has_tags(Format format) { return format != Format::kText && format != Format::kTokens; }
 
+auto label_maker(Format format) {
+  return format == Format::kJsonl      ? json_label
+         : format == Format::kVertical ? vertical_label
+         : format == Format::kInline   ? inline_label
+                                       : conllu_label;
+}
+
 }  // namespace
 
 Converter::Converter(const Pipeline& pipeline, const Options& options)
-    : pipeline_(pipeline), options_(options) {
-  if (!has_tags(options.to)) return;
-  for (Analysis analysis = 0; analysis < pipeline.tags().analysis_count(); ++analysis)
-    labels_.push_back(label(analysis));
-}
-
-std::string Converter::label(Analysis analysis) const {
-  PairNames names;
-  for (const Column column : {kUpos, kXpos}) {
-    const std::string& name = pipeline_.tags().name(analysis, column);
-    if (name != "_") names[column] = name;
-  }
-  if (options_.to == Format::kConllu) return conllu_label(names);
-  if (options_.to == Format::kJsonl) return json_label(names);
-  const std::string_view tag = names[options_.column];
-  return options_.to == Format::kVertical ? vertical_label(tag) : inline_label(tag);
-}
+    : pipeline_(pipeline), options_(options), labels_(pipeline.tags(), label_maker(options.to)) {}
 
 Segmenter::Cut Converter::cut(std::string_view input) const {
   if (options_.from == Format::kText) {
@@ -50,7 +41,7 @@ void Converter::convert(std::string_view input, Output& out) const {
   if (options_.from == Format::kConllu && options_.to == Format::kConllu) {
     rewrite_conllu(input, block, labels_, out);
   } else if (options_.from == Format::kVertical && options_.to == Format::kVertical) {
-    rewrite_vertical(input, options_.layout, block, labels_, out);
+    rewrite_vertical(input, options_.layout, block, labels_, options_.column, out);
   } else {
     write(block, out);
   }
@@ -97,9 +88,13 @@ void Converter::read(std::string_view input, FileBlock& block) const {
 
 void Converter::annotate(FileBlock& block) const {
   if (!has_tags(options_.to)) return;
-  pipeline_.tag(block,
-                {kFeats, options_.to == Format::kJsonl ? Detail::kConfidence : Detail::kTags});
-  if (options_.to != Format::kInline) pipeline_.lemmatise(block);
+  // A lemma may depend on every column, so only inline output can do with fewer.
+  const bool has_lemmas = options_.to != Format::kInline;
+  pipeline_.tag(block, {has_lemmas ? kFeats : options_.column,
+                        options_.to == Format::kJsonl ? Detail::kConfidence : Detail::kTags});
+  if (!has_lemmas) return;
+  pipeline_.lemmatise(block);
+  mark_stale_words(pipeline_.tags(), block);
 }
 
 void Converter::write(const FileBlock& block, Output& out) const {
@@ -111,12 +106,13 @@ void Converter::write(const FileBlock& block, Output& out) const {
       }
       return;
     case Format::kTokens:
+      return write_items(block, labels_, std::nullopt, out);
     case Format::kInline:
-      return write_items(block, labels_, out);
+      return write_items(block, labels_, options_.column, out);
     case Format::kConllu:
       return write_conllu(block, labels_, out);
     case Format::kVertical:
-      return write_vertical(block, labels_, out);
+      return write_vertical(block, labels_, options_.column, out);
     case Format::kJsonl:
       return write_json_sentences(block, labels_, out);
   }

@@ -41,7 +41,6 @@ class Converter {
   bool convert(const Record& record, Output& out) const;
 
  private:
-  std::string label(Analysis analysis) const;
   void read(std::string_view input, FileBlock& block) const;
   void annotate(FileBlock& block) const;
   void write(const FileBlock& block, Output& out) const;

@@ -16,21 +16,22 @@ void read_items(std::string_view input, char separator, FileBlock& block) {
 }
 
 // Readers split at the last slash, so a word may hold one, but a tag may not.
-std::string inline_label(std::string_view tag) {
+std::string inline_label(OptionalText tag) {
   Output escaped;
-  escaped.put(tag, Escape::kItem);
+  escaped.put(tag.value_or(""), Escape::kItem);
   std::string label(escaped.view());
   std::replace(label.begin(), label.end(), '/', '_');
   return '/' + label;
 }
 
-void write_items(const FileBlock& block, const Labels& labels, Output& out) {
+void write_items(const FileBlock& block, const Labels& labels, std::optional<Column> column,
+                 Output& out) {
   const Sentences& words = block.words();
   for (size_t sentence = 0; sentence < words.size(); ++sentence) {
     for (size_t word = words.begin(sentence); word < words.end(sentence); ++word) {
       if (word > words.begin(sentence)) out.put(' ');
       out.put_word(words, word, Escape::kItem);
-      if (!labels.empty()) out.put(labels[block.tagging.analyses[word]]);
+      if (column) out.put(labels[block.tag(word, *column)]);
     }
     out.put('\n');
   }

@@ -4,42 +4,50 @@
 namespace hinshi {
 namespace {
 
-void put_string(std::string_view text, Output& out) {
+void put_string(OptionalText text, Output& out) {
+  if (!text) return out.put("null");
   out.put('"');
-  out.put(text, Escape::kJson);
+  out.put(*text, Escape::kJson);
   out.put('"');
 }
 
-// Four decimals, with no locale to change the point.
-void put_probability(float probability, Output& out) {
-  if (probability >= 0.99995f) return out.put("1.0");
-  const int digits = probability > 0 ? static_cast<int>(probability * 1e4 + 0.5) : 0;
-  out.put("0.");
-  for (int place = 1000; place; place /= 10) out.put(static_cast<char>('0' + digits / place % 10));
-}
+class ValueWriter {
+ public:
+  ValueWriter(const Labels& labels, Output& out) : labels_(labels), out_(out) {}
+
+  void operator()(OptionalText text) { put_string(text, out_); }
+  void operator()(Tag tag) { out_.put(labels_[tag]); }
+  void operator()(size_t number) { out_.put_number(number); }
+  void operator()(float probability) { out_.put_probability(probability); }
+
+ private:
+  const Labels& labels_;
+  Output& out_;
+};
 
 // The sentences in [first, end), with offsets counted from the byte `origin` of the text.
 void put_tokens(const FileBlock& block, size_t first, size_t end, size_t origin,
                 const Labels& labels, Output& out) {
   const Sentences& words = block.words();
   CharacterOffsets offset(std::string_view(block.text).substr(origin));
+  ValueWriter put_value(labels, out);
   out.put('[');
   for (size_t sentence = first; sentence < end; ++sentence) {
     for (size_t word = words.begin(sentence); word < words.end(sentence); ++word) {
       if (word > words.begin(first)) out.put(',');
-      out.put("{\"form\":");
-      put_string(words.word(word), out);
-      out.put(labels[block.tagging.analyses[word]]);
-      out.put(",\"lemma\":");
-      const std::string_view lemma = block.lemma(word);
-      lemma.empty() && !block.lemmas.word_count() ? out.put("null") : put_string(lemma, out);
-      out.put(",\"confidence\":");
-      put_probability(block.tagging.confidence[word], out);
-      out.put(",\"start\":");
-      out.put_number(offset(block.document.spans[word].start - origin));
-      out.put(",\"end\":");
-      out.put_number(offset(block.document.spans[word].end - origin));
-      out.put(",\"sentence\":");
+      const Span span = block.document.spans[word];
+      const size_t start = offset(span.start - origin);
+      out.put('{');
+      for_each_field({words.word(word), block.lemma(word), block.tagging.analyses[word],
+                      block.tagging.confidence[word], start, offset(span.end - origin)},
+                     [&](std::string_view name, auto value) {
+                       out.put('"');
+                       out.put(name);
+                       out.put("\":");
+                       put_value(value);
+                       out.put(',');
+                     });
+      out.put("\"sentence\":");
       out.put_number(sentence - first);
       out.put('}');
     }
@@ -49,12 +57,9 @@ void put_tokens(const FileBlock& block, size_t first, size_t end, size_t origin,
 
 }  // namespace
 
-std::string json_label(PairNames names) {
+std::string json_label(OptionalText tag) {
   Output label;
-  for (const Column column : {kUpos, kXpos}) {
-    label.put(column == kUpos ? ",\"upos\":" : ",\"xpos\":");
-    names[column].empty() ? label.put("null") : put_string(names[column], label);
-  }
+  put_string(tag, label);
   return std::string(label.view());
 }
 

@@ -70,6 +70,14 @@ class Output {
     size_ = std::to_chars(at, at + kMostDigits, number).ptr - bytes_.get();
   }
 
+  // Four decimals, with no locale to change the point. NaN, which JSON lacks, is written as 0.
+  void put_probability(float probability) {
+    if (probability >= 0.99995f) return put("1.0");
+    const int digits = probability > 0 ? static_cast<int>(probability * 1e4 + 0.5) : 0;
+    put("0.");
+    for (int place = 1000; place; place /= 10) put(static_cast<char>('0' + digits / place % 10));
+  }
+
   // Blocks are written in parallel, so a sentence learns its number only in `copy_numbered`.
   void put_sentence_number() { numbered_.push_back(size_); }
   size_t sentence_numbers() const { return numbered_.size(); }

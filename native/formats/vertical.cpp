@@ -103,13 +103,13 @@ void read_vertical(std::string_view input, const Layout& layout, FileBlock& bloc
   if (block.open_words()) block.end_sentence();
 }
 
-std::string vertical_label(std::string_view tag) {
+std::string vertical_label(OptionalText tag) {
   Output label;
-  label.put(tag, Escape::kXml);
+  label.put(tag.value_or(""), Escape::kXml);
   return std::string(label.view());
 }
 
-void write_vertical(const FileBlock& block, const Labels& labels, Output& out) {
+void write_vertical(const FileBlock& block, const Labels& labels, Column column, Output& out) {
   const Sentences& words = block.words();
   for (size_t sentence = 0; sentence < words.size(); ++sentence) {
     if (words.begin(sentence) == words.end(sentence)) continue;
@@ -117,10 +117,10 @@ void write_vertical(const FileBlock& block, const Labels& labels, Output& out) {
     for (size_t word = words.begin(sentence); word < words.end(sentence); ++word) {
       out.put(words.word(word), Escape::kXml);
       out.put('\t');
-      out.put(labels[block.tagging.analyses[word]]);
-      if (block.lemmas.word_count()) {
+      out.put(labels[block.tag(word, column)]);
+      if (const OptionalText lemma = block.lemma(word)) {
         out.put('\t');
-        out.put(block.lemma(word), Escape::kXml);
+        out.put(*lemma, Escape::kXml);
       }
       out.put('\n');
     }
@@ -129,7 +129,7 @@ void write_vertical(const FileBlock& block, const Labels& labels, Output& out) {
 }
 
 void rewrite_vertical(std::string_view input, const Layout& layout, const FileBlock& block,
-                      const Labels& labels, Output& out) {
+                      const Labels& labels, Column column, Output& out) {
   const char separator = layout.spaced ? ' ' : '\t';
   const char* copied = input.data();
   for (size_t word = 0; word < block.places.size(); ++word) {
@@ -140,11 +140,11 @@ void rewrite_vertical(std::string_view input, const Layout& layout, const FileBl
     out.put({copied, static_cast<size_t>(end - copied)});
     for (copied = end; copied < input.data() + input.size() && *copied != '\n';) ++copied;
     out.put(separator);
-    out.put(labels[block.tagging.analyses[word]]);
-    if (block.lemmas.word_count()) {
+    out.put(labels[block.tag(word, column)]);
+    if (const OptionalText lemma = block.lemma(word)) {
       const bool was_escaped = word_line(row, layout).name != form;
       out.put(separator);
-      out.put(block.lemma(word), was_escaped ? Escape::kXml : Escape::kCell);
+      out.put(*lemma, was_escaped ? Escape::kXml : Escape::kCell);
     }
   }
   out.put(input.substr(copied - input.data()));

@@ -24,14 +24,30 @@ class Column(Enum):
     xpos = 1
     feats = 2
 
+class EntryTable:
+    def add(self, word: str, constraint: int, lemma: str, /) -> int: ...
+
+class Lexicon:
+    def __init__(
+        self,
+        analysis_count: int,
+        constraints: list[list[int]],
+        tags: EntryTable,
+        lemmas: EntryTable,
+        names: int,
+        /,
+    ) -> None: ...
+    def tags(self) -> list[tuple[str, int, str]]: ...
+    def lemmas(self) -> list[tuple[str, int, str]]: ...
+    def __contains__(self, word: str, /) -> bool: ...
+
 class Engine:
     def __init__(
         self,
         tensors: Tensors,
         kernel: int,
         is_fast: bool,
-        constraints: dict[str, int],
-        allowed: list[list[int]],
+        lexicon: Lexicon,
         /,
     ) -> None: ...
     @property
@@ -75,7 +91,9 @@ class Pipeline:
 
 class TokenMaker:
     def __init__(self, pipeline: Pipeline, token_type: type[Token], /) -> None: ...
-    def tag_text(self, text: str, sentence_per_line: bool, /) -> list[list[Token]]: ...
+    def tag_texts(
+        self, texts: list[str], sentence_per_line: bool, /
+    ) -> list[list[list[Token]]]: ...
     def tag_words(self, words: Iterable[str]) -> list[Token]: ...
 
 class FormatError(ValueError): ...
@@ -99,7 +117,7 @@ class Converter:
         pipeline: Pipeline,
         source: Format,
         target: Format,
-        xpos: bool,
+        column: Column,
         sentence_per_line: bool,
         separator: str = "/",
         spaced: bool = False,
@@ -149,7 +167,7 @@ class ArrowSource:
         self, strings: tuple[Any, ...], lists: tuple[Any, ...], first_string: int, /
     ) -> None: ...
     def cut(self, begin: int, /) -> int: ...
-    def tags(self, engine: Engine, begin: int, end: int, xpos: bool, /) -> tuple[Any, ...]: ...
+    def tags(self, engine: Engine, begin: int, end: int, column: Column, /) -> tuple[Any, ...]: ...
     def tokens(
         self, pipeline: Pipeline, begin: int, end: int, sentence_per_line: bool, /
     ) -> tuple[Any, ...]: ...

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from hinshi import _native
-from hinshi.errors import ModelError
+from hinshi.errors import HinshiError, ModelError
+from hinshi.ordered import Job, run_in_order
 from hinshi.tokens import Token
 
 if TYPE_CHECKING:
     from hinshi.model import Model
+
+CHARACTERS_IN_JOB = 1 << 18
 
 
 class Pipeline:
@@ -25,10 +29,39 @@ class Pipeline:
         if not isinstance(text, str):
             raise TypeError(
                 f"expected one text as a str, not {type(text).__name__}; decode bytes first, "
-                "call tag_text() once for each of many texts, or give a list of words to tag()"
+                "give many texts to tag_texts(), or a list of words to tag()"
             )
         self.require_segmenter()
-        return self._tokens.tag_text(text, bool(sentence_per_line))
+        return self._tokens.tag_texts([text], bool(sentence_per_line))[0]
+
+    def tag_texts(
+        self, texts: Iterable[str], threads: int = 1, sentence_per_line: bool = False
+    ) -> list[list[list[Token]]]:
+        """What `tag_text` gives, for each text. Other Python threads run meanwhile."""
+        if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+            raise TypeError(
+                f"expected a list of texts, not {type(texts).__name__}; tag_text() takes one text"
+            )
+        if not hasattr(threads, "__index__") or threads < 1:
+            raise HinshiError(f"threads must be a whole number from 1 up, not {threads!r}")
+        self.require_segmenter()
+        results: list[list[list[Token]]] = []
+        run_in_order(self._jobs(texts, bool(sentence_per_line)), results.extend, threads)
+        return results
+
+    def _jobs(
+        self, texts: Iterable[str], sentence_per_line: bool
+    ) -> Iterator[Job[list[list[list[Token]]]]]:
+        group, size = [], 0
+        for index, text in enumerate(texts):
+            if not isinstance(text, str):
+                raise TypeError(f"the text at index {index} is {type(text).__name__}, not str")
+            group.append(text)
+            size += len(text) + 1
+            if size >= CHARACTERS_IN_JOB:
+                yield partial(self._tokens.tag_texts, group, sentence_per_line), size
+                group, size = [], 0
+        yield partial(self._tokens.tag_texts, group, sentence_per_line), size
 
     def tag_words(self, words: Iterable[str]) -> list[Token]:
         """A token for each word of one sentence. Offsets are into `" ".join(words)`."""

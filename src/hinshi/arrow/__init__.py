@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from typing import Any
+from typing import Any, get_type_hints
 
 import pyarrow as pa
 
@@ -14,11 +14,12 @@ from hinshi.arrow.source import holds_words, sources
 from hinshi.errors import HinshiError
 from hinshi.ordered import Job, run_in_order
 from hinshi.tagger import Tagger, load
+from hinshi.tokens import Token
 
+NUMBER_TYPES = {float: pa.float32(), int: pa.int32()}
 TOKEN = pa.struct(
-    [(name, pa.string()) for name in ("form", "upos", "xpos", "lemma")]
-    + [("confidence", pa.float32())]
-    + [(name, pa.int32()) for name in ("start", "end", "sentence")]
+    (name, NUMBER_TYPES.get(kind, pa.string()))
+    for name, kind in {**get_type_hints(Token), "sentence": int}.items()
 )
 TOKENS = pa.list_(TOKEN)
 TAGS = pa.list_(pa.string())
@@ -57,7 +58,7 @@ def tag_array(
         raise HinshiError(f"threads must be a whole number from 1 up, not {threads!r}")
     column, tagger = _as_arrow(column), as_tagger(model)
     tagger.tags(tagset)  # Refuses a tag set that the model lacks.
-    is_xpos = (tagset or tagger.tagsets[0]).lower() == "xpos"
+    tag_column = _native.Column[(tagset or tagger.tagsets[0]).lower()]
     has_words = holds_words(column.type)
     if not has_words:
         tagger.pipeline.require_segmenter()
@@ -65,7 +66,7 @@ def tag_array(
 
     def tag(source: _native.ArrowSource, begin: int, end: int) -> pa.Array:
         if kind is TAGS:
-            return _array(kind, *source.tags(tagger.engine, begin, end, is_xpos))
+            return _array(kind, *source.tags(tagger.engine, begin, end, tag_column))
         native = tagger.pipeline.native
         return _array(kind, *source.tokens(native, begin, end, bool(sentence_per_line)))
 

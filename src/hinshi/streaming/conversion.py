@@ -96,7 +96,7 @@ class _Input:
             self.pipeline.native,
             _native.Format[format],
             _native.Format[target],
-            options.tagset == "xpos",
+            _native.Column[options.tagset],
             options.sentence_per_line,
             **layout,
         )

@@ -1,0 +1,66 @@
+// The words of many texts, tagged together, since the engine is slower on a few at a time.
+#pragma once
+
+#include "formats/token_fields.hpp"
+#include "pipeline/pipeline.hpp"
+
+namespace hinshi {
+
+class TokenBatch {
+ public:
+  explicit TokenBatch(const Pipeline& pipeline) : pipeline_(pipeline) {}
+
+  const Sentences& words() const { return passage_.words(); }
+
+  // Adds the sentences of a text, or of a piece of one that starts at the character `origin`.
+  void add_text(std::string_view text, bool sentence_per_line, size_t origin) {
+    pipeline_.segmenter().segment(text, sentence_per_line, segmented_);
+    const Sentences& found = segmented_.sentences;
+    CharacterOffsets offset(text);
+    for (size_t sentence = 0; sentence < found.size(); ++sentence) {
+      for (size_t word = found.begin(sentence); word < found.end(sentence); ++word) {
+        const size_t start = origin + offset(segmented_.spans[word].start);
+        passage_.document.sentences.add_word(found.word(word));
+        offsets_.push_back({start, origin + offset(segmented_.spans[word].end)});
+      }
+      end_sentence();
+    }
+  }
+
+  // For words that come already cut. Their offsets are into the sentence joined by spaces.
+  void add_word(std::string_view word) {
+    const size_t start = passage_.open_words() ? offsets_.back().end + 1 : 0;
+    passage_.document.sentences.add_word(word);
+    offsets_.push_back({start, start + CharacterOffsets(word)(word.size())});
+  }
+
+  void end_sentence() { passage_.document.sentences.end_sentence(); }
+
+  void annotate() {
+    pipeline_.tag(passage_, {kFeats, Detail::kConfidence});
+    pipeline_.lemmatise(passage_);
+  }
+
+  // After `annotate`. The form and the lemma may be read past their ends, as in `Sentences`.
+  TaggedWord operator[](size_t word) const {
+    return {words().word(word),
+            pipeline_.has_lemmas() ? OptionalText(passage_.lemmas.word(word)) : std::nullopt,
+            passage_.tagging.analyses[word],
+            passage_.tagging.confidence[word],
+            offsets_[word].start,
+            offsets_[word].end};
+  }
+
+  void clear() {
+    passage_.clear();
+    offsets_.clear();
+  }
+
+ private:
+  const Pipeline& pipeline_;
+  Passage passage_;
+  std::vector<Span> offsets_;  // In characters.
+  Document segmented_;
+};
+
+}  // namespace hinshi
