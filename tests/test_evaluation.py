@@ -1,5 +1,6 @@
 import io
 import json
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,14 @@ from hinshi.evaluation import Score, compare, evaluate, raw_text
 DEV = Path(__file__).parent / "data" / "dev.conllu"
 GOLD = "Dogs/NOUN bark/VERB ./PUNCT\nThe/DET bark/NOUN peels/VERB\nCats/NOUN nap/VERB\n"
 PREDICTED = "Dogs/NOUN bark/NOUN ./PUNCT\nThe/DET bark/NOUN peels/NOUN\nCats/NOUN nap/VERB\n"
+BUNDLES = [
+    "_",
+    "Typo=Yes",
+    "Case=Nom|Typo=Yes",
+    "Poss=Yes|Case=Nom",
+    "Case=Nom|Poss=Yes",
+    "Case=Nom",
+]
 
 
 @pytest.fixture
@@ -67,6 +76,63 @@ def test_words_that_the_gold_leaves_untagged_count_nowhere():
     assert upos.confusions == {("Y", "_"): 1}
 
 
+def with_features(bundles, source=""):
+    feats = bundles.split()
+    words = [str(n) for n in range(len(feats))]
+    return Sentence(words, ["X"] * len(words), [None] * len(words), feats=feats, source=source)
+
+
+def test_features_are_scored_as_bundles_and_one_by_one():
+    gold = with_features("Case=Nom|Number=Sing Case=Acc|Number=Sing _ Typo=Yes _")
+    predicted = with_features("Number=Sing|Case=Nom Case=Nom|Number=Sing _ _ Number=Plur")
+    result = compare([gold], [predicted])
+    assert result.tagsets["feats"].words == Score(3, 5, 5)  # Typo is not universal.
+    assert result.tagsets["feats"].confusions == {
+        ("Case=Acc|Number=Sing", "Case=Nom|Number=Sing"): 1,
+        ("_", "Number=Plur"): 1,
+    }
+    assert result.features == {
+        "Case": Score(1, 2, 2),
+        "Number": Score(2, 2, 3),
+        "Typo": Score(0, 1, 0),
+    }
+
+
+def test_features_of_ones_own_are_not_all_right():
+    result = compare([with_features("masc|sg fem|sg")], [with_features("sg|masc masc|sg")])
+    assert result.tagsets["feats"].words == Score(1, 2, 2)
+
+
+def test_a_file_without_any_features_is_unlabelled():
+    bare, rich = with_features("_ _", "bare"), with_features("Case=Nom _", "rich")
+    assert "feats" not in compare([bare], [rich]).tagsets
+    assert "feats" not in compare([rich], [bare]).tagsets
+    both = compare([bare, rich], [rich, rich])
+    assert (both.tagsets["feats"].words, both.features) == ((2, 2, 2), {"Case": (1, 1, 1)})
+    assert bare.feats == ["_", "_"]
+
+
+def test_features_in_the_report(run):
+    row = "1\t{}\t_\tNOUN\t_\tNumber={}\t_\t_\t_\t_\n\n".format
+    Path("gold.conllu").write_text(row("cat", "Sing") + row("sheep", "Plur"))
+    Path("out.conllu").write_text(row("cat", "Sing") + row("sheep", "Sing"))
+    arguments = "gold.conllu", "--predicted", "out.conllu"
+    lines = {" ".join(line.split()) for line in run(*arguments).splitlines()}
+    assert {"FEATS 50.00 - 50.00", "Number 50.00 50.00 50.00 2"} < lines
+    data = json.loads(run(*arguments, "--json", "--tagset", "feats"))
+    assert (data["feats"]["accuracy"], data["features"]["Number"]["f1"]) == (50, 50)
+
+
+@pytest.mark.parametrize("effort", ["accurate", "fast"])
+def test_the_command_scores_the_chosen_effort(run, effort):
+    """The gold is that effort's own output for a jumble of words, on which the two differ."""
+    words = [form for sentence in read_tagged(DEV) for form in sentence.forms]
+    random.Random(0).shuffle(words)
+    tags = hinshi.load(effort=effort).tag(words)
+    Path("own.vert").write_text("".join(map("{}\t{}\n".format, words, tags)))
+    assert json.loads(run("own.vert", "--effort", effort, "--json"))["upos"]["accuracy"] == 100
+
+
 def test_other_words_and_sentences_are_aligned():
     result = compare(tagged("e/X -/Y mail/X me/Z\nnow/Z"), tagged("e-mail/X me/Z now/X"))
     assert result.is_raw
@@ -96,7 +162,8 @@ def conllu_of(draw, text):
             number += 1
             lemma, upos = draw(st.sampled_from("_xy")), draw(st.sampled_from(["NOUN", "VERB"]))
             head = f"{min(number - 1, 1)}\t{'dep' if number > 1 else 'root'}"
-            lines.append(f"{number}\t{word}\t{lemma}\t{upos}\t{upos[0]}\t_\t{head}\t_\t_")
+            feats = draw(st.sampled_from(BUNDLES)) if start < len(text) else BUNDLES[-1]
+            lines.append(f"{number}\t{word}\t{lemma}\t{upos}\t{upos[0]}\t{feats}\t{head}\t_\t_")
         if end == len(text) or draw(st.booleans()):
             lines.append("")
             number = 0
@@ -107,7 +174,7 @@ def official_counts(gold, predicted):
     scores = udeval.evaluate(
         *(udeval.load_conllu(io.StringIO(text), "-", {}) for text in (gold, predicted))
     )
-    names = ("Words", "Sentences", "UPOS", "XPOS", "Lemmas")
+    names = ("Words", "Sentences", "UPOS", "XPOS", "UFeats", "Lemmas")
     return [(scores[n].correct, scores[n].gold_total, scores[n].system_total) for n in names]
 
 
@@ -120,7 +187,7 @@ def own_counts(result):
 @given(conllu_of("abcdefghij"), conllu_of("abcdefghij"))
 def test_alignment_agrees_with_udeval(gold, predicted):
     result = compare(*(conllu.read(text.split("\n"), "-") for text in (gold, predicted)))
-    count = 4 if result.lemmas is None else 5
+    count = 5 if result.lemmas is None else 6
     assert own_counts(result)[:count] == official_counts(gold, predicted)[:count]
 
 
@@ -138,7 +205,10 @@ def test_raw_scores_agree_with_udeval_on_what_hinshi_tag_writes(tagger, tmp_path
     text.write_text(raw_text(read_tagged(DEV)), "utf-8")
     assert main(["tag", str(text), "-o", str(output)]) == 0
     official = official_counts(*(with_flat_trees(p.read_text("utf-8")) for p in (DEV, output)))
-    assert own_counts(evaluate(tagger, DEV, raw=True)) == official
+    result = evaluate(tagger, DEV, raw=True)
+    if "feats" not in result.tagsets:
+        del official[4]
+    assert own_counts(result) == official
 
 
 def test_evaluate_counts_what_the_tagger_gets_right(tagger):
@@ -202,7 +272,7 @@ def test_tags_stay_text_in_the_plot_and_the_terminal(run):
             "other.txt:2: the output has 'oakpeels' where the gold (gold",
         ),
         (["--predicted", "short.txt"], "has no more text where the gold (gold.txt:2)"),
-        (["--predicted", "predicted.txt", "--raw"], "leave out --model and --raw"),
+        (["--predicted", "predicted.txt", "--raw"], "leave out --model, --effort and --raw"),
         (["--train", "gold.txt"], "--train goes with --predicted"),
         (["--plot", "gold.txt"], "must end in .png, .svg or .pdf"),
         (["--tagset", "xpos"], "no xpos tags"),

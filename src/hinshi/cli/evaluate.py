@@ -10,6 +10,7 @@ examples:
 from __future__ import annotations
 
 import argparse
+import gc
 import json
 
 from hinshi.corpus import TAGGED_FORMATS, Sentence, read_tagged
@@ -17,7 +18,7 @@ from hinshi.errors import HinshiError
 from hinshi.evaluation import Evaluation, compare, evaluate
 from hinshi.evaluation.report import as_data, as_text
 from hinshi.files import STANDARD_STREAM, writing
-from hinshi.tagger import load
+from hinshi.tagger import EFFORTS, load
 from hinshi.tokens import TAGSETS
 
 
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("gold", metavar="GOLD", help="a tagged file")
     add("--model", metavar="M", help="a model file (default: the bundled English model)")
+    add("--effort", type=str.lower, choices=EFFORTS, help="fast skips the model's sentence stage")
     add("--raw", action="store_true", help="start from the text; score words and sentences too")
     add("--predicted", metavar="FILE", help="score this tagged file in place of a model")
     add(
@@ -50,8 +52,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if arguments.predicted and (arguments.model or arguments.raw):
-        raise HinshiError("--predicted scores a file as it is, so leave out --model and --raw")
+    if arguments.predicted and (arguments.model or arguments.effort or arguments.raw):
+        raise HinshiError(
+            "--predicted scores a file as it is, so leave out --model, --effort and --raw"
+        )
     if arguments.train and not arguments.predicted:
         raise HinshiError("--train goes with --predicted; a model knows its own training words")
     if arguments.plot:
@@ -60,11 +64,16 @@ def run(arguments: argparse.Namespace) -> None:
 
         image_format(arguments.plot)
 
-    evaluation = _evaluate(arguments)
+    gc.disable()  # A corpus is many lists and no cycles, which the collector would walk in vain.
+    try:
+        evaluation = _evaluate(arguments)
+    finally:
+        gc.enable()
     if tagset := arguments.tagset:
         if tagset not in evaluation.tagsets:
             raise HinshiError(f"the gold or the tagger has no {tagset} tags; leave out --tagset")
         evaluation.tagsets = {tagset: evaluation.tagsets[tagset]}
+        evaluation.features = evaluation.features if tagset == "feats" else {}
     if arguments.plot:
         tagset, scores = next(iter(evaluation.tagsets.items()))
         plot_confusions(scores, arguments.plot, f"{tagset.upper()} confusions")
@@ -82,7 +91,8 @@ def _evaluate(arguments: argparse.Namespace) -> Evaluation:
 
     gold = read(arguments.gold, arguments.format)
     if not arguments.predicted:
-        return evaluate(load(arguments.model), gold, raw=arguments.raw)
+        tagger = load(arguments.model, effort=arguments.effort or "accurate")
+        return evaluate(tagger, gold, raw=arguments.raw)
     known = {form for path in arguments.train or () for s in read(path) for form in s.forms}
     return compare(gold, read(arguments.predicted), knows=known.__contains__ if known else None)
 

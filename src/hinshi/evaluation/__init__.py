@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from hinshi.corpus import Sentence, read_tagged
 from hinshi.errors import HinshiError
 from hinshi.evaluation.alignment import align
+from hinshi.evaluation.counting import count_scores
+from hinshi.evaluation.features import NO_FEATURES
 from hinshi.evaluation.predictions import raw_text, tag_raw_text, tag_words
 from hinshi.evaluation.scores import Evaluation, Mistake, Score, TagScores
 from hinshi.files import FilePath
@@ -25,7 +28,7 @@ def evaluate(tagger: Tagger, gold: Corpus, *, raw: bool = False) -> Evaluation:
     """
     sentences = _sentences(gold)
     predicted = tag_raw_text(tagger, raw_text(sentences)) if raw else tag_words(tagger, sentences)
-    return Evaluation.of(align(sentences, predicted), tagger.knows, is_raw=raw)
+    return count_scores(align(sentences, predicted), tagger.knows, is_raw=raw)
 
 
 def compare(
@@ -36,11 +39,13 @@ def compare(
     `knows` says whether a word was in that tagger's training data.
     """
     alignment = align(_sentences(gold), _sentences(predicted))
-    return Evaluation.of(alignment, knows, is_raw=not alignment.is_one_to_one)
+    return count_scores(alignment, knows, is_raw=not alignment.is_one_to_one)
 
 
 def _sentences(corpus: Corpus) -> list[Sentence]:
     sentences = read_tagged(corpus) if isinstance(corpus, str | os.PathLike) else corpus
     if not (filled := [sentence for sentence in sentences if sentence.forms]):
         raise HinshiError("there are no sentences to score")
-    return filled
+    # In a file where no word has features, "_" means that nobody has labelled them.
+    labelled = {each.source for each in filled if not {None, NO_FEATURES}.issuperset(each.feats)}
+    return [s if s.source in labelled or not s.feats else replace(s, feats=[]) for s in filled]

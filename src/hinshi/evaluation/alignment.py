@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import Any
 
 from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError, InputError
@@ -33,9 +34,7 @@ class Alignment:
 
 
 def align(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
-    gold_forms, predicted_forms = (
-        [form for sentence in side for form in sentence.forms] for side in (gold, predicted)
-    )
+    gold_forms, predicted_forms = column_of(gold, "forms"), column_of(predicted, "forms")
     if gold_forms == predicted_forms:
         ends = (accumulate((len(s.forms) for s in side), initial=0) for side in (gold, predicted))
         shared = len(set.intersection(*(set(pairwise(side)) for side in ends)))
@@ -58,6 +57,14 @@ def align(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
                 partners[word] = other
     shared = len(set(right.sentence_spans) & set(given.sentence_spans))
     return Alignment(gold, predicted, partners, shared, is_one_to_one=False)
+
+
+def column_of(sentences: Sequence[Sentence], name: str) -> list[Any]:
+    """A field of `Sentence` for all words, with None where a sentence lacks it."""
+    values: list[Any] = []
+    for sentence in sentences:
+        values += getattr(sentence, name) or [None] * len(sentence.forms)
+    return values
 
 
 def visible(text: str) -> str:

@@ -12,7 +12,7 @@ from hinshi.files import FilePath
 from hinshi.plots import drawing
 
 MOST_TAGS = 30
-LONGEST_LABEL = 30
+LONGEST_LABEL = 80  # A bundle of features is long.
 CELL_INCHES = 0.42
 
 

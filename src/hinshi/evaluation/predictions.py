@@ -46,5 +46,5 @@ def _text_of(sentence: Sentence) -> str:
 
 
 def _sentence(tokens: Sequence[Token]) -> Sentence:
-    forms, upos, xpos, lemmas, *_ = map(list, zip(*tokens, strict=True))
-    return Sentence(forms, upos, xpos, lemmas)
+    forms, upos, xpos, lemmas, *_, feats = zip(*tokens, strict=True)
+    return Sentence([*forms], [*upos], [*xpos], [*lemmas], feats=[*feats])

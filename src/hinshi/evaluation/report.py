@@ -21,10 +21,10 @@ def as_text(evaluation: Evaluation, per_tag: bool = False, errors: int = 0) -> s
             top = scores.confusions.most_common(TOP_CONFUSIONS)
             rows = [(f"{gold} tagged {given}", f"{count:,}") for (gold, given), count in top]
             sections.append(_table([(f"{name} confusions", "words"), *rows]))
+        if tagset == "feats":
+            sections.append(_score_table("feature", evaluation.features))
         if per_tag:
-            header = name, "precision", "recall", "F1", "gold words"
-            tags = [(tag, *_shares(s), f"{s.gold:,}") for tag, s in scores.tags.items()]
-            sections.append(_table([header, *tags]))
+            sections.append(_score_table(name, scores.tags))
         if shown := scores.mistakes[:errors]:
             title = f"{name} errors ({len(shown):,} of {len(scores.mistakes):,})"
             sections.append("\n".join([title, *map(_mistake_line, shown)]))
@@ -38,6 +38,7 @@ def as_data(evaluation: Evaluation, errors: int = 0) -> dict[str, Any]:
         "sentences": _score_data(evaluation.sentences),
         **{name: _tag_data(scores, errors) for name, scores in evaluation.tagsets.items()},
         "lemmas": _score_data(evaluation.lemmas),
+        "features": {name: _score_data(score) for name, score in evaluation.features.items()},
     }
 
 
@@ -68,6 +69,11 @@ def _raw_summary(evaluation: Evaluation) -> str:
 
     rows = [(name, *_shares(score)) for name, score in scores() if score]
     return _table([("from raw text", "precision", "recall", "F1"), *rows])
+
+
+def _score_table(title: str, scores: dict[str, Score]) -> str:
+    rows = [(name, *_shares(score), f"{score.gold:,}") for name, score in scores.items()]
+    return _table([(title, "precision", "recall", "F1", "gold words"), *rows])
 
 
 def _mistake_line(mistake: Mistake) -> str:
