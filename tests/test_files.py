@@ -24,6 +24,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes a
         TEXT[:-1].encode(),
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
+        TEXT.encode("utf-32"),
         ("\ufeff" + TEXT).encode("utf-16-be"),
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
@@ -31,7 +32,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes a
         bz2.compress(TEXT.encode()),
         lzma.compress(TEXT.encode()),
     ],
-    ids=["plain", "unended", "bom", "utf16", "utf16be", "crlf", "cr", "gz", "bz2", "xz"],
+    ids=["plain", "unended", "bom", "utf16", "utf32", "utf16be", "crlf", "cr", "gz", "bz2", "xz"],
 )
 def test_lines_are_the_same_however_they_were_saved(tmp_path, monkeypatch, data, chunk_bytes):
     monkeypatch.setattr(files, "CHUNK_BYTES", chunk_bytes)
@@ -51,9 +52,31 @@ def test_undecodable_bytes_name_their_line_and_the_option(tmp_path):
 
 def test_utf16_without_a_mark_is_not_read_as_utf8(tmp_path):
     (tmp_path / "a").write_bytes("Dogs bark.".encode("utf-16-le"))
-    with pytest.raises(InputError, match="--encoding utf-16-le"):
+    with pytest.raises(InputError, match="--encoding utf-16"):
         list(read_lines(tmp_path / "a"))
     assert list(read_lines(tmp_path / "a", "utf-16-le")) == ["Dogs bark."]
+
+
+@pytest.mark.parametrize(
+    ("saved", "named"),
+    [
+        ("cp1252", "latin-1"),
+        ("cp1252", "ISO-8859-1"),
+        ("utf-32", "utf-32"),
+        ("utf-32-be", "utf-32"),
+        ("utf-16-be", "UTF16"),
+        ("utf-8-sig", "cp1252"),
+    ],
+)
+def test_an_encoding_is_understood_as_people_name_it(tmp_path, saved, named):
+    (tmp_path / "a").write_bytes("A “café” – €5".encode(saved))
+    assert list(read_lines(tmp_path / "a", named)) == ["A “café” – €5"]
+
+
+@pytest.mark.parametrize("text", ["BZh is a sound.", "BZh9 is too.", "GIF89a is a format.", "PK"])
+def test_text_may_begin_like_something_else(tmp_path, text):
+    (tmp_path / "a").write_text(text)
+    assert list(read_lines(tmp_path / "a")) == [text]
 
 
 @pytest.mark.parametrize("suffix", files.COMPRESSIONS)

@@ -4,29 +4,30 @@ from __future__ import annotations
 
 import codecs
 import io
+import json
 import os
+import re
 import stat
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from select import select
-from typing import BinaryIO, cast
-
-import webencodings
+from typing import Any, BinaryIO, cast
 
 from hinshi.errors import HinshiError, InputError
+from hinshi.file_types import COMPRESSIONS, refuse_binary
 
 FilePath = str | os.PathLike[str]
+Advance = Callable[[int], object] | None  # Is told how many more stored bytes have been read.
 
 STANDARD_STREAM = "-"
-COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
-COMPRESSED_STARTS = (b"\x1f\x8b", b"BZh", b"\xfd7z", b"(\xb5/")
-PARQUET_START = b"PAR1\x15"
+# gzip, bzip2, xz and Zstandard. Text may well begin with bzip2's first three letters.
+COMPRESSED_START = re.compile(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P\x90)|\xfd7zXZ|\(\xb5/\xfd")
 CHUNK_BYTES = 1 << 16
+LONGEST_START = 4096
 LONGEST_LINE = 64_000_000
-PAUSE_SECONDS = 1.0
-TYPING_PAUSE_SECONDS = 0.05  # Long enough to take pasted lines together.
+PAUSE_SECONDS = 0.05  # Long enough to take pasted lines together.
 
 
 def source_name(path: FilePath) -> str:
@@ -35,54 +36,75 @@ def source_name(path: FilePath) -> str:
 
 
 def read_text(
-    path: FilePath, encoding: str | None = None, advance: Callable[[int], object] | None = None
+    path: FilePath, encoding: str | None = None, advance: Advance = None, errors: str = "strict"
 ) -> Iterator[str]:
     """A file's text in chunks, as soon as they arrive, with every line end as a line feed.
 
     The file may be compressed, and "-" is standard input. A byte order mark overrides `encoding`,
-    which is UTF-8 by default. `advance` is told how many more stored bytes have been read.
-    An empty chunk says that a terminal or pipe has paused, perhaps to wait for an answer.
+    which is UTF-8 by default. An empty chunk says that a terminal or pipe has paused.
     """
-    source, line = source_name(path), 1
-    codec = _codec(encoding or "utf-8")
-    decoder = webencodings.IncrementalDecoder(codec, errors="strict")
+    return decode(read_bytes(path, advance), source_name(path), encoding, errors)
+
+
+def decode(
+    chunks: Iterable[bytes | None], source: str, encoding: str | None, errors: str = "strict"
+) -> Iterator[str]:
+    """Turns the chunks of `read_bytes` into those of `read_text`."""
+    line, decoder, codec = 1, None, ""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for index, data in enumerate(read_bytes(path, advance)):
+    for data in chunks:
         if data is None:
             yield ""
             continue
-        if index == 0 and data.startswith(PARQUET_START):
-            raise InputError(
-                source, None, "this is Parquet, not text; to tag it, pass --from parquet"
-            )
+        if decoder is None:
+            codec = codec_of(data, encoding)
+            refuse_binary(source, data, codec)
+            decoder = codecs.getincrementaldecoder(codec)(errors)
         try:
             text = newlines.decode(decoder.decode(data, final=not data), final=not data)
         except UnicodeError as error:
-            name = (decoder.encoding or codec).name
-            fault = f"the text is not {name}"
+            fault = f"the text is not {codec}"
             if isinstance(error, UnicodeDecodeError):
-                line += error.object[: error.start].decode(name).count("\n")
-                fault = f"byte 0x{error.object[error.start]:02x} is not {name}"
+                line += error.object[: error.start].decode(codec, "ignore").count("\n")
+                fault = f"byte 0x{error.object[error.start]:02x} is not {codec}"
             advice = "name the file's encoding with --encoding, such as cp1252"
             raise InputError(source, line, f"{fault}; {advice}") from None
-        if index == 0 and text[:100].count("\0") > len(text[:100]) // 4 + 1:
-            fault = "this is not text; if it is UTF-16 with no byte order mark, pass --encoding"
-            raise InputError(source, 1, f"{fault} utf-16-le or utf-16-be")
         line += text.count("\n")
         if text:
             yield text
 
 
-def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+def codec_of(start: bytes, encoding: str | None) -> str:
+    """The codec for a file that begins with these bytes, and is said to be in `encoding`."""
+    encoding = encoding or "utf-8"
+    try:
+        "a".encode(encoding)  # Also refuses the codecs that are not for text, such as base64.
+    except (LookupError, UnicodeError):
+        raise HinshiError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or utf-16") from None
+    named, found = codecs.lookup(encoding).name, json.detect_encoding(start)
+    # The first three are found by a byte order mark. Otherwise "utf-16" leaves the order open.
+    if found in ("utf-8-sig", "utf-16", "utf-32") or found.startswith(f"{named}-"):
+        return found
+    # As in a browser: cp1252 is Latin-1 with quotes and dashes in place of control characters.
+    return {"iso8859-1": "cp1252", "utf-16": "utf-16-le"}.get(named, named)
+
+
+def read_lines(
+    path: FilePath, encoding: str | None = None, errors: str = "strict"
+) -> Iterator[str]:
     """The lines of `read_text`, without their line ends."""
+    return lines_of(read_text(path, encoding, errors=errors), source_name(path))
+
+
+def lines_of(chunks: Iterable[str], source: str) -> Iterator[str]:
     line, unfinished, length = 1, [], 0
-    for text in read_text(path, encoding):
+    for text in chunks:
         lines = text.split("\n")
         unfinished.append(lines[0])
         length += len(lines[0])
         if length > LONGEST_LINE:
             fault = f"a line is longer than the limit of {LONGEST_LINE:,} characters"
-            raise InputError(source_name(path), line, fault)
+            raise InputError(source, line, fault)
         if len(lines) > 1:
             lines[0] = "".join(unfinished)
             unfinished = [lines.pop()]
@@ -92,22 +114,22 @@ def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
         yield "".join(unfinished)
 
 
-def _codec(name: str) -> webencodings.Encoding:
-    try:
-        "a".encode(name)  # Also refuses the codecs that are not for text, such as base64.
-    except (LookupError, UnicodeError):
-        raise HinshiError(f"unknown encoding {name!r}; try utf-8, cp1252 or utf-16-le") from None
-    return webencodings.Encoding(name, codecs.lookup(name))
+def read_bytes(path: FilePath, advance: Advance = None) -> Iterator[bytes | None]:
+    """Decompressed chunks, with None for each pause, and then an empty one.
 
-
-def read_bytes(
-    path: FilePath, advance: Callable[[int], object] | None = None
-) -> Iterator[bytes | None]:
-    """Decompressed chunks, with None for each pause, and then an empty one."""
+    The first chunk ends with the first line that is not blank, however the bytes arrive.
+    """
     with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else Path(path).open("rb") as raw:
         try:
-            file, position = decompressed(cast(io.BufferedReader, raw)), 0
-            while data := file.read1(CHUNK_BYTES):
+            file: Any = raw
+            data, position = _start(raw), 0
+            # Importing xopen takes as long as tagging a short book, so plain files do without it.
+            if COMPRESSED_START.match(data):
+                from xopen import xopen
+
+                file = xopen(io.BufferedReader(_Rewound(data, raw)), "rb", threads=0)
+                data = _start(file)
+            while data:
                 if advance:
                     step = raw.tell() - position if raw.seekable() else len(data)
                     position += step
@@ -115,24 +137,36 @@ def read_bytes(
                 yield data
                 if file is raw and len(data) < CHUNK_BYTES and _pauses(raw):
                     yield None
+                data = file.read1(CHUNK_BYTES)
         except Exception as error:  # Each compression library has error classes of its own.
             raise InputError(source_name(path), None, f"cannot be read: {error}") from error
     yield b""
 
 
-def decompressed(raw: io.BufferedReader) -> io.BufferedReader:
-    # Importing xopen takes as long as tagging a short book, so plain files do without it.
-    if not raw.peek().startswith(COMPRESSED_STARTS):
-        return raw
-    from xopen import xopen
+def _start(file: BinaryIO) -> bytes:
+    start = b""
+    while not start.strip() and (line := file.readline(LONGEST_START - len(start))):
+        start += line
+    return start
 
-    return cast(io.BufferedReader, xopen(raw, "rb", threads=0))
+
+class _Rewound(io.RawIOBase):
+    """A stream with its first bytes put back, which a pipe cannot do by seeking."""
+
+    def __init__(self, start: bytes, rest: BinaryIO) -> None:
+        self._start, self._rest = io.BytesIO(start), cast(io.BufferedReader, rest)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._start.readinto(buffer) or self._rest.readinto1(buffer)
 
 
 def _pauses(file: BinaryIO) -> bool:
-    if file.isatty():
-        return os.name != "posix" or not select([file], [], [], TYPING_PAUSE_SECONDS)[0]
-    return os.name == "posix" and not (file.seekable() or select([file], [], [], PAUSE_SECONDS)[0])
+    if os.name != "posix":
+        return file.isatty()
+    return not (file.seekable() or select([file], [], [], PAUSE_SECONDS)[0])
 
 
 @contextmanager

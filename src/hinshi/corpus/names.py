@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import PurePath
 
-from hinshi.files import COMPRESSIONS, FilePath
+from hinshi.file_types import COMPRESSIONS
+from hinshi.files import FilePath
 
 FORMAT_OF_EXTENSION = {
     ".conllu": "conllu",

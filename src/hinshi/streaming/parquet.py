@@ -8,7 +8,6 @@ from __future__ import annotations
 import io
 import json
 import math
-import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -24,7 +23,7 @@ from hinshi.arrow import TOKENS, LongRowError, tag_array
 from hinshi.arrow.source import BYTES_IN_PART, holds_words, in_parts
 from hinshi.corpus.names import format_of
 from hinshi.errors import InputError
-from hinshi.files import COMPRESSED_STARTS, STANDARD_STREAM, FilePath, decompressed, source_name
+from hinshi.files import COMPRESSED_START, STANDARD_STREAM, FilePath, read_bytes, source_name
 from hinshi.ordered import Job, run_in_order
 from hinshi.streaming.conversion import Options, tag_files
 from hinshi.streaming.parquet_writer import Write, Writer, writing_sentences
@@ -155,10 +154,10 @@ def _opened(path: FilePath, field: str) -> Iterator[_Table]:
         if path != STANDARD_STREAM:
             raw = stack.enter_context(Path(path).open("rb"))
         try:
-            if not raw.seekable() or raw.peek().startswith(COMPRESSED_STARTS):
+            if path == STANDARD_STREAM or not raw.seekable() or COMPRESSED_START.match(raw.peek()):
                 # Parquet is read from its end.
-                stream, raw = decompressed(raw), stack.enter_context(TemporaryFile())
-                shutil.copyfileobj(stream, raw)
+                raw = stack.enter_context(TemporaryFile())
+                raw.writelines(filter(None, read_bytes(path)))
             size = raw.seek(0, io.SEEK_END)
             # In nanoseconds, the default, a date such as 9999-12-31 would overflow in silence.
             file = pq.ParquetFile(

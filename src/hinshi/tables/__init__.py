@@ -1,0 +1,25 @@
+"""The rows of CSV, TSV and Excel files, as people save them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from hinshi.file_types import format_of
+from hinshi.files import FilePath, read_bytes, read_lines, source_name
+from hinshi.tables.cells import guarded, unguarded
+from hinshi.tables.delimited import read_delimited
+from hinshi.tables.sheet import IsHeader, Sheet
+
+__all__ = ["Sheet", "guarded", "read_sheets", "unguarded"]
+
+
+def read_sheets(
+    path: FilePath, is_header: IsHeader, encoding: str | None = None
+) -> Iterator[Sheet]:
+    """The one sheet of a CSV or TSV file, or those of a workbook. Read each before the next."""
+    if format_of(path) == "excel":
+        from hinshi.tables.workbook import read_workbook
+
+        yield from read_workbook(read_bytes(path), source_name(path), is_header)
+    else:
+        yield read_delimited(read_lines(path, encoding), source_name(path), is_header)

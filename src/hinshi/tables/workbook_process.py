@@ -1,0 +1,55 @@
+"""Run as a script, with a workbook and a cap on memory: see `workbook.py`.
+
+Writes pickles of (sheet, rows), and last a string that names the fault, or is empty.
+"""
+
+from __future__ import annotations
+
+import pickle
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from python_calamine import CalamineWorkbook
+
+ROWS_IN_PART = 256
+
+
+def text_of(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
+        return str(int(cell))  # A workbook has no other kind of number.
+    return str(cell).replace("\r\n", "\n")
+
+
+def parts(path: str) -> Iterator[tuple[str, list[tuple[int, list[str]]]]]:
+    with Path(path).open("rb") as file:
+        workbook = CalamineWorkbook.from_filelike(file)
+    names = workbook.sheet_names
+    for name in names:
+        sheet = workbook.get_sheet_by_name(name)
+        rows = enumerate(sheet.iter_rows() if sheet.height else (), 1)
+        while part := [(n, list(map(text_of, row))) for n, row in islice(rows, ROWS_IN_PART)]:
+            yield name if len(names) > 1 else "", part
+
+
+def main(path: str, limit: str) -> None:
+    with suppress(ImportError, ValueError, OSError):  # Not every system has this limit.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_DATA, (int(limit), int(limit)))
+    fault = ""
+    try:
+        for part in parts(path):
+            pickle.dump(part, sys.stdout.buffer)
+    except MemoryError:
+        raise
+    except BaseException as error:  # A panic in the library is no Exception.
+        fault = f"cannot be read as a workbook: {error}"
+    pickle.dump(fault, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
