@@ -23,7 +23,7 @@ WORD = re.compile(
 
 
 def text_files(folder: Path) -> list[Path]:
-    files = sorted(folder.glob("*.txt"))
+    files = sorted([*folder.glob("*.txt"), *folder.glob("*.txt.*")])
     if not files:
         raise InputError(folder, None, "expected a folder of .txt files, and found none")
     return files
