@@ -138,26 +138,20 @@ def test_a_silver_cell_lists_tags_only_where_the_teacher_is_unsure():
 
 
 def test_the_most_doubted_new_sentences_are_labelled_first_and_once(trained, tmp_path):
-    held_out = ["the cat sleeps in the garden", "So Tom's brother wants to sell two horses!"]
-    easy, hard = "I don't like the letters.", "left right set close past like"
-    (tmp_path / "a.txt").write_text("\n".join([easy, *held_out, "", hard, easy.upper()]))
-    (tmp_path / "held.txt").write_text(
-        "So/X Tom/X 's/X brother/X wants/X to/X sell/X two/X horses/X today/X\n"
-    )
-    options = ["--student", BUNDLED_PATH, "--held-out", DEV, tmp_path / "held.txt"]
+    long = "a brother of mine wants to sell his two horses"
+    held_out = [" ".join(f"{word}/X" for word in each.split()) for each in ("It rains .", long)]
+    (tmp_path / "held.txt").write_text("\n".join(held_out))
+    easy, hard = "Birds don't eat cakes.", "left right set close past like"
+    lines = [easy, "it rains", f"So {long}!", "", hard, easy.upper()]
+    (tmp_path / "a.txt").write_text("\n".join(lines))
+    options = ["--student", BUNDLED_PATH, "--held-out", tmp_path / "held.txt"]
     for words in (1, 1, 1000, 1000):
         run(label, trained, tmp_path / "a.txt", *options, "--words", words, "-o", tmp_path / "out")
 
     files = sorted((tmp_path / "out").iterdir())
     assert [list(label.silver_sentences(file)) for file in files] == [
         [hard.split()],
-        [["I", "do", "n't", "like", "the", "letters", "."]],
+        [["Birds", "do", "n't", "eat", "cakes", "."]],
     ]
-    letters = lzma.decompress(files[1].read_bytes()).decode().split("\n")[5].split("\t")
-    assert [cell.split()[0] for cell in letters] == [
-        "letters",
-        "NOUN",
-        "NNS",
-        "Number=Plur",
-        "letter",
-    ]
+    cells = lzma.decompress(files[1].read_bytes()).decode().split("\n")[0].split("\t")
+    assert [cell.split()[0] for cell in cells] == ["Birds", "NOUN", "NNS", "Number=Plur", "bird"]
