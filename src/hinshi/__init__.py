@@ -1,7 +1,8 @@
 """A small, fast part-of-speech tagger with neural accuracy."""
 
 from hinshi.errors import HinshiError, InputError, ModelError
+from hinshi.glossary import explain
 from hinshi.tagger import Tagger, load
 from hinshi.tokens import Token
 
-__all__ = ["HinshiError", "InputError", "ModelError", "Tagger", "Token", "load"]
+__all__ = ["HinshiError", "InputError", "ModelError", "Tagger", "Token", "explain", "load"]
