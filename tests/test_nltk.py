@@ -2,14 +2,24 @@ import inspect
 import pickle
 import subprocess
 import sys
+from operator import attrgetter
 
 import nltk
 import pytest
+import textblob
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hinshi
-from hinshi.nltk import HinshiTagger, pos_tag, pos_tag_sents
+from hinshi.nltk import (
+    HinshiTagger,
+    WordNetLemmatizer,
+    pos_tag,
+    pos_tag_sents,
+    sent_tokenize,
+    use,
+    word_tokenize,
+)
 
 PENN = (
     "# $ '' ( ) , . : CC CD DT EX FW IN JJ JJR JJS LS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB RBR "
@@ -23,11 +33,14 @@ def tokenize(text):
     return nltk.word_tokenize(text, preserve_line=True)
 
 
-@pytest.mark.parametrize("function", [pos_tag, pos_tag_sents])
-def test_signatures_are_nltks(function):
+@pytest.mark.parametrize(
+    "name",
+    ["pos_tag", "pos_tag_sents", "word_tokenize", "sent_tokenize", "WordNetLemmatizer.lemmatize"],
+)
+def test_signatures_are_nltks(name):
     ours, theirs = (
         [(p.name, p.default, p.kind) for p in inspect.signature(f).parameters.values()]
-        for f in (function, getattr(nltk, function.__name__))
+        for f in map(attrgetter(name), (hinshi.nltk, nltk))
     )
     assert ours == theirs
 
@@ -108,9 +121,102 @@ def test_the_class_refuses_an_unknown_tag_set(tagger):
         HinshiTagger(tagger, "brown")
 
 
+def test_sentences_are_slices_and_their_words_are_cut_as_in_nltk():
+    sentences = ['Dr. Lee said, "I can\'t pay $3.50."', "Her well-known dog (a pug) cannot  swim."]
+    text = f" {sentences[0]}\n\n{sentences[1]}\n"
+    assert sent_tokenize(text) == sentences
+    assert word_tokenize(text) == tokenize(sentences[0]) + tokenize(sentences[1])
+    assert word_tokenize(text, preserve_line=True) == tokenize(text.replace("\n", " "))
+    assert sent_tokenize(" ") == word_tokenize("") == word_tokenize("", preserve_line=True) == []
+    with pytest.raises(NotImplementedError, match="'english'"):
+        word_tokenize("Hunde", "german")
+
+
+words = "can't I'm DON'T dogs' cannot gonna U.S. 3,000 9:30 a/b x-ray o'clock a@b.org 5% -- ... &"
+quoted = ["{}", "({})", '"{}"', "“{}”", "{},", "{}:", "{}?!", '"{},"', "[{}];", "${}", "#{}"]
+
+
+@given(
+    st.lists(st.builds(str.format, st.sampled_from(quoted), st.sampled_from(words.split()))),
+    st.sampled_from(["", " end.", ' end."', " (end.)", "..."]),
+)
+def test_words_are_nltks(chunks, end):
+    text = " ".join(chunks) + end
+    assert word_tokenize(text, preserve_line=True) == tokenize(text)
+
+
+@given(st.text("ab'’.,-( \n") | st.text())
+def test_no_character_is_lost(text):
+    def letters(text):
+        return "".join(c for c in text if not c.isspace() and c not in "\"'`")
+
+    if sent_tokenize(text):
+        assert letters("".join(word_tokenize(text))) == letters(text)
+
+
+def test_a_curly_apostrophe_is_an_apostrophe():
+    assert word_tokenize("It’s ‘odd’, isn’t it") == [
+        "It",
+        "’s",
+        "‘",
+        "odd",
+        "’",
+        ",",
+        "is",
+        "n’t",
+        "it",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("word", "pos", "lemma"),
+    [
+        ("churches", "n", "church"),
+        ("running", "n", "running"),
+        ("running", "v", "run"),
+        ("are", "v", "be"),
+        ("taken", "v", "take"),
+        ("better", "a", "good"),
+        ("better", "r", "well"),
+        ("was", "n", "was"),
+        ("Dogs", "n", "Dogs"),
+        ("", "s", ""),
+    ],
+)
+def test_a_lemma_depends_on_the_word_class(word, pos, lemma):
+    assert WordNetLemmatizer().lemmatize(word, pos) == lemma
+
+
+def test_an_unknown_word_class_is_a_key_error_as_in_nltk():
+    with pytest.raises(KeyError, match="n, v, a, s, r"):
+        WordNetLemmatizer().lemmatize("dogs", "NN")
+
+
+def test_a_users_words_reach_every_function():
+    own = {"IL-6": "NNP", "New York": "NNP", "asst.": "NN", "%": "CC"}
+    use(hinshi.load(lexicon=own, lemmas={"APIs": "interface"}, effort="fast"))
+    try:
+        tagged = pos_tag(word_tokenize('In "New York", 5% of IL-6 went to the asst.'))
+        assert own.items() <= set(tagged)
+        assert [word for word, _ in tagged[1:4]] == ["``", "New York", "''"]
+        assert WordNetLemmatizer().lemmatize("APIs") == "interface"
+    finally:
+        use(None)
+    assert pos_tag(["%"]) == [("%", "NN")]
+
+
+def test_textblob_takes_the_tagger():
+    sentence = textblob.Sentence("We don't like cats.", pos_tagger=HinshiTagger())
+    assert " ".join(tag for _, tag in sentence.tags) == "PRP VBP RB VB NNS"
+    blob = textblob.TextBlob("I sing. We go.", pos_tagger=HinshiTagger(tagset="upos"))
+    assert (
+        " ".join(tag for _, tag in blob.pos_tagger.tag(blob)) == "PRON VERB PUNCT PRON VERB PUNCT"
+    )
+
+
 def test_the_functions_work_without_nltk():
     code = (
         "import sys; sys.modules['nltk'] = None\n"
-        "from hinshi.nltk import pos_tag; print(pos_tag(['the'], 'universal'))"
+        "from hinshi.nltk import *; print(pos_tag(word_tokenize('the'), 'universal'))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[('the', 'DET')]\n"

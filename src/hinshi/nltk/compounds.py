@@ -17,12 +17,12 @@ TAG_OF_LAST_PART = {"NNP": "NN", "NNPS": "NNS", "VBG": "NN", "RP": "NN", "IN": "
 }
 
 
-def split_compounds(words: list[str], knows: Callable[[str], bool]) -> tuple[list[str], Spans]:
+def split_compounds(words: list[str], is_whole: Callable[[str], bool]) -> tuple[list[str], Spans]:
     """The words with each compound in parts, and where those parts lie."""
     parts: list[str] = []
     spans, done = [], 0
     for word in [word for word in words if "-" in word]:
-        if COMPOUND.fullmatch(word) and not knows(word):
+        if COMPOUND.fullmatch(word) and not is_whole(word):
             at = words.index(word, done)
             parts += words[done:at]
             start, done = len(parts), at + 1

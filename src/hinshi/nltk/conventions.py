@@ -12,6 +12,7 @@ from hinshi.tagger import Tagger
 TaggedSentence = list[tuple[str, str]]
 
 SENTENCES_IN_BATCH = 200
+XPOS = _native.Column.xpos
 
 
 def _inverted(groups: dict[str, str]) -> dict[str, str]:
@@ -53,23 +54,22 @@ UNIVERSAL_TAG = _inverted(
 )
 
 
+def has_penn_tags(tagger: Tagger) -> bool:
+    return "xpos" in tagger.tagsets and {"DT", "NN", "NNS", "VBZ", "VBD"} <= {*tagger.tags("xpos")}
+
+
 class PennTagger:
     """Tags as NLTK does. For speed, an ordinary sentence runs no Python code for each token."""
 
     def __init__(self, tagger: Tagger) -> None:
-        self._tagger = tagger
-        pairs = [analysis[:2] for analysis in tagger.analyses]
-        self._names = tuple(CLASSIC_TAG.get(xpos, xpos) for _, xpos in pairs)
+        self.tagger = tagger
+        self._names = tuple(CLASSIC_TAG.get(xpos, xpos) for _, xpos, *_ in tagger.analyses)
+        self._tag_of_word = {w: tag for w, tag in TAG_OF_WORD.items() if w not in tagger.lexicon}
 
     def tag(self, tokens: Iterable[str], tagset: str | None) -> TaggedSentence:
         words, parts, spans = self._prepare(tokens)
-        return _finish(
-            words,
-            parts,
-            spans,
-            self._tagger.engine.tag(parts, _native.Column.xpos, self._names),
-            tagset,
-        )
+        tags = self.tagger.engine.tag(parts, XPOS, self._names)
+        return self._finish(words, parts, spans, tags, tagset)
 
     def tag_sents(
         self, sentences: Iterable[Iterable[str]], tagset: str | None
@@ -77,11 +77,9 @@ class PennTagger:
         results = []
         prepared = map(self._prepare, sentences)
         while batch := list(islice(prepared, SENTENCES_IN_BATCH)):
-            tags = self._tagger.engine.tag_batch(
-                [item[1] for item in batch], _native.Column.xpos, self._names, 1
-            )
+            tags = self.tagger.engine.tag_batch([item[1] for item in batch], XPOS, self._names, 1)
             results += [
-                _finish(words, parts, spans, own, tagset)
+                self._finish(words, parts, spans, own, tagset)
                 for (words, parts, spans), own in zip(batch, tags, strict=True)
             ]
         return results
@@ -99,19 +97,21 @@ class PennTagger:
         if "`" in text or "''" in text or "B-" in text:
             typed = list(map(AS_TYPED.get, words, words))
         if "-" in text:
-            return words, *split_compounds(typed, self._tagger.knows)
+            return words, *split_compounds(typed, self._is_whole)
         return words, typed, ()
 
+    def _is_whole(self, compound: str) -> bool:
+        return self.tagger.knows(compound) or compound in self.tagger.lexicon
 
-def _finish(
-    words: list[str], parts: list[str], spans: Spans, tags: list[str], tagset: str | None
-) -> TaggedSentence:
-    if spans:
-        join_compounds(parts, spans, tags)
-    tagged = _native.with_tags(words, tags, TAG_OF_WORD)
-    if not tagset:
-        return tagged
-    if tagset == "universal":
-        return [(word, UNIVERSAL_TAG.get(tag, "X")) for word, tag in tagged]
-    # NLTK has no mapping to any other tag set, and says so in this way.
-    return [(word, "UNK") for word in words]
+    def _finish(
+        self, words: list[str], parts: list[str], spans: Spans, tags: list[str], tagset: str | None
+    ) -> TaggedSentence:
+        if spans:
+            join_compounds(parts, spans, tags)
+        tagged = _native.with_tags(words, tags, self._tag_of_word)
+        if not tagset:
+            return tagged
+        if tagset == "universal":
+            return [(word, UNIVERSAL_TAG.get(tag, "X")) for word, tag in tagged]
+        # NLTK has no mapping to any other tag set, and says so in this way.
+        return [(word, "UNK") for word in words]
