@@ -4,7 +4,10 @@ import sys
 
 import pytest
 import spacy
+from hypothesis import given
+from hypothesis import strategies as st
 from spacy.tokens import Doc
+from spacy.training import Example
 
 import hinshi.spacy  # noqa: F401 (registers the factory where hinshi is not installed)
 from hinshi.corpus import Sentence
@@ -53,6 +56,54 @@ def test_each_sentence_is_tagged_alone(nlp, tagger):
     assert [token.tag_ for token in found if not token.is_space] == [token.tag_ for token in doc]
 
 
+def test_sentence_starts_are_set_where_there_are_none(nlp):
+    def sentences(doc):
+        return [sentence.text.strip() for sentence in nlp(doc).sents]
+
+    text = "\n The dogs barked.  We woke up. It was late."
+    assert sentences(text) == ["The dogs barked.", "We woke up.", "It was late."]
+    doc = nlp.make_doc(text)
+    doc[8].is_sent_start, doc[10].is_sent_start = True, False
+    assert sentences(doc) == ["The dogs barked.", "We woke", "up. It was late."]
+
+
+@given(st.lists(st.sampled_from(["Dogs", "bark", ".", " ", "\n\n", "a-b", "don't", "😀"])))
+def test_any_tokens_get_the_tags_of_their_sentences(nlp, tagger, words):
+    doc = nlp(Doc(nlp.vocab, words, spaces=[len(word) > 2 for word in words]))
+    assert [token.text for token in doc] == words
+    for sentence in doc.sents:
+        own = [token for token in sentence if not token.is_space]
+        assert [token.tag_ for token in own] == tagger.tag([token.text for token in own], "xpos")
+
+
+def test_strings_outlive_a_memory_zone(nlp):
+    with nlp.memory_zone():
+        assert nlp("The wugs barked.")[1].lemma_ == "wug"
+    assert nlp("The wugs barked.")[1].lemma_ == "wug"
+
+
+def test_evaluate_scores_it_and_its_labels_are_listed(nlp, tagger):
+    gold = {"tags": ["DT", "NNS", "VBD", "X"], "lemmas": ["the", "dog", "X", "X"]}
+    gold |= {"pos": ["DET", "NOUN", "VERB", "PUNCT"], "sent_starts": [1, -1, -1, -1]}
+    scores = nlp.evaluate([Example.from_dict(nlp.make_doc("The dogs barked."), gold)])
+    names = "tag_acc", "lemma_acc", "pos_acc", "sents_f"
+    assert [scores[name] for name in names] == [0.75, 0.5, 1, 1]
+    assert nlp.pipe_labels == {"hinshi": tagger.tags("xpos")}
+
+
+def test_the_effort_and_a_users_words_are_saved_with_the_pipeline(tmp_path):
+    (lexicon := tmp_path / "words.tsv").write_text("New York\tX\n")
+    config = {"effort": "fast", "lexicon": str(lexicon), "lemmas": {"dogs": "$", "a=b": "c"}}
+    nlp = pipeline(model="en", **config)
+    nlp.to_disk(tmp_path / "saved")
+    data = nlp.to_bytes()
+    lexicon.unlink()
+    for loaded in (nlp, spacy.load(tmp_path / "saved"), pipeline(**config).from_bytes(data)):
+        _, city, dogs = loaded("Those New York dogs")
+        assert (city.text, city.pos_, dogs.lemma_) == ("New York", "X", "$")
+        assert loaded.get_pipe("hinshi").tagger.effort == "fast"
+
+
 def test_several_processes_and_pickling_give_the_same(nlp):
     expected = [analyses(nlp(text)) for text in TEXTS]
     assert [analyses(doc) for doc in nlp.pipe(TEXTS, n_process=2, batch_size=1)] == expected
@@ -63,7 +114,12 @@ def test_several_processes_and_pickling_give_the_same(nlp):
 def test_a_saved_pipeline_loads_through_the_entry_point(nlp, tmp_path):
     nlp.to_disk(tmp_path)
     assert not list(tmp_path.rglob("*.hinshi"))
-    code = "import spacy, sys; print(spacy.load(sys.argv[1])('The dogs barked.')[1].lemma_)"
+    # Nor may its first call import anything: a child forked meanwhile would wait for ever.
+    code = """if True:
+        import spacy, sys
+        nlp, loaded = spacy.load(sys.argv[1]), set(sys.modules)
+        print(nlp("The dogs  barked.")[1].lemma_, *set(sys.modules) - loaded)
+    """
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True) == "dog\n"
 
 
