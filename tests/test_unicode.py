@@ -9,8 +9,9 @@ import pytest
 SCRIPT = Path(__file__).parent.parent / "native" / "core" / "unicode_tables.py"
 
 
-def test_an_emoji_that_python_3_10_lacks_is_a_symbol(tagger):
-    [tokens] = tagger.tag_text("I love it\U0001fae0")
+@pytest.mark.parametrize("emoji", ["\U0001fae0", "\U0001fa77", "\U0001fae9"])  # Unicode 14 to 16
+def test_new_emoji_are_symbols(tagger, emoji):
+    [tokens] = tagger.tag_text(f"I love it{emoji}")
     assert [token.xpos for token in tokens] == ["PRP", "VBP", "PRP", "NFP"]
 
 

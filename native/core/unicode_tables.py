@@ -9,6 +9,7 @@ import unicodedata
 from pathlib import Path
 
 VERSION = "14.0.0"  # That of Python 3.11.
+EMOJI_BLOCKS = range(0x1F300, 0x1FB00)  # Their gaps are kept for the emoji of later versions.
 PAGE = 128
 # In the order of `Category` in unicode.hpp.
 CATEGORIES = (
@@ -19,7 +20,10 @@ CATEGORIES = (
 
 
 def describe(character: str) -> tuple[str, int]:
-    return unicodedata.category(character), ord(character.lower()[0]) - ord(character)
+    category = unicodedata.category(character)
+    if category == "Cn" and ord(character) in EMOJI_BLOCKS:
+        category = "So"
+    return category, ord(character.lower()[0]) - ord(character)
 
 
 def compositions() -> str:
