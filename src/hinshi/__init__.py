@@ -2,7 +2,18 @@
 
 from hinshi.errors import HinshiError, InputError, ModelError
 from hinshi.glossary import explain
+from hinshi.pattern import Pattern, PatternError
 from hinshi.tagger import Tagger, load
 from hinshi.tokens import Token
 
-__all__ = ["HinshiError", "InputError", "ModelError", "Tagger", "Token", "explain", "load"]
+__all__ = [
+    "HinshiError",
+    "InputError",
+    "ModelError",
+    "Pattern",
+    "PatternError",
+    "Tagger",
+    "Token",
+    "explain",
+    "load",
+]

@@ -1,0 +1,170 @@
+import pickle
+import re
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hinshi
+from hinshi import Pattern, PatternError, Token
+
+
+def sentence_of(rows):
+    cells = [row.split() for row in rows.strip().splitlines()]
+    return [Token(*row[:4], 1.0, at, at + 1, row[4]) for at, row in enumerate(cells)]
+
+
+SENTENCE = sentence_of("""
+    The DET DT the Definite=Def|PronType=Art
+    old ADJ JJ old Degree=Pos
+    café NOUN NN café Number=Sing
+    doors NOUN NNS door Number=Plur
+    , PUNCT , , _
+    whose PRON WP$ whose Poss=Yes|PronType=Int,Rel
+    keys NOUN NNS key Number=Plur
+    were AUX VBD be Tense=Past
+    never ADV RB never _
+    found VERB VBN find Tense=Past|VerbForm=Part
+    ? PUNCT . ? _
+""")
+
+
+def found(pattern, sentence=SENTENCE):
+    return [" ".join(token.form for token in match) for match in Pattern(pattern).find(sentence)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "matches"),
+    [
+        ("ADJ* NOUN+", ["old café doors", "keys"]),
+        ('[lemma="be"] ADV* [xpos="VBN"]', ["were never found"]),
+        ("DT JJ NOUN", ["The old café"]),
+        ("NOUN | NOUN NOUN", ["café doors", "keys"]),
+        ("(DET | WP$) ADJ? NOUN{1,2}", ["The old café doors", "whose keys"]),
+        ("NOUN{2} ,", ["café doors ,"]),
+        ("AUX []{,2} VERB .", ["were never found ?"]),
+        ("ADJ*", ["old"]),
+        ('[Tense="Past" & upos!="AUX"]', ["found"]),
+        ('[PronType="Rel" | Degree="Pos"]', ["old", "whose"]),
+        ('[pos="NOUN" & !(Number="Sing" | word="k.*")]', ["doors"]),
+        ('AUX [Tense!="Past"]', ["were never"]),
+        ('[tag="VB.*"]', ["were", "found"]),
+        ('[xpos="WP$|PRP$"]', ["whose"]),
+        ('[xpos="."]', ["?"]),
+        ('"the"', []),
+        ("\"the\"%c [form='o.d']", ["The old"]),
+        (r'"caf\w" | "\?"', ["café", "?"]),
+        (r'"[\w-]{4}" NOUN', ["café doors"]),
+        (unicodedata.normalize("NFD", '"café"'), ["café"]),
+        ('[feats="_"] VERB', ["never found"]),
+    ],
+)
+def test_matches(pattern, matches):
+    assert found(pattern) == matches
+
+
+def test_matches_are_the_tokens_of_tag_text(tagger):
+    [sentence] = tagger.tag_text("We saw a big red bus.")
+    pattern = pickle.loads(pickle.dumps(Pattern("ADJ* NOUN+", tagger)))
+    assert pattern.find(sentence) == pattern.find(iter(sentence)) == [sentence[3:6]]
+    assert (pattern.spans(sentence), pattern.find([])) == ([(3, 6)], [])
+    with pytest.raises(TypeError, match="one sentence of tag_text"):
+        pattern.find([sentence])
+
+
+LETTERS = {"a": "ADJ", "n": "NOUN", "v": "VERB"}
+WORDS = {**LETTERS, ".": "[]", "[^n]": '[upos!="NOUN"]', "[av]": '[upos="ADJ|VERB"]'}
+twins = st.recursive(  # a regular expression over LETTERS, and the same as a pattern
+    st.sampled_from(list(WORDS.items())),
+    lambda inner: (
+        st.builds(
+            lambda a, b, joint: (f"({a[0]}{joint}{b[0]})", f"({a[1]} {joint} {b[1]})"),
+            inner, inner, st.sampled_from(["", "|"]),
+        )
+        | st.builds(
+            lambda a, times: (f"({a[0]}){times}", f"({a[1]}){times}"),
+            inner, st.sampled_from(["*", "+", "?", "{2}", "{1,}", "{0,2}"]),
+        )
+    ),
+    max_leaves=5,
+)  # fmt: skip
+
+
+@given(twins, st.text("anv", max_size=8))
+def test_each_match_is_the_leftmost_and_longest(twin, letters):
+    regex, text = twin
+    expected, start = [], 0
+    while start < len(letters):
+        ends = range(len(letters), start, -1)
+        end = next((end for end in ends if re.fullmatch(regex, letters[start:end])), None)
+        expected += [(start, end)] if end else []
+        start = end or start + 1
+    sentence = [Token("w", LETTERS[letter], None, None, 1.0, 0, 1) for letter in letters]
+    assert Pattern(text).spans(sentence) == expected
+
+
+@pytest.mark.parametrize(
+    "pattern", ["(NOUN+)+ VERB", "([]* | NOUN)* VERB", "NOUN? " * 60 + "VERB", '"(a+)+b"']
+)
+def test_what_would_make_a_backtracking_engine_hang_ends(pattern):
+    assert found(pattern, [SENTENCE[2]._replace(form="a" * 99)] * 5000) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "fault"),
+    [
+        ("ADJ* ", "NUON+", "unknown tag 'NUON'; did you mean NOUN"),
+        ("", "noun", "did you mean NOUN"),
+        ('[upos="NOUN|', 'VREB"]', "unknown tag 'VREB'"),
+        ('[upos="', 'VBN"]', 'write xpos="VBN"'),
+        ('[xpos="', 'Q.*"]', "unknown tag"),
+        ("", "VB.*", r'xpos="VB\.\*"'),
+        ("[", 'Tens="Past"]', "unknown feature 'Tens'; did you mean Tense"),
+        ('[Tense="', 'past"]', "did you mean Past"),
+        ("[", 'lema="be"]', "the attributes are"),
+        ("[", "NOUN]", "expected a comparison"),
+        ("[lemma=", "be]", "between two quotes"),
+        ('[lemma="be" ', "", "the ] that ends"),
+        ('[word="', '?"]', "a backslash"),
+        ("DET ", "(ADJ NOUN", "never closed"),
+        ("NOUN", ")", "closes nothing"),
+        ("NOUN |", "", "expected a word"),
+        ("NOUN+", "+", "expected a word"),
+        ("", "", "expected a word"),
+        ("NOUN", "{3,2}", "must rise"),
+        ("NOUN", "{x}", "expected a repetition"),
+        ("", "(NOUN{900}){900}", "too large"),
+        ("(" * 50, "(" * 5000, "nest at most"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_place(before, after, fault):
+    with pytest.raises(PatternError, match=f"character {len(before) + 1}: .*{fault}"):
+        Pattern(before + after)
+
+
+@given(st.lists(st.sampled_from([*'[]()|&!="\\*+?{},2 \ud800', "NOUN", "word", "Tense", "%c"])))
+def test_any_text_is_a_pattern_or_a_pattern_error(parts):
+    try:
+        matches = Pattern("".join(parts)).find(SENTENCE)
+    except PatternError as error:
+        assert 0 <= error.place <= len(error.pattern)
+    else:
+        assert all(matches)
+
+
+def test_a_tagger_says_which_tags_there_are(tagger):
+    with pytest.raises(PatternError, match=r"Pattern\(text, tagger\)"):
+        Pattern("ADJA NN")
+    assert Pattern("ADJA", check=False).spans([SENTENCE[1]._replace(xpos="ADJA")]) == [(0, 1)]
+    Pattern('[Case="Erg"]')
+    with pytest.raises(PatternError, match=r"has no features|unknown value of Case"):
+        Pattern('[Case="Erg"]', tagger)
+
+
+def test_every_tag_of_the_bundled_model_is_explained_and_can_be_found(tagger):
+    for tag in tagger.tags("upos") + tagger.tags("xpos"):
+        assert hinshi.explain(tag)
+        assert Pattern(tag).spans([SENTENCE[0]._replace(xpos=tag)]) == [(0, 1)]
+    for feature in {f for *_, feats in tagger.analyses for f in feats.split("|")}:
+        assert "=" not in hinshi.explain(feature)
