@@ -68,6 +68,24 @@ def test_words_may_hold_spaces(tmp_path, header):
     assert (vectors.words, vectors.values.tolist()) == (words, VALUES)
 
 
+@pytest.mark.parametrize("header", ["", "4 3\n"])
+def test_a_word_may_be_a_space_or_end_in_a_number(tmp_path, header):
+    words = ["to", " ", "route 66", "to infinity"]
+    vectors = read(tmp_path, header + glove(words))
+    assert (vectors.words, vectors.values.tolist()) == (words, VALUES)
+    assert read(tmp_path, "a 0.1234 1\nweb 2.0 0.1234 -2.5678\n").words == ["a", "web 2.0"]
+
+
+@pytest.mark.parametrize("write", [binary, lambda words: ("4 3\n" + glove(words)).encode()])
+def test_words_that_are_cut_inside_a_character(tmp_path, write):
+    content = write(["語語", "café", "x😀", "end"])
+    for character in "語é😀":
+        content = content.replace(f"{character} ".encode(), character.encode()[:-1] + b" ")
+    vectors = read(tmp_path, content)
+    assert vectors.words == ["語\ufffd", "caf\ufffd", "x\ufffd", "end"]
+    assert vectors.values.tolist() == VALUES
+
+
 def test_a_repeated_word_keeps_its_first_vector(tmp_path):
     vectors = read(tmp_path, "3 2\na 1 2\na 3 4\nb 5 6\n")
     assert (vectors.words, vectors.values.tolist()) == (["a", "b"], [[1, 2], [5, 6]])
@@ -81,6 +99,8 @@ def test_a_repeated_word_keeps_its_first_vector(tmp_path):
         ("a 1 2\nb 1\n", ":2: expected a word and 2 numbers, found 1"),
         ("a 1 2\n\nb 1 2 3\n", ":3: expected a word and 2 numbers, found 3"),
         ("2 3\na 1 2\né 1 2\n", ":2: expected a word and 3 numbers, found 2"),
+        ("a 0.25 0.5\nb 0.25 0.75 0.5\n", ":2: expected a word and 2 numbers, found 3"),
+        ("café 1 2\nüber 1 2\n".encode("latin-1"), ":2: byte 0xfc is not utf-8"),
         ("a 1 2\nb 1,5 2\n", ":2: .*'1,5' is not a number"),
         ("a 1 2\nb nan 2\n", ":2: the vector of 'b' holds NaN"),
         ("a 1 2\nb 1 -inf\n", ":2: the vector of 'b' holds NaN or infinity"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 import struct
 from collections.abc import Generator, Iterator
@@ -18,6 +19,7 @@ from hinshi.files import FilePath, read_bytes, read_lines
 
 MOST_DIMENSIONS = 10_000
 LONGEST_WORD = 10_000  # In bytes, in a binary file.
+CUT_WORDS = "hinshi.cut_words"  # The name of an error handler for decoding.
 HEADER = re.compile(r"[ \t]*([0-9]{1,12})[ \t]+([0-9]{1,12})[ \t\r]*")
 OTHER_FILES = {
     b"PK\x03\x04": "this is a zip archive; unpack it and pass one of its files",
@@ -78,7 +80,7 @@ def _entries(path: FilePath, encoding: str | None) -> Generator[Entry]:
         yield from _counted(path, int(header[1]), _binary_entries(path, body, chunks, size))
         return
 
-    stripped = (line.strip(" \t") for line in read_lines(path, encoding))
+    stripped = (line.rstrip(" \t") for line in read_lines(path, encoding, errors=CUT_WORDS))
     lines = ((number, line) for number, line in enumerate(stripped, 1) if line)
     if first := next(lines, None):
         number, line = first
@@ -127,7 +129,6 @@ def _binary_entries(
     for chunk in chain([b""], chunks):
         data, at = data + chunk, 0
         while found := entry.match(data, at):
-            # word2vec cuts long words at a byte, even inside a character.
             yield None, found[1].decode(errors="replace"), found[2]
             at, number = found.end(), number + 1
         data = data[at:]
@@ -143,8 +144,9 @@ def _text_entries(path: FilePath, lines: Iterator[tuple[int, str]], size: int) -
     for number, line in lines:
         fields = _fields(line)
         word, numbers = fields[:-size], fields[-size:]
-        # A word may hold spaces, but one that then ends in a number is a vector that is too long.
-        if not word or _count_numbers(word):
+        if len(fields) == size and line[0] == " ":  # A model of characters has one for the space.
+            word = [" "]
+        if not word or (len(word) > 1 and _is_one_of(word[-1], numbers)):
             fault = f"expected a word and {size} numbers, found {_count_numbers(fields)} numbers"
             raise InputError(path, number, f"{fault}; all vectors must have one length")
         try:
@@ -156,6 +158,23 @@ def _text_entries(path: FilePath, lines: Iterator[tuple[int, str]], size: int) -
         except OverflowError:
             raise InputError(path, number, "a number is too large for a 32-bit float") from None
         yield number, " ".join(word), vector
+
+
+def _is_one_of(field: str, values: list[str]) -> bool:
+    """Whether the end of a word with spaces is a value too many, unlike that of "route 66"."""
+    own, *others = (len(each.partition(".")[2]) for each in (field, *values))
+    return _is_number(field) and own >= min(max(others), 3)  # in decimal places
+
+
+def _replace_cut_character(error: UnicodeError) -> tuple[str, int]:
+    """word2vec cuts long words at a byte, even inside a character. Other bad bytes are faults."""
+    assert isinstance(error, UnicodeDecodeError)
+    if error.reason == "invalid continuation byte" and error.object[error.end] in b" \t":
+        return "\N{REPLACEMENT CHARACTER}", error.end
+    raise error
+
+
+codecs.register_error(CUT_WORDS, _replace_cut_character)
 
 
 def _fields(line: str) -> list[str]:
