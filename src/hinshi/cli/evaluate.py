@@ -13,20 +13,19 @@ import argparse
 import gc
 import json
 
+from hinshi.cli.model_options import add_model_arguments, load_tagger
 from hinshi.corpus import TAGGED_FORMATS, Sentence, read_tagged
 from hinshi.errors import HinshiError
 from hinshi.evaluation import Evaluation, compare, evaluate
 from hinshi.evaluation.report import as_data, as_text
 from hinshi.files import STANDARD_STREAM, writing
-from hinshi.tagger import EFFORTS, load
 from hinshi.tokens import TAGSETS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("gold", metavar="GOLD", help="a tagged file")
-    add("--model", metavar="M", help="a model file (default: the bundled English model)")
-    add("--effort", type=str.lower, choices=EFFORTS, help="fast skips the model's sentence stage")
+    add_model_arguments(parser)
     add("--raw", action="store_true", help="start from the text; score words and sentences too")
     add("--predicted", metavar="FILE", help="score this tagged file in place of a model")
     add(
@@ -52,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if arguments.predicted and (arguments.model or arguments.effort or arguments.raw):
+    if arguments.predicted and (arguments.model or arguments.raw or arguments.effort == "fast"):
         raise HinshiError(
             "--predicted scores a file as it is, so leave out --model, --effort and --raw"
         )
@@ -91,8 +90,7 @@ def _evaluate(arguments: argparse.Namespace) -> Evaluation:
 
     gold = read(arguments.gold, arguments.format)
     if not arguments.predicted:
-        tagger = load(arguments.model, effort=arguments.effort or "accurate")
-        return evaluate(tagger, gold, raw=arguments.raw)
+        return evaluate(load_tagger(arguments), gold, raw=arguments.raw)
     known = {form for path in arguments.train or () for s in read(path) for form in s.forms}
     return compare(gold, read(arguments.predicted), knows=known.__contains__ if known else None)
 
