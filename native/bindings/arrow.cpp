@@ -33,6 +33,26 @@ nb::tuple layout_of(Items& rows, const nb::tuple& values) {
   return nb::make_tuple(rows.size(), buffers, nb::make_tuple(values));
 }
 
+nb::tuple layout_of(TokenLists& lists) {
+  nb::list fields;
+  for (Field& field : lists.fields) {
+    fields.append(field.is_numeric ? layout_of(field.numbers) : layout_of(field.strings));
+  }
+  fields.append(layout_of(lists.sentences));
+  const size_t count = lists.sentences.size();
+  const auto buffers = nb::make_tuple(validity_of(lists.null_tokens, count));
+  return layout_of(lists.rows, nb::make_tuple(count, buffers, fields));
+}
+
+nb::tuple sentence_columns(const Converter& converter, const nb::bytes& input) {
+  const std::string_view bytes(input.c_str(), input.size());
+  SentenceRows rows = [&] {
+    const nb::gil_scoped_release released;
+    return sentences_of(converter, bytes);
+  }();
+  return nb::make_tuple(layout_of(rows.texts), layout_of(rows.tokens));
+}
+
 // A source, and a hold on the Python buffers that it reads.
 class HeldSource {
  public:
@@ -54,13 +74,7 @@ class HeldSource {
                    bool sentence_per_line) const {
     TokenLists lists = without_gil(
         end, [&] { return tokens_of(pipeline, source_, begin, end, sentence_per_line); });
-    nb::list fields;
-    for (Field& field : lists.fields) {
-      fields.append(field.is_numeric ? layout_of(field.numbers) : layout_of(field.strings));
-    }
-    const size_t count = lists.rows.offsets.back();
-    const auto buffers = nb::make_tuple(validity_of(lists.null_tokens, count));
-    return layout_of(lists.rows, nb::make_tuple(count, buffers, fields));
+    return layout_of(lists);
   }
 
  private:
@@ -96,6 +110,7 @@ class HeldSource {
 
 const Binding binding([](nb::module_& module) {
   module.attr("LONGEST_ARROW_ROW") = Source::kLongestRow;
+  module.def("sentence_columns", sentence_columns);
   nb::class_<HeldSource>(module, "ArrowSource")
       .def(nb::init<const nb::tuple&, const nb::tuple&, size_t>())
       .def("cut", &HeldSource::cut)

@@ -1,4 +1,6 @@
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include "bindings/word_lists.hpp"
 #include "formats/converter.hpp"
@@ -14,12 +16,51 @@ std::string_view view_of(const Bytes& bytes) {
   return {bytes.c_str(), bytes.size()};
 }
 
-Output convert(const Converter& converter, const nb::bytes& input) {
-  const std::string_view bytes = view_of(input);
+// From the named tuple that hinshi.corpus.layout gives for the format, if any.
+Layout layout_of(Format format, nb::handle given) {
+  Layout layout;
+  if (given.is_none()) return layout;
+  const auto copy = [&](const char* name, auto& field) {
+    using Field = std::decay_t<decltype(field)>;
+    if constexpr (std::is_same_v<Field, Names>) {
+      field.clear();
+      for (const nb::handle item : given.attr(name)) field.insert(nb::cast<std::string>(item));
+    } else {
+      field = nb::cast<Field>(given.attr(name));
+    }
+  };
+  if (format == Format::kConllu) {
+    copy("columns", layout.conllu.columns);
+    copy("is_plus", layout.conllu.is_plus);
+  } else if (format == Format::kInline) {
+    copy("separator", layout.items.separator);
+    copy("wordlike_starts", layout.items.wordlike_starts);
+    copy("tags", layout.items.tags);
+    copy("word_a_line", layout.items.word_a_line);
+    copy("full_stops", layout.items.full_stops);
+  } else if (format == Format::kVertical) {
+    copy("tabbed", layout.vertical.tabbed);
+    copy("spaced", layout.vertical.spaced);
+    copy("width", layout.vertical.width);
+    copy("tags", layout.vertical.tags);
+    copy("quotes_some", layout.vertical.quotes_some);
+    copy("quotes_all", layout.vertical.quotes_all);
+    copy("header", layout.vertical.header);
+    copy("titles", layout.vertical.titles);
+    copy("full_stops", layout.vertical.full_stops);
+    copy("elements", layout.vertical.elements);
+    copy("blank_lines_end", layout.vertical.blank_lines_end);
+  }
+  return layout;
+}
+
+Output convert(const Converter& converter, const nb::bytes& input, const nb::bytes& before,
+               size_t offset) {
+  const std::string_view bytes = view_of(input), start = view_of(before);
   const nb::gil_scoped_release released;
   Output out;
   out.reserve(kUsualGrowth * bytes.size());
-  converter.convert(bytes, out);
+  converter.convert(bytes, out, start, offset);
   return out;
 }
 
@@ -73,23 +114,33 @@ const Binding binding([](nb::module_& module) {
       .value("conllu", Format::kConllu)
       .value("inline", Format::kInline)
       .value("vertical", Format::kVertical)
-      .value("jsonl", Format::kJsonl);
+      .value("jsonl", Format::kJsonl)
+      .value("csv", Format::kCsv)
+      .value("tsv", Format::kTsv);
 
   nb::class_<Output>(module, "Output")
       .def_prop_ro("sentence_numbers", &Output::sentence_numbers)
+      .def_prop_ro("word_spans",
+                   [](const Output& self) {
+                     std::pair<std::vector<size_t>, std::vector<size_t>> starts_and_ends;
+                     for (const Span span : self.word_spans) {
+                       starts_and_ends.first.push_back(span.start);
+                       starts_and_ends.second.push_back(span.end);
+                     }
+                     return starts_and_ends;
+                   })
       .def("numbered", numbered);
 
   nb::class_<Converter>(module, "Converter")
       .def(
           "__init__",
           [](Converter* self, const Pipeline& pipeline, Format from, Format to, Column column,
-             bool sentence_per_line, char separator, bool spaced, bool marks_sentences) {
-            new (self) Converter(pipeline, {from, to, column, sentence_per_line,
-                                            Layout{separator, spaced, marks_sentences}});
+             bool sentence_per_line, nb::handle layout) {
+            new (self)
+                Converter(pipeline, {from, to, column, sentence_per_line, layout_of(from, layout)});
           },
           "pipeline"_a, "source"_a, "target"_a, "column"_a, "sentence_per_line"_a,
-          "separator"_a = "/", "spaced"_a = false, "marks_sentences"_a = false,
-          nb::keep_alive<1, 2>())
+          "layout"_a = nb::none(), nb::keep_alive<1, 2>())
       .def("cut",
            [](const Converter& self, const nb::bytearray& input) {
              const std::string_view bytes = view_of(input);
@@ -97,7 +148,7 @@ const Binding binding([](nb::module_& module) {
              const auto cut = self.cut(bytes);
              return std::pair(cut.end, cut.next);
            })
-      .def("convert", convert)
+      .def("convert", convert, "input"_a, "before"_a = nb::bytes(""), "offset"_a = 0)
       .def("convert_records", convert_records);
 });
 

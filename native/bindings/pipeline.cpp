@@ -5,6 +5,7 @@
 
 #include "bindings/token_objects.hpp"
 #include "bindings/word_lists.hpp"
+#include "formats/converter.hpp"
 #include "formats/token_batch.hpp"
 
 namespace hinshi {
@@ -67,7 +68,7 @@ class TokenMaker {
       size_t sentence = 0;
       for (Piece& piece : pieces) {
         while (sentence < piece.sentences_end) {
-          const nb::object tokens = tokens_of(batch, sentence++);
+          const nb::object tokens = tokens_of(batch, batch.words(), sentence++);
           PyObject_GC_UnTrack(tokens.ptr());  // Until the end, or each would be walked many times.
           piece.result.append(tokens);
           sentences.append(tokens);
@@ -107,7 +108,25 @@ class TokenMaker {
       const auto released = release_gil(bytes);
       batch.annotate();
     }
-    return tokens_of(batch, 0);
+    return tokens_of(batch, batch.words(), 0);
+  }
+
+  // The sentences in a block of a file.
+  nb::list tag_block(const Converter& converter, const nb::bytes& input) {
+    if (&converter.pipeline() != &pipeline_)
+      throw nb::value_error("the converter has another model");
+    const std::string_view bytes(input.c_str(), input.size());
+    FileBlock block;
+    {
+      const auto released = release_gil(bytes.size());
+      converter.tag_tokens(bytes, block);
+    }
+    BlockTokens tokens(block);
+    nb::list sentences;
+    for (size_t sentence = 0; sentence < block.words().size(); ++sentence) {
+      sentences.append(tokens_of(tokens, block.words(), sentence));
+    }
+    return sentences;
   }
 
  private:
@@ -118,11 +137,12 @@ class TokenMaker {
     size_t sentences_end;  // In the batch.
   };
 
-  nb::object tokens_of(const TokenBatch& batch, size_t sentence) {
-    const size_t first = batch.words().begin(sentence), end = batch.words().end(sentence);
+  template <class Tagged>
+  nb::object tokens_of(Tagged& tagged, const Sentences& words, size_t sentence) {
+    const size_t first = words.begin(sentence), end = words.end(sentence);
     nb::object tokens = owned(PyList_New(end - first));
     for (size_t word = first; word < end; ++word) {
-      PyList_SET_ITEM(tokens.ptr(), word - first, objects_.token_of(batch[word]).release().ptr());
+      PyList_SET_ITEM(tokens.ptr(), word - first, objects_.token_of(tagged[word]).release().ptr());
     }
     return tokens;
   }
@@ -141,6 +161,7 @@ const Binding binding([](nb::module_& module) {
   nb::class_<TokenMaker>(module, "TokenMaker")
       .def(nb::init<const Pipeline&, nb::type_object>(), nb::keep_alive<1, 2>())
       .def("tag_texts", &TokenMaker::tag_texts)
+      .def("tag_block", &TokenMaker::tag_block)
       .def("tag_words", &TokenMaker::tag_words, "words"_a.none());
 });
 

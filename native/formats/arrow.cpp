@@ -1,7 +1,6 @@
 #include "formats/arrow.hpp"
 
 #include <algorithm>
-#include <type_traits>
 
 #include "formats/token_batch.hpp"
 
@@ -48,22 +47,7 @@ std::string_view well_formed(std::string_view text, std::string& buffer) {
 class TokenWriter {
  public:
   TokenWriter(const Pipeline& pipeline, TokenLists& out)
-      : pipeline_(pipeline),
-        out_(out),
-        batch_(pipeline),
-        tags_(pipeline.tags(), [this](OptionalText name) -> std::optional<size_t> {
-          if (!name) return std::nullopt;
-          tag_names_.add_word(*name);
-          return tag_names_.word_count() - 1;
-        }) {
-    for_each_field({}, [&](const char*, auto value) {
-      out_.fields.emplace_back().is_numeric = std::is_arithmetic_v<decltype(value)>;
-    });
-    out_.fields.emplace_back().is_numeric = true;
-  }
-
-  // Those that are waiting to be tagged included.
-  size_t token_count() const { return out_.fields.back().numbers.size(); }
+      : pipeline_(pipeline), out_(out), batch_(pipeline) {}
 
   void add_text(std::string_view text, bool sentence_per_line) {
     std::string_view rest = well_formed(text, buffer_);
@@ -87,7 +71,7 @@ class TokenWriter {
     for (size_t item = range.begin; item < range.end; ++item) {
       const bool is_null = strings.items.is_null(item);
       if (is_null) {
-        out_.null_tokens.set(token_count());
+        out_.null_tokens.set(out_.sentences.size());
       } else {
         batch_.add_word(well_formed(strings[item], buffer_));
       }
@@ -101,43 +85,21 @@ class TokenWriter {
   void flush() {
     batch_.annotate();
     size_t word = 0;
-    for (const uint8_t is_null : is_null_) {
-      Field* field = out_.fields.data();
-      for_each_field(is_null ? TaggedWord{} : batch_[word++],
-                     [&](const char*, auto value) { add(value, *field++); });
-    }
+    for (const uint8_t is_null : is_null_) out_.add(is_null ? TaggedWord{} : batch_[word++]);
     is_null_.clear();
     batch_.clear();
   }
 
  private:
   void add_tokens(size_t count, size_t sentence, bool is_null) {
-    out_.fields.back().numbers.resize(token_count() + count, static_cast<uint32_t>(sentence));
+    out_.sentences.resize(out_.sentences.size() + count, static_cast<uint32_t>(sentence));
     is_null_.resize(is_null_.size() + count, is_null);
-  }
-
-  static void add(OptionalText text, Field& field) {
-    text ? field.strings.add(*text) : field.strings.add_null();
-  }
-
-  void add(Tag tag, Field& field) const {
-    tags_[tag] ? field.strings.add(tag_names_.word(*tags_[tag])) : field.strings.add_null();
-  }
-
-  static void add(size_t number, Field& field) {
-    field.numbers.push_back(static_cast<uint32_t>(number));
-  }
-
-  static void add(float number, Field& field) {
-    std::memcpy(&field.numbers.emplace_back(), &number, sizeof number);
   }
 
   const Pipeline& pipeline_;
   TokenLists& out_;
   TokenBatch batch_;
-  Sentences tag_names_;
-  TagLabels<std::optional<size_t>> tags_;  // Places in `tag_names_`.
-  std::vector<uint8_t> is_null_;           // For each token that is waiting to be tagged.
+  std::vector<uint8_t> is_null_;  // For each token that is waiting to be tagged.
   std::string buffer_;
 };
 
@@ -207,7 +169,7 @@ TagLists tags_of(const Engine& engine, const Source& source, size_t begin, size_
 
 TokenLists tokens_of(const Pipeline& pipeline, const Source& source, size_t begin, size_t end,
                      bool sentence_per_line) {
-  TokenLists out;
+  TokenLists out(pipeline.tags());
   TokenWriter writer(pipeline, out);
   for (size_t row = begin; row < end; ++row) {
     if (source.rows().is_null(row)) {
@@ -219,9 +181,28 @@ TokenLists tokens_of(const Pipeline& pipeline, const Source& source, size_t begi
     } else {
       writer.add_text(source.strings[row], sentence_per_line);
     }
-    out.rows.end_item(writer.token_count());
+    out.rows.end_item(out.sentences.size());
   }
   writer.flush();
+  return out;
+}
+
+SentenceRows sentences_of(const Converter& converter, std::string_view input) {
+  FileBlock block;
+  converter.tag_tokens(input, block);
+  const Sentences& words = block.words();
+  BlockTokens tokens(block);
+  SentenceRows out{{}, TokenLists(converter.pipeline().tags())};
+  Sentences texts;
+  for (size_t sentence = 0; sentence < words.size(); ++sentence) {
+    const size_t first = words.begin(sentence), end = words.end(sentence);
+    texts.add_word(block.slice(first, end));
+    out.texts.add(texts.word(sentence));
+    tokens.count_from(sentence);
+    for (size_t word = first; word < end; ++word) out.tokens.add(tokens[word]);
+    out.tokens.rows.end_item(end);
+  }
+  out.tokens.sentences.resize(words.word_count());
   return out;
 }
 

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "formats/arrow_layout.hpp"
-#include "pipeline/pipeline.hpp"
+#include "formats/arrow_tokens.hpp"
+#include "formats/converter.hpp"
 
 namespace hinshi::arrow {
 
@@ -31,23 +31,17 @@ struct TagLists {
   Strings tags;
 };
 
-// One field of every token. A field has either strings or numbers.
-struct Field {
-  Strings strings;
-  std::vector<uint32_t> numbers;  // The bits of an int32 or a float32.
-  bool is_numeric = false;
-};
-
-struct TokenLists {
-  Items rows;
-  Nulls null_tokens;
-  std::vector<Field> fields;  // Those of `for_each_field`, and then the sentence's number.
-};
-
 // Both take the rows in [begin, end). A null word gets a null, and is no context for the others.
 TagLists tags_of(const Engine& engine, const Source& source, size_t begin, size_t end,
                  Column tagset);
 TokenLists tokens_of(const Pipeline& pipeline, const Source& source, size_t begin, size_t end,
                      bool sentence_per_line);
+
+// A row for each sentence in a block of a file.
+struct SentenceRows {
+  Strings texts;
+  TokenLists tokens;
+};
+SentenceRows sentences_of(const Converter& converter, std::string_view input);
 
 }  // namespace hinshi::arrow

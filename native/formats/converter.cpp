@@ -12,39 +12,55 @@ FileBlock& empty_block() {
 
 bool has_tags(Format format) { return format != Format::kText && format != Format::kTokens; }
 
-auto label_maker(Format format) {
-  return format == Format::kJsonl      ? json_label
-         : format == Format::kVertical ? vertical_label
-         : format == Format::kInline   ? inline_label
-                                       : conllu_label;
+bool is_table(Format format) { return format == Format::kCsv || format == Format::kTsv; }
+char separator_of(Format table) { return table == Format::kCsv ? ',' : '\t'; }
+
+std::string label(OptionalText tag, Format format) {
+  if (is_table(format)) return table_label(tag, separator_of(format));
+  return format == Format::kJsonl      ? json_label(tag)
+         : format == Format::kVertical ? vertical_label(tag)
+         : format == Format::kInline   ? inline_label(tag)
+                                       : conllu_label(tag);
 }
 
 }  // namespace
 
 Converter::Converter(const Pipeline& pipeline, const Options& options)
-    : pipeline_(pipeline), options_(options), labels_(pipeline.tags(), label_maker(options.to)) {}
+    : pipeline_(pipeline),
+      options_(options),
+      labels_(pipeline.tags(), [&](OptionalText tag) { return label(tag, options.to); }) {}
 
 Segmenter::Cut Converter::cut(std::string_view input) const {
   if (options_.from == Format::kText) {
     return pipeline_.segmenter().cut(input, options_.sentence_per_line);
   }
+  const Layout& layout = options_.layout;
   const size_t end = options_.from == Format::kConllu     ? conllu_end(input)
-                     : options_.from == Format::kVertical ? vertical_end(input, options_.layout)
+                     : options_.from == Format::kVertical ? vertical_end(input, layout.vertical)
+                     : options_.from == Format::kInline   ? inline_end(input, layout.items)
                                                           : whole_lines(input).size();
   return {end, end};
 }
 
-void Converter::convert(std::string_view input, Output& out) const {
+void Converter::tag_tokens(std::string_view input, FileBlock& block) const {
+  read(input, block);
+  annotate(block, Format::kJsonl);
+}
+
+void Converter::convert(std::string_view input, Output& out, std::string_view before,
+                        size_t offset) const {
   FileBlock& block = empty_block();
   read(input, block);
-  annotate(block);
-  if (options_.from == Format::kConllu && options_.to == Format::kConllu) {
-    rewrite_conllu(input, block, labels_, out);
-  } else if (options_.from == Format::kVertical && options_.to == Format::kVertical) {
-    rewrite_vertical(input, options_.layout, block, labels_, options_.column, out);
+  annotate(block, options_.to);
+  const auto& [from, to, column, sentence_per_line, layout] = options_;
+  if (from == Format::kConllu && to == from) {
+    rewrite_conllu(input, layout.conllu, block, labels_, column, out);
+  } else if (from == Format::kVertical && to == from) {
+    rewrite_vertical(input, layout.vertical, block, labels_, column, pipeline_.has_lemmas(), out);
   } else {
-    write(block, out);
+    write(block, before, from == Format::kText ? std::optional(offset) : std::nullopt, out);
   }
+  if (from == Format::kText && to == Format::kVertical) out.word_spans = block.document.spans;
 }
 
 bool Converter::convert(const Record& record, Output& out) const {
@@ -55,11 +71,12 @@ bool Converter::convert(const Record& record, Output& out) const {
   } else if (record.words) {
     block.add_sentence(*record.words);
   }
-  if (options_.to == Format::kConllu && !block.words().word_count()) return false;
-  annotate(block);
-  out.put(record.before);
+  const bool needs_words = options_.to == Format::kConllu || is_table(options_.to);
+  if (needs_words && !block.words().word_count()) return false;
+  annotate(block, options_.to);
+  if (!is_table(options_.to)) out.put(record.before);
   if (options_.to != Format::kJsonl) {
-    write(block, out);
+    write(block, record.before, 0, out);
   } else if (record.text || record.words) {
     write_json_tokens(block, labels_, out);
   } else {
@@ -74,30 +91,32 @@ void Converter::read(std::string_view input, FileBlock& block) const {
     case Format::kText:
       return pipeline_.segment(input, options_.sentence_per_line, block);
     case Format::kTokens:
-      return read_items(input, 0, block);
+      return read_tokens(input, block);
     case Format::kInline:
-      return read_items(input, options_.layout.separator, block);
+      return read_inline(input, options_.layout.items, block);
     case Format::kConllu:
-      return read_conllu(input, block);
+      return read_conllu(input, options_.layout.conllu, block);
     case Format::kVertical:
-      return read_vertical(input, options_.layout, block);
-    case Format::kJsonl:
-      throw std::invalid_argument("JSON Lines are converted as records");
+      return read_vertical(input, options_.layout.vertical, block);
+    default:
+      throw std::invalid_argument("JSON Lines and tables are converted as records");
   }
 }
 
-void Converter::annotate(FileBlock& block) const {
-  if (!has_tags(options_.to)) return;
+void Converter::annotate(FileBlock& block, Format target) const {
+  if (!has_tags(target)) return;
   // A lemma may depend on every column, so only inline output can do with fewer.
-  const bool has_lemmas = options_.to != Format::kInline;
+  const bool has_lemmas = target != Format::kInline;
+  const bool has_confidence = target == Format::kJsonl || is_table(target);
   pipeline_.tag(block, {has_lemmas ? kFeats : options_.column,
-                        options_.to == Format::kJsonl ? Detail::kConfidence : Detail::kTags});
+                        has_confidence ? Detail::kConfidence : Detail::kTags});
   if (!has_lemmas) return;
   pipeline_.lemmatise(block);
   mark_stale_words(pipeline_.tags(), block);
 }
 
-void Converter::write(const FileBlock& block, Output& out) const {
+void Converter::write(const FileBlock& block, std::string_view before, std::optional<size_t> offset,
+                      Output& out) const {
   switch (options_.to) {
     case Format::kText:
       for (size_t sentence = 0; sentence < block.words().size(); ++sentence) {
@@ -114,7 +133,10 @@ void Converter::write(const FileBlock& block, Output& out) const {
     case Format::kVertical:
       return write_vertical(block, labels_, options_.column, out);
     case Format::kJsonl:
-      return write_json_sentences(block, labels_, out);
+      return write_json_sentences(block, labels_, before, out);
+    case Format::kCsv:
+    case Format::kTsv:
+      return write_table(block, labels_, separator_of(options_.to), before, offset, out);
   }
 }
 

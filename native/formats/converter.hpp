@@ -10,9 +10,10 @@
 
 namespace hinshi {
 
-enum class Format { kText, kTokens, kConllu, kInline, kVertical, kJsonl };
+enum class Format { kText, kTokens, kConllu, kInline, kVertical, kJsonl, kCsv, kTsv };
 
-// One record of JSON Lines: its text or its tokens, and the output that goes around theirs.
+// A text or a list of words, and the output that goes around theirs. In a table, `before` starts
+// every row.
 struct Record {
   std::string before, after;
   std::optional<std::string> text;
@@ -35,15 +36,22 @@ class Converter {
   // The first block of the input, or {0, 0} if more is needed. Output does not depend on the cuts.
   Segmenter::Cut cut(std::string_view input) const;
 
-  // Throws FormatError. JSON Lines go to the next method instead.
-  void convert(std::string_view input, Output& out) const;
-  // False if the record is left out, since it has no words and CoNLL-U has no place for it.
+  const Pipeline& pipeline() const { return pipeline_; }
+
+  // Reads whole records, and gives their words every field of a token. Throws FormatError.
+  void tag_tokens(std::string_view input, FileBlock& block) const;
+  // Throws FormatError. `before` starts each row of a table, and each object of JSON Lines.
+  // `offset` counts the characters of raw text before this block.
+  void convert(std::string_view input, Output& out, std::string_view before = {},
+               size_t offset = 0) const;
+  // False if the record is left out, since it has no words and the output has no place for it.
   bool convert(const Record& record, Output& out) const;
 
  private:
   void read(std::string_view input, FileBlock& block) const;
-  void annotate(FileBlock& block) const;
-  void write(const FileBlock& block, Output& out) const;
+  void annotate(FileBlock& block, Format target) const;
+  void write(const FileBlock& block, std::string_view before, std::optional<size_t> offset,
+             Output& out) const;
 
   const Pipeline& pipeline_;
   Options options_;

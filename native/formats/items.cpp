@@ -2,17 +2,55 @@
 #include "formats/formats.hpp"
 
 namespace hinshi {
+namespace {
+
+std::string_view without_tag(std::string_view item, const InlineLayout& layout) {
+  const size_t at = item.rfind(layout.separator);
+  if (at == 0 || at == item.npos || at + 1 == item.size()) return item;
+  const std::string_view tag = item.substr(at + 1);
+  const bool is_tag = layout.wordlike_starts.find(tag[0]) == item.npos || layout.tags.count(tag);
+  return is_tag ? item.substr(0, at) : item;
+}
+
+// A trimmed line, or nothing of it if it is a comment or an XML tag.
+std::string_view items_of(std::string_view line, const InlineLayout& layout) {
+  const bool is_comment = starts_with(line, "# ") && line.find(layout.separator) == line.npos;
+  return is_comment || (element_name(line) && line.find('>') + 1 == line.size()) ? "" : line;
+}
+
+bool ends_inline_sentence(std::string_view line, const InlineLayout& layout) {
+  if (!layout.word_a_line) return true;
+  line = items_of(line, layout);
+  const std::string_view last = line.substr(line.find_last_of(" \t\v\f") + 1);
+  return line.empty() || layout.full_stops.count(without_tag(last, layout));
+}
+
+}  // namespace
 
 // An empty line is an empty sentence, so that the lines of a parallel corpus stay aligned.
-void read_items(std::string_view input, char separator, FileBlock& block) {
+void read_tokens(std::string_view input, FileBlock& block) {
   while (!input.empty()) {
     std::string_view line = take(input, '\n');
-    for (std::string_view item; !(item = take_item(line)).empty();) {
-      const size_t tag = separator ? item.rfind(separator) : 0;
-      block.add_word(tag ? item.substr(0, tag) : item);
-    }
+    for (std::string_view item; !(item = take_item(line)).empty();) block.add_word(item);
     block.end_sentence();
   }
+}
+
+size_t inline_end(std::string_view input, const InlineLayout& layout) {
+  return last_sentence_end(input, [&](auto line) { return ends_inline_sentence(line, layout); });
+}
+
+void read_inline(std::string_view input, const InlineLayout& layout, FileBlock& block) {
+  while (!input.empty()) {
+    const std::string_view line = trimmed(take(input, '\n'));
+    for (std::string_view rest = items_of(line, layout), item; !(item = take_item(rest)).empty();) {
+      block.add_word(without_tag(item, layout));
+    }
+    if (ends_inline_sentence(line, layout) && (block.open_words() || !layout.word_a_line)) {
+      block.end_sentence();
+    }
+  }
+  if (block.open_words()) block.end_sentence();
 }
 
 // Readers split at the last slash, so a word may hold one, but a tag may not.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -46,6 +47,36 @@ inline std::string_view take_item(std::string_view& rest) {
 // The block up to and including its last line feed.
 inline std::string_view whole_lines(std::string_view block) {
   return block.substr(0, block.rfind('\n') + 1);
+}
+
+// The whole lines of a block, up to and including the last for which `ends_sentence` holds.
+template <class Test>
+size_t last_sentence_end(std::string_view block, Test ends_sentence) {
+  for (block = whole_lines(block); !block.empty();) {
+    const size_t start = whole_lines(block.substr(0, block.size() - 1)).size();
+    if (ends_sentence(trimmed(block.substr(start)))) break;
+    block = block.substr(0, start);
+  }
+  return block.size();
+}
+
+// The name of the XML element whose tag fills a trimmed line. It is empty for a comment or a
+// declaration, and absent if the line is anything else.
+inline std::optional<std::string_view> element_name(std::string_view line) {
+  if (line.size() < 3 || line[0] != '<' || line.back() != '>' || line.find('\t') != line.npos) {
+    return std::nullopt;
+  }
+  const auto starts = [](char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; };
+  const auto continues = [&](char c) {
+    return starts(c) || (c >= '0' && c <= '9') || c == '-' || c == '.' || c == ':';
+  };
+  if ((line[1] == '?' || line[1] == '!') && (starts(line[2]) || line[2] == '-')) return "";
+  const std::string_view inside = line.substr(line[1] == '/' ? 2 : 1);
+  size_t length = 0;
+  while (continues(inside[length])) ++length;
+  const std::string_view rest = inside.substr(length);
+  if (!starts(inside[0]) || (rest != ">" && rest != "/>" && rest[0] != ' ')) return std::nullopt;
+  return inside.substr(0, length);
 }
 
 }  // namespace hinshi

@@ -74,17 +74,20 @@ void Output::reserve(size_t capacity) {
 }
 
 size_t Output::numbered_size(size_t first) const {
-  size_t size = size_;
-  for (size_t i = 0; i < numbered_.size(); ++i) size += std::to_string(first + i).size();
+  size_t size = size_, digits = 1, power = 10;
+  for (const Numbered& numbered : numbered_) {
+    for (; first + numbered.sentence >= power && digits < kMostDigits; power *= 10) ++digits;
+    size += digits;
+  }
   return size;
 }
 
 void Output::copy_numbered(size_t first, char* to) const {
   size_t copied = 0;
-  for (const size_t place : numbered_) {
-    const std::string number = std::to_string(first++);
+  for (const auto [place, sentence] : numbered_) {
+    char number[kMostDigits];
     to = std::copy(bytes_.get() + copied, bytes_.get() + place, to);
-    to = std::copy(number.begin(), number.end(), to);
+    to = std::copy(number, std::to_chars(number, number + kMostDigits, first + sentence).ptr, to);
     copied = place;
   }
   std::copy(bytes_.get() + copied, bytes_.get() + size_, to);

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/sentences.hpp"
+#include "segmenting/document.hpp"
 
 namespace hinshi {
 
@@ -60,6 +60,13 @@ class Output {
     size_ -= kWide - word.size();
   }
 
+  // As spreadsheets quote a cell.
+  void put_quoted(std::string_view cell) {
+    put('"');
+    for (const char c : cell) c == '"' ? put("\"\"") : put(c);
+    put('"');
+  }
+
   void put_number(size_t number) {
     if (number < 100) {
       const char tens = static_cast<char>('0' + number / 10);
@@ -79,8 +86,11 @@ class Output {
   }
 
   // Blocks are written in parallel, so a sentence learns its number only in `copy_numbered`.
-  void put_sentence_number() { numbered_.push_back(size_); }
-  size_t sentence_numbers() const { return numbered_.size(); }
+  void put_sentence_number(bool is_next = true) {
+    sentence_count_ += is_next;
+    numbered_.push_back({size_, sentence_count_ - 1});
+  }
+  size_t sentence_numbers() const { return sentence_count_; }
 
   // The size with the sentences numbered from `first`, and a copy of that size.
   size_t numbered_size(size_t first) const;
@@ -88,6 +98,10 @@ class Output {
 
   std::string_view view() const { return {bytes_.get(), size_}; }
   void reserve(size_t capacity);
+  void truncate(size_t size) { size_ = size; }
+
+  // From raw text to vertical: the bytes of the input that each word came from.
+  std::vector<Span> word_spans;
 
  private:
   static constexpr size_t kMostDigits = 20;
@@ -109,7 +123,11 @@ class Output {
 
   std::unique_ptr<char[]> bytes_;
   size_t size_ = 0, capacity_ = 0;
-  std::vector<size_t> numbered_;
+  struct Numbered {
+    size_t place, sentence;
+  };
+  std::vector<Numbered> numbered_;
+  size_t sentence_count_ = 0;
 };
 
 }  // namespace hinshi

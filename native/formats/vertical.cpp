@@ -1,4 +1,4 @@
-// A word on each line, between XML lines. hinshi/formats/vertical.py reads tags by the same rules.
+// A word on each line, between XML lines. hinshi/corpus/vertical_layout.py has the same rules.
 #include <utility>
 
 #include "formats/formats.hpp"
@@ -6,69 +6,120 @@
 namespace hinshi {
 namespace {
 
-constexpr std::string_view kBlockElements[] = {"s", "p", "doc", "text"};
-constexpr std::string_view kFullStops[] = {".", "!", "?", "。", "！", "？", "।"};
 constexpr std::pair<std::string_view, char> kEntities[] = {
     {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}, {"&amp;", '&'}};
 
-template <size_t size>
-bool is_among(std::string_view text, const std::string_view (&choices)[size]) {
-  return std::find(choices, choices + size, text) != choices + size;
-}
-
-bool starts_name(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
-bool continues_name(char c) {
-  return starts_name(c) || (c >= '0' && c <= '9') || c == '-' || c == '.' || c == ':';
-}
-
 struct Line {
-  enum Kind { kBlank, kWord, kOpening, kClosing } kind;
-  std::string_view name;  // The word, or the element's name.
+  enum Kind { kWord, kOpening, kHeader, kOther } kind;
   bool ends_sentence;
+  std::string_view name = {};  // The word, within any quotes, or the element's name.
+  bool is_quoted = false;
+  const char* fault = nullptr;
 };
 
-Line word_line(std::string_view line, const Layout& layout) {
-  const std::string_view word = layout.spaced ? take_item(line) : trimmed(take(line, '\t'));
-  return {Line::kWord, word, !layout.marks_sentences && is_among(word, kFullStops)};
+// Whether this can be the tag of a row whose columns are separated by spaces.
+bool is_tag(std::string_view item, const VerticalLayout& layout) {
+  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
+  return layout.tags.count(item) ||
+         (layout.spaced && std::none_of(item.begin(), item.end(), is_lower));
 }
 
-Line classify(std::string_view line, const Layout& layout) {
-  line = trimmed(line);
-  if (line.empty()) return {Line::kBlank, {}, true};
-  if (line.size() < 3 || line[0] != '<' || line.back() != '>' || line.find('\t') != line.npos) {
-    return word_line(line, layout);
+// The first cell of a trimmed row with no tabs to go by, or nothing if its end cannot be told.
+OptionalText word_before_spaces(std::string_view row, const VerticalLayout& layout) {
+  size_t count = 0;
+  for (std::string_view rest = row; !take_item(rest).empty();) ++count;
+  std::string_view rest = row;
+  const std::string_view first = take_item(rest);
+  if (count <= (layout.spaced ? layout.width : 1)) return first;
+  OptionalText by_count;
+  for (size_t at = 1; at < count; ++at) {
+    const std::string_view word = row.substr(0, row.size() - rest.size()), item = take_item(rest);
+    if (layout.tags.count(item)) return word;
+    if (count - at + 1 == layout.width && is_tag(item, layout)) by_count = word;
   }
-  if ((line[1] == '?' || line[1] == '!') && (starts_name(line[2]) || line[2] == '-')) {
-    return {Line::kOpening, {}, false};
-  }
-  const bool closing = line[1] == '/';
-  const std::string_view inside = line.substr(1 + closing);
-  size_t length = 0;
-  while (continues_name(inside[length])) ++length;
-  const std::string_view name = inside.substr(0, length), rest = inside.substr(length);
-  if (!starts_name(inside[0]) || (rest != ">" && rest != "/>" && rest[0] != ' ')) {
-    return word_line(line, layout);
-  }
-  return {closing ? Line::kClosing : Line::kOpening, name, is_among(name, kBlockElements)};
+  return layout.spaced ? by_count : row;
 }
 
-std::string_view unescaped(std::string_view word, std::string& buffer) {
-  if (word.find('&') == word.npos) return word;
+bool is_quoted(std::string_view cell, const VerticalLayout& layout) {
+  if (!layout.quotes_some || cell.size() < 2 || cell[0] != '"' || cell.back() != '"') return false;
+  return layout.quotes_all || cell.find_first_of("\",;", 1) + 1 < cell.size();
+}
+
+Line word_line(std::string_view whole, const VerticalLayout& layout) {
+  const std::string_view row = trimmed(whole);
+  std::string_view cells = layout.tabbed ? whole : row;
+  const OptionalText cell = !layout.spaced && cells.find('\t') != cells.npos
+                                ? trimmed(take(cells, '\t'))
+                                : word_before_spaces(row, layout);
+  Line line{Line::kWord, false, cell.value_or("")};
+  line.is_quoted = is_quoted(line.name, layout);
+  if (line.is_quoted) line.name = trimmed(line.name.substr(1, line.name.size() - 2));
+  if (!cell) {
+    line.fault = "too many columns (if words hold spaces, separate the columns by tabs)";
+  } else if (line.name.empty()) {
+    if (row.find_first_not_of("\" \t") == row.npos) return {Line::kOther, layout.blank_lines_end};
+    line.fault = "the word in column 1 is empty; are the columns shifted?";
+  }
+  if (starts_with(line.name, "-DOCSTART-")) return {Line::kOther, true};
+  line.ends_sentence = layout.full_stops.count(line.name);
+  return line;
+}
+
+Line classify(std::string_view whole, const VerticalLayout& layout) {
+  const std::string_view line = trimmed(whole);
+  if (line.empty()) return {Line::kOther, layout.blank_lines_end};
+  if (line == layout.header) return {Line::kHeader, true};
+  if (layout.titles.count(line)) return {Line::kOther, true};
+  if (const OptionalText name = element_name(line)) {
+    std::string lower(*name);
+    for (char& c : lower) c += c >= 'A' && c <= 'Z' ? 'a' - 'A' : 0;
+    return {line[1] == '/' ? Line::kOther : Line::kOpening, layout.elements.count(lower) > 0,
+            *name};
+  }
+  if (starts_with(line, "# ") && line.find('\t') == line.npos) {
+    std::string_view rest = line.substr(1);
+    if (!is_tag(take_item(rest), layout)) return {Line::kOpening, false};  // A comment.
+  }
+  return word_line(whole, layout);
+}
+
+std::string_view unescaped(const Line& line, std::string& buffer) {
+  std::string_view word = line.name;
+  if (!line.is_quoted && word.find('&') == word.npos) return word;
   buffer.clear();
   while (!word.empty()) {
     const auto entity = std::find_if(std::begin(kEntities), std::end(kEntities),
                                      [&](const auto& e) { return starts_with(word, e.first); });
     const bool found = entity != std::end(kEntities);
     buffer += found ? entity->second : word[0];
-    word.remove_prefix(found ? entity->first.size() : 1);
+    word.remove_prefix(found ? entity->first.size()
+                             : 1 + (line.is_quoted && starts_with(word, "\"\"")));
   }
   return buffer;
+}
+
+// Copies a row, so that the next cell written lies after the file's last column.
+void put_row(std::string_view row, const VerticalLayout& layout, Output& out) {
+  while (is_blank(row.back()) && !(layout.tabbed && row.back() == '\t')) row.remove_suffix(1);
+  out.put(row);
+  if (!layout.tabbed) return;
+  for (size_t tabs = std::count(row.begin(), row.end(), '\t'); tabs + 1 < layout.width; ++tabs) {
+    out.put('\t');
+  }
+}
+
+// A lemma is escaped in the way that its word is.
+void put_lemma(std::string_view lemma, const Line& line, std::string_view form, Output& out) {
+  if (!line.is_quoted) return out.put(lemma, line.name == form ? Escape::kCell : Escape::kXml);
+  Output cell;
+  cell.put(lemma, Escape::kCell);
+  out.put_quoted(cell.view());
 }
 
 }  // namespace
 
 // An opening tag belongs with the words that follow it.
-size_t vertical_end(std::string_view input, const Layout& layout) {
+size_t vertical_end(std::string_view input, const VerticalLayout& layout) {
   input = whole_lines(input);
   size_t end = 0;
   bool in_sentence = false, opened = false;
@@ -81,21 +132,22 @@ size_t vertical_end(std::string_view input, const Layout& layout) {
   return end;
 }
 
-void read_vertical(std::string_view input, const Layout& layout, FileBlock& block) {
+void read_vertical(std::string_view input, const VerticalLayout& layout, FileBlock& block) {
   std::string buffer;
   size_t placed_markup = 0;
-  while (!input.empty()) {
+  for (size_t number = 0; !input.empty(); ++number) {
     const std::string_view whole = take(input, '\n');
     const Line line = classify(whole, layout);
+    if (line.fault) throw FormatError(number, line.fault);
     if (line.kind == Line::kWord) {
-      block.add_word(unescaped(line.name, buffer));
-      block.places.push_back(trimmed(whole));
+      block.add_word(unescaped(line, buffer));
       while (placed_markup < block.markup.size()) {
         block.markup[placed_markup++].sentence = block.words().size();
       }
     } else if (line.name == "g") {  // Glue: there was no space here.
       if (block.open_words()) block.text.resize(block.document.spans.back().end);
-    } else if (line.kind == Line::kOpening && trimmed(whole) != "<s>") {
+    } else if (line.kind == Line::kOpening && trimmed(whole) != "<s>" &&
+               trimmed(whole) != "<sentence>") {
       block.markup.push_back({SIZE_MAX, whole});
     }
     if (line.ends_sentence && block.open_words()) block.end_sentence();
@@ -128,27 +180,27 @@ void write_vertical(const FileBlock& block, const Labels& labels, Column column,
   }
 }
 
-void rewrite_vertical(std::string_view input, const Layout& layout, const FileBlock& block,
-                      const Labels& labels, Column column, Output& out) {
+void rewrite_vertical(std::string_view input, const VerticalLayout& layout, const FileBlock& block,
+                      const Labels& labels, Column column, bool has_lemmas, Output& out) {
   const char separator = layout.spaced ? ' ' : '\t';
-  const char* copied = input.data();
-  for (size_t word = 0; word < block.places.size(); ++word) {
-    const std::string_view row = block.places[word], form = block.words().word(word);
-    const char* end = row.data() + row.size();
-    // An empty last cell is still a column.
-    while (!layout.spaced && end < input.data() + input.size() && *end == '\t') ++end;
-    out.put({copied, static_cast<size_t>(end - copied)});
-    for (copied = end; copied < input.data() + input.size() && *copied != '\n';) ++copied;
-    out.put(separator);
-    out.put(labels[block.tag(word, column)]);
-    if (const OptionalText lemma = block.lemma(word)) {
-      const bool was_escaped = word_line(row, layout).name != form;
-      out.put(separator);
-      out.put(*lemma, was_escaped ? Escape::kXml : Escape::kCell);
+  for (size_t word = 0; !input.empty(); out.put('\n')) {
+    const std::string_view row = take(input, '\n');
+    const Line line = classify(row, layout);
+    if (line.kind != Line::kWord && line.kind != Line::kHeader) {
+      out.put(row);
+      continue;
     }
+    const bool is_header = line.kind == Line::kHeader;
+    put_row(row, layout, out);
+    out.put(separator);
+    out.put(is_header ? std::string_view(kColumnNames[column]) : labels[block.tag(word, column)]);
+    if (has_lemmas) {
+      out.put(separator);
+      is_header ? out.put("lemma")
+                : put_lemma(*block.lemma(word), line, block.words().word(word), out);
+    }
+    word += !is_header;
   }
-  out.put(input.substr(copied - input.data()));
-  if (!input.empty() && input.back() != '\n') out.put('\n');
 }
 
 }  // namespace hinshi

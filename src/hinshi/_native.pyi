@@ -94,6 +94,7 @@ class TokenMaker:
     def tag_texts(
         self, texts: list[str], sentence_per_line: bool, /
     ) -> list[list[list[Token]]]: ...
+    def tag_block(self, converter: Converter, input: bytes, /) -> list[list[Token]]: ...
     def tag_words(self, words: Iterable[str]) -> list[Token]: ...
 
 class FormatError(ValueError): ...
@@ -105,10 +106,14 @@ class Format(Enum):
     inline = 3
     vertical = 4
     jsonl = 5
+    csv = 6
+    tsv = 7
 
 class Output:
     @property
     def sentence_numbers(self) -> int: ...
+    @property
+    def word_spans(self) -> tuple[list[int], list[int]]: ...
     def numbered(self, first: int, /) -> bytes: ...
 
 class Converter:
@@ -119,12 +124,10 @@ class Converter:
         target: Format,
         column: Column,
         sentence_per_line: bool,
-        separator: str = "/",
-        spaced: bool = False,
-        marks_sentences: bool = False,
+        layout: object = None,
     ) -> None: ...
     def cut(self, input: bytearray, /) -> tuple[int, int]: ...
-    def convert(self, input: bytes, /) -> Output: ...
+    def convert(self, input: bytes, before: bytes = b"", offset: int = 0) -> Output: ...
     def convert_records(
         self, records: list[tuple[bytes, str | list[str] | None, bytes]], /
     ) -> tuple[Output, int]: ...
@@ -161,6 +164,8 @@ def numbers_key(seed: int, numbers: Sequence[int], /) -> int: ...
 # Arrow
 
 LONGEST_ARROW_ROW: int
+
+def sentence_columns(converter: Converter, input: bytes, /) -> tuple[Any, Any]: ...
 
 class ArrowSource:
     def __init__(

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from hinshi import _native
+from hinshi.display import TaggedText
 from hinshi.errors import HinshiError, ModelError
 from hinshi.ordered import Job, run_in_order
 from hinshi.tokens import Token
@@ -24,7 +25,7 @@ class Pipeline:
         self.native = _native.Pipeline(model.tensors, engine)
         self._tokens = _native.TokenMaker(self.native, Token)
 
-    def tag_text(self, text: str, sentence_per_line: bool = False) -> list[list[Token]]:
+    def tag_text(self, text: str, sentence_per_line: bool = False) -> TaggedText:
         """The sentences of a text, each a list of tokens."""
         if not isinstance(text, str):
             raise TypeError(
@@ -32,11 +33,11 @@ class Pipeline:
                 "give many texts to tag_texts(), or a list of words to tag()"
             )
         self.require_segmenter()
-        return self._tokens.tag_texts([text], bool(sentence_per_line))[0]
+        return self._tag_texts([text], sentence_per_line)[0]
 
     def tag_texts(
         self, texts: Iterable[str], threads: int = 1, sentence_per_line: bool = False
-    ) -> list[list[list[Token]]]:
+    ) -> list[TaggedText]:
         """What `tag_text` gives, for each text. Other Python threads run meanwhile."""
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise TypeError(
@@ -45,13 +46,16 @@ class Pipeline:
         if not hasattr(threads, "__index__") or threads < 1:
             raise HinshiError(f"threads must be a whole number from 1 up, not {threads!r}")
         self.require_segmenter()
-        results: list[list[list[Token]]] = []
-        run_in_order(self._jobs(texts, bool(sentence_per_line)), results.extend, threads)
+        results: list[TaggedText] = []
+        run_in_order(self._jobs(texts, sentence_per_line), results.extend, threads)
         return results
+
+    def _tag_texts(self, texts: list[str], sentence_per_line: bool) -> list[TaggedText]:
+        return list(map(TaggedText, self._tokens.tag_texts(texts, bool(sentence_per_line))))
 
     def _jobs(
         self, texts: Iterable[str], sentence_per_line: bool
-    ) -> Iterator[Job[list[list[list[Token]]]]]:
+    ) -> Iterator[Job[list[TaggedText]]]:
         group, size = [], 0
         for index, text in enumerate(texts):
             if not isinstance(text, str):
@@ -59,13 +63,17 @@ class Pipeline:
             group.append(text)
             size += len(text) + 1
             if size >= CHARACTERS_IN_JOB:
-                yield partial(self._tokens.tag_texts, group, sentence_per_line), size
+                yield partial(self._tag_texts, group, sentence_per_line), size
                 group, size = [], 0
-        yield partial(self._tokens.tag_texts, group, sentence_per_line), size
+        yield partial(self._tag_texts, group, sentence_per_line), size
 
     def tag_words(self, words: Iterable[str]) -> list[Token]:
         """A token for each word of one sentence. Offsets are into `" ".join(words)`."""
         return self._tokens.tag_words(words)
+
+    def tag_block(self, converter: _native.Converter, block: bytes) -> list[list[Token]]:
+        """The sentences in a block of the converter's input. Offsets are into the block's text."""
+        return self._tokens.tag_block(converter, block)
 
     def require_segmenter(self) -> None:
         """Raises `ModelError` unless the model can cut raw text into words."""

@@ -23,6 +23,7 @@ TOKEN = pa.struct(
 )
 TOKENS = pa.list_(TOKEN)
 TAGS = pa.list_(pa.string())
+SENTENCES = pa.schema([("text", pa.string()), ("tokens", TOKENS)])
 
 TaggerOrPath = Tagger | str | os.PathLike[str] | None
 
@@ -73,6 +74,12 @@ def tag_array(
     chunks: list[pa.Array] = []
     run_in_order(_jobs(column, tag), chunks.append, threads)
     return pa.chunked_array(chunks, kind)
+
+
+def sentence_table(converter: _native.Converter, block: bytes) -> pa.RecordBatch:
+    """A row of `SENTENCES` for each sentence in a block of the converter's input."""
+    texts, tokens = _native.sentence_columns(converter, block)
+    return pa.record_batch([_array(pa.string(), *texts), _array(TOKENS, *tokens)], SENTENCES)
 
 
 def as_tagger(model: TaggerOrPath) -> Tagger:

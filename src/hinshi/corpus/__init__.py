@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = ["TAGGED_FORMATS", "Sentence", "SurfaceToken", "read_tagged"]
 
-TAGGED_FORMATS = ("conllu", "conllx", "inline", "vertical", "penn")
+TAGGED_FORMATS = ("conllu", "conllx", "inline", "vertical", "penn", "table")
 
 
 def read_tagged(

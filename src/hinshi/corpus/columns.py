@@ -1,8 +1,7 @@
-"""What the readers of tagged files share."""
+"""The values in the columns of tagged files, and which of them are UPOS tags."""
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from sys import intern
@@ -15,23 +14,19 @@ UPOS = frozenset((
 ))  # fmt: skip
 UPOS_OR_NONE = UPOS | {None}
 HEADER = r"(?i)(word|form|token)s?\s+((\w*[ _-])?tag|[ux]?pos|label)s?(\s|$)"
-# native/formats/vertical.cpp has the same rules for files that are to be tagged.
-FULL_STOPS = (".", "!", "?", "。", "！", "？", "।")
-MARKUP = r"<(/?[A-Za-z_][-.:A-Za-z_0-9]*(/| [^\t]*)?|[?!][-A-Za-z][^\t]*)>"
-
-
-def is_markup(line: str) -> bool:
-    return "<" in line and re.fullmatch(MARKUP, line.strip()) is not None
-
-
-def items_of(line: str) -> list[str]:
-    """The pieces between plain spaces. A no-break space belongs to its word."""
-    return re.findall(r"[^ \t\f\v]+", line)
 
 
 def value_of(cell: str) -> str | None:
     cell = cell.strip()
     return intern(cell) if cell and cell != "_" else None
+
+
+class Values(dict[str, str | None]):
+    """`value_of` for whole columns, in which most cells have been seen before."""
+
+    def __missing__(self, cell: str) -> str | None:
+        self[cell] = value = value_of(cell)
+        return value
 
 
 def share(truths: Iterable[bool]) -> float:

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from string import ascii_lowercase, digits
 from sys import intern
+from typing import NamedTuple
 
-from hinshi.corpus.columns import (
-    FULL_STOPS,
-    is_markup,
-    items_of,
-    one_tag_sentence,
-    place_tags,
-    share,
-    value_of,
-)
+from hinshi.corpus.columns import UPOS, one_tag_sentence, place_tags, share, value_of
+from hinshi.corpus.lines import BLANKS, is_markup, items_of, with_head
 from hinshi.corpus.sentence import Sentence
+from hinshi.corpus.sentence_ends import full_stops_of
+from hinshi.errors import InputError
 
 SEPARATORS = "/_|"
+PENN_TAG = r"NNP?S?|VB[DGNPZ]?|JJ[RS]?|RB[RS]?|PRP\$?|CD|DT|IN|MD|UH"
 
 
 def separator_of(lines: Sequence[str], least_share: float = 0.8) -> str | None:
@@ -28,36 +27,86 @@ def separator_of(lines: Sequence[str], least_share: float = 0.8) -> str | None:
     return best if shares[best] >= least_share else None
 
 
-def split(item: str, separator: str) -> tuple[str, str | None]:
-    """The word, and its tag if it has one. Only the last separator counts: and/or/CC."""
-    form, _, tag = item.rpartition(separator)
-    return (intern(form), value_of(tag)) if form else (intern(item), None)
+class InlineLayout(NamedTuple):
+    """native/formats/layout.hpp says what the fields mean."""
+
+    separator: str = "/"
+    wordlike_starts: str = ""
+    tags: frozenset[str] = frozenset()
+    word_a_line: bool = False
+    full_stops: frozenset[str] = frozenset()
+
+    @staticmethod
+    def of(head: Sequence[str], source: str) -> InlineLayout:
+        layout = InlineLayout(separator_of(head, least_share=0) or "/")
+        lines = [layout.items_of(line) for line in head]
+        items = [item for line in lines for item in line]
+        pairs = [(form, tag) for form, tag in map(layout.parts, items) if tag]
+        # "and/or" and "24/7" are words, unless the whole file is plainly tagged in that way.
+        has_punctuation = any(_is_punctuation(form) for form, _ in pairs)
+        is_plain = len(pairs) >= 0.8 * len(items) and (len(pairs) > 4 or has_punctuation)
+        starts = "".join(
+            letters
+            for letters in (ascii_lowercase, digits)
+            if not (is_plain and share(tag[0] in letters for _, tag in pairs) > 0.5)
+        )
+        # A few such tags may stand among others. They follow many words, or punctuation.
+        words = Counter(tag for form, tag in set(pairs) if not form[-1].isdecimal())
+        tags = {tag for form, tag in pairs if words[tag] > 2 or _is_punctuation(form)}
+        tags = tags if 2 * len(pairs) > len(items) else set()
+        layout = layout._replace(wordlike_starts=starts, tags=frozenset(tags))
+
+        found = [tag for _, tag in map(layout.parts, items) if tag]
+        known = share(
+            tag in UPOS or tag in tags or bool(re.fullmatch(PENN_TAG, tag)) for tag in found
+        )
+        if 0 < 2 * len(found) < len(items) and known < 0.5:
+            fault = (
+                "found no tags; expected word/TAG (to tag words as they stand, pass --from tokens)"
+            )
+            raise InputError(source, next(n for n, line in enumerate(lines, 1) if line), fault)
+        if any(len(line) > 1 for line in lines):
+            return layout
+        stops = full_stops_of([layout.parts(line[0])[0] if line else None for line in lines])
+        return layout._replace(word_a_line=True, full_stops=stops)
+
+    def items_of(self, line: str) -> list[str]:
+        """There are none in a comment or an XML tag."""
+        is_comment = line.strip(BLANKS).startswith("# ") and self.separator not in line
+        return [] if is_comment or (is_markup(line) and line.count(">") == 1) else items_of(line)
+
+    def parts(self, item: str) -> tuple[str, str]:
+        """The word, and its tag or "". Only the last separator counts: and/or/CC."""
+        form, _, tag = item.rpartition(self.separator)
+        is_tagged = form and tag and (tag[0] not in self.wordlike_starts or tag in self.tags)
+        return (form, tag) if is_tagged else (item, "")
+
+    def split(self, item: str) -> tuple[str, str | None]:
+        form, tag = self.parts(item)
+        return intern(form), value_of(tag)
+
+
+def _is_punctuation(form: str) -> bool:
+    return not any(map(str.isalnum, form))
 
 
 def read(lines: Iterable[str], source: str) -> list[Sentence]:
-    return place_tags(_sentences(iter(lines), source))
+    head, lines = with_head(lines)
+    return place_tags(_sentences(lines, InlineLayout.of(head, source), source))
 
 
-def _sentences(lines: Iterator[str], source: str) -> Iterator[Sentence]:
-    head = list(islice(lines, 500))
-    separator = separator_of(head, least_share=0.1) or "/"
-    word_a_line = all(len(items_of(line)) <= 1 or _is_element(line) for line in head)
+def _sentences(lines: Iterable[str], layout: InlineLayout, source: str) -> Iterator[Sentence]:
     sentence = one_tag_sentence([], [], source, 0)
-    for number, line in enumerate(chain(head, lines), 1):
-        is_comment = line.startswith("# ") and separator not in line
-        items = [] if is_comment or _is_element(line) else items_of(line)
-        for item in items:
-            form, tag = split(item, separator)
+    for number, line in enumerate(lines, 1):
+        items = layout.items_of(line)
+        for form, tag in map(layout.split, items):
             sentence.line = sentence.line or number
             sentence.forms.append(form)
             sentence.upos.append(None)
             sentence.xpos.append(tag)
-        if sentence.forms and not (word_a_line and items and sentence.forms[-1] not in FULL_STOPS):
+        goes_on = layout.word_a_line and items and sentence.forms[-1] not in layout.full_stops
+        if sentence.forms and not goes_on:
             yield sentence
             sentence = one_tag_sentence([], [], source, 0)
     if sentence.forms:
         yield sentence
-
-
-def _is_element(line: str) -> bool:
-    return is_markup(line) and line.count(">") == 1

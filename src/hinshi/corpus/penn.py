@@ -8,7 +8,8 @@ from itertools import chain, islice
 from sys import intern
 
 from hinshi.corpus import inline
-from hinshi.corpus.columns import items_of, one_tag_sentence, place_tags
+from hinshi.corpus.columns import one_tag_sentence, place_tags
+from hinshi.corpus.lines import items_of
 from hinshi.corpus.sentence import Sentence
 from hinshi.errors import InputError
 
@@ -79,7 +80,7 @@ def _chunked_sentences(lines: Iterable[str], source: str) -> Iterator[Sentence]:
             if item in ("[", "]"):
                 in_chunk, after_chunk = item == "[", item == "]"
                 continue
-            form, tag = inline.split(item, "/")
+            form, tag = inline.InlineLayout().split(item)
             if sentence.forms and (tag not in CLOSING_TAGS if stopped else ended):
                 yield sentence
                 sentence = one_tag_sentence([], [], source, 0)

@@ -34,6 +34,8 @@ class Sentence:
     line: int = 0
     # "_" is a word without features, unless no word of its file has any.
     feats: list[str | None] = field(default_factory=list)
+    # The right spelling of each misspelt word, from CorrectForm=. Empty if the sentence has none.
+    correct_forms: list[str | None] = field(default_factory=list)
 
     def tokens(self) -> list[SurfaceToken]:
         """The sentence as it is written: multiword tokens whole, other words as they are."""

@@ -5,15 +5,18 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
 
-from hinshi.corpus import conllu, inline, penn, vertical
+from hinshi.corpus import conllu, inline, penn, table, vertical
 from hinshi.corpus.checks import checked
-from hinshi.corpus.columns import is_markup, share
-from hinshi.corpus.names import format_of
+from hinshi.corpus.columns import share
+from hinshi.corpus.lines import is_markup, with_head
+from hinshi.corpus.roles import columns_named, is_header
 from hinshi.corpus.sentence import Sentence
 from hinshi.errors import HinshiError, InputError
+from hinshi.file_types import extension_of, format_of
 from hinshi.files import FilePath, read_lines, source_name
+from hinshi.tables import read_sheets
+from hinshi.tables.delimited import read_delimited
 
 READERS: dict[str, Callable[[Iterable[str], str], Iterable[Sentence]]] = {
     "conllu": conllu.read,
@@ -21,18 +24,24 @@ READERS: dict[str, Callable[[Iterable[str], str], Iterable[Sentence]]] = {
     "inline": inline.read,
     "vertical": vertical.read,
     "penn": penn.read,
+    "table": table.read,
 }
-LINES_TO_GUESS_FROM = 500
 
 
 def read(path: FilePath, format: str | None, encoding: str | None) -> Iterator[Sentence]:
     if format is not None and format not in READERS:
         raise HinshiError(f"tags are read from {', '.join(READERS)}, not from {format!r}")
-    source, lines = source_name(path), read_lines(path, encoding)
-    head = list(islice(lines, LINES_TO_GUESS_FROM))
-    if format is None:
-        named = format_of(path)
-        format = named if named == "conllu" else _guess_format(head) or named
+    source, named = source_name(path), format_of(path)
+    if named == "excel":
+        yield from checked(table.read_sheets(read_sheets(path, is_header), source), source)
+        return
+    head, lines = with_head(read_lines(path, encoding))
+    if format is None and _is_table(head, named, source):
+        format = "table"
+    elif format is None and named == "conllu":
+        format = "conllx" if extension_of(path) == ".conllx" else named
+    elif format is None:
+        format = _guess_format(head) or ("table" if named == "csv" else named)
     if format not in READERS:
         first = next((number for number, line in enumerate(head, 1) if line.strip()), None)
         if first is None:
@@ -41,13 +50,33 @@ def read(path: FilePath, format: str | None, encoding: str | None) -> Iterator[S
             source,
             first,
             "found no tags; expected CoNLL-U, word/TAG, Penn Treebank brackets, "
+            "a table with a header such as Sentence,Word,POS, "
             "or a word and its tag on each line, separated by a tab or spaces",
         )
-    yield from checked(READERS[format](chain(head, lines), source), source)
+    yield from checked(READERS[format](lines, source), source)
+
+
+def _is_table(head: Sequence[str], named: str | None, source: str) -> bool:
+    """Whether there is a header that the vertical format cannot follow."""
+    if any(map(is_markup, head)) and named != "csv":
+        return False
+    try:
+        header = read_delimited(head[:20], source, is_header).columns
+    except InputError:  # These lines may end inside a quoted cell.
+        return named == "csv"
+    if header is None:
+        return False
+    is_numbered = named != "vertical" and any(
+        columns_named(header, role) for role in ("sentence", "document", "position")
+    )
+    has_tabs = any(line.count("\t") >= len(header) - 1 and header[-1] in line for line in head[:20])
+    return is_numbered or columns_named(header, "form")[0] > 0 or not has_tabs
 
 
 def _guess_format(head: Sequence[str]) -> str | None:
     """The format that most of these lines are in, so that one faulty line is blamed for itself."""
+    if any(line.startswith(conllu.PLUS_COMMENT) for line in head):
+        return "conllu"
     lines = [line[:2000] for line in head if line.strip() and not line.startswith(("# ", "*x*"))]
     lines = [line for line in lines if not is_markup(line)]
 

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hinshi import _native
 from hinshi.corpus.names import format_of, guess_untagged_format
 from hinshi.errors import InputError
-from hinshi.files import CHUNK_BYTES, STANDARD_STREAM, FilePath, read_text, source_name
+from hinshi.files import STANDARD_STREAM, FilePath, read_text, source_name
 from hinshi.ordered import Job, run_in_order
 from hinshi.pipeline import Pipeline
 from hinshi.streaming.blocks import Block, record_blocks, text_blocks
@@ -83,13 +83,15 @@ class _Input:
                 fault = "its fields can go to --to parquet only if every input is Parquet"
                 raise InputError(self.source, None, f"{fault}; use --to jsonl")
             target, self.heading = "jsonl", b""
-        layout: dict[str, Any] = {}
+        layout = None
         if format == "text":
             self.pipeline.require_segmenter()
-        elif format == "inline":
-            layout = _inline_layout(head)
-        elif format == "vertical":
-            head, layout = _vertical_layout(head, chunks)
+        elif format in ("conllu", "inline", "vertical"):
+            from hinshi.corpus.layout import HEAD_CHARACTERS, layout_of
+
+            while len(head) < HEAD_CHARACTERS and (chunk := next(chunks, "")):
+                head += chunk
+            layout = layout_of(format, head, self.source)
         elif format == "jsonl":
             self.heading = b""  # Each record is a document.
         converter = _native.Converter(
@@ -98,7 +100,7 @@ class _Input:
             _native.Format[target],
             _native.Column[options.tagset],
             options.sentence_per_line,
-            **layout,
+            layout,
         )
         if format == "text":
             blocks = text_blocks(chain([head], chunks), converter.cut)
@@ -137,21 +139,3 @@ class _Input:
         output, left_out = converter.convert_records(records)
         counts["records with no words, which only --to jsonl keeps"] += left_out
         return self, output, counts
-
-
-def _inline_layout(head: str) -> dict[str, Any]:
-    from hinshi.corpus.inline import separator_of
-
-    return {"separator": separator_of(head.split("\n")[:500]) or "/"}
-
-
-def _vertical_layout(head: str, chunks: Iterator[str]) -> tuple[str, dict[str, Any]]:
-    """Reads on until it is plain how sentences are marked, and returns all that was read."""
-    from hinshi.corpus import vertical
-
-    while not vertical.marks_sentences(head) and len(head) < CHUNK_BYTES:
-        if not (chunk := next(chunks, "")):
-            break
-        head += chunk
-    spaced = vertical.is_spaced(head.split("\n")[: vertical.LINES_TO_JUDGE_BY])
-    return head, {"spaced": spaced, "marks_sentences": vertical.marks_sentences(head)}

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from hinshi.corpus.columns import HEADER, items_of
+from hinshi.corpus.columns import HEADER
+from hinshi.corpus.lines import items_of
 from hinshi.errors import InputError
 from hinshi.files import FilePath, read_lines, source_name
 
