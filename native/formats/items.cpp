@@ -6,9 +6,10 @@ namespace {
 
 std::string_view without_tag(std::string_view item, const InlineLayout& layout) {
   const size_t at = item.rfind(layout.separator);
-  if (at == 0 || at == item.npos || at + 1 == item.size()) return item;
+  if (at == 0 || at == item.npos) return item;
   const std::string_view tag = item.substr(at + 1);
-  const bool is_tag = layout.wordlike_starts.find(tag[0]) == item.npos || layout.tags.count(tag);
+  const bool is_tag =
+      layout.wordlike_starts.find(tag.substr(0, 1)) == item.npos || layout.tags.count(tag);
   return is_tag ? item.substr(0, at) : item;
 }
 

@@ -18,8 +18,8 @@ struct ConlluLayout {
 
 struct InlineLayout {
   char separator = '/';
-  // What follows a separator is part of the word if it starts with one of these characters, as in
-  // "and/or" and "24/7", unless it is among `tags`.
+  // What follows a separator is part of the word if it is empty or starts with one of these
+  // characters, as in "and/or" and "24/7", unless it is among `tags`.
   std::string wordlike_starts;
   Names tags;
   bool word_a_line = false;

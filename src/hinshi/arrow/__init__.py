@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any, get_type_hints
@@ -10,6 +11,7 @@ from typing import Any, get_type_hints
 import pyarrow as pa
 
 from hinshi import _native
+from hinshi.arrow.conversion import as_arrow
 from hinshi.arrow.source import holds_words, sources
 from hinshi.errors import HinshiError
 from hinshi.ordered import Job, run_in_order
@@ -48,17 +50,31 @@ def tag_array(
     tagset: str | None = None,
     full: bool = False,
     sentence_per_line: bool = False,
+    effort: str | None = None,
     threads: int = 1,
-) -> pa.ChunkedArray:
+) -> Any:
     """For each text, its `TOKENS`; for each list of words, its `TAGS`, or `TOKENS` if `full`.
 
     `column` is an Arrow array, chunked or not, a pandas or Polars series, or a list. A null row or
     word gives a null. The result is chunked, so that no size can overflow its offsets.
+    A Polars expression gives an expression.
     """
     if not hasattr(threads, "__index__") or threads < 1:
         raise HinshiError(f"threads must be a whole number from 1 up, not {threads!r}")
-    column, tagger = _as_arrow(column), as_tagger(model)
+    tagger = as_tagger(model, effort)
     tagger.tags(tagset)  # Refuses a tag set that the model lacks.
+    if (polars := sys.modules.get("polars")) and isinstance(column, polars.Expr):
+        options: dict[str, Any] = {
+            "full": full,
+            "sentence_per_line": sentence_per_line,
+            "threads": threads,
+        }
+
+        def tag_series(series: Any) -> Any:
+            return polars.Series(series.name, tag_array(series, tagger, tagset=tagset, **options))
+
+        return column.map_batches(tag_series, is_elementwise=True)
+    column = as_arrow(column)
     tag_column = _native.Column[(tagset or tagger.tagsets[0]).lower()]
     has_words = holds_words(column.type)
     if not has_words:
@@ -82,27 +98,23 @@ def sentence_table(converter: _native.Converter, block: bytes) -> pa.RecordBatch
     return pa.record_batch([_array(pa.string(), *texts), _array(TOKENS, *tokens)], SENTENCES)
 
 
-def as_tagger(model: TaggerOrPath) -> Tagger:
-    """The tagger itself, the one in a model file, or for None the bundled one, loaded once."""
-    if model is None:
-        return _bundled()
-    if not isinstance(model, Tagger | str | os.PathLike):
+def as_tagger(model: TaggerOrPath, effort: str | None = None) -> Tagger:
+    """The tagger itself, the one that `load` finds, or for None the bundled one, loaded once."""
+    if isinstance(model, Tagger):
+        if effort not in (None, model.effort):
+            raise HinshiError(
+                f"this tagger's effort is {model.effort!r}; choose it in hinshi.load()"
+            )
+        return model
+    if not isinstance(model, str | os.PathLike | None):
         raise TypeError(f"model must be a Tagger or a path, not {type(model).__name__}")
-    return model if isinstance(model, Tagger) else load(model)
+    effort = effort or "accurate"
+    return _bundled(effort) if model is None else load(model, effort=effort)
 
 
 @cache
-def _bundled() -> Tagger:
-    return load()
-
-
-def _as_arrow(column: Any) -> pa.ChunkedArray:
-    if isinstance(column, str | bytes) or hasattr(column, "columns"):
-        raise TypeError(f"expected one column, such as frame['text'], not {type(column).__name__}")
-    if not isinstance(column, pa.Array | pa.ChunkedArray):
-        is_stream = hasattr(column, "__arrow_c_stream__")
-        column = pa.chunked_array(column) if is_stream else pa.array(column, from_pandas=True)
-    return pa.chunked_array([column]) if isinstance(column, pa.Array) else column
+def _bundled(effort: str) -> Tagger:
+    return load(effort=effort)
 
 
 def _jobs(

@@ -4,30 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 
-from hinshi.corpus.columns import UPOS, UPOS_OR_NONE, resembles, share
+from hinshi.corpus.columns import UPOS, UPOS_OR_NONE, resembles, share, with_first_sentences
 from hinshi.corpus.sentence import Sentence
 from hinshi.errors import InputError
 
-WORDS_TO_JUDGE_BY = 5000
 SHIFTED = "are the columns shifted?"
 
 
 def checked(sentences: Iterable[Sentence], source: str) -> Iterator[Sentence]:
-    rest, head, words = iter(sentences), [], 0
-    for sentence in rest:
-        head.append(sentence)
-        words += len(sentence.forms) if any(sentence.upos) or any(sentence.xpos) else 0
-        if words >= WORDS_TO_JUDGE_BY:
-            break
+    head, sentences = with_first_sentences(sentences)
     if not head:
         raise InputError(source, None, "the file has no sentences")
     if fault := _fault_of_columns(head):
         raise InputError(source, head[0].line, fault)
 
     universal = _are_universal([tag for sentence in head for tag in sentence.upos], 0.5)
-    for sentence in chain(head, rest):
+    for sentence in sentences:
         if universal and not UPOS_OR_NONE.issuperset(sentence.upos):
             _check_rows(sentence)
         yield sentence

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from sys import intern
 
 from hinshi.corpus.sentence import Sentence
@@ -13,6 +14,7 @@ UPOS = frozenset((
     "PUNCT", "SCONJ", "SYM", "VERB", "X",
 ))  # fmt: skip
 UPOS_OR_NONE = UPOS | {None}
+WORDS_TO_JUDGE_BY = 5000
 HEADER = r"(?i)(word|form|token)s?\s+((\w*[ _-])?tag|[ux]?pos|label)s?(\s|$)"
 
 
@@ -44,17 +46,34 @@ def one_tag_sentence(forms: list[str], tags: list[str | None], source: str, line
     return Sentence(forms, [None] * len(forms), tags, source=source, line=line)
 
 
-def place_tags(sentences: Iterable[Sentence]) -> list[Sentence]:
-    """Swaps the two columns of a whole file if most of its words have a UD tag as their XPOS."""
-    whole = list(sentences)
-    uses = Counter(tag for sentence in whole for tag in sentence.xpos if tag)
+def with_first_sentences(
+    sentences: Iterable[Sentence],
+) -> tuple[list[Sentence], Iterator[Sentence]]:
+    """Enough sentences to hold `WORDS_TO_JUDGE_BY` words with tags, and all of the sentences."""
+    rest, first, words = iter(sentences), [], 0
+    for sentence in rest:
+        first.append(sentence)
+        words += len(sentence.forms) if any(sentence.upos) or any(sentence.xpos) else 0
+        if words >= WORDS_TO_JUDGE_BY:
+            break
+    return first, chain(first, rest)
+
+
+def place_tags(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Swaps the two columns of a file if most of its first words have a UD tag as their XPOS."""
+    first, sentences = with_first_sentences(sentences)
+    uses = Counter(tag for sentence in first for tag in sentence.xpos if tag)
     # A stray "Noun" among them is NOUN, but a file of nothing but such tags keeps its own.
     standard = sum(count for tag, count in uses.items() if tag.upper() in UPOS)
-    if 2 * standard > uses.total() and (uses.keys() <= UPOS or uses.keys() & UPOS - {"X"}):
-        names = {tag: intern(tag.upper()) if tag.upper() in UPOS else tag for tag in uses}
-        for sentence in whole:
-            upos = [tag and names[tag] for tag in sentence.xpos]
+    swaps = 2 * standard > uses.total() and (uses.keys() <= UPOS or uses.keys() & UPOS - {"X"})
+    if first:
+        first[0].starts_paragraph = True
+    for sentence in sentences:
+        if swaps:
+            upos = [tag if tag in UPOS_OR_NONE else _as_upos(tag) for tag in sentence.xpos]
             sentence.upos, sentence.xpos = upos, sentence.upos
-    if whole:
-        whole[0].starts_paragraph = True
-    return whole
+        yield sentence
+
+
+def _as_upos(tag: str | None) -> str | None:
+    return intern(tag.upper()) if tag and tag.upper() in UPOS else tag

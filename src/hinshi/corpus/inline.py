@@ -53,7 +53,7 @@ class InlineLayout(NamedTuple):
         # A few such tags may stand among others. They follow many words, or punctuation.
         words = Counter(tag for form, tag in set(pairs) if not form[-1].isdecimal())
         tags = {tag for form, tag in pairs if words[tag] > 2 or _is_punctuation(form)}
-        tags = tags if 2 * len(pairs) > len(items) else set()
+        tags = tags | {""} if 2 * len(pairs) > len(items) else set()  # "word/" is untagged.
         layout = layout._replace(wordlike_starts=starts, tags=frozenset(tags))
 
         found = [tag for _, tag in map(layout.parts, items) if tag]
@@ -78,7 +78,7 @@ class InlineLayout(NamedTuple):
     def parts(self, item: str) -> tuple[str, str]:
         """The word, and its tag or "". Only the last separator counts: and/or/CC."""
         form, _, tag = item.rpartition(self.separator)
-        is_tagged = form and tag and (tag[0] not in self.wordlike_starts or tag in self.tags)
+        is_tagged = form and (tag[:1] not in self.wordlike_starts or tag in self.tags)
         return (form, tag) if is_tagged else (item, "")
 
     def split(self, item: str) -> tuple[str, str | None]:
@@ -90,7 +90,7 @@ def _is_punctuation(form: str) -> bool:
     return not any(map(str.isalnum, form))
 
 
-def read(lines: Iterable[str], source: str) -> list[Sentence]:
+def read(lines: Iterable[str], source: str) -> Iterator[Sentence]:
     head, lines = with_head(lines)
     return place_tags(_sentences(lines, InlineLayout.of(head, source), source))
 

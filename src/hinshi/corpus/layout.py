@@ -6,7 +6,7 @@ find the same words and sentences. docs/tagged-files.md has the rules.
 
 from __future__ import annotations
 
-from hinshi.corpus.conllu import ConlluLayout, has_ids
+from hinshi.corpus.conllu_layout import ConlluLayout, has_ids
 from hinshi.corpus.inline import InlineLayout
 from hinshi.corpus.lines import HEAD_CHARACTERS, first_lines
 from hinshi.corpus.vertical_layout import VerticalLayout

@@ -24,7 +24,7 @@ def has_chunks(lines: Sequence[str]) -> bool:
     return any(line.startswith("[ ") and line.rstrip().endswith(" ]") for line in lines)
 
 
-def read(lines: Iterable[str], source: str) -> list[Sentence]:
+def read(lines: Iterable[str], source: str) -> Iterator[Sentence]:
     lines = ("" if line.startswith(NOTICE) else line for line in lines)
     head = list(islice(lines, 500))
     sentences = _chunked_sentences if inline.separator_of(head, 0.6) == "/" else _tree_sentences

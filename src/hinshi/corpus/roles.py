@@ -96,8 +96,8 @@ class Roles(NamedTuple):
                 break
         return Roles(form, tag, other_tag, feats, lemma)
 
-    def sentences(self, rows: Iterable[Row], source: str) -> list[Sentence]:
-        values, lemmas = Values(), Values.fromkeys(NO_LEMMA)
+    def sentences(self, rows: Iterable[Row], source: str) -> Iterator[Sentence]:
+        values, lemmas = Values(), Values(dict.fromkeys(NO_LEMMA))
 
         def column(cells: list[Sequence[str]], at: int | None, of: Values) -> list[str | None]:
             return [] if at is None else [of[row[at]] if at < len(row) else None for row in cells]

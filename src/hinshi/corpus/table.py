@@ -38,8 +38,10 @@ def read_sheets(sheets: Iterable[Sheet], source: str) -> Iterator[Sentence]:
         raise InputError(source, None, f"{fault} (found: {names})")
 
 
-def _sentences(header: list[str], rows: Iterator[Row], source: str) -> list[Sentence]:
-    rows = ((line, [unguarded(cell).strip(BLANKS) for cell in cells]) for line, cells in rows)
+def _sentences(header: list[str], given: Iterable[Row], source: str) -> Iterator[Sentence]:
+    rows: Iterator[Row] = (
+        (line, [unguarded(cell).strip(BLANKS) for cell in cells]) for line, cells in given
+    )
     head = list(islice(rows, ROWS_TO_JUDGE_BY))
     roles = Roles.of(header, [cells for _, cells in head])
     words = [cells[roles.form] for _, cells in head]

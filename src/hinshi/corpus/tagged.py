@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from hinshi.corpus import conllu, inline, penn, table, vertical
 from hinshi.corpus.checks import checked
 from hinshi.corpus.columns import share
+from hinshi.corpus.conllu_layout import PLUS_COMMENT
 from hinshi.corpus.lines import is_markup, with_head
 from hinshi.corpus.roles import columns_named, is_header
 from hinshi.corpus.sentence import Sentence
@@ -18,6 +19,7 @@ from hinshi.files import FilePath, read_lines, source_name
 from hinshi.tables import read_sheets
 from hinshi.tables.delimited import read_delimited
 
+# Each takes lines and their file's name, and streams. None minds words without tags.
 READERS: dict[str, Callable[[Iterable[str], str], Iterable[Sentence]]] = {
     "conllu": conllu.read,
     "conllx": conllu.read_conllx,
@@ -75,7 +77,7 @@ def _is_table(head: Sequence[str], named: str | None, source: str) -> bool:
 
 def _guess_format(head: Sequence[str]) -> str | None:
     """The format that most of these lines are in, so that one faulty line is blamed for itself."""
-    if any(line.startswith(conllu.PLUS_COMMENT) for line in head):
+    if any(line.startswith(PLUS_COMMENT) for line in head):
         return "conllu"
     lines = [line[:2000] for line in head if line.strip() and not line.startswith(("# ", "*x*"))]
     lines = [line for line in lines if not is_markup(line)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from hinshi.corpus.lines import with_head
 from hinshi.corpus.roles import Roles
@@ -11,7 +11,7 @@ from hinshi.corpus.vertical_layout import VerticalLayout
 from hinshi.errors import InputError
 
 
-def read(lines: Iterable[str], source: str) -> list[Sentence]:
+def read(lines: Iterable[str], source: str) -> Iterator[Sentence]:
     head, lines = with_head(lines)
     layout = VerticalLayout.of(head, source)
     rows = [(line, cells) for line, cells in layout.rows_of(head, source) if cells]
