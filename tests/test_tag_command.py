@@ -1,7 +1,6 @@
 """`hinshi tag` as a shell sees it."""
 
 import gzip
-import io
 import os
 import signal
 import subprocess
@@ -9,30 +8,18 @@ import sys
 
 import pytest
 
-from hinshi.cli import main
+pytest_plugins = ["tag_fixtures"]
 
 COMMAND = [sys.executable, "-m", "hinshi", "tag"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes and signals")
 
 
-@pytest.fixture
-def tag(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def tag(*arguments, stdin=""):
-        stream = io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin.encode())))
-        monkeypatch.setattr(sys, "stdin", stream)
-        return (main(["tag", *arguments]), *capsys.readouterr())
-
-    return tag
-
-
 def test_standard_input_is_text_and_the_output_conllu(tag):
     status, out, err = tag(stdin="The dogs don't sleep.")
     assert (status, err) == (0, "")
     assert out.startswith("# sent_id = 1\n# text = The dogs don't sleep.\n1\tThe\tthe\tDET\tDT\t")
-    assert "pass --from conllu" in tag(stdin=out)[2]
+    assert tag(stdin=out) == (0, out, "")
     assert tag(stdin="") == (0, "", "")
 
 
@@ -114,12 +101,62 @@ def test_a_closed_pipe_ends_it_quietly(tmp_path, threads):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("text", "The old dog\nsleeps all day.\n\nSo do we.\n"),
+        ("jsonl", '{"id": 1}\n{"text": "Dogs bark."}\n'),
+        ("json", '[{"id": 12345},\n{"text": "Dogs \\u00e9"}]'),
+        ("inline", "and/or_CC\nDogs_NNS bark_VBP ._.\n"),
+        ("vertical", "Go\n!\nNow\n\nStop\n\nit\n"),
+        ("csv", "Posts\nid;text\n1;Dogs bark\n"),
+        (None, "<!doctype html>\n<p>Dogs\nbark"),
+        (None, gzip.compress("Dogs bark".encode("utf-32"), mtime=0)),
+    ],
+    ids=range(8),
+)
+def test_the_speed_of_a_pipe_changes_nothing(tag, format, text):
+    arguments = ["--from", format] if format else []
+    whole = tag(*arguments, stdin=text)
+    assert whole[0] == 0
+    assert tag(*arguments, stdin=text, step=1) == whole
+
+
+def test_a_terminal_gets_a_table(tag, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("NO_COLOR", "")
+    assert "\x1b[" in tag(stdin="Dogs bark.")[1]
+    monkeypatch.setenv("NO_COLOR", "1")
+    out = tag(stdin="Dogs bark.")[1]
+    assert "NOUN" in out and "\x1b" not in out and "sent_id" not in out
+    assert "sent_id" in tag("--to", "conllu", stdin="Dogs bark.")[1]
+
+
 @posix_only
-def test_a_waiting_writer_gets_answers_and_an_interrupt_is_quiet():
-    with subprocess.Popen([*COMMAND, "--to", "tokens", "--threads", "2"], **PIPES) as process:
-        for line in (b"Dogs bark.\n\n", b"Cats purr.\n"):
-            process.stdin.write(line)
+@pytest.mark.parametrize(
+    ("arguments", "lines"),
+    [([], b"Dogs bark.\n\n"), (["--sentence-per-line"], b"Dogs bark.\n")],
+)
+def test_a_waiting_writer_gets_answers_and_an_interrupt_is_quiet(arguments, lines):
+    command = [*COMMAND, "--to", "tokens", "--threads", "2", *arguments]
+    with subprocess.Popen(command, **PIPES) as process:
+        for _ in range(2):
+            process.stdin.write(lines)
             process.stdin.flush()
-            assert process.stdout.readline() == line.strip()[:-1] + b" .\n"
+            assert process.stdout.readline() == b"Dogs bark .\n"
         process.send_signal(signal.SIGTERM)
         assert (process.stderr.read(), process.wait()) == (b"hinshi: interrupted\n", 130)
+
+
+@posix_only
+def test_a_hangup_leaves_no_draft(tmp_path):
+    def as_in_a_terminal():  # The tests may run under nohup.
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+    command = [*COMMAND, "-o", tmp_path / "out"]
+    with subprocess.Popen(command, preexec_fn=as_in_a_terminal, **PIPES) as process:
+        process.stdin.write(b"Dogs bark.\n\n" * 20_000)  # More than a pipe holds, so it has begun.
+        process.stdin.flush()
+        process.send_signal(signal.SIGHUP)
+        assert (process.wait(), list(tmp_path.iterdir())) == (130, [])

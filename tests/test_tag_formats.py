@@ -12,10 +12,12 @@ from hinshi.errors import InputError
 from hinshi.formats import read_tagged
 from hinshi.model import Model
 from hinshi.streaming import blocks
-from hinshi.streaming.conversion import FORMATS, Options, tag_files
+from hinshi.streaming.conversion import Conversion
+from hinshi.streaming.inputs import list_inputs
+from hinshi.streaming.options import BLOCK_FORMATS, Notes, Reading, Writing
 from hinshi.tagger import Tagger
 
-OPTIONS = Options(None, "conllu", "upos", None, False, "text", "tokens", threads=1)
+FORMATS = (*BLOCK_FORMATS, "jsonl", "csv")
 TEXT = "The dogs don't sleep.\n\nWe like cats & dogs.\n"
 CONLLU = (
     "# sent_id = mine\n# text = Don't go.\n"
@@ -39,12 +41,13 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def convert(tagger, folder):
-    def convert(text, source, target, notes=None, **changes):
+    def convert(text, source, target, notes=None, tagset="upos", threads=1, tagger=tagger):
         (folder / "input").write_bytes(text.encode())
-        options = OPTIONS._replace(source_format=source, target_format=target, **changes)
-        pieces = []
-        told = tag_files(tagger.pipeline, [folder / "input"], pieces.append, options)
-        assert [note.partition("input: ")[2] for note in told] == (notes or [])
+        reading, told, pieces = Reading(source, threads=threads), Notes(), []
+        inputs = list_inputs([folder / "input"], reading, told)
+        conversion = Conversion(tagger, reading, Writing(target, tagset), told, inputs)
+        conversion.write(inputs, pieces.append)
+        assert [f"{note.partition('input: ')[2]}: {told[note]}" for note in told] == (notes or [])
         return b"".join(pieces).decode()
 
     return convert
@@ -194,7 +197,13 @@ def test_conllu_rebuilds_its_text(convert, folder, text):
 @pytest.fixture(scope="module")
 def samples(convert):
     written = {format: convert(TEXT * 3, "text", format) for format in FORMATS}
-    return {**written, "text": TEXT * 3, "conllu": CONLLU * 3, "vertical": VERTICAL * 3}
+    return {
+        **written,
+        "csv": "text\n" + TEXT * 3,
+        "text": TEXT * 3,
+        "conllu": CONLLU * 3,
+        "vertical": VERTICAL * 3,
+    }
 
 
 @given(st.sampled_from(FORMATS), st.sampled_from(FORMATS), st.integers(30, 200), st.integers(1, 4))
@@ -240,19 +249,17 @@ def test_a_record_past_the_limit_is_refused(convert, monkeypatch, format):
     monkeypatch.setattr(blocks, "LONGEST_RECORD", 1_000_000)
     unit = "word\n" if format in ("conllu", "vertical") else "word "
     with pytest.raises(InputError, match=":2: longer than the limit of 1 MB"):
-        convert("\n" + unit * 250_000, format, "conllu")
+        convert("\n" + '"' * (format == "jsonl") + unit * 400_000, format, "conllu")
 
 
-def test_a_column_that_the_model_lacks_is_left_alone(tagger, tmp_path):
+def test_a_column_that_the_model_lacks_is_left_alone(tagger, convert):
     tensors = _native.Tensors()
     for name, kind, shape, data in tagger.model.tensors.entries():
         if name == "tags.xpos":
             data = b"_\xff" * data.count(b"\xff")
             shape = [len(data)]
         tensors.add(name, kind, shape, data)
-    pipeline = Tagger(Model({}, tensors)).pipeline
-    assert pipeline.tag_text("the")[0][0][:3] == ("the", "DET", None)
-    (tmp_path / "a.conllu").write_text("1\tthe\t_\tX\tmine" + "\t_" * 5 + "\n")
-    pieces = []
-    tag_files(pipeline, [tmp_path / "a.conllu"], pieces.append, OPTIONS)
-    assert rows_of(b"".join(pieces).decode())[0][3:5] == ["DET", "mine"]
+    lacking = Tagger(Model({}, tensors))
+    assert lacking.tag_text("the")[0][0][:3] == ("the", "DET", None)
+    output = convert("1\tthe\t_\tX\tmine" + "\t_" * 5 + "\n", "conllu", "conllu", tagger=lacking)
+    assert rows_of(output)[0][3:5] == ["DET", "mine"]

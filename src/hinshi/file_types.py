@@ -50,6 +50,7 @@ OTHER_TYPES = {
         ".srt .vtt .ass .ssa .sbv",
         f"{CONVERT}, without its times, {OVERRIDE}",
     ),
+    "a Penn Treebank file": (".mrg", f"{CONVERT} or CoNLL-U, {OVERRIDE}"),
     "source code or settings": (
         ".py .js .css .java .cpp .sh .yaml .yml .toml .ini .sql",
         f"{CONVERT}, {OVERRIDE}",
@@ -83,10 +84,13 @@ class FileTypeError(InputError):
     """A file is of a kind that hinshi does not read."""
 
 
+def without_compression(path: PurePath) -> PurePath:
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+
+
 def extension_of(path: str | os.PathLike[str]) -> str:
     """In lower case, and under any compression's."""
-    name = PurePath(PurePath(path).name.lower())
-    return PurePath(name.stem).suffix if name.suffix in COMPRESSIONS else name.suffix
+    return without_compression(PurePath(path)).suffix.lower()
 
 
 def format_of(path: str | os.PathLike[str]) -> str | None:

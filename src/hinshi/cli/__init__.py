@@ -16,7 +16,7 @@ from collections.abc import Sequence
 from hinshi.errors import HinshiError
 
 COMMANDS = {
-    "tag": "tag text, tokens or a corpus file",
+    "tag": "tag text, documents, tables or a corpus",
     "train": "train a model on tagged sentences",
     "evaluate": "score a model, or another tagger's output, against gold tags",
     "tune": "search for the best training settings",
@@ -29,14 +29,22 @@ EXTRA_OF_PACKAGE = {
     "optuna": "tune",
     "matplotlib": "plot",
     "pyarrow": "arrow",
+    "cmarkgfm": "documents",
+    "lxml": "documents",
+    "python_calamine": "documents",
 }
+ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGBREAK")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command, and returns its exit status."""
     argv = sys.argv[1:] if argv is None else argv
     # Being terminated cleans up as Ctrl-C does, so that no half-written file stays behind.
-    terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    handlers = {
+        number: signal.signal(number, signal.default_int_handler)
+        for number in signal.Signals
+        if number.name in ENDING_SIGNALS and signal.getsignal(number) != signal.SIG_IGN  # nohup
+    }
     try:
         _run(argv)
         sys.stdout.flush()
@@ -59,7 +67,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         extra = "tune" if argv[0] == "tune" else EXTRA_OF_PACKAGE[package]
         return _fail(f"this needs {package}; install it with: pip install 'hinshi[{extra}]'")
     finally:
-        signal.signal(signal.SIGTERM, terminate)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
     return 0
 
 

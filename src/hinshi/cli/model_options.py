@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from hinshi.files import FilePath
 from hinshi.tagger import EFFORTS, Tagger, load
 
 
@@ -20,5 +21,5 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def load_tagger(arguments: argparse.Namespace) -> Tagger:
-    return load(arguments.model, effort=arguments.effort)
+def load_tagger(arguments: argparse.Namespace, lexicon: FilePath | None = None) -> Tagger:
+    return load(arguments.model, effort=arguments.effort, lexicon=lexicon)

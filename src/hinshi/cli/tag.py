@@ -1,10 +1,11 @@
-"""Tag text, tokens or a corpus file.
+"""Tag text, documents, tables or a corpus.
 
 examples:
   echo "Dogs don't bark." | hinshi tag
   hinshi tag book.txt -o book.conllu
+  hinshi tag corpus/ -o tagged/ --to vertical
+  hinshi tag posts.csv --field body -o tokens.csv
   hinshi tag --from tokens --to inline --tagset xpos sentences.txt
-  hinshi tag posts.jsonl.gz --field body -o tagged.jsonl.gz
 """
 
 from __future__ import annotations
@@ -12,131 +13,128 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hinshi.cli.model_options import add_model_arguments, load_tagger
-from hinshi.corpus.names import format_of
+from hinshi.cli.input_options import (
+    add_input_arguments,
+    load_tagger_with_lexicon,
+    print_notes,
+    reading_of,
+)
 from hinshi.errors import HinshiError
-from hinshi.files import STANDARD_STREAM, writing
-from hinshi.streaming.conversion import FORMATS, Options, tag_files
+from hinshi.files import STANDARD_STREAM, Advance, FilePath, writing
+from hinshi.streaming.conversion import Conversion
+from hinshi.streaming.inputs import Input, list_inputs
+from hinshi.streaming.options import TARGET_FORMATS, Notes, Reading, Writing
+from hinshi.streaming.outputs import check_replaceable, is_folder, mirrored, target_format
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
-
-MOST_THREADS = 256
-ALL_FORMATS = (*FORMATS, "parquet")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    names = ", ".join(ALL_FORMATS)
-    add("files", nargs="*", metavar="FILE", help="may be compressed (default: standard input)")
-    add("-o", "--output", metavar="OUT", default=STANDARD_STREAM, help="default: standard output")
-    add_model_arguments(parser)
     add(
-        "--from",
-        dest="source_format",
-        metavar="F",
-        type=str.lower,
-        choices=ALL_FORMATS,
-        help=f"{names} (default: by each file's extension; text for standard input)",
+        "-o",
+        "--output",
+        metavar="OUT",
+        default=STANDARD_STREAM,
+        help="a file, or FOLDER/ for a file for each input (default: standard output)",
     )
     add(
         "--to",
         dest="target_format",
         metavar="F",
         type=str.lower,
-        choices=ALL_FORMATS,
-        help=f"{names} (default: by the output's extension, or conllu)",
+        choices=TARGET_FORMATS,
+        help=f"{', '.join(TARGET_FORMATS)} (default: by the output's extension, or conllu)",
     )
+    add_input_arguments(parser)
     add("--tagset", type=str.lower, choices=TAGSETS, help="the tag of inline and vertical output")
-    add("--threads", metavar="N", type=_thread_count, help="default: one for each core")
-    add("--encoding", metavar="E", help="of input that has no byte order mark (default: utf-8)")
-    add("--lexicon", metavar="FILE", help="on each line a word, then the tags that it may get")
-    add("--field", metavar="NAME", help="the jsonl or parquet field to tag (default: text)")
-    add("--into", metavar="NAME", help="the field that is added (default: tokens)")
-    add("--sentence-per-line", action="store_true", help="make each line of text one sentence")
+    add("--into", metavar="NAME", help="the field added to jsonl or parquet (default: tokens)")
+    add("--force", action="store_true", help="replace OUT even if it is not an earlier output")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    paths = arguments.files or [STANDARD_STREAM]
-    if STANDARD_STREAM in paths and sys.stdin is None:
-        raise HinshiError("standard input is closed; name a file to tag")
-    size = _total_size(paths, arguments.output)
-    tagger = _load(arguments)
-    options = _options(arguments, tagger)
-    typed = STANDARD_STREAM in paths and sys.stdin.isatty()
+    reading, notes = reading_of(arguments), Notes()
+    to_terminal = arguments.output == STANDARD_STREAM and sys.stdout.isatty()
+    if to_terminal and arguments.target_format == "parquet":
+        raise HinshiError("Parquet is not for a terminal; name a file with -o")
+    tagger = load_tagger_with_lexicon(arguments)
+    tagger.tags(arguments.tagset)  # Refuses a tag set that the model lacks.
+    typed = STANDARD_STREAM in (arguments.files or [STANDARD_STREAM]) and sys.stdin.isatty()
     if typed:
         print("Type lines to tag; Ctrl-D ends (Ctrl-Z on Windows).", file=sys.stderr)
-    to_terminal = arguments.output == STANDARD_STREAM and sys.stdout.isatty()
-    shown = sys.stderr.isatty() and not typed and not to_terminal
-    with writing(arguments.output) as write, _progress(size, shown) as advance:
-        if options.target_format != "parquet":
-            notes = tag_files(tagger.pipeline, paths, write, options, advance)
-        elif to_terminal:
-            raise HinshiError("Parquet is not for a terminal; name a file with -o")
+    try:
+        if to_terminal and not arguments.target_format:
+            _show(tagger, arguments.files, reading, notes)
         else:
-            from hinshi.streaming.parquet import tag_to_parquet
-
-            notes = tag_to_parquet(tagger, paths, write, options, advance)
-    for note in notes:
-        print(f"hinshi: {note}", file=sys.stderr)
-
-
-def _thread_count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
-    return int(text)
+            shows_progress = sys.stderr.isatty() and not typed and not to_terminal
+            _write(tagger, arguments, reading, notes, shows_progress)
+    finally:
+        print_notes(notes)
 
 
-def _total_size(paths: Sequence[str], output: str) -> int | None:
-    """None if some input is a stream. A missing file is found here, before any work is done."""
-    files = [Path(path).stat() for path in paths if path != STANDARD_STREAM]
-    if output == STANDARD_STREAM:
-        with suppress(OSError):  # Standard output may be no file at all.
-            written = os.fstat(sys.stdout.fileno())
-            if written.st_size and any(os.path.samestat(file, written) for file in files):
-                raise HinshiError("standard output is appended to an input; use -o to replace it")
-    sizes = [file.st_size for file in files]
-    return sum(sizes) if len(sizes) == len(paths) and all(sizes) else None
+def _show(tagger: Tagger, paths: Sequence[str], reading: Reading, notes: Notes) -> None:
+    from hinshi.display import table
+    from hinshi.streaming.sentences import tagged_sentences
+
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    for batch in tagged_sentences(tagger, paths, reading, notes):
+        print(table(batch.sentences, colour), end="", flush=True)
 
 
-def _load(arguments: argparse.Namespace) -> Tagger:
-    tagger = load_tagger(arguments)
-    if arguments.lexicon is None:
-        return tagger
-    from hinshi.streaming.lexicon import read_lexicon
-
-    tags = {tag for tagset in tagger.tagsets for tag in tagger.tags(tagset)}
-    return Tagger(tagger.model, read_lexicon(arguments.lexicon, tags), tagger.effort)
-
-
-def _options(arguments: argparse.Namespace, tagger: Tagger) -> Options:
-    tagger.tags(arguments.tagset)  # Refuses a tag set that the model lacks.
-    # Text has no tags, so nobody who names the output tagged.txt means that format.
-    named = format_of(arguments.output)
-    field = arguments.field or "text"
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    has_fields = arguments.field and "parquet" not in map(format_of, arguments.files)
-    return Options(
-        source_format=arguments.source_format or ("jsonl" if has_fields else None),
-        target_format=arguments.target_format or (named if named and named != "text" else "conllu"),
-        tagset=arguments.tagset or tagger.tagsets[0],
-        encoding=arguments.encoding,
-        sentence_per_line=arguments.sentence_per_line,
-        field=field,
-        into=arguments.into or ("tagged" if field == "tokens" else "tokens"),
-        threads=min(arguments.threads or cores or 1, MOST_THREADS),
+def _write(
+    tagger: Tagger, arguments: argparse.Namespace, reading: Reading, notes: Notes, shown: bool
+) -> None:
+    output: str = arguments.output
+    inputs = list_inputs(arguments.files, reading, notes, output)
+    has_folder = any(Path(path).is_dir() for path in arguments.files)
+    is_mirror = is_folder(output) or (
+        has_folder
+        and output != STANDARD_STREAM
+        and not (Path(output).suffix or Path(output).exists())
     )
+    format = arguments.target_format or ("conllu" if is_mirror else target_format(output))
+    plan: list[tuple[FilePath, Sequence[Input]]] = [(output, inputs)]
+    if is_mirror:
+        outputs = mirrored(inputs, Path(output), format)
+        plan = [(path, [input]) for path, input in zip(outputs, inputs, strict=True)]
+    for path, its_inputs in plan:
+        if path == STANDARD_STREAM:
+            _check_not_appended(inputs)
+        elif not arguments.force:
+            check_replaceable(path, its_inputs, format)
+
+    into = arguments.into or ("tagged" if (reading.field or "").lower() == "tokens" else "tokens")
+    options = Writing(format, arguments.tagset or tagger.tagsets[0], into)
+    is_named = len(inputs) > 1 or (has_folder and not inputs[0].parts)
+    with _progress(inputs, shown) as advance:
+        conversion = Conversion(tagger, reading, options, notes, inputs, is_named, advance)
+        for path, its_inputs in plan:
+            if is_mirror:
+                Path(path).parent.mkdir(parents=True, exist_ok=True)
+            with writing(path) as write:
+                conversion.write(its_inputs, write)
+
+
+def _check_not_appended(inputs: Sequence[Input]) -> None:
+    with suppress(OSError):  # Standard output may be no file at all.
+        written = os.fstat(sys.stdout.fileno())
+        files = (file.stat() for input in inputs for file in input.files)
+        if written.st_size and any(os.path.samestat(file, written) for file in files):
+            raise HinshiError("standard output is appended to an input; use -o to replace it")
 
 
 @contextmanager
-def _progress(size: int | None, shown: bool) -> Iterator[Callable[[int], object] | None]:
+def _progress(inputs: Sequence[Input], shown: bool) -> Iterator[Advance]:
     if not shown:
         yield None
         return
     from tqdm import tqdm
 
-    with tqdm(total=size, unit="B", unit_scale=True, delay=0.5, leave=False) as bar:
+    size = sum(file.stat().st_size for input in inputs for file in input.files)
+    total = size if all(input.files for input in inputs) else None
+    with tqdm(total=total, unit="B", unit_scale=True, delay=0.5, leave=False) as bar:
         yield bar.update

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from hinshi.errors import InputError
 from hinshi.files import CHUNK_BYTES
+
+if TYPE_CHECKING:
+    from hinshi.streaming.markup.paragraphs import Mark
 
 LONGEST_RECORD = 32_000_000  # bytes of UTF-8
 RECORDS = {
@@ -15,7 +18,6 @@ RECORDS = {
     "vertical": "a sentence (are the blank lines or <s> missing?)",
     "tokens": "a line (for raw text, pass --from text)",
     "inline": "a line",
-    "jsonl": "a line",
 }
 
 Cut = Callable[[bytearray], tuple[int, int]]
@@ -23,7 +25,9 @@ Cut = Callable[[bytearray], tuple[int, int]]
 
 class Block(NamedTuple):
     data: bytes  # Empty if the input has paused.
-    line: int  # The number of its first line.
+    line: int = 0  # The number of its first line. Raw text has no faults, so there it is 0.
+    offset: int = 0  # In raw text, how many characters come before it.
+    marks: Sequence[Mark] = ()  # The XML tags that stood in it.
 
 
 def record_blocks(chunks: Iterable[str], cut: Cut, format: str, source: str) -> Iterator[Block]:
@@ -48,20 +52,27 @@ def record_blocks(chunks: Iterable[str], cut: Cut, format: str, source: str) -> 
         yield Block(bytes(pending), line)
 
 
-def text_blocks(chunks: Iterable[str], cut: Cut) -> Iterator[Block]:
-    """Raw text has no faults, so its lines are not counted. It needs no limit either."""
-    pending, begun = bytearray(), False
+def text_blocks(chunks: Iterable[str], cut: Cut, is_typed: bool) -> Iterator[Block]:
+    """A line that is typed ends its sentence. Otherwise a pause changes nothing."""
+    pending, offset, begun = bytearray(), 0, False
+
+    def drop(count: int) -> None:
+        nonlocal offset
+        offset += len(pending[:count].decode())
+        del pending[:count]
+
     for chunk in chunks:
         pending += chunk.encode()
         if not begun and (blank_lines := re.match(rb"\s*\n", pending)):
-            del pending[: blank_lines.end()]
+            drop(blank_lines.end())
         begun = begun or bool(chunk.strip())
         while (place := cut(pending))[0]:
-            yield Block(bytes(pending[: place[0]]), 0)
-            del pending[: place[1]]
-        if not chunk and pending.endswith(b"\n"):
-            # The writer has paused after a line, and may be waiting for its answer.
-            yield Block(bytes(pending), 0)
-            del pending[: len(pending.rstrip())]
+            yield Block(bytes(pending[: place[0]]), offset=offset)
+            drop(place[1])
+        if not chunk:
+            if is_typed and pending.endswith(b"\n"):
+                yield Block(bytes(pending), offset=offset)
+                drop(len(pending.rstrip()))
+            yield Block(b"")
     if pending:
-        yield Block(bytes(pending + b"\n"), 0)
+        yield Block(bytes(pending + b"\n"), offset=offset)

@@ -1,141 +1,125 @@
-"""Tagging files from one format into another, as a stream of blocks."""
+"""Tagging inputs into one output, as a stream of blocks and records."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from hinshi import _native
-from hinshi.corpus.names import format_of, guess_untagged_format
-from hinshi.errors import InputError
-from hinshi.files import STANDARD_STREAM, FilePath, read_text, source_name
+from hinshi.files import Advance
 from hinshi.ordered import Job, run_in_order
-from hinshi.pipeline import Pipeline
-from hinshi.streaming.blocks import Block, record_blocks, text_blocks
-from hinshi.streaming.jsonl import RecordReader, dumps
+from hinshi.streaming.blocks import Block
+from hinshi.streaming.converters import converter_for, faults_in
+from hinshi.streaming.framing import SEPARATORS, Framed, Framing, SentenceIds, table_header
+from hinshi.streaming.inputs import Input
+from hinshi.streaming.options import Notes, Reading, Writing
+from hinshi.streaming.records import batches_of
+from hinshi.streaming.sources import Source, Sources
 
-FORMATS = ("text", "tokens", "conllu", "inline", "vertical", "jsonl")
+if TYPE_CHECKING:
+    from hinshi.tagger import Tagger
 
-
-class Options(NamedTuple):
-    source_format: str | None  # None leaves it to each file.
-    target_format: str
-    tagset: str
-    encoding: str | None
-    sentence_per_line: bool
-    field: str
-    into: str
-    threads: int
+Write = Callable[[bytes], object]
+Finish = Callable[[], object]  # The rest of a job, which must be done in the input's order.
 
 
-def tag_files(
-    pipeline: Pipeline,
-    paths: Sequence[FilePath],
-    write: Callable[[bytes], object],
-    options: Options,
-    advance: Callable[[int], object] | None = None,
-) -> list[str]:
-    """Returns what the user should be told of. `advance` is given the stored bytes read."""
-    inputs = [_Input(pipeline, path, options, named=len(paths) > 1) for path in paths]
-    sentences = 0
+class Conversion:
+    """Sentences are numbered through all its outputs. If `is_named`, each says where it is from."""
 
-    def use(result: _Result) -> None:
-        nonlocal sentences
-        file, output, counts = result
-        file.counts += counts
-        if output.sentence_numbers and file.heading:
-            write(file.heading)
-            file.heading = b""
-        write(output.numbered(sentences + 1))
-        sentences += output.sentence_numbers
+    def __init__(
+        self,
+        tagger: Tagger,
+        reading: Reading,
+        writing: Writing,
+        notes: Notes,
+        all_inputs: Sequence[Input],
+        is_named: bool = False,
+        advance: Advance = None,
+    ) -> None:
+        self.tagger, self.reading, self.writing, self.notes = tagger, reading, writing, notes
+        self.is_named, self.advance = is_named, advance
+        self._sentences = 0
+        has_own_ids = any(input.format in ("conllu", "conll", None) for input in all_inputs)
+        may_clash = has_own_ids and len(all_inputs) > 1 and writing.format == "conllu"
+        self._ids = SentenceIds() if may_clash else None
 
-    run_in_order(chain.from_iterable(file.jobs(advance) for file in inputs), use, options.threads)
-    return [f"{file.source}: {note}" for file in inputs for note in file.notes()]
+    def write(self, inputs: Sequence[Input], write: Write) -> None:
+        format = self.writing.format
+        sources = Sources(inputs, self.reading, self.notes, self.advance, format == "vertical")
+        if format == "parquet":
+            from hinshi.streaming.parquet_output import write_parquet
 
+            return write_parquet(self.tagger, sources, self.writing, self.is_named, write)
+        columns: list[str] = []
+        if format in SEPARATORS:
+            columns = _other_fields(sources)
+            write(table_header(format, columns, self.is_named))
+        elif len(inputs) > 1 and format in ("text", "tokens", "inline"):
+            self.notes[
+                f"{format} has no place for the files' names; -o FOLDER/ keeps them apart"
+            ] = 0
+        jobs = (job for source in sources for job in self._jobs(source, columns, write))
+        run_in_order(jobs, _finish, self.reading.threads)
 
-_Result = tuple["_Input", _native.Output, Counter[str]]
+    def _jobs(self, source: Source, columns: list[str], write: Write) -> Iterator[Job[Finish]]:
+        framing = Framing(source.name, self.writing, self.is_named, columns, self.notes)
+        converter = converter_for(self.tagger, source, self.writing, self.reading.sentence_per_line)
+        is_first = True
+        if source.paragraphs:
+            from hinshi.streaming.markup.elements import Elements
 
+            elements = Elements()
 
-class _Input:
-    def __init__(self, pipeline: Pipeline, path: FilePath, options: Options, named: bool) -> None:
-        self.pipeline, self.path, self.options = pipeline, path, options
-        self.source = source_name(path)
-        self.heading = f"# newdoc id = {dumps(self.source)[1:-1]}\n".encode() if named else b""
-        self.counts: Counter[str] = Counter()
-        self._likelier_format: str | None = None
+        def put(output: _native.Output, block: Block | None = None) -> None:
+            nonlocal is_first
+            data = output.numbered(self._sentences + 1)
+            self._sentences += output.sentence_numbers
+            if block and source.paragraphs and (block.marks or elements.are_open):
+                data = elements.around(data, output, block.marks)
+            if block and is_first and data.strip():
+                data, is_first = framing.with_name(data), False
+            write(self._ids.unique(data, source.name) if self._ids else data)
 
-    def jobs(self, advance: Callable[[int], object] | None) -> Iterator[Job[_Result]]:
-        options = self.options
-        format, target = options.source_format, options.target_format
-        if (format or format_of(self.path)) == "parquet":
-            from hinshi.streaming.parquet import json_lines
+        def convert_block(block: Block) -> Finish:
+            with faults_in(source, block):
+                output = converter.convert(block.data, framing.prefix, block.offset)
+            return partial(put, output, block)
 
-            format, chunks = "jsonl", json_lines(self.path, options.field, advance)
+        def convert_records(records: list[Framed]) -> Finish:
+            if any(isinstance(value, str) for _, value, _ in records):
+                self.tagger.pipeline.require_segmenter()
+            return partial(put_records, *converter.convert_records(records))
+
+        def put_records(output: _native.Output, left_out: int) -> None:
+            put(output)
+            if left_out:
+                what = "records with no words, which only --to jsonl keeps"
+                self.notes[f"{source.name}: {what}"] += left_out
+
+        if framing.opening:
+            yield lambda: partial(write, framing.opening), 1
+        if source.records:
+            for batch in batches_of(source.records):
+                size = sum(record.size + 1 for record in batch)
+                yield partial(convert_records, list(map(framing.frame, batch))), size
         else:
-            chunks = read_text(self.path, options.encoding, advance)
-        head = next(chunks, "")
-        format = format or self._default_format(head)
-        if target == "parquet":  # It is made from jsonl output, whose fields must be known ahead.
-            if format == "jsonl":
-                fault = "its fields can go to --to parquet only if every input is Parquet"
-                raise InputError(self.source, None, f"{fault}; use --to jsonl")
-            target, self.heading = "jsonl", b""
-        layout = None
-        if format == "text":
-            self.pipeline.require_segmenter()
-        elif format in ("conllu", "inline", "vertical"):
-            from hinshi.corpus.layout import HEAD_CHARACTERS, layout_of
+            for block in source.blocks(converter.cut):
+                yield partial(convert_block, block), len(block.data)
+        if framing.closing:
+            yield lambda: partial(write, framing.closing), 1
 
-            while len(head) < HEAD_CHARACTERS and (chunk := next(chunks, "")):
-                head += chunk
-            layout = layout_of(format, head, self.source)
-        elif format == "jsonl":
-            self.heading = b""  # Each record is a document.
-        converter = _native.Converter(
-            self.pipeline.native,
-            _native.Format[format],
-            _native.Format[target],
-            _native.Column[options.tagset],
-            options.sentence_per_line,
-            layout,
-        )
-        if format == "text":
-            blocks = text_blocks(chain([head], chunks), converter.cut)
-        else:
-            blocks = record_blocks(chain([head], chunks), converter.cut, format, self.source)
-        convert = self._convert_records if format == "jsonl" else self._convert
-        for block in blocks:
-            yield partial(convert, converter, block), len(block.data)
 
-    def notes(self) -> Iterator[str]:
-        if format := self._likelier_format:
-            yield f"was read as raw text, but looks like {format}; if it is, pass --from {format}"
-        for what, count in self.counts.items():
-            yield f"{what}: {count:,}"
+def _finish(finish: Finish) -> None:
+    finish()
 
-    def _default_format(self, head: str) -> str:
-        named = "text" if self.path == STANDARD_STREAM else format_of(self.path)
-        guess = guess_untagged_format(head)
-        if named == "text" != guess:
-            self._likelier_format = guess
-        return named or guess
 
-    def _convert(self, converter: _native.Converter, block: Block) -> _Result:
-        try:
-            return self, converter.convert(block.data), Counter()
-        except _native.FormatError as error:
-            line, fault = error.args
-            raise InputError(self.source, block.line + line, fault) from None
-
-    def _convert_records(self, converter: _native.Converter, block: Block) -> _Result:
-        options, counts = self.options, Counter[str]()
-        reader = RecordReader(self.source, options.field, options.into, options.target_format)
-        records = reader.read(block, counts)
-        if any(isinstance(value, str) for _, value, _ in records):
-            self.pipeline.require_segmenter()
-        output, left_out = converter.convert_records(records)
-        counts["records with no words, which only --to jsonl keeps"] += left_out
-        return self, output, counts
+def _other_fields(sources: Sources) -> list[str]:
+    names: dict[str, None] = {}
+    for source, records in sources.survey():
+        if table := source.parquet:
+            names |= {name: None for name in table.schema.names if name != table.key}
+        for record in records:
+            if not record.fields.keys() - {record.key} <= names.keys():
+                names |= {name: None for name in record.fields if name != record.key}
+    return list(names)

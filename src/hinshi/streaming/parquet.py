@@ -1,169 +1,178 @@
-"""Parquet: one column is tagged, and the others go with it to the output.
-
-To and from the other formats, rows travel as the records of JSON Lines.
-"""
+"""Reading a Parquet file, or a folder of its parts, as Arrow batches or as records."""
 
 from __future__ import annotations
 
-import io
 import json
-import math
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import Any, cast
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hinshi.arrow import TOKENS, LongRowError, tag_array
 from hinshi.arrow.source import BYTES_IN_PART, holds_words, in_parts
-from hinshi.corpus.names import format_of
 from hinshi.errors import InputError
-from hinshi.files import COMPRESSED_START, STANDARD_STREAM, FilePath, read_bytes, source_name
-from hinshi.ordered import Job, run_in_order
-from hinshi.streaming.conversion import Options, tag_files
-from hinshi.streaming.parquet_writer import Write, Writer, writing_sentences
-from hinshi.tagger import Tagger
-
-Advance = Callable[[int], object] | None
+from hinshi.file_types import PARQUET_START
+from hinshi.files import Advance
+from hinshi.streaming.inputs import Input
+from hinshi.streaming.options import Notes
+from hinshi.streaming.parquet_times import int96_unit, with_nanoseconds_as_text
+from hinshi.streaming.records import Record, Records, find_field, missing_field
 
 MOST_ROWS_IN_BATCH = 1 << 12
-# Readers trust these over the file's own schema, and would not see the new column.
-STALE_METADATA = (b"org.apache.spark.sql.parquet.row.metadata", b"parquet.avro.schema")
 
 
-def tag_to_parquet(
-    tagger: Tagger, paths: Sequence[FilePath], write: Write, options: Options, advance: Advance
-) -> list[str]:
-    """As `tag_files`, for Parquet output."""
-    if all((options.source_format or format_of(path)) == "parquet" for path in paths):
-        _tag_tables(tagger, paths, write, options, advance)
-        return []
-    with writing_sentences(write) as write_lines:
-        return tag_files(tagger.pipeline, paths, write_lines, options, advance)
+class ParquetTable:
+    """`schema` has the partitions of a folder as columns, and so has a named pandas index."""
 
-
-def _tag_tables(
-    tagger: Tagger, paths: Sequence[FilePath], write: Write, options: Options, advance: Advance
-) -> None:
-    writer: Writer | None = None
-
-    def tag(table: _Table, batch: pa.RecordBatch, rows_before: int) -> pa.Table:
-        column, one_line = batch[options.field], options.sentence_per_line
+    def __init__(
+        self,
+        input: Input,
+        chunks: Iterable[bytes | None],
+        field: str,
+        notes: Notes,
+        advance: Advance,
+    ) -> None:
+        self.name, self._advance = input.name, advance
+        self.compression, self.has_int96 = "SNAPPY", False
+        self._paths, self._folder = list(input.files), None
+        if not input.parts and not (self._paths and _is_plain(self._paths[0])):
+            self._folder = TemporaryDirectory()  # Parquet is read from its end, unlike a stream.
+            self._paths = [Path(self._folder.name, "table")]
+            with self._paths[0].open("wb") as copy:
+                copy.writelines(filter(None, chunks))
+            self._advance = None
+        with self._faults():
+            self._unit = int96_unit(self._paths, self.name, notes)
+            self._partitions, partition_schema = _partitions(input)
+            schemas = []
+            for path in self._paths:
+                with self._opened(path) as file:
+                    schemas.append(file.schema_arrow)
+                    self._learn_storage(file)
+            if len(set(names := schemas[0].names)) < len(names):
+                raise self.error(f"two columns are called {max(names, key=names.count)!r}")
+            self.schema = pa.unify_schemas(schemas, promote_options="permissive")
+        for column in partition_schema:
+            if column.name not in self.schema.names:
+                self.schema = self.schema.append(column)
+        self.schema = _with_range_index(self.schema)
+        if (key := find_field(self.schema.names, field)) is None:
+            raise self.error(missing_field("column", field, self.schema.names))
+        self.key = key
         try:
-            tokens = tag_array(column, tagger, full=True, sentence_per_line=one_line)
-        except LongRowError as error:
-            raise table.error(f"row {rows_before + error.row + 1} is {error.fault}") from None
-        return pa.Table.from_batches([batch]).append_column(options.into, tokens)
-
-    def jobs() -> Iterator[Job[pa.Table]]:
-        nonlocal writer
-        for path in paths:
-            with _opened(path, options.field) as table:
-                schema = table.schema_with(options.into)
-                writer = writer or Writer(schema, write, table.has_old_timestamps())
-                if schema != writer.schema:
-                    raise table.error(f"its columns differ from those of {source_name(paths[0])}")
-                rows = 0
-                for batch in table.batches(advance):
-                    yield partial(tag, table, batch, rows), 1 + batch.nbytes
-                    rows += len(batch)
-
-    run_in_order(jobs(), lambda table: cast(Writer, writer).add(table), options.threads)
-    cast(Writer, writer).finish()
-
-
-def json_lines(path: FilePath, field: str, advance: Advance) -> Iterator[str]:
-    """A line for each row. Values that JSON lacks, such as dates, become strings."""
-    encode = json.JSONEncoder(ensure_ascii=False, default=_as_string).encode
-    with _opened(path, field) as table:
-        for batch in table.batches(advance):
-            try:
-                lines = [f"{encode(_finite(row))}\n" for row in batch.to_pylist()]
-            except (ValueError, OverflowError) as error:
-                raise table.error(f"a value can only be kept by --to parquet: {error}") from None
-            yield "".join(lines)
-
-
-def _as_string(value: object) -> str:
-    return value.hex() if isinstance(value, bytes) else str(value)
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity."""
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_finite, value))
-    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
-
-
-class _Table:
-    def __init__(self, file: pq.ParquetFile, source: str, size: int, field: str) -> None:
-        self.file, self.source, self.size = file, source, size
-        names = file.schema_arrow.names
-        if field not in names:
-            found = ", ".join(map(repr, names))[:200] or "none"
-            raise self.error(
-                f"no column is called {field!r}; choose one with --field (found: {found})"
-            )
-        if len(set(names)) < len(names):
-            raise self.error(f"two columns are called {max(names, key=names.count)!r}")
-        try:
-            holds_words(file.schema_arrow.field(field).type)
+            holds_words(self.schema.field(key).type)
         except TypeError as error:
-            raise self.error(f"{field!r} cannot be tagged: {error}") from None
+            raise self.error(f"{key!r} cannot be tagged: {error}") from None
+
+    def close(self) -> None:
+        if self._folder:
+            self._folder.cleanup()
 
     def error(self, fault: str) -> InputError:
-        return InputError(self.source, None, fault)
+        return InputError(self.name, None, fault)
 
-    def schema_with(self, name: str) -> pa.Schema:
-        schema = self.file.schema_arrow
-        if name in schema.names:
-            raise self.error(f"the column {name!r} is taken; name another with --into")
-        kept = {k: v for k, v in (schema.metadata or {}).items() if k not in STALE_METADATA}
-        return schema.append(pa.field(name, TOKENS)).with_metadata(kept)
+    def batches(self) -> Iterator[pa.RecordBatch]:
+        for path in self._paths:
+            with self._faults(), self._opened(path) as file:
+                rows_before, size = 0, path.stat().st_size
+                absent = self._partitions.get(path, {}) | _range_index(file.schema_arrow)
+                for batch in _batches(file):
+                    yield self._completed(batch, absent, rows_before)
+                    rows_before += len(batch)
+                    if self._advance:
+                        self._advance(size * len(batch) // file.metadata.num_rows)
 
-    def has_old_timestamps(self) -> bool:
-        """Spark and Hive write them as INT96, and read any other kind as another type."""
-        columns = list(self.file.schema)
+    def records(self) -> Records:
+        """A record's line is the number of its row."""
+        line = 0
+        for batch in self.batches():
+            try:
+                rows = with_nanoseconds_as_text(batch).to_pylist()
+            except (ValueError, OverflowError, pa.ArrowException) as error:
+                raise self.error(f"a value can only be kept by --to parquet: {error}") from None
+            size = batch.nbytes // len(batch)
+            for row in rows:
+                line += 1
+                yield Record(row, self.key, line, size)
+
+    def _opened(self, path: Path) -> pq.ParquetFile:
+        buffering = {"buffer_size": BYTES_IN_PART, "pre_buffer": False}
+        return pq.ParquetFile(path, coerce_int96_timestamp_unit=self._unit, **buffering)
+
+    def _learn_storage(self, file: pq.ParquetFile) -> None:
+        # Spark and Hive write timestamps as INT96, and read any other kind as another type.
+        columns = list(file.schema)
         has_new = any(column.logical_type.type == "TIMESTAMP" for column in columns)
-        return not has_new and any(column.physical_type == "INT96" for column in columns)
+        self.has_int96 = not has_new and any(each.physical_type == "INT96" for each in columns)
+        if file.metadata.num_row_groups and columns:
+            self.compression = file.metadata.row_group(0).column(0).compression
 
-    def batches(self, advance: Advance) -> Iterator[pa.RecordBatch]:
-        metadata = self.file.metadata
-        for index in range(metadata.num_row_groups):
-            group = metadata.row_group(index)
-            fitting = 1 + group.num_rows * BYTES_IN_PART // (1 + group.total_byte_size)
-            rows = min(fitting, MOST_ROWS_IN_BATCH)
-            for batch in self.file.iter_batches(rows, [index], use_threads=False):
-                yield from in_parts(batch)
-                if advance:
-                    advance(self.size * len(batch) // metadata.num_rows)
+    def _completed(self, batch: pa.RecordBatch, absent: dict[str, Any], first: int) -> Any:
+        """With the columns that the file does not store. `first` is the number of its first row."""
+        columns, stored = [], set(batch.schema.names)
+        for field in self.schema:
+            if field.name in stored:
+                columns.append(batch[field.name])
+            elif isinstance(value := absent.get(field.name), range):
+                columns.append(pa.array(value[first : first + len(batch)]))
+            else:
+                columns.append(pa.repeat(pa.scalar(value, field.type), len(batch)))
+        return pa.RecordBatch.from_arrays(columns, schema=self.schema)
 
-
-@contextmanager
-def _opened(path: FilePath, field: str) -> Iterator[_Table]:
-    source = source_name(path)
-    with ExitStack() as stack:
-        raw: Any = sys.stdin.buffer
-        if path != STANDARD_STREAM:
-            raw = stack.enter_context(Path(path).open("rb"))
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
         try:
-            if path == STANDARD_STREAM or not raw.seekable() or COMPRESSED_START.match(raw.peek()):
-                # Parquet is read from its end.
-                raw = stack.enter_context(TemporaryFile())
-                raw.writelines(filter(None, read_bytes(path)))
-            size = raw.seek(0, io.SEEK_END)
-            # In nanoseconds, the default, a date such as 9999-12-31 would overflow in silence.
-            file = pq.ParquetFile(
-                raw, buffer_size=BYTES_IN_PART, pre_buffer=False, coerce_int96_timestamp_unit="us"
-            )
-            yield _Table(file, source, size, field)
+            yield
         except (pa.ArrowException, OSError, EOFError) as error:
             fault = " ".join(str(error).split())
-            raise InputError(source, None, f"cannot be read as Parquet: {fault}") from None
+            raise self.error(f"cannot be read as Parquet: {fault}") from None
+
+
+def _is_plain(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == PARQUET_START[:4]
+
+
+def _batches(file: pq.ParquetFile) -> Iterator[pa.RecordBatch]:
+    for index in range(file.metadata.num_row_groups):
+        group = file.metadata.row_group(index)
+        fitting = 1 + group.num_rows * BYTES_IN_PART // (1 + group.total_byte_size)
+        for batch in file.iter_batches(
+            min(fitting, MOST_ROWS_IN_BATCH), [index], use_threads=False
+        ):
+            yield from in_parts(batch)
+
+
+def _partitions(input: Input) -> tuple[dict[Path, dict[str, Any]], Iterable[pa.Field]]:
+    """The values that folders such as year=2024 give to each part, and their columns."""
+    if all(part.parent == Path(input.path) for part in input.parts):
+        return {}, ()
+    import pyarrow.dataset as ds
+
+    parts = list(map(str, input.parts))
+    dataset = ds.dataset(parts, partitioning="hive", partition_base_dir=str(input.path))
+    expressions = (fragment.partition_expression for fragment in dataset.get_fragments())
+    values = dict(zip(input.parts, map(ds.get_partition_keys, expressions), strict=True))
+    return values, dataset.partitioning.schema
+
+
+def _range_index(schema: pa.Schema) -> dict[str, range]:
+    """pandas keeps an index of evenly spaced numbers only in the metadata. This is a named one."""
+    return {
+        index["name"]: range(index["start"], index["stop"], index["step"])
+        for index in (schema.pandas_metadata or {}).get("index_columns", ())
+        if isinstance(index, dict) and isinstance(index["name"], str)
+    }
+
+
+def _with_range_index(schema: pa.Schema) -> pa.Schema:
+    for name in _range_index(schema).keys() - set(schema.names):
+        pandas = schema.pandas_metadata | {"index_columns": [name]}
+        kinds = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
+        pandas["columns"].append({"name": name, "field_name": name, **kinds})
+        metadata = schema.metadata | {b"pandas": json.dumps(pandas)}
+        schema = schema.append(pa.field(name, pa.int64())).with_metadata(metadata)
+    return schema

@@ -1,0 +1,113 @@
+"""Telling an input's format from its name or its first paragraph."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from hinshi.file_types import (
+    PARQUET_START,
+    TYPE_OF_EXTENSION,
+    extension_of,
+    format_of,
+    refusal,
+    refuse_binary,
+)
+from hinshi.files import STANDARD_STREAM, FilePath, codec_of, source_name
+from hinshi.streaming.options import RECORD_FORMATS, Reading
+
+Chunks = Iterator[bytes | None]
+
+HEAD_BYTES = 1 << 14
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# The first pattern that a file begins with wins. An extension stands for a type that is refused.
+PATTERNS = {
+    ".rtf": r"\{\\rtf\d",
+    ".srt": r"WEBVTT\b|\[Script Info]\n|(\d+ *\n)?\d+:\d\d:\d\d[,.]\d+ *-->",
+    ".tex": r"(%.*\n)*\\documentclass\b",
+    ".ps": r"%!PS",
+    "conllu": r"# *global\.columns *=|(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}(\n|\Z)",
+    "vertical": r"-DOCSTART-\s|(<.*>\n)*<s( .*)?>\n[^\s<]+(\t.*)?\n[^\s]+(\t.*)?\n"
+    r"|(<.*>\n)*([^\s]+\t[A-Z$.,:]+\d?(\t.*)?\n){3}",
+    "html": r"(?is)(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype\s+html|html|head|body|meta)[\s>]"
+    r"|<(p|div|h[1-6]|ul|table|article|section)(\s[^<>]*)?>.*</",
+    "xml": r"""(?s)<\?xml\s|<!DOCTYPE\s|<([\w:]+)(\s+[\w:]+=["']|>\s*<\w|>.*</\1>)""",
+    "json": r"""\[\s*\{\s*"[^"\n]*"\s*:|\{\s*\n\s*"[^"\n]*"\s*:""",
+    "inline": r"(\S+[/_][A-Z$.,:]{1,6} +){2,}\S+[/_][A-Z$.,:]{1,6} *(\n|\Z)",
+}
+
+
+def detect_format(path: FilePath, chunks: Chunks, reading: Reading) -> tuple[str, Chunks]:
+    """The format, and all of `chunks`. Raises `FileTypeError` for a file that is not to be read."""
+    source, named = source_name(path), format_of(path)
+    if reading.format:
+        return reading.format, chunks
+    if path == STANDARD_STREAM and sys.stdin.isatty():
+        return "json" if reading.field else "text", chunks
+    # A program that sends a line may be waiting for its answer.
+    by_line = (reading.sentence_per_line or reading.field) and not Path(path).is_file()
+    start, chunks = peek(chunks, rb"\S.*\n" if by_line else rb"\S[ \t\r]*\n[ \t\r]*\n")
+    if start.startswith(PARQUET_START) or named == "parquet":
+        return "parquet", chunks
+    if named == "excel" and start.startswith(WORKBOOK_STARTS):
+        return named, chunks
+    if file_type := TYPE_OF_EXTENSION.get(extension_of(path)):
+        raise refusal(source, file_type)
+    codec = codec_of(start, reading.encoding)
+    refuse_binary(source, start, codec)
+    head = re.sub(r"\r\n?", "\n", start.decode(codec, "ignore")).lstrip()
+    guess = guess_format(head, reading.field or "text")
+    if guess in TYPE_OF_EXTENSION:
+        raise refusal(source, TYPE_OF_EXTENSION[guess])
+    if named == "xml" and (guess == "vertical" or (guess == "html" and "<html" in head)):
+        return guess, chunks
+    if named == "excel":  # Many a program exports HTML or TSV under that name.
+        return guess or "csv", chunks
+    if named not in (None, "text"):
+        return named, chunks
+    if reading.field and guess not in RECORD_FORMATS:
+        return "json" if head[:1] in "{[" else "csv", chunks
+    return guess or "text", chunks
+
+
+def peek(chunks: Chunks, end: bytes | None = None) -> tuple[bytes, Chunks]:
+    """The bytes up to `end` or `HEAD_BYTES`, however they arrive, and all of `chunks`."""
+    taken, start, found = [], b"", None
+    for chunk in chunks:
+        taken.append(chunk)
+        start = (start + (chunk or b""))[:HEAD_BYTES]
+        if (found := end and re.search(end, start)) or len(start) == HEAD_BYTES:
+            break
+    return start[: found.end()] if found else start, chain(taken, chunks)
+
+
+def guess_format(head: str, field: str) -> str | None:
+    """A key of `PATTERNS`, "jsonl" or "csv", if the text begins as no prose does."""
+    lines = head.split("\n", 2)
+    if _is_json_object(lines[0], is_cut=len(lines) == 1 and len(head) > HEAD_BYTES // 8):
+        return "jsonl"
+    for format, pattern in PATTERNS.items():
+        if re.match(pattern, head):
+            return format
+    for separator in ",;\t|":
+        names = [cell.strip('"') for cell in lines[0].split(separator)]
+        if len(names) > 1 and all(re.fullmatch(r"([^\W\d][\w#. ]{0,30})?", n) for n in names):
+            # A header has the field, or else names of one word over a row that fits them.
+            is_terse = names[-1] and " " not in lines[0] and len(lines) > 2
+            fits = is_terse and lines[1].count(separator) >= len(names) - 1
+            if fits or field.casefold() in map(str.casefold, names):
+                return "csv"
+    return None
+
+
+def _is_json_object(line: str, is_cut: bool) -> bool:
+    if not re.match(r'\{\s*"[^"]*"\s*:', line):
+        return False
+    try:
+        return is_cut or bool(json.loads(line))
+    except (ValueError, RecursionError):
+        return line.rstrip().endswith("}")

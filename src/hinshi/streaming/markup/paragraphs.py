@@ -1,0 +1,86 @@
+"""Gathering a document's running text, as its parser reports it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hinshi.errors import InputError
+from hinshi.streaming.blocks import LONGEST_RECORD, Block
+
+DEEPEST = 10_000  # elements inside one another
+# The segmenter joins a word that is hyphenated across a line break, so that break is kept.
+LINE_BREAK = re.compile(r"\n\s*")
+PLAIN_LINE_BREAK = re.compile(r"\n(?<![-\u00ad\u2010]\n)")
+
+
+class Mark(NamedTuple):
+    """An XML tag, and the number of bytes of text before it."""
+
+    offset: int
+    name: str
+    line: bytes
+    step: int  # 1 opens an element, -1 closes one, and 0 is an empty one.
+
+
+class Paragraphs:
+    def __init__(self, source: str, keeps_lines: bool) -> None:
+        self.source, self._keeps_lines = source, keeps_lines
+        self.pieces: list[str | Mark] = []  # Of the paragraph that has not ended.
+        self.after: list[str | Mark] = []  # Footnotes, which wait for its end.
+        self.last = ""  # Its last character.
+        self._length = 0
+        self._ended: list[str | Mark] = []
+        self._offset = 0
+
+    def add(self, text: str) -> None:
+        """Line breaks in markup are only there for its author's eye, and become spaces."""
+        if "\n" in text and not self._keeps_lines:
+            text = PLAIN_LINE_BREAK.sub(" ", LINE_BREAK.sub("\n", text))
+        self.add_as_it_is(text)
+
+    def add_as_it_is(self, text: str) -> None:
+        if not self.last or self.last in " \n":
+            text = text.lstrip(" \t")
+        if text:
+            self.pieces.append(text)
+            self.last = text[-1]
+            self.count(len(text))
+
+    def count(self, characters: int) -> None:
+        self._length += characters
+        if self._length > LONGEST_RECORD:
+            fault = f"a paragraph is longer than the limit of {LONGEST_RECORD:,} characters"
+            raise InputError(self.source, None, fault)
+
+    def end(self) -> None:
+        if self.pieces:
+            self._ended += [*self.pieces, *["\n\n"] * bool(self.last), *self.after]
+            self.pieces, self.after, self.last, self._length = [], [], "", 0
+
+    def aside(self) -> Paragraphs:
+        """For a footnote. What it gathers is to be added to `after`."""
+        return Paragraphs(self.source, self._keeps_lines)
+
+    def take(self) -> list[str | Mark]:
+        """Removes the paragraphs that have ended."""
+        ended, self._ended = self._ended, []
+        return ended
+
+    def blocks(self) -> Iterator[Block]:
+        """What `take` gives, as a block. A blank line in front says that it begins a paragraph."""
+        data, marks = bytearray(b"\n\n" * bool(self._offset)), []
+        first = self._offset - len(data)
+        for piece in self.take():
+            if isinstance(piece, str):
+                data += piece.encode()
+                self._offset += len(piece)
+            else:
+                marks.append(Mark(len(data), piece.name, piece.line, piece.step))
+        if marks or data.strip():
+            yield Block(bytes(data) or b"\n", offset=first, marks=marks)
+
+    def too_deep(self, line: int | None) -> InputError:
+        fault = f"elements are nested deeper than the limit of {DEEPEST:,}"
+        return InputError(self.source, line, fault)

@@ -1,0 +1,98 @@
+"""The tagged sentences of any input, as lists of `Token`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from hinshi.files import FilePath, lines_of
+from hinshi.streaming.converters import converter_for, faults_in
+from hinshi.streaming.inputs import list_inputs
+from hinshi.streaming.options import Notes, Reading, Writing
+from hinshi.streaming.records import batches_of
+from hinshi.streaming.sources import Source, Sources
+from hinshi.tokens import Token
+
+if TYPE_CHECKING:
+    from hinshi.corpus import Sentence
+    from hinshi.tagger import Tagger
+
+SENTENCES_IN_BATCH = 500
+
+
+class Batch(NamedTuple):
+    source: str
+    sentences: list[list[Token]]
+    has_own_tags: bool = False  # Whether the tags are the file's, not the model's.
+
+
+def tagged_sentences(
+    tagger: Tagger,
+    paths: Iterable[FilePath],
+    reading: Reading,
+    notes: Notes,
+    keep_tags: bool = False,
+) -> Iterator[Batch]:
+    """With `keep_tags`, a CoNLL-U, vertical or inline file that has tags gives its own."""
+    for source in Sources(list_inputs(paths, reading, notes), reading, notes):
+        if keep_tags and source.format in ("conllu", "vertical", "inline") and _has_tags(source):
+            sentences = map(_tokens_of, _read_tags(source, source.text))
+            while some := list(islice(sentences, SENTENCES_IN_BATCH)):
+                yield Batch(source.name, some, has_own_tags=True)
+        else:
+            for some in _tagged(tagger, source, reading.sentence_per_line):
+                if some := list(filter(None, some)):
+                    yield Batch(source.name, some)
+
+
+def _tagged(tagger: Tagger, source: Source, by_line: bool) -> Iterator[list[list[Token]]]:
+    if source.records:
+        for batch in batches_of(source.records):
+            sentences = []
+            for value in (record.value(source.name) for record in batch):
+                if isinstance(value, str):
+                    sentences += tagger.tag_text(value, by_line)
+                elif value:
+                    sentences.append(tagger.pipeline.tag_words(value))
+            yield sentences
+        return
+    converter = converter_for(tagger, source, Writing("jsonl", tagger.tagsets[0]), by_line)
+    for block in source.blocks(converter.cut):
+        with faults_in(source, block):
+            sentences = tagger.pipeline.tag_block(converter, block.data)
+        yield sentences
+
+
+def _has_tags(source: Source) -> bool:
+    """Judged by the first sentences. The text that they take is put back."""
+    taken: list[str] = []
+    rest = source.text
+
+    def recorded() -> Iterator[str]:
+        for chunk in rest:
+            taken.append(chunk)
+            yield chunk
+
+    first = islice(_read_tags(source, recorded()), SENTENCES_IN_BATCH)
+    has_tags = any(any(sentence.upos) or any(sentence.xpos) for sentence in first)
+    source.text = chain(taken, rest)
+    return has_tags
+
+
+def _read_tags(source: Source, text: Iterator[str]) -> Iterable[Sentence]:
+    from hinshi.corpus.tagged import READERS
+
+    return READERS[source.format](lines_of(text, source.name), source.name)
+
+
+def _tokens_of(sentence: Sentence) -> list[Token]:
+    """Offsets are into the words, joined by a space wherever the file does not deny one."""
+    tokens, start, absent = [], 0, [None] * len(sentence.forms)
+    columns = sentence.upos, sentence.xpos, sentence.lemmas or absent, sentence.feats or absent
+    spaces = sentence.space_after or [True] * len(absent)
+    for form, upos, xpos, lemma, feats, space in zip(sentence.forms, *columns, spaces, strict=True):
+        end = start + len(form)
+        tokens.append(Token(form, upos, xpos, lemma, 1.0, start, end, feats))
+        start = end + space
+    return tokens

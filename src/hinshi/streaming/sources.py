@@ -1,0 +1,144 @@
+"""Opening an input, whatever its format, as blocks of text or words, or as records."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
+
+from hinshi.files import STANDARD_STREAM, Advance, decode, lines_of, read_bytes
+from hinshi.streaming.blocks import Block, Cut, record_blocks, text_blocks
+from hinshi.streaming.detection import detect_format
+from hinshi.streaming.inputs import Input
+from hinshi.streaming.options import MARKUP_FORMATS, RECORD_FORMATS, Notes, Reading
+
+if TYPE_CHECKING:
+    from hinshi.streaming.parquet import ParquetTable
+    from hinshi.streaming.records import Record, Records
+
+RECORDS_TO_SURVEY = 1000  # Of a pipe. A file is surveyed whole.
+
+
+@dataclass
+class Source:
+    """An open input. It has `records`, or else `blocks`."""
+
+    name: str
+    format: str  # As the native converter knows it: markup is "text", and records are "jsonl".
+    text: Iterator[str]
+    layout: Any = None
+    is_typed: bool = False
+    paragraphs: Iterator[Block] | None = None
+    records: Records | None = None
+    parquet: ParquetTable | None = None
+
+    def blocks(self, cut: Cut) -> Iterator[Block]:
+        if self.paragraphs:
+            return self.paragraphs
+        if self.format == "text":
+            return text_blocks(self.text, cut, self.is_typed)
+        return record_blocks(self.text, cut, self.format, self.name)
+
+
+class Sources:
+    """Some inputs, opened one at a time. `keeps_elements` asks for the tags of XML as marks."""
+
+    def __init__(
+        self,
+        inputs: Sequence[Input],
+        reading: Reading,
+        notes: Notes,
+        advance: Advance = None,
+        keeps_elements: bool = False,
+    ) -> None:
+        self.inputs, self.reading, self.notes = inputs, reading, notes
+        self._advance, self._keeps_elements = advance, keeps_elements
+        self._surveyed_pipes: dict[int, Source] = {}
+
+    def __iter__(self) -> Iterator[Source]:
+        for index, input in enumerate(self.inputs):
+            with ExitStack() as stack:
+                source = self._surveyed_pipes.get(index)
+                source = source or self._open(input, self.notes, self._advance)
+                if source.parquet:
+                    stack.callback(source.parquet.close)
+                yield source
+
+    def survey(self) -> Iterator[tuple[Source, Iterator[Record]]]:
+        """Each input with enough records to show its fields, which a table must name ahead."""
+        for index, input in enumerate(self.inputs):
+            if input.format is None:
+                source = self._surveyed_pipes[index] = self._open(input, self.notes, self._advance)
+                records = None if source.parquet else source.records
+                first = list(islice(filter(None, records or ()), RECORDS_TO_SURVEY))
+                source.records = chain(first, records) if records else source.records
+                yield source, iter(first)
+            elif input.format in RECORD_FORMATS:
+                source = self._open(input, Notes(), None)
+                count = {"csv": 1, "tsv": 1, "parquet": 0}.get(input.format)
+                yield source, islice(filter(None, source.records or ()), count)
+                if source.parquet:
+                    source.parquet.close()
+            else:
+                yield Source(input.name, "text", iter(())), iter(())
+
+    def _open(self, input: Input, notes: Notes, advance: Advance) -> Source:
+        name, format, reading = input.name, input.format, self.reading
+        chunks = read_bytes(input.path, advance)
+        if format is None:
+            format, chunks = detect_format(input.path, chunks, reading)
+        text, field = decode(chunks, name, reading.encoding), reading.field or "text"
+        if format in MARKUP_FORMATS:
+            from hinshi.streaming.markup import markup_blocks
+
+            blocks = markup_blocks(format, chunks, name, reading, self._keeps_elements)
+            return Source(name, "text", text, paragraphs=blocks)
+        if format == "parquet":
+            from hinshi.streaming.parquet import ParquetTable
+
+            table = ParquetTable(input, chunks, field, notes, advance)
+            return Source(name, "jsonl", text, records=table.records(), parquet=table)
+        if format in ("json", "jsonl"):
+            from hinshi.streaming.json_records import json_records
+
+            return Source(name, "jsonl", text, records=json_records(text, name, field, notes))
+        if format in RECORD_FORMATS:
+            from hinshi.streaming.records import find_field, sheet_records
+            from hinshi.tables.delimited import read_delimited
+
+            def is_header(row: list[str]) -> bool:
+                return find_field(row, field) is not None
+
+            if format == "excel":
+                from hinshi.tables.workbook import read_workbook
+
+                sheets = read_workbook(chunks, name, is_header)
+            else:
+                sheets = iter([read_delimited(lines_of(text, name), name, is_header)])
+            return Source(name, "jsonl", text, records=sheet_records(sheets, name, field, notes))
+        is_typed = input.path == STANDARD_STREAM and sys.stdin.isatty()
+        if format in ("text", "tokens"):
+            return Source(name, format, text, is_typed=is_typed)
+        return _tagged_source(
+            name, format, text, is_typed or (reading.sentence_per_line and not input.format)
+        )
+
+
+def _tagged_source(name: str, format: str, text: Iterator[str], by_line: bool) -> Source:
+    """The file's layout is judged by a fixed stretch of it, however its bytes arrive."""
+    from hinshi.corpus.layout import HEAD_CHARACTERS, conll_format, layout_of
+
+    end = r"\S[ \t]*\n[ \t]*\n" if format == "conllu" else r"\S.*\n" if by_line else None
+    taken, head, found = [], "", None
+    for chunk in text:
+        taken.append(chunk)
+        head = (head + chunk)[:HEAD_CHARACTERS]
+        if (found := end and re.search(end, head)) or len(head) == HEAD_CHARACTERS:
+            break
+    head = head[: found.end()] if found else head
+    format = conll_format(head) if format == "conll" else format
+    return Source(name, format, chain(taken, text), layout_of(format, head, name))

@@ -1,0 +1,89 @@
+"""`hinshi tag` with several inputs, and with outputs that are there already."""
+
+import csv
+import io
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from hinshi.streaming.options import TARGET_FORMATS
+
+pytest_plugins = ["tag_fixtures"]
+
+TREE = "# sent_id = 1\n1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\n\n"
+
+
+@pytest.fixture
+def corpus(save):
+    save("corpus/a.txt", "One")
+    save("corpus/a.html", "<p>Two")
+    save("corpus/deep/b.csv", "id,text\n7,Three\n")
+    save("corpus/deep/scan.pdf", "%PDF-1.4")
+    save("corpus/.DS_Store", b"\0\0\0\1")
+
+
+def test_a_folder_is_mirrored(tag, corpus):
+    for _ in range(2):  # The first run's output is no input to the second.
+        status, _, err = tag("corpus", "-o", "corpus/tagged/")
+    assert (status, err.count("\n")) == (0, 1)
+    assert "scan.pdf: left out: this is PDF" in err
+    outputs = sorted(path for path in Path("corpus/tagged").rglob("*") if path.is_file())
+    names = [path.relative_to("corpus/tagged").as_posix() for path in outputs]
+    assert names == ["a.html.conllu", "a.txt.conllu", "deep/b.conllu"]
+    found = re.findall("sent_id = (.*)\n# text = (.*)", "".join(map(Path.read_text, outputs)))
+    assert found == [("1", "Two"), ("2", "One"), ("3", "Three")]
+
+
+def test_every_record_says_its_file(tag, corpus):
+    names = [str(Path("corpus", name)) for name in ("a.html", "a.txt", "deep/b.csv")]
+    assert re.findall('<text id="(.*)">', tag("corpus", "--to", "vertical")[1]) == names
+    lines = tag("corpus", "--to", "jsonl")[1].splitlines()
+    assert [json.loads(line)["file"] for line in lines] == names
+    rows = csv.DictReader(io.StringIO(tag("corpus", "--to", "csv")[1]))
+    assert [(row["file"], row["id"]) for row in rows] == [*zip(names, ["", "", "7"], strict=True)]
+    assert re.findall(r'(?:newdoc id = |"file": ")([^"\n]*)', tag("corpus")[1]) == names
+    assert "inline has no place for the files' names" in tag("corpus", "--to", "inline")[2]
+
+
+def test_the_ids_that_files_bring_are_made_unique(tag, save):
+    out = tag(save("a.conllu", TREE), save("b.conllu", TREE), save("c.txt", "Go"))[1]
+    assert re.findall("sent_id = (.*)", out) == ["1", "b.conllu:1", "c.txt:1"]
+    assert re.findall("newdoc id = (.*)", out) == ["a.conllu", "b.conllu", "c.txt"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "My only copy. Keep it safe.\n"),
+        ("a.tokens", "My only copy .\n"),
+        ("a.csv", "id,text\n1,Mine\n"),
+        ("a.jsonl", '{"text": "Mine", "id": null}\n'),
+        ("a.vert", "<s>\nMine\n</s>\n"),
+        ("a.conllu", "1\tMine" + "\t_" * 8 + "\n"),
+        ("a.conllu", TREE),
+    ],
+)
+def test_a_file_that_is_no_output_is_not_replaced(tag, save, name, content):
+    status, _, err = tag("-o", save(name, content), save("b.txt", "Hi"), "--to", "conllu")
+    assert (status, Path(name).read_text()) == (1, content)
+    assert "pass --force" in err
+    assert tag("-o", name, "b.txt", "--force")[0] == 0
+
+
+@pytest.mark.parametrize("format", TARGET_FORMATS)
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.txt", "# Cats don't nap."), ("a.csv", "id,text\n1,\n2,Hi\n"), ("a.conllu", TREE)],
+)
+def test_an_earlier_output_is_replaced(tag, save, format, name, content):
+    arguments = save(name, content), "--to", format, "-o", "out"
+    assert tag(*arguments)[0] == tag(*arguments)[0] == 0
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.pdf", "out.html", "out.XML.gz"])
+def test_a_format_that_is_not_written_is_refused(tag, name):
+    status, _, err = tag("-o", name, stdin="Hi")
+    assert (status, list(Path().iterdir())) == (1, [])
+    assert "hinshi does not write" in err

@@ -1,0 +1,202 @@
+"""`hinshi tag` with CSV, TSV, Excel and JSON."""
+
+import csv
+import io
+import json
+import zipfile
+from datetime import date
+
+import openpyxl
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hinshi.tables import guarded, read_sheets, unguarded
+
+pytest_plugins = ["tag_fixtures"]
+
+PLAIN = 'id,text\n1,"Cats nap, they say"\n2,"She said ""no"""\n3,"two\nlines"\n'
+TEXTS = ["Cats nap, they say", 'She said "no"', "two\nlines"]
+RECORDS = [{"id": str(number), "text": text} for number, text in enumerate(TEXTS, 1)]
+
+
+@pytest.fixture
+def records(tag, save):
+    def records(name, content, *arguments):
+        status, out, err = tag(save(name, content), "--to", "jsonl", *arguments)
+        assert status == 0, err
+        found = [json.loads(line, parse_constant=pytest.fail) for line in out.splitlines()]
+        assert all(record.pop("tokens") != [] for record in found)
+        return found
+
+    return records
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def separated(separator):
+    return PLAIN.replace(',"', f'{separator}"').replace("id,", f"id{separator}")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", PLAIN),
+        ("A.CSV", PLAIN.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("a.csv", separated(";")),
+        ("a.csv", "sep=;\n" + separated(";")),
+        ("a.csv", separated(", ")),
+        ("a.tsv", separated("\t")),
+        ("unicode.txt", separated("\t").encode("utf-16")),
+        ("a.xls", separated("\t")),
+        ("a.csv", "Posts, May 2024\n" + PLAIN),
+        ("a.csv", "Text\nExported,today\n\n" + PLAIN),
+        ("a.csv", PLAIN.replace('"\n', '"\n,\n\n')),
+        ("a.csv", PLAIN.replace('"\n', '",,\n').replace("text", "text,,")),
+        ("a.csv", PLAIN.replace("\n2", "\nid,text\n2")),
+        ("a.csv", PLAIN.replace('""no""', r"\"no\"")),
+        ("a.json", json.dumps(RECORDS)),
+        ("a.json", json.dumps(RECORDS, indent=2)),
+        ("a.json", json.dumps({"data": RECORDS})),
+        ("a.jsonl", "".join(json.dumps(record, indent=1) for record in RECORDS)),
+        ("a.xlsx", workbook(one=[["Posts"], [], ["id", "text"], *enumerate(TEXTS, 1)])),
+    ],
+    ids=lambda value: value if len(value) < 12 else "",
+)
+def test_a_table_is_the_same_however_it_was_saved(records, name, content):
+    assert records(name, content) == RECORDS
+
+
+@given(
+    st.lists(st.lists(st.text('a ,;\t"\n\\'), min_size=3, max_size=3), max_size=4),
+    st.sampled_from(",;"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_what_csv_writes_is_read_back(tmp_path_factory, rows, separator, quoting):
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    with path.open("w", newline="") as file:
+        csv.writer(file, delimiter=separator, quoting=quoting).writerows(
+            [["x", "text", "y"], *rows]
+        )
+    [found] = [[cells for _, cells in s.rows] for s in read_sheets(path, lambda row: "text" in row)]
+    assert found == rows
+
+
+def test_quotation_marks_in_a_table_without_quoting_are_text(records):
+    texts = ['"Hi," she said', '"It is late', 'and dark"', 'a 5" nail']
+    tsv = "id\ttext\n" + "".join(f"1\t{text}\n" for text in texts)
+    assert [record["text"] for record in records("a.tsv", tsv)] == texts
+    assert records("a.csv", "text\nYes, please; now\n") == [{"text": "Yes, please; now"}]
+
+
+def test_the_field_is_found_in_any_letter_case(words):
+    assert words("a.csv", "ID,Text\n1,Cats nap\n") == ["Cats nap"]
+    assert words("a.json", '[{"BODY": "Cats nap"}]', "--field", "body") == ["Cats nap"]
+    assert words("a.dat", "body;n\nCats nap;1\n", "--field", "Body") == ["Cats nap"]
+    assert words("a.csv", "Text,text\nno,yes\n") == ["yes"]
+
+
+def test_sheets_say_their_names(tag, save, records):
+    book = workbook(
+        a=[["text", "day"], ["Hi", date(2020, 1, 2)]], notes=[["see a"]], b=[["Text"], [1.5]], c=[]
+    )
+    assert records("a.xlsx", book) == [
+        {"text": "Hi", "day": "2020-01-02", "sheet": "a"},
+        {"Text": "1.5", "sheet": "b"},
+    ]
+    assert "the sheet 'notes' is left out" in tag("a.xlsx")[2]
+
+
+@pytest.mark.parametrize(("format", "separator"), [("csv", ","), ("tsv", "\t")])
+def test_a_row_for_each_token(tag, save, tagger, format, separator):
+    given = [{"start": "=1+1", "text": "Cats nap. Ask @bob"}, {"text": '"-5",', "more": [1, "a"]}]
+    status, out, _ = tag(save("a.json", json.dumps(given)), "--to", format)
+    rows = list(csv.DictReader(io.StringIO(out), delimiter=separator))
+    sentences = [sentence for record in given for sentence in tagger.tag_text(record["text"])]
+    assert [
+        (int(r["sentence"]), unguarded(r["form"]), r["upos"], int(r["start"])) for r in rows
+    ] == [
+        (number, token.form, token.upos, token.start)
+        for number, sentence in enumerate(sentences, 1)
+        for token in sentence
+    ]
+    assert (status, rows[0]["start_2"], rows[-1]["more"]) == (0, "'=1+1", '[1, "a"]')
+    assert "'@bob" in [row["form"] for row in rows]
+
+
+def test_the_offsets_of_a_text_file_index_it(tag, save):
+    text = "\n\n" + "Café au lait.\n\n" * 6000
+    rows = list(csv.DictReader(io.StringIO(tag(save("a.txt", text), "--to", "csv")[1])))
+    assert [text[int(row["start"]) : int(row["end"])] for row in rows] == [
+        *["Café", "au", "lait", "."] * 6000
+    ]
+
+
+@pytest.mark.parametrize("cell", ["=A1", "+cmd|x", "-LRB-", "@SUM(1)", " =A1", "-1+1"])
+def test_a_formula_stays_text(cell):
+    assert (guarded(cell), unguarded(guarded(cell))) == (f"'{cell}", cell)
+    assert [guarded(plain) for plain in ("-", "--", "-5", "a=b")] == ["-", "--", "-5", "a=b"]
+
+
+def test_json_output_is_strict(records, tag):
+    line = '{"a": NaN, "b": [-Infinity], "text": NaN}\n{"a": 1e999, "text": "Hi"}'
+    assert records("a.jsonl", line)[0] == {"a": "nan", "b": ["-inf"], "text": "nan"}
+    assert '# fields = {"a": "inf"}' in tag("a.jsonl")[1]
+
+
+def test_attribute_names_follow_the_corpus_workbench(tag, save):
+    out = tag(save("a.csv", "Année,2nd Author,a.b,a b,text\n1,<,3,4,Hi\n"), "--to", "vertical")[1]
+    assert out.startswith('<doc annee="1" _2nd_author="&lt;" a_b="3" a_b_="4">\n')
+
+
+def test_tables_go_to_parquet(tag, save):
+    save("a.json", '[{"n": 1, "text": "Cats nap"}, {"n": 1.5, "tag": "x"}]')
+    assert tag("a.json", save("b.csv", "text\nHi\n"), "-o", "out.parquet")[0] == 0
+    table = pq.read_table("out.parquet").to_pydict()
+    assert [tokens and len(tokens) for tokens in table.pop("tokens")] == [2, None, 1]
+    assert table == {
+        "n": [1, 1.5, None],
+        "text": ["Cats nap", None, "Hi"],
+        "tag": [None, "x", None],
+        "file": ["a.json", "a.json", "b.csv"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "id,kind,body\nx,text,Hi\n", "no column is called 'text'; choose one with --fie"),
+        ("a.csv", ",kind,body\n\n0,text,Hi\n", "(found: '', 'kind', 'body')"),
+        ("a.csv", "id,text\n1,Yes, please\n", "a.csv:2: this row has more cells than the header"),
+        ("a.csv", 'id,text\n1,Hi\n2,"Yes\n3,No\n', "a.csv:3: unexpected end of data; a quoted"),
+        ("a.json", '[{"text": "a"},\n{"text": "b"}', "a.json:2: the array is not closed"),
+        ("a.json", '["a"]\n["b"]\n', "a.json:2: expected a JSON object"),
+        ("a.json", '{"text":' + "[" * 10**6, "a.json:1: the record is nested too deeply"),
+        ("a.xlsx", b"PK\x03\x04 cut short", "a.xlsx: cannot be read as a workbook"),
+    ],
+    ids=range(8),
+)
+def test_faults_are_named(refusal, name, content, message):
+    assert message in refusal(name, content)
+
+
+def test_a_workbook_that_unfolds_past_the_limit_is_refused(refusal):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["CA1048576"] = "text", "far"
+    book.save(file := io.BytesIO())
+    assert "unfolds to more than its limit" in refusal("a.xlsx", file.getvalue())
+    file = io.BytesIO(workbook(one=[["text"]]))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("xl/bomb.xml", "")
+        archive.getinfo("xl/bomb.xml").file_size = 2 * 10**9
+    assert "unfolds to more than its limit" in refusal("a.xlsx", file.getvalue())
