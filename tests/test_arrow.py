@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import hinshi
 from hinshi import _native
-from hinshi.arrow import TAGS, TOKENS, tag_array
+from hinshi.arrow import TAGS, TOKENS, as_tagger, tag_array
 from hinshi.arrow import source as arrow_source
 from hinshi.model import Model
 
@@ -115,6 +115,32 @@ def test_series_of_pandas_and_polars(tagger):
     for series in (pd.Series([["the"], None]), pl.Series([["the"], None])):
         assert tag_array(series).to_pylist() == [["DET"], None]
     assert tag_array(pl.Series([None, None])).to_pylist() == [None, None]
+
+
+def test_one_lone_surrogate_or_a_column_of_nan_ends_no_job(tagger):
+    for column in (["a \ud800 b", None], pd.Series(["a \ud800 b", None], dtype=object)):
+        assert tag_array(column).to_pylist() == [tokens_of(tagger, "a \ufffd b"), None]
+    assert tag_array([["a", "\udc00"]]).to_pylist() == [tagger.tag(["a", "\ufffd"])]
+    for column in (pd.Series([float("nan")] * 2), pl.Series([float("nan"), None])):
+        assert checked(tag_array(column), TOKENS) == [None, None]
+    with pytest.raises(TypeError, match="not of double"):
+        tag_array([1.5, None])
+
+
+def test_a_polars_expression_gives_an_expression(tagger):
+    frame = pl.LazyFrame({"text": ["Dogs sleep.", None], "words": [["the", "dogs"], None]})
+    tagged = frame.select(tag_array(pl.col("text")), tag_array(pl.col("words"), tagset="xpos"))
+    assert tagged.collect_schema()["words"] == pl.List(pl.String)
+    assert tagged.collect().rows() == [
+        (tokens_of(tagger, "Dogs sleep."), ["DT", "NNS"]),
+        (None, None),
+    ]
+
+
+def test_the_effort_is_chosen_with_the_model(tagger):
+    assert as_tagger(None, "fast").effort == "fast"
+    with pytest.raises(hinshi.HinshiError, match="effort is 'accurate'"):
+        tag_array([["a"]], tagger, effort="fast")
 
 
 @given(st.lists(st.sampled_from(b"a \x80\xa0\xc0\xc3\xe0\xed\xef\xbf\xbd\xf0\xf4\x90")).map(bytes))

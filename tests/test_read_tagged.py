@@ -77,6 +77,13 @@ def test_conllu_fills_every_field(read):
     [
         (corpus(CONLLU), UPOS, XPOS, True),
         (corpus("{id}\t{form}\t_\t{xpos}\t{xpos}\t_\t0\tROOT\n"), NO_TAGS, XPOS, False),
+        (
+            "# global.columns = FORM ID XPOS\n" + corpus("{form}\t{id}\t{xpos}\n"),
+            NO_TAGS,
+            XPOS,
+            False,
+        ),
+        ("word\tlemma\tpos\n" + corpus("{form}\t{lemma}\t{xpos}\n"), NO_TAGS, XPOS, True),
         (corpus("{form}/{upos} "), UPOS, NO_TAGS, False),
         (corpus("{form}_{xpos} ", after="\n\n"), NO_TAGS, XPOS, False),
         (corpus("{form}/{xpos}\n"), NO_TAGS, XPOS, False),
@@ -96,7 +103,7 @@ def test_conllu_fills_every_field(read):
         (corpus("  ({xpos} {form})\n", "( (S (NP (-NONE- *))\n", "))\n"), NO_TAGS, XPOS, False),
         (corpus("[ {form}/{xpos} ]\n\n", "=====\n"), NO_TAGS, XPOS, False),
     ],
-    ids=range(20),
+    ids=range(22),
 )
 def test_content_tells_the_format(read, name, text, upos, xpos, has_lemmas):
     sentences = read(text, name)
@@ -104,6 +111,68 @@ def test_content_tells_the_format(read, name, text, upos, xpos, has_lemmas):
     assert [sentence.upos for sentence in sentences] == upos
     assert [sentence.xpos for sentence in sentences] == xpos
     assert [s.lemmas for s in sentences if any(s.lemmas)] == (LEMMAS if has_lemmas else [])
+
+
+def test_conllu_gives_features_and_corrections(read):
+    (sentence,) = read(
+        "1\tTeh\tthe\tDET\tDT\tTypo=Yes\t_\t_\t_\tCorrectForm=The|SpaceAfter=No\n"
+        "2\t.\t.\tPUNCT\t.\t_\t_\t_\t_\t_\n"
+    )
+    assert (sentence.feats, sentence.correct_forms) == (["Typo=Yes", "_"], ["The", None])
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{form}\t{upos}\t{xpos}\tKind={xpos}\t{lemma}\n",
+        "{form} {xpos} {lemma} Kind={xpos} {upos}\n",
+    ],
+)
+def test_vertical_may_have_every_column(read, row):
+    sentences = read(corpus(row).replace("Kind=.", "_").replace("Kind=#", "_"))
+    assert [(s.upos, s.xpos, s.lemmas) for s in sentences] == [
+        *zip(UPOS, XPOS, LEMMAS, strict=True)
+    ]
+    assert sentences[0].feats == ["Kind=NNS", "Kind=CC", "Kind=NNS", "Kind=VBP", "_"]
+
+
+def table(header, row, first_only=False):
+    return header + "".join(
+        row.format(
+            number="" if first_only and id > 1 else number,
+            id=id,
+            form=form,
+            lemma=lemma,
+            upos=upos,
+            xpos=xpos,
+        )
+        for number, rows in enumerate(ROWS)
+        for id, (form, lemma, upos, xpos) in enumerate(rows, 1)
+    )
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a"])
+@pytest.mark.parametrize(
+    ("text", "upos", "xpos"),
+    [
+        (table("Sentence #,Word,POS,Tag\n", "{number},{form},{xpos},O\n", True), NO_TAGS, XPOS),
+        (table("Notes\n\nsent_id;TOKEN;Tag\n", "{number};{form};{upos}\n;;\n"), UPOS, NO_TAGS),
+        (table("text\tpos_\ttag_\tsentence\n", "{form}\t{upos}\t{xpos}\t{number}\n"), UPOS, XPOS),
+        (table("ner_tag,word,pos_tag\n", 'O,"{form}",{upos}\n'), UPOS, NO_TAGS),
+        (table("word,pos,tag\n", "{form},{id},{upos}\n"), UPOS, NO_TAGS),
+        (table("sentence,form,upos,xpos,start\n", "0,{form},{upos},{xpos},{id}\n"), UPOS, XPOS),
+        (table("form,upos,xpos\n", "{form},,{xpos}\n"), NO_TAGS, XPOS),
+    ],
+    ids=range(7),
+)
+def test_a_tables_header_names_its_columns(read, name, text, upos, xpos):
+    sentences = read(text, name)
+    assert [(s.forms, s.upos, s.xpos) for s in sentences] == [*zip(FORMS, upos, xpos, strict=True)]
+
+
+def test_a_tables_sentence_column_overrides_full_stops_and_guards_are_undone(read):
+    (sentence,) = read("sentence,word,pos,lemma\n1,Hi,UH,hi\n1,!,.,!\n1,'@Al,NNP,'@Al\n", "a.csv")
+    assert (sentence.forms, sentence.lemmas) == (["Hi", "!", "@Al"], ["hi", "!", "@Al"])
 
 
 def test_glosses_are_not_taken_for_xpos(read):
@@ -166,10 +235,14 @@ GOOD = corpus(CONLLU)
         ("a.txt", corpus("{form}\t{lemma}\t{upos}\n"), ":1: .*are the columns shifted"),
         ("a.txt", "a\t1\nb\t2\na\t3\nb\t4\n", ":1: a tag column holds numbers"),
         ("a.txt", corpus("{id}\t{form}\t{upos}\n"), ":1: column 1 holds numbers"),
+        ("a.csv", corpus("{form},{upos}\n"), "found no header .*'Dogs', 'NOUN'"),
+        ("a.csv", "text,label\nIt was good,pos\n", ":2: the column 'text' holds texts"),
+        ("a.csv", "word,pos\nGo,VB\n,RB\n", ":3: the word in 'word' is empty"),
+        ("a.conllu", corpus("{id}\t{form}\t{upos}\n"), ":1: .*found 3 .*global.columns"),
         ("a.mrg", "( (S (NN a)\n( (S (NN b)))\n", ":1: this tree lacks a closing bracket"),
         ("a.mrg", "( (S (NN a)))\n( (S (NN b c)))\n", r":2: expected \(TAG word\)"),
     ],
-    ids=range(24),
+    ids=range(28),
 )
 def test_data_that_cannot_be_learnt_from_is_refused(read, name, text, message):
     with pytest.raises(InputError, match=message):

@@ -98,5 +98,5 @@ def _guess_format(head: Sequence[str]) -> str | None:
     if share(bool(re.fullmatch(r".+/[A-Z$]+", item)) for item in items) > 0.1:
         return "inline"
     widths = Counter(len(line.split()) for line in lines)
-    tagged = max(widths[2], widths[3], widths[4])
+    tagged = max(widths[width] for width in range(2, 6))
     return "vertical" if tagged and tagged + widths[1] > 0.6 * len(lines) else None

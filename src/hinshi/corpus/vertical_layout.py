@@ -44,7 +44,7 @@ class VerticalLayout(NamedTuple):
         lines = [
             line for line in lines if "\t" in line or not line.startswith(("# ", "-DOCSTART-"))
         ]
-        at = next((at for at, line in enumerate(lines[: MOST_TITLES + 1]) if _is_header(line)), -1)
+        at = _header_place(lines)
         titles = [line.strip(BLANKS) for line in lines[: at + 1]]
         layout = _columns(lines[max(at, 0) :], has_markup=any(map(_is_bare_markup, head)))
         if titles:
@@ -139,7 +139,8 @@ def _columns(lines: Sequence[str], has_markup: bool) -> VerticalLayout:
     # Spaces may also lie inside the words of a file with one column, as in "New York".
     seconds = Counter(items[1] for items in several)
     are_tags = share(
-        tag.isupper() or seconds[tag] > len(several) / 20 + 2 for tag in seconds.elements()
+        items[1].isupper() or items[-1].isupper() or seconds[items[1]] > 2 + len(several) / 20
+        for items in several
     )
     spaced = not tabbed and (len(several) > 0.9 * len(lines) or are_tags > 0.5)
     rows = several if spaced else [line.split("\t") for line in lines if tabbed and "\t" in line]
@@ -148,7 +149,7 @@ def _columns(lines: Sequence[str], has_markup: bool) -> VerticalLayout:
     # A spreadsheet leaves neither a quotation mark nor an XML tag as it is.
     words = [items_of(line)[0] if spaced else line.strip(BLANKS).split("\t")[0] for line in lines]
     quotes_some = not has_markup and '"' not in words
-    quotes_all = quotes_some and share(map(_is_wrapped, words)) > 0.9
+    quotes_all = quotes_some and share(word.startswith('"') for word in words) > 0.9
     return VerticalLayout(tabbed, spaced, width, tags, quotes_some, quotes_all)
 
 
@@ -156,13 +157,22 @@ def _raw_cells(line: str) -> list[str]:
     return line.split("\t") if "\t" in line else items_of(line)
 
 
-def _is_header(line: str) -> bool:
-    cells = _raw_cells(line)
-    if not columns_named(cells[:1], "form"):
-        return "\t" in line and is_header(
-            cells
-        )  # With spaces, this would be a title: "POS of words".
-    return is_header(cells) or bool(columns_named(cells[1:], "lemma"))
+def _header_place(lines: Sequence[str]) -> int:
+    """-1 if there is none. Only with a name for the tags or lemmas may it follow a title."""
+    for at, line in enumerate(lines[: MOST_TITLES + 1]):
+        cells = _raw_cells(line)
+        if not columns_named(cells[:1], "form"):
+            if "\t" in line and is_header(cells):  # With spaces it is a title: "POS of words".
+                return at
+        elif is_header(cells) or columns_named(cells, "lemma"):
+            return at
+        elif at == 0 and "\t" in line.strip(BLANKS):
+            # As in "word, frequency". A tag is short or in capitals, or comes again.
+            name = cells[1]
+            is_name = len(name) > 3 and name[1:].islower() and name.lower() != cells[0].lower()
+            if is_name and not any(_raw_cells(row)[1:2] == [name] for row in lines[1:]):
+                return at
+    return -1
 
 
 def _is_bare_markup(line: str) -> bool:
