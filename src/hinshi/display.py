@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -109,6 +110,11 @@ def _cells(token: Token) -> tuple[str, ...]:
         confidence,
         feats or "",
     )
+
+
+def wants_colour() -> bool:
+    """Whether the user's terminal takes colour, by the conventions of its environment."""
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def styled(text: str, style: str) -> str:
