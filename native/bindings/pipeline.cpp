@@ -47,8 +47,10 @@ void for_each_piece(nb::handle text, const Segmenter& segmenter, bool sentence_p
 
 class TokenMaker {
  public:
-  TokenMaker(const Pipeline& pipeline, nb::type_object token_type)
-      : pipeline_(pipeline), objects_(pipeline.tags(), std::move(token_type)) {}
+  TokenMaker(const Pipeline& pipeline, nb::type_object token_type, nb::type_object text_type)
+      : pipeline_(pipeline),
+        text_type_(std::move(text_type)),
+        objects_(pipeline.tags(), std::move(token_type)) {}
 
   // For each text, a list of its sentences.
   nb::list tag_texts(const nb::list& texts, bool sentence_per_line) {
@@ -80,8 +82,8 @@ class TokenMaker {
       if (PyErr_CheckSignals()) throw nb::python_error();
     };
     for (const nb::handle text : texts) {
-      if (!PyUnicode_Check(text.ptr())) throw nb::type_error("expected each text as a str");
-      const nb::list result;
+      if (!PyUnicode_Check(text.ptr())) throw nb::type_error("expected a str");
+      const auto result = nb::cast<nb::list>(text_type_());
       results.append(result);
       for_each_piece(text, pipeline_.segmenter(), sentence_per_line,
                      [&](std::string_view piece, size_t origin) {
@@ -148,6 +150,7 @@ class TokenMaker {
   }
 
   const Pipeline& pipeline_;
+  nb::type_object text_type_;  // A kind of list, for a text's sentences.
   TokenObjects objects_;
 };
 
@@ -159,7 +162,7 @@ const Binding binding([](nb::module_& module) {
                    [](const Pipeline& self) { return self.segmenter().can_segment(); });
 
   nb::class_<TokenMaker>(module, "TokenMaker")
-      .def(nb::init<const Pipeline&, nb::type_object>(), nb::keep_alive<1, 2>())
+      .def(nb::init<const Pipeline&, nb::type_object, nb::type_object>(), nb::keep_alive<1, 2>())
       .def("tag_texts", &TokenMaker::tag_texts)
       .def("tag_block", &TokenMaker::tag_block)
       .def("tag_words", &TokenMaker::tag_words, "words"_a.none());

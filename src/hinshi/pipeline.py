@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -23,7 +24,7 @@ class Pipeline:
 
     def __init__(self, model: Model, engine: _native.Engine) -> None:
         self.native = _native.Pipeline(model.tensors, engine)
-        self._tokens = _native.TokenMaker(self.native, Token)
+        self._tokens = _native.TokenMaker(self.native, Token, TaggedText)
 
     def tag_text(self, text: str, sentence_per_line: bool = False) -> TaggedText:
         """The sentences of a text, each a list of tokens."""
@@ -33,7 +34,7 @@ class Pipeline:
                 "give many texts to tag_texts(), or a list of words to tag()"
             )
         self.require_segmenter()
-        return self._tag_texts([text], sentence_per_line)[0]
+        return self._tokens.tag_texts([text], bool(sentence_per_line))[0]
 
     def tag_texts(
         self, texts: Iterable[str], threads: int = 1, sentence_per_line: bool = False
@@ -47,14 +48,13 @@ class Pipeline:
             raise HinshiError(f"threads must be a whole number from 1 up, not {threads!r}")
         self.require_segmenter()
         results: list[TaggedText] = []
-        run_in_order(self._jobs(texts, sentence_per_line), results.extend, threads)
+        # One thread takes one job, since the garbage collector walks the results of earlier jobs.
+        size = CHARACTERS_IN_JOB if threads > 1 else sys.maxsize
+        run_in_order(self._jobs(texts, size, bool(sentence_per_line)), results.extend, threads)
         return results
 
-    def _tag_texts(self, texts: list[str], sentence_per_line: bool) -> list[TaggedText]:
-        return list(map(TaggedText, self._tokens.tag_texts(texts, bool(sentence_per_line))))
-
     def _jobs(
-        self, texts: Iterable[str], sentence_per_line: bool
+        self, texts: Iterable[str], job_size: int, sentence_per_line: bool
     ) -> Iterator[Job[list[TaggedText]]]:
         group, size = [], 0
         for index, text in enumerate(texts):
@@ -62,10 +62,10 @@ class Pipeline:
                 raise TypeError(f"the text at index {index} is {type(text).__name__}, not str")
             group.append(text)
             size += len(text) + 1
-            if size >= CHARACTERS_IN_JOB:
-                yield partial(self._tag_texts, group, sentence_per_line), size
+            if size >= job_size:
+                yield partial(self._tokens.tag_texts, group, sentence_per_line), size
                 group, size = [], 0
-        yield partial(self._tag_texts, group, sentence_per_line), size
+        yield partial(self._tokens.tag_texts, group, sentence_per_line), size
 
     def tag_words(self, words: Iterable[str]) -> list[Token]:
         """A token for each word of one sentence. Offsets are into `" ".join(words)`."""
