@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib.metadata import distributions
 from pathlib import Path
 
-from benchmarks import command, footprint, tagging
+from benchmarks import command, footprint, interfaces, tagging
 from benchmarks.data import Data
 from benchmarks.run import Run
 from benchmarks.table import write_json
@@ -19,14 +19,24 @@ from hinshi.errors import HinshiError
 SECTIONS = {
     "accuracy": tagging.accuracy,
     "speed": tagging.speed,
+    "kernels": tagging.kernels,
     "latency": tagging.latency,
     "footprint": footprint.footprint,
+    "interfaces": interfaces.interfaces,
     "command": command.command,
     "scaling": command.scaling,
     "nltk": tagging.nltk,
-    "arrow": tagging.arrow,
 }
-PACKAGES = ("hinshi", "rustling", "python-crfsuite", "nltk", "spacy", "numpy", "pyarrow")
+PACKAGES = (
+    "hinshi",
+    "rustling",
+    "python-crfsuite",
+    "nltk",
+    "fastnltk",
+    "spacy",
+    "numpy",
+    "pyarrow",
+)
 
 
 def describe_machine() -> str:
@@ -38,26 +48,27 @@ def describe_machine() -> str:
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with treebanks/ and text/")
+    parser.add_argument("data", type=Path, help="the folder with treebanks/ and unseen/")
     parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     parser.add_argument("--work", type=Path, default=Path("work/benchmarks"), help="for the cache")
     parser.add_argument("--json", type=Path, help="default: results.json in the work folder")
     parser.add_argument("--chart", type=Path, help="draw accuracy against speed, as .svg or .png")
     parser.add_argument("--model", type=Path, help="a model other than the bundled one")
-    parser.add_argument("--nltk-data", type=Path, help="the nltk_data folder; adds NLTK")
+    parser.add_argument("--baseline", type=Path, help="a folder with another build of hinshi")
+    parser.add_argument("--nltk-data", type=Path, help="the nltk_data folder; adds NLTK, fastnltk")
     parser.add_argument("--spacy-model", type=Path, help="en_core_web_sm's folder; adds spaCy")
     parser.add_argument("--tokens", type=int, default=1_000_000, help="all sizes follow from it")
     parser.add_argument("--rounds", type=int, default=3, help="the median is reported")
     options = parser.parse_args(argv)
-    if options.model and {"nltk", "arrow"} & set(options.sections):
-        parser.error("nltk and arrow use the bundled model; with --model, name other --sections")
+    if options.model and "nltk" in options.sections:
+        parser.error("nltk uses the bundled model; with --model, name other --sections")
     if options.chart and options.chart.suffix not in (".svg", ".png"):
         parser.error("the chart's name must end in .svg or .png")
 
     options.work.mkdir(parents=True, exist_ok=True)
     data = Data(options.data, options.work)
     models = (options.model, options.nltk_data, options.spacy_model)
-    run = Run(data, *models, options.tokens, options.rounds)
+    run = Run(data, *models, options.tokens, options.rounds, options.baseline)
     settings = {"machine": describe_machine(), "tokens": run.tokens, "rounds": run.rounds}
     print(settings["machine"], end="\n\n")
     tables = []

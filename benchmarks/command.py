@@ -1,4 +1,4 @@
-"""Sections on `hinshi tag`, from a text file to a CoNLL-U file."""
+"""Sections on the commands, from a text file to a CoNLL-U file."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,26 +19,38 @@ WORD_LINE = re.compile(rb"\d+\t")
 BYTES_A_TOKEN = 5  # Roughly. It only sets the sizes of the files.
 
 
-def tag_file(run: Run, text: Path, output: Path | str, threads: int = 1) -> Measurement:
-    options = ["--from", "text", "--to", "conllu", "-o", output, "--threads", threads]
-    options += ["--model", run.model] if run.model else []
-    return time_command("tag", text, *options)
+def time_with_model(run: Run, *arguments: object) -> Measurement:
+    return time_command(*arguments, *(["--model", run.model] if run.model else []))
+
+
+def tag_file(run: Run, text: Path, output: Path | str, *options: object) -> Measurement:
+    formats = "--from", "text", "--to", "conllu"
+    return time_with_model(run, "tag", text, *formats, "-o", output, *options)
 
 
 def write_text(run: Run, path: Path, tokens: float, line_end: bytes = b"\n") -> Path:
-    with (run.text / "paragraphs.txt").open("rb") as file:
-        lines = file.readlines(int(tokens * BYTES_A_TOKEN))
-    path.write_bytes(b"".join(lines).replace(b"\n", line_end))
+    """The start of the text, which is repeated if it is too short."""
+    with (run.text / "paragraphs.txt").open("rb") as source, path.open("wb") as file:
+        for line in cycle(source):
+            file.write(line.replace(b"\n", line_end))
+            if file.tell() >= tokens * BYTES_A_TOKEN:
+                break
     return path
 
 
 def command(run: Run) -> Iterator[Table]:
     with TemporaryDirectory(dir=run.data.work) as name:
         folder = Path(name)
-        text, output = write_text(run, folder / "text", 3 * run.tokens), folder / "tagged"
-        ours = {"hinshi tag, 1 thread": 1, "hinshi tag, 2 threads": 2}
-        jobs: dict[str, Callable[[], Measurement]]
-        jobs = {name: partial(tag_file, run, text, output, count) for name, count in ours.items()}
+        text, output = write_text(run, folder / "text", run.tokens), folder / "tagged.conllu"
+        tag = partial(tag_file, run, text, output)
+        jobs: dict[str, Callable[[], Measurement]] = {
+            "hinshi tag, 1 thread": partial(tag, "--threads", 1),
+            "hinshi tag, 2 threads": partial(tag, "--threads", 2),
+            "hinshi tag, 1 thread, fast": partial(tag, "--threads", 1, "--effort", "fast"),
+            # The fast effort's tags are the gold, so that there are some mistakes to list.
+            "hinshi evaluate": partial(time_with_model, run, "evaluate", output),
+        }
+        ours = list(jobs)
         if spacy := run.peers.get("spacy"):
             start = write_text(run, folder / "start", spacy.share * run.tokens)
             job = replace(spacy, class_name="TextTagger").run
@@ -56,7 +69,7 @@ def command(run: Run) -> Iterator[Table]:
     add_ratios(rows.values(), "tokens/s", rows["hinshi tag, 1 thread"], "× 1 thread")
     for base in ["tag_batch", *([spacy.name] if spacy else [])]:
         add_ratios(rows.values(), "tokens/s", rows[base], f"× {base}")
-    note = "`hinshi tag` is timed with its start-up, and the others without."
+    note = "The commands are timed with their start-up. `hinshi evaluate` reads that CoNLL-U file."
     yield Table("From a text file to CoNLL-U", list(rows.values()), note)
 
 
@@ -66,7 +79,7 @@ def scaling(run: Run) -> Iterator[Table]:
         for layout, line_end in (("a paragraph a line", b"\n"), ("all on one line", b" ")):
             for times in (1, 10):
                 text = write_text(run, Path(folder, "text"), times * run.tokens, line_end)
-                result = tag_file(run, text, os.devnull)
+                result = tag_file(run, text, os.devnull, "--threads", 1)
                 size: Row = {"text": layout, "input MB": text.stat().st_size / 1e6}
                 rows.append({**size, "s": result["seconds"], "resident MB": result["megabytes"]})
             add_ratios(rows[-2:], "s", rows[-2], "× time")

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import hinshi
 from benchmarks.data import Data
 from hinshi.errors import HinshiError
 
@@ -29,11 +30,13 @@ print(json.dumps(dict(seconds=wall, cpu_seconds=cpu, megabytes=peak_megabytes())
 Measurement = dict[str, float]
 
 
-def run_python(*arguments: object, job: object = None, kernel: str | None = None) -> Any:
+def run_python(
+    *arguments: object, job: object = None, kernel: str | None = None, build: Path | None = None
+) -> Any:
     """The last line that a new Python process prints, read as JSON."""
     environment = os.environ | ONE_THREAD | ({"HINSHI_KERNEL": kernel} if kernel else {})
-    path = [str(ROOT), os.environ.get("PYTHONPATH")]
-    environment["PYTHONPATH"] = os.pathsep.join(filter(None, path))
+    path = [build, ROOT, os.environ.get("PYTHONPATH")]
+    environment["PYTHONPATH"] = os.pathsep.join(map(str, filter(None, path)))
     command = [sys.executable, *map(str, arguments)]
     done = subprocess.run(
         command, input=json.dumps(job, default=str), capture_output=True, text=True, env=environment
@@ -43,9 +46,9 @@ def run_python(*arguments: object, job: object = None, kernel: str | None = None
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def time_script(code: str, *arguments: object) -> Measurement:
+def time_script(code: str, *arguments: object, build: Path | None = None) -> Measurement:
     """Time and peak memory, in a process whose imports give the code no head start."""
-    return dict(run_python("-c", TIMED_SCRIPT.format(code), *arguments))
+    return dict(run_python("-c", TIMED_SCRIPT.format(code), *arguments, build=build))
 
 
 def time_command(*arguments: object) -> Measurement:
@@ -63,6 +66,7 @@ class Contender:
     other_conventions: bool = False
     kernel: str | None = None
     class_name: str = "Tagger"
+    build: Path | None = None  # A folder that another hinshi is installed in.
 
     @property
     def label(self) -> str:
@@ -72,11 +76,20 @@ class Contender:
         """The result of a function of `benchmarks.worker`."""
         tagger = {"module": self.module, "class": self.class_name, "model": self.models[tagset]}
         job = {**tagger, "tagset": tagset, "task": task, "arguments": arguments}
-        return run_python("-m", "benchmarks.worker", job=job, kernel=self.kernel)
+        return run_python("-m", "benchmarks.worker", job=job, kernel=self.kernel, build=self.build)
 
 
 def hinshi_contender(model: Path | None) -> Contender:
-    return Contender("hinshi", "hinshi", dict.fromkeys(("upos", "xpos"), model or ""), "hinshi")
+    tagsets = hinshi.load(model).tagsets
+    return Contender("hinshi", "hinshi", dict.fromkeys(tagsets, model or ""), "hinshi")
+
+
+def baseline_contender(build: Path) -> Contender:
+    """Another build, with its own bundled model and default effort."""
+    _first(build, "hinshi/__init__.py")
+    code = "import json, hinshi; print(json.dumps(hinshi.load().tagsets))"
+    tagsets = run_python("-c", code, build=build)
+    return Contender("baseline", "hinshi", dict.fromkeys(tagsets, ""), "hinshi", build=build)
 
 
 def peers(data: Data, nltk_data: Path | None, spacy_model: Path | None) -> list[Contender]:
@@ -90,9 +103,9 @@ def peers(data: Data, nltk_data: Path | None, spacy_model: Path | None) -> list[
         Contender("python-crfsuite", "crfsuite", trained("crfsuite"), "pycrfsuite", share=0.1),
     ]
     if nltk_data:
-        # NLTK 3.9 replaced its pickled model with one whose name ends in _eng.
-        model = _first(nltk_data, "taggers/averaged_perceptron_tagger_eng", "*/*perceptron_tagger")
-        found.append(Contender("NLTK", "nltk", {"xpos": model}, "nltk", 0.05, True))
+        models = {"xpos": _first(nltk_data, "taggers/averaged_perceptron_tagger_eng")}
+        found.append(Contender("NLTK", "nltk", models, "nltk", 0.05, True))
+        found.append(Contender("fastnltk", "fastnltk", models, "fastnltk", 0.1, True))
     if spacy_model:
         model = _first(spacy_model, "config.cfg", "*/config.cfg").parent
         models = dict.fromkeys(("upos", "xpos"), model)

@@ -9,12 +9,15 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_lowercase
 
 from benchmarks.taggers import Sentences
+from hinshi.corpus import Sentence
 from hinshi.errors import InputError
+from hinshi.evaluation import compare
 from hinshi.files import read_lines
 from hinshi.formats import read_tagged
 from recipes.words import WORD, text_files
@@ -29,11 +32,19 @@ def read_gold(treebank: Path, tagset: str) -> tuple[Sentences, Sentences]:
     return [sentence.forms for sentence in sentences], tags
 
 
-def accuracy(found: Sentences, gold: Sentences) -> float:
-    """In per cent of words."""
-    sentences = zip(found, gold, strict=True)
-    right = [a == b for ours, theirs in sentences for a, b in zip(ours, theirs, strict=True)]
-    return 100 * sum(right) / len(right)
+def accuracy(found: Sentences, gold: Sentences, tagset: str) -> float:
+    """In per cent of words, as `hinshi evaluate` counts it."""
+
+    def tagged(tags: list[str]) -> Sentence:
+        columns = {"upos": [None] * len(tags), "xpos": [None] * len(tags), tagset: tags}
+        return Sentence(["word"] * len(tags), **columns)
+
+    given = [[tag or "_" for tag in tags] for tags in found]
+    return compare(map(tagged, gold), map(tagged, given)).tagsets[tagset].words.f1 or 0.0
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -41,11 +52,15 @@ class Data:
     folder: Path
     work: Path
 
-    def treebank(self, name: str, part: str) -> Path:
-        path = self.folder / "treebanks" / name / f"{name}-ud-{part}.conllu"
-        if not path.is_file():
-            raise InputError(path, None, "the benchmark needs this treebank")
-        return path
+    def treebank(self, name: str, *parts: str) -> Path:
+        """The first of these parts that the treebank has."""
+        paths = []
+        for part in parts:
+            paths.append(self.folder / "treebanks" / name / f"{name}-ud-{part}.conllu")
+            paths.append(self.folder / "languages" / name / f"{name}-{part}.conllu.xz")
+        if found := next(filter(Path.is_file, paths), None):
+            return found
+        raise InputError(paths[0], None, "the benchmark needs this treebank")
 
     def trained(self, peer: str, treebank: Path, tagset: str) -> Path:
         """The folder of a peer's model. Its `seconds` file holds the CPU time of the training."""
@@ -60,21 +75,28 @@ class Data:
         return self._cached(f"{peer}-{treebank.stem}-{tagset}", [treebank], train)
 
     def text(self) -> Path:
-        """A folder with all the text shuffled, as `paragraphs.txt` and as `sentences.txt`.
+        """A folder with the unseen text, shuffled, in three files.
 
-        The second has a sentence a line, no sentence twice, and spaces between its words.
+        `paragraphs.txt` has a paragraph a line. `sentences.txt` has a sentence a line, no sentence
+        twice, and spaces between its words. `unknown.txt` has random letters for each such word.
         """
-        files = text_files(self.folder / "text")
+        files = text_files(self.folder / "unseen")
 
         def shuffle(folder: Path) -> None:
             lines = [line for file in files for line in read_lines(file) if line.strip()]
-            random.Random(0).shuffle(lines)
-            (folder / "paragraphs.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
+            draw = random.Random(0)
+            draw.shuffle(lines)
             parts = (part for line in lines for part in SENTENCE_END.split(line))
             sentences = dict.fromkeys(" ".join(WORD.findall(part)) for part in parts)
-            (folder / "sentences.txt").write_text("\n".join(sentences) + "\n", encoding="utf-8")
+            unknown = (
+                " ".join("".join(draw.choices(ascii_lowercase, k=7)) for _ in sentence.split())
+                for sentence in sentences
+            )
+            write_lines(folder / "paragraphs.txt", lines)
+            write_lines(folder / "sentences.txt", sentences)
+            write_lines(folder / "unknown.txt", unknown)
 
-        return self._cached("text", files, shuffle)
+        return self._cached("unseen", files, shuffle)
 
     def _cached(self, name: str, sources: Sequence[Path], make: Callable[[Path], None]) -> Path:
         digest = hashlib.sha256()

@@ -14,25 +14,27 @@ from benchmarks.table import Row, Table, add_ratios
 
 def first_call(tagger: Contender) -> str:
     return (
-        f"from benchmarks.taggers.{tagger.module} import Tagger\n"
+        f"from benchmarks.taggers.{tagger.module} import {tagger.class_name} as Tagger\n"
         f"Tagger({str(tagger.models['xpos'])!r}, 'xpos').tag(['Dogs', 'bark', '.'])"
     )
 
 
-def package_megabytes(package: str | None, model: Path | str = "") -> float:
-    """Without its dependencies and its bytecode."""
-    spec = find_spec(package) if package else None
-    places = [*(spec.submodule_search_locations or []), model] if spec else [model]
+def package_megabytes(tagger: Contender) -> float:
+    """With its model, and without its dependencies and its bytecode."""
+    places = [tagger.models["xpos"]]
+    if tagger.build:
+        places.append(tagger.build / "hinshi")
+    elif spec := tagger.package and find_spec(tagger.package):
+        places += spec.submodule_search_locations or []
     roots = [Path(place) for place in places if place]
     files = {path.resolve() for root in roots for path in [root, *root.rglob("*")]}
     return sum(f.stat().st_size for f in files if f.is_file() and f.suffix != ".pyc") / 1e6
 
 
 def footprint(run: Run) -> Iterator[Table]:
-    code = {tagger.name: first_call(tagger) for tagger in run.contenders}
-    sizes = {t.name: package_megabytes(t.package, t.models["xpos"]) for t in run.contenders}
-    code["import numpy"] = "import numpy"
-    jobs = {name: partial(time_script, lines) for name, lines in code.items()}
+    sizes = {tagger.name: package_megabytes(tagger) for tagger in run.contenders}
+    jobs = {t.name: partial(time_script, first_call(t), build=t.build) for t in run.contenders}
+    jobs["import numpy"] = partial(time_script, "import numpy")
     rows: list[Row] = [
         {
             "tagger": name,
@@ -45,6 +47,11 @@ def footprint(run: Run) -> Iterator[Table]:
     add_ratios(rows, "ms", rows[-1], "× numpy's time")
     yield Table("Import, load and a first call", rows)
 
-    result = run.hinshi.run("stream", path=run.text / "sentences.txt", tokens=10 * run.tokens)
-    row: Row = {"tagger": "hinshi", "tokens": result["count"], "resident MB": result["megabytes"]}
-    yield Table("Peak memory over a long stream, 1,000 sentences in each call", [row])
+    rows, paths = [], [run.text / "sentences.txt", run.text / "unknown.txt"]
+    for tagger in filter(None, [run.hinshi, run.fast, run.baseline]):
+        result = tagger.run("stream", paths=paths, tokens=run.tokens)
+        rows.append(
+            {"tagger": tagger.name, "tokens": result["count"], "resident MB": result["megabytes"]}
+        )
+    note = "The first half is text. In the second every word is new, which fills the cache."
+    yield Table("Peak memory over a long stream, 1,000 sentences in each call", rows, note)

@@ -3,59 +3,80 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.contenders import Contender, hinshi_contender, time_command
 from benchmarks.data import Data, accuracy, read_gold
+from benchmarks.run import rate
 from benchmarks.table import Row, Table, write_json
 from benchmarks.taggers.udpipe import ITERATIONS
 from hinshi.errors import HinshiError
 
-TREEBANKS = ("fr_sequoia", "af_afribooms", "vi_vtb", "ja_gsd")
-PEERS = {"crfsuite": "python-crfsuite", "udpipe": "UDPipe 1"}
+TREEBANKS = ("pt", "fr_sequoia", "af_afribooms", "vi_vtb", "ja_gsd")
+# Each peer's name, and what it gives.
+PEERS = {"crfsuite": ("python-crfsuite", ["upos"]), "udpipe": ("UDPipe 1", ["upos", "feats"])}
+TAGGERS = ("hinshi", *PEERS)
 NOTE = (
-    "UPOS on the test set with gold tokens, and CPU seconds of training on one thread. No tagger "
-    "is given a dev file; a treebank with no training file is trained on its dev file. UDPipe "
-    f"runs {ITERATIONS} iterations, where its default is 20."
+    "On the test set with gold tokens. No tagger is given a dev file; a treebank with no training "
+    f"file is trained on its dev file. UDPipe runs {ITERATIONS} iterations, where its default is "
+    "20. Speed is for one call on the test set, with a cold cache."
 )
+ROUNDS = 5
 
 
-def compare(data: Data, name: str, peers_only: bool) -> Row:
-    has_train = any((data.folder / "treebanks" / name).glob("*-train.conllu"))
-    train = data.treebank(name, "train" if has_train else "dev")
-    words, gold = read_gold(data.treebank(name, "test"), "upos")
-    row: Row = {"treebank": name}
+def measure(tagger: Contender, test: Path) -> Row:
+    """The accuracy of each tag set that the test set has, and then its speed."""
+    scores: Row = {}
+    speeds: Row = {}
+    for tagset in ("upos", "feats"):
+        words, gold = read_gold(test, tagset)
+        if tagset in tagger.models and any(tag != "_" for tags in gold for tag in tags):
+            name = tagset.upper()
+            scores[f"{name} %"] = accuracy(
+                tagger.run("tags", tagset, sentences=words), gold, tagset
+            )
+            rounds = ROUNDS if tagger.module == "hinshi" else 1  # Its call takes milliseconds.
+            times = (tagger.run("batch", tagset, sentences=words) for _ in range(rounds))
+            speeds[f"{name}, tokens/s"] = median(map(rate, times))
+    return scores | speeds
 
-    def add(tagger: Contender, seconds: float) -> None:
-        row[f"{tagger.name} %"] = accuracy(tagger.run("tags", "upos", sentences=words), gold)
-        row[f"{tagger.name}, s"] = seconds
 
-    if not peers_only:
+def compare(data: Data, name: str, taggers: Sequence[str]) -> Iterator[Row]:
+    train, test = data.treebank(name, "train", "dev"), data.treebank(name, "test")
+
+    def row(tagger: Contender, files: Iterable[Path], seconds: float) -> Row:
+        megabytes = sum(file.stat().st_size for file in files) / 1e6
+        costs = {"model, MB": megabytes, "training, CPU s": seconds}
+        return {"treebank": name, "tagger": tagger.name, **measure(tagger, test), **costs}
+
+    if "hinshi" in taggers:
         with TemporaryDirectory(dir=data.work) as folder:
             model = Path(folder, "model.hinshi")
             training = time_command("train", train, "-o", model)
-            add(hinshi_contender(model), training["cpu_seconds"])
-    for module, peer in PEERS.items():
-        model = data.trained(module, train, "upos")
-        add(Contender(peer, module, {"upos": model}), float((model / "seconds").read_text()))
-    return row
+            yield row(hinshi_contender(model), [model], training["cpu_seconds"])
+    for module, (peer, tagsets) in PEERS.items():
+        if module in taggers:
+            model = data.trained(module, train, "upos")
+            tagger = Contender(peer, module, dict.fromkeys(tagsets, model))
+            yield row(tagger, model.glob("model.*"), float((model / "seconds").read_text()))
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.languages", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with treebanks/")
+    parser.add_argument("data", type=Path, help="the folder with treebanks/ and languages/")
     parser.add_argument("--treebanks", nargs="+", default=TREEBANKS, metavar="NAME")
     parser.add_argument("--work", type=Path, default=Path("work/benchmarks"), help="for the cache")
     parser.add_argument("--json", type=Path, help="default: languages.json in the work folder")
-    parser.add_argument("--peers-only", action="store_true")
+    parser.add_argument("--taggers", nargs="+", choices=TAGGERS, default=TAGGERS)
     options = parser.parse_args(argv)
 
     options.work.mkdir(parents=True, exist_ok=True)
     data = Data(options.data, options.work)
     try:
-        rows = [compare(data, name, options.peers_only) for name in options.treebanks]
+        rows = [row for name in options.treebanks for row in compare(data, name, options.taggers)]
     except HinshiError as error:
         parser.exit(1, f"{error}\n")
     table = Table("Other languages", rows, NOTE)

@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from benchmarks.contenders import Contender, Measurement, hinshi_contender, peers
+from benchmarks.contenders import (
+    Contender,
+    Measurement,
+    baseline_contender,
+    hinshi_contender,
+    peers,
+)
 from benchmarks.data import Data, accuracy
 from benchmarks.taggers import Sentences
 
@@ -25,6 +31,7 @@ class Run:
     spacy_model: Path | None
     tokens: int
     rounds: int
+    baseline_build: Path | None = None
     _bulk: dict[str, Measurement] = field(default_factory=dict)
     _scores: dict[tuple[str, str, str], float] = field(default_factory=dict)
 
@@ -33,12 +40,20 @@ class Run:
         return hinshi_contender(self.model)
 
     @cached_property
+    def fast(self) -> Contender:
+        return replace(self.hinshi, name="hinshi, fast", class_name="FastTagger")
+
+    @cached_property
+    def baseline(self) -> Contender | None:
+        return baseline_contender(self.baseline_build) if self.baseline_build else None
+
+    @cached_property
     def peers(self) -> dict[str, Contender]:
         return {peer.module: peer for peer in peers(self.data, self.nltk_data, self.spacy_model)}
 
     @property
     def contenders(self) -> list[Contender]:
-        return [self.hinshi, *self.peers.values()]
+        return [*filter(None, [self.hinshi, self.fast, self.baseline]), *self.peers.values()]
 
     @cached_property
     def text(self) -> Path:
@@ -80,5 +95,5 @@ class Run:
             for name in missing:
                 gold = tests[name][1]
                 tags = [next(found) for _ in gold]
-                self._scores[tagger.name, tagset, name] = accuracy(tags, gold)
+                self._scores[tagger.name, tagset, name] = accuracy(tags, gold, tagset)
         return [self._scores[tagger.name, tagset, name] for name in tests]

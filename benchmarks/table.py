@@ -33,7 +33,8 @@ class Table:
 
     def markdown(self) -> str:
         columns = list(dict.fromkeys(column for row in self.rows for column in row))
-        lines = [columns, ["---", *["---:"] * (len(columns) - 1)]]
+        texts = {column for row in self.rows for column in row if isinstance(row[column], str)}
+        lines = [columns, ["---" if column in texts else "---:" for column in columns]]
         lines += [[show(row.get(column), column) for column in columns] for row in self.rows]
         table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
         return "\n\n".join(filter(None, [f"### {self.title}", table, self.note])) + "\n"

@@ -1,9 +1,10 @@
-"""Sections on lists of words: accuracy, speed, and the adapters."""
+"""Sections on lists of words: accuracy, speed, and the replacement for NLTK."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from benchmarks.contenders import Contender
 from benchmarks.data import read_gold
@@ -29,7 +30,7 @@ def gold_sets(run: Run, tagset: str) -> dict[str, tuple[Sentences, Sentences]]:
 
 def accuracy(run: Run) -> Iterator[Table]:
     rows: list[Row] = [{"tagger": tagger.label} for tagger in run.contenders]
-    for tagset in ("upos", "xpos"):
+    for tagset in run.hinshi.models:
         sets = gold_sets(run, tagset)
         columns = [f"{name} {tagset.upper()} %" for name in sets]
         for row, tagger in zip(rows, run.contenders, strict=True):
@@ -47,15 +48,27 @@ def rate_rows(run: Run, taggers: Sequence[Contender]) -> dict[str, Row]:
 
 
 def speed(run: Run) -> Iterator[Table]:
-    kernels = [
-        replace(run.hinshi, name=f"hinshi, {kernel} kernel", kernel=kernel, share=share)
-        for kernel in _native.kernel_names()
-        for share in [0.2 if kernel == "portable" else 1.0]
-    ]
-    rows = rate_rows(run, [run.hinshi, *kernels, *run.peers.values()])
-    for peer in ("rustling", "dictionary"):
-        add_ratios(rows.values(), "tokens/s", rows[run.peers[peer].name], f"× {peer}")
+    rows = rate_rows(run, run.contenders)
+    bases = {peer: run.peers[peer].name for peer in ("rustling", "dictionary")}
+    for heading, name in (bases | ({"baseline": "baseline"} if run.baseline else {})).items():
+        add_ratios(rows.values(), "tokens/s", rows[name], f"× {heading}")
     yield Table("XPOS tagging on one thread, lists in and out", list(rows.values()))
+
+
+def kernels(run: Run) -> Iterator[Table]:
+    """The first kernel is the default, which `speed` has timed too."""
+    first, *others = _native.kernel_names()
+    efforts = {"accurate": run.hinshi, "fast": run.fast}
+    taggers = {(first, effort): tagger for effort, tagger in efforts.items()}
+    for kernel, (effort, tagger) in product(others, efforts.items()):
+        share, name = 0.1 if kernel == "portable" else 1.0, f"{kernel}, {effort}"
+        taggers[kernel, effort] = replace(tagger, name=name, kernel=kernel, share=share)
+    *results, rustling = run.bulk([*taggers.values(), run.peers["rustling"]])
+    rows: dict[str, Row] = {kernel: {"kernel": kernel} for kernel in (first, *others)}
+    for (kernel, effort), result in zip(taggers, results, strict=True):
+        rows[kernel][f"{effort}, tokens/s"] = rate(result)
+        rows[kernel][f"{effort}, × rustling"] = rate(result) / rate(rustling)
+    yield Table("The same with each kernel", list(rows.values()))
 
 
 def latency(run: Run) -> Iterator[Table]:
@@ -72,7 +85,7 @@ def latency(run: Run) -> Iterator[Table]:
 
 def nltk(run: Run) -> Iterator[Table]:
     taggers = [Contender("hinshi.nltk.pos_tag_sents", "hinshi_nltk", {"xpos": ""})]
-    taggers += [run.peers["nltk"]] if "nltk" in run.peers else []
+    taggers += [run.peers[name] for name in ("nltk", "fastnltk") if name in run.peers]
     rows = rate_rows(run, taggers)
     if "NLTK" in rows:
         add_ratios(rows.values(), "tokens/s", rows["NLTK"], "× NLTK")
@@ -86,11 +99,3 @@ def nltk(run: Run) -> Iterator[Table]:
 
 def penn_tag(word: str, tag: str) -> str:
     return "TO" if word.lower() == "to" else PENN_TAGS.get(tag, tag)
-
-
-def arrow(run: Run) -> Iterator[Table]:
-    lists = Contender("tag_array, lists of words", "hinshi_arrow", {"xpos": ""})
-    strings = replace(lists, name="tag_array, strings", class_name="StringTagger")
-    rows = rate_rows(run, [lists, strings, run.hinshi])
-    add_ratios(rows.values(), "tokens/s", rows[run.hinshi.name], "× tag_batch")
-    yield Table("An Arrow column", list(rows.values()))

@@ -44,11 +44,13 @@ def tags(tagger: Base, sentences: Sentences) -> Sentences:
     return [tagger.tag_names(tagged) for tagged in tagger.tag_batch(sentences)]
 
 
+def batch(tagger: Base, sentences: Sentences) -> dict[str, float]:
+    tagger.tag_batch([["Start"]])  # Some load their model on the first call.
+    return {**timed(lambda: tagger.tag_batch(sentences)), "count": sum(map(len, sentences))}
+
+
 def bulk(tagger: Base, path: str, tokens: int) -> dict[str, float]:
-    sentences = list(read_sentences(path, tokens))
-    batch = tagger.make_batch(sentences)
-    tagger.tag_batch(tagger.make_batch([["Start"]]))  # Some load their model on the first call.
-    return {**timed(lambda: tagger.tag_batch(batch)), "count": sum(map(len, sentences))}
+    return batch(tagger, list(read_sentences(path, tokens)))
 
 
 def one_by_one(tagger: Base, path: str, tokens: int) -> dict[str, float]:
@@ -57,10 +59,10 @@ def one_by_one(tagger: Base, path: str, tokens: int) -> dict[str, float]:
     return {**timed(lambda: list(map(tagger.tag, sentences))), "count": len(sentences)}
 
 
-def stream(tagger: Base, path: str, tokens: int) -> dict[str, float]:
-    sentences, count = read_sentences(path, tokens), 0
-    while batch := list(islice(sentences, 1000)):
-        count += sum(map(len, tagger.tag_batch(batch)))
+def stream(tagger: Base, paths: list[str], tokens: int) -> dict[str, float]:
+    sentences, count = (words for path in paths for words in read_sentences(path, tokens)), 0
+    while some := list(islice(sentences, 1000)):
+        count += sum(map(len, tagger.tag_batch(some)))
     return {"megabytes": peak_megabytes(), "count": count}
 
 

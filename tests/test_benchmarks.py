@@ -10,6 +10,7 @@ import pytest
 import hinshi
 from benchmarks import __main__ as benchmark
 from benchmarks import languages
+from benchmarks.contenders import baseline_contender
 from hinshi.formats import read_tagged
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
@@ -23,14 +24,15 @@ def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     blocks = (FIXTURES / "train.conllu").read_text(encoding="utf-8").split("\n\n")
     small = folder / "small.conllu"
-    small.write_text("\n\n".join(blocks[:30]) + "\n\n", encoding="utf-8")
+    text = "\n\n".join(blocks[:30]).replace("\tNN\t_\t", "\tNN\tNumber=Sing\t")
+    small.write_text(text + "\n\n", encoding="utf-8")
     for name in ("en_ewt", "en_pud"):
         (folder / "treebanks" / name).mkdir(parents=True)
         for part in ("train", "test"):
             shutil.copy(small, folder / "treebanks" / name / f"{name}-ud-{part}.conllu")
-    (folder / "text").mkdir()
+    (folder / "unseen").mkdir()
     lines = [f"We counted {number} dogs in the big park today.\n" for number in range(2000)]
-    (folder / "text" / "dogs.txt").write_text("".join(lines))
+    (folder / "unseen" / "dogs.txt").write_text("".join(lines))
     return folder
 
 
@@ -45,42 +47,57 @@ def run_sections(data, *arguments):
 
 
 def test_accuracy_speed_and_their_chart(data, capsys):
-    accuracy, speed = run_sections(data, "accuracy", "speed", "--chart", data / "chart.svg")
-    tagger, sentences = hinshi.load(), list(read_tagged(data / "small.conllu"))
-    right = [a == b for s in sentences for a, b in zip(tagger.tag(s.forms), s.upos, strict=True)]
-    assert accuracy[0]["EWT UPOS %"] == pytest.approx(100 * sum(right) / len(right))
-    assert [row["EWT XPOS %"] > 85 for row in accuracy[1:]] == [True] * 3
+    options = "--chart", data / "chart.svg"
+    accuracy, speed, kernels = run_sections(data, "accuracy", "speed", "kernels", *options)
+    sentences = list(read_tagged(data / "small.conllu"))
+    for row, effort in zip(accuracy, ("accurate", "fast"), strict=False):
+        tag = hinshi.load(effort=effort).tag
+        right = [a == b for s in sentences for a, b in zip(tag(s.forms), s.upos, strict=True)]
+        assert row["EWT UPOS %"] == pytest.approx(100 * sum(right) / len(right))
+    assert [row["EWT XPOS %"] > 85 for row in accuracy] == [True] * 5
 
     rows = {row["tagger"]: row for row in speed}
     assert (rows["hinshi"]["tokens"], rows["python-crfsuite"]["tokens"]) == (1000, 100)
     ratio = rows["hinshi"]["tokens/s"] / rows["rustling HMM"]["tokens/s"]
-    assert rows["hinshi"]["× rustling"] == pytest.approx(ratio)
-    assert "| hinshi, portable kernel | 200 |" in capsys.readouterr().out
+    assert rows["hinshi"]["× rustling"] == kernels[0]["accurate, × rustling"] == ratio
+    assert kernels[-1]["kernel"] == "portable"
+    assert "| hinshi, fast | 1,000 |" in capsys.readouterr().out
     chart = (data / "chart.svg").read_text(encoding="utf-8")
-    assert "rustling HMM" in chart
-    assert "(published)" in chart
+    assert all(label in chart for label in ("hinshi, fast", "rustling HMM", "(published)"))
+
+
+def test_the_baseline_is_another_build(data, tmp_path):
+    (tmp_path / "hinshi").mkdir()
+    (tmp_path / "hinshi" / "__init__.py").write_text(
+        "class load:\n"
+        "    tagsets = ['xpos']\n"
+        "    def __init__(self, path=None): pass\n"
+        "    def tag_batch(self, batch, **_): return [['NN'] * len(words) for words in batch]\n"
+    )
+    tags = baseline_contender(tmp_path).run("tags", sentences=[["We", "go"]])
+    assert tags == [["NN", "NN"]]
 
 
 def test_latency_and_footprint(data):
     latency, start, stream = run_sections(data, "latency", "footprint")
-    assert [row["calls"] for row in latency] == [1] * 4
+    assert [row["calls"] for row in latency] == [1] * 5
     memory = {row["tagger"]: row["resident MB"] for row in start}
     assert memory["dictionary"] < memory["import numpy"]  # Neither counts this process's memory.
-    assert stream[0]["tokens"] == 10_000
+    assert [row["tokens"] for row in stream] == [2000, 2000]
 
 
 def test_the_command(data):
     command, scaling = run_sections(data, "command", "scaling")
     assert command[0]["tokens"] % 10 == 0
-    assert 3000 < command[0]["tokens"] < 4000
+    assert 1000 < command[0]["tokens"] < 1300
     assert [round(1000 * row["input MB"]) for row in scaling] == [5, 50, 5, 50]
 
 
-@pytest.mark.parametrize("adapter", ["nltk", "arrow"])
-def test_adapters(data, adapter):
-    pytest.importorskip(f"hinshi.{adapter}")
-    [rows] = run_sections(data, adapter)
-    assert {row["tokens"] for row in rows} == {1000}
+def test_interfaces(data):
+    rows, [nltk] = run_sections(data, "interfaces", "nltk")
+    assert {"tag_texts", "tag_array, strings"} < {row["interface"] for row in rows}
+    assert rows[1]["× tag_batch"] == rows[1]["tokens/s"] / rows[0]["tokens/s"]
+    assert nltk["tokens"] == 1000
 
 
 def test_a_missing_treebank_is_named(tmp_path, capsys):
@@ -90,5 +107,7 @@ def test_a_missing_treebank_is_named(tmp_path, capsys):
 
 
 def test_other_languages(data):
-    [[row]] = run(languages, data, "--treebanks", "en_pud")
-    assert min(row["python-crfsuite %"], row["UDPipe 1 %"], row["hinshi %"]) > 60
+    [rows] = run(languages, data, "--treebanks", "en_pud")
+    assert [row["tagger"] for row in rows] == ["hinshi", "python-crfsuite", "UDPipe 1"]
+    assert min(row["UPOS %"] for row in rows) > 60
+    assert min(rows[0]["FEATS %"], rows[2]["FEATS %"]) > 60

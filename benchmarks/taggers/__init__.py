@@ -28,8 +28,5 @@ class Base:
     def tag_batch(self, batch: Any) -> Any:
         return [self.tag(words) for words in batch]
 
-    def make_batch(self, sentences: Sentences) -> Any:
-        return sentences
-
     def tag_names(self, tagged: Any) -> list[str]:
         return list(tagged)

@@ -15,3 +15,8 @@ class Tagger(Base):
 
     def tag_batch(self, batch: Sentences) -> Sentences:
         return self.tagger.tag_batch(batch, tagset=self.tagset, threads=1)
+
+
+class FastTagger(Tagger):
+    def __init__(self, model: str, tagset: str) -> None:
+        self.tagger, self.tagset = hinshi.load(model or None, effort="fast"), tagset

@@ -13,8 +13,10 @@ ITERATIONS = 3  # Its default is 20.
 
 def train(treebank: Path, words: Sentences, tags: Sentences, folder: Path) -> None:
     """It reads the treebank itself, as it learns from lemmas and features too."""
+    from hinshi.files import read_text
+
     reader, error = udpipe.InputFormat.newConlluInputFormat(), udpipe.ProcessingError()
-    reader.setText(treebank.read_text(encoding="utf-8"))
+    reader.setText("".join(read_text(treebank)))
     sentences, sentence = udpipe.Sentences(), udpipe.Sentence()
     while reader.nextSentence(sentence, error):
         sentences.append(sentence)
@@ -33,7 +35,7 @@ def train(treebank: Path, words: Sentences, tags: Sentences, folder: Path) -> No
 class Tagger(Base):
     def __init__(self, model: str, tagset: str) -> None:
         self.model = udpipe.Model.load(str(Path(model, "model.udpipe")))
-        self.field = f"{tagset}tag"
+        self.field = tagset if tagset == "feats" else f"{tagset}tag"
 
     def tag(self, words: list[str]) -> list[str]:
         sentence = udpipe.Sentence()
