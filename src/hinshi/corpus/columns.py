@@ -15,7 +15,6 @@ UPOS = frozenset((
 ))  # fmt: skip
 UPOS_OR_NONE = UPOS | {None}
 WORDS_TO_JUDGE_BY = 5000
-HEADER = r"(?i)(word|form|token)s?\s+((\w*[ _-])?tag|[ux]?pos|label)s?(\s|$)"
 
 
 def value_of(cell: str) -> str | None:
