@@ -12,18 +12,12 @@ from benchmarks.contenders import Contender, hinshi_contender, time_command
 from benchmarks.data import Data, accuracy, read_gold
 from benchmarks.run import rate
 from benchmarks.table import Row, Table, write_json
-from benchmarks.taggers.udpipe import ITERATIONS
 from hinshi.errors import HinshiError
 
 TREEBANKS = ("pt", "fr_sequoia", "af_afribooms", "vi_vtb", "ja_gsd")
 # Each peer's name, and what it gives.
 PEERS = {"crfsuite": ("python-crfsuite", ["upos"]), "udpipe": ("UDPipe 1", ["upos", "feats"])}
 TAGGERS = ("hinshi", *PEERS)
-NOTE = (
-    "On the test set with gold tokens. No tagger is given a dev file; a treebank with no training "
-    f"file is trained on its dev file. UDPipe runs {ITERATIONS} iterations, where its default is "
-    "20. Speed is for one call on the test set, with a cold cache."
-)
 ROUNDS = 5
 
 
@@ -79,7 +73,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         rows = [row for name in options.treebanks for row in compare(data, name, options.taggers)]
     except HinshiError as error:
         parser.exit(1, f"{error}\n")
-    table = Table("Other languages", rows, NOTE)
+    table = Table("Other languages", rows)
     print(table.markdown())
     write_json(options.json or options.work / "languages.json", {}, [table])
 
