@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib.metadata import distributions
 from pathlib import Path
 
-from benchmarks import command, footprint, interfaces, tagging
+from benchmarks import command, footprint, formats, interfaces, tagging
 from benchmarks.data import Data
 from benchmarks.run import Run
 from benchmarks.table import write_json
@@ -25,6 +25,7 @@ SECTIONS = {
     "interfaces": interfaces.interfaces,
     "command": command.command,
     "scaling": command.scaling,
+    "formats": formats.formats,
     "nltk": tagging.nltk,
 }
 PACKAGES = (

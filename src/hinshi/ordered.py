@@ -14,7 +14,7 @@ Job = tuple[Callable[[], T], int]
 MOST_BYTES_IN_FLIGHT = 16_000_000
 
 
-def run_in_order(jobs: Iterable[Job[T]], use: Callable[[T], None], threads: int) -> None:
+def run_in_order(jobs: Iterable[Job[T]], use: Callable[[T], object], threads: int) -> None:
     """Calls `use` with each result as soon as it can, even while `jobs` waits for input."""
     if threads == 1:
         for job, _ in jobs:

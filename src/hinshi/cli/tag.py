@@ -11,10 +11,9 @@ examples:
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from hinshi.cli.input_options import (
@@ -28,7 +27,13 @@ from hinshi.files import STANDARD_STREAM, Advance, FilePath, writing
 from hinshi.streaming.conversion import Conversion
 from hinshi.streaming.inputs import Input, list_inputs
 from hinshi.streaming.options import TARGET_FORMATS, Notes, Reading, Writing
-from hinshi.streaming.outputs import check_replaceable, is_folder, mirrored, target_format
+from hinshi.streaming.outputs import (
+    check_not_appended,
+    check_replaceable,
+    is_folder,
+    mirrored,
+    target_format,
+)
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
 
@@ -77,12 +82,11 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _show(tagger: Tagger, paths: Sequence[str], reading: Reading, notes: Notes) -> None:
-    from hinshi.display import table
+    from hinshi.display import table, wants_colour
     from hinshi.streaming.sentences import tagged_sentences
 
-    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    for batch in tagged_sentences(tagger, paths, reading, notes):
-        print(table(batch.sentences, colour), end="", flush=True)
+    for batch in tagged_sentences(tagger, list_inputs(paths, reading, notes), reading, notes):
+        print(table(batch.sentences, wants_colour()), end="", flush=True)
 
 
 def _write(
@@ -103,7 +107,7 @@ def _write(
         plan = [(path, [input]) for path, input in zip(outputs, inputs, strict=True)]
     for path, its_inputs in plan:
         if path == STANDARD_STREAM:
-            _check_not_appended(inputs)
+            check_not_appended(inputs)
         elif not arguments.force:
             check_replaceable(path, its_inputs, format)
 
@@ -117,14 +121,6 @@ def _write(
                 Path(path).parent.mkdir(parents=True, exist_ok=True)
             with writing(path) as write:
                 conversion.write(its_inputs, write)
-
-
-def _check_not_appended(inputs: Sequence[Input]) -> None:
-    with suppress(OSError):  # Standard output may be no file at all.
-        written = os.fstat(sys.stdout.fileno())
-        files = (file.stat() for input in inputs for file in input.files)
-        if written.st_size and any(os.path.samestat(file, written) for file in files):
-            raise HinshiError("standard output is appended to an input; use -o to replace it")
 
 
 @contextmanager

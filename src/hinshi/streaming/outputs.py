@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -67,6 +68,14 @@ def mirrored(inputs: Sequence[Input], folder: Path, format: str) -> list[Path]:
             raise InputError(input.name, None, fault)
         outputs[output] = input
     return list(outputs)
+
+
+def check_not_appended(inputs: Sequence[Input]) -> None:
+    with suppress(OSError):  # Standard output may be no file at all.
+        written = os.fstat(sys.stdout.fileno())
+        files = (file.stat() for input in inputs for file in input.files)
+        if written.st_size and any(os.path.samestat(file, written) for file in files):
+            raise HinshiError("standard output is appended to an input; use -o to replace it")
 
 
 def check_replaceable(output: FilePath, inputs: Sequence[Input], format: str) -> None:

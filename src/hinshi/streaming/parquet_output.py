@@ -43,15 +43,15 @@ def write_parquet(
     writer = _Writer(schema.append(pa.field(file, pa.string())) if is_named else schema, storage)
     by_line = sources.reading.sentence_per_line
 
-    def completed(source: Source, batch: pa.RecordBatch) -> pa.Table:
-        table = pa.table(batch)
+    def completed(source: Source, table: pa.Table) -> pa.Table:
         if is_named:
             table = table.append_column(file, pa.repeat(source.name, len(table)))
         for field in writer.schema:
             if field.name not in table.column_names:
                 table = table.append_column(field, pa.nulls(len(table), field.type))
         try:
-            return table.select(writer.schema.names).cast(writer.schema)
+            table = table.select(writer.schema.names)
+            return table if table.schema == writer.schema else table.cast(writer.schema)
         except (*ARROW_ERRORS, ValueError) as error:
             raise InputError(source.name, None, f"does not fit the other inputs: {error}") from None
 
@@ -61,11 +61,11 @@ def write_parquet(
         except LongRowError as error:
             fault = f"row {first + error.row + 1} is {error.fault}"
             raise InputError(source.name, None, fault) from None
-        return completed(source, pa.table(batch).append_column(writing.into, tokens))
+        return completed(source, pa.Table.from_batches([batch]).append_column(writing.into, tokens))
 
     def tag_block(source: Source, converter: _native.Converter, block: Block) -> pa.Table:
         with faults_in(source, block):
-            return completed(source, sentence_table(converter, block.data))
+            return completed(source, pa.Table.from_batches([sentence_table(converter, block.data)]))
 
     def jobs() -> Iterator[Job[pa.Table]]:
         for source in sources:
@@ -134,12 +134,25 @@ def _as_arrow(source: Source, records: Iterable[Record]) -> pa.RecordBatch:
         raise InputError(source.name, None, fault) from None
 
 
+def _encodings(schema: pa.Schema) -> dict[str, object]:
+    """Statistics of tokens, and dictionaries of their numbers, would take a third of the time."""
+    empty = io.BytesIO()
+    pq.ParquetWriter(empty, schema).close()
+    prefixes = tuple(f"{field.name}.list." for field in schema if field.type == TOKENS)
+    kinds = {column.path: column.physical_type for column in pq.read_metadata(empty).schema}
+    others = [path for path in kinds if not path.startswith(prefixes)]
+    return {
+        "write_statistics": others,
+        "use_dictionary": [path for path in kinds if path in others or kinds[path] == "BYTE_ARRAY"],
+    }
+
+
 class _Writer:
     """Gives a file's bytes in pieces. Only `finish` ends it, so a failed run never looks whole."""
 
     def __init__(self, schema: pa.Schema, storage: dict[str, object]) -> None:
         self.schema, self._sink = schema, io.BytesIO()
-        self._writer = pq.ParquetWriter(self._sink, schema, **storage)
+        self._writer = pq.ParquetWriter(self._sink, schema, **storage, **_encodings(schema))
         self._waiting: list[pa.Table] = []
         self._waiting_bytes = 0
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, tee
 from typing import TYPE_CHECKING, NamedTuple
 
-from hinshi.files import FilePath, lines_of
+from hinshi.files import lines_of
 from hinshi.streaming.converters import converter_for, faults_in
-from hinshi.streaming.inputs import list_inputs
+from hinshi.streaming.inputs import Input
 from hinshi.streaming.options import Notes, Reading, Writing
 from hinshi.streaming.records import batches_of
 from hinshi.streaming.sources import Source, Sources
@@ -29,15 +29,18 @@ class Batch(NamedTuple):
 
 def tagged_sentences(
     tagger: Tagger,
-    paths: Iterable[FilePath],
+    inputs: Sequence[Input],
     reading: Reading,
     notes: Notes,
     keep_tags: bool = False,
 ) -> Iterator[Batch]:
     """With `keep_tags`, a CoNLL-U, vertical or inline file that has tags gives its own."""
-    for source in Sources(list_inputs(paths, reading, notes), reading, notes):
-        if keep_tags and source.format in ("conllu", "vertical", "inline") and _has_tags(source):
-            sentences = map(_tokens_of, _read_tags(source, source.text))
+    for source in Sources(inputs, reading, notes):
+        has_tags = False
+        if keep_tags and source.format in ("conllu", "vertical", "inline"):
+            has_tags, source = _has_tags(source)
+        if has_tags:
+            sentences = map(_tokens_of, _read_tags(source))
             while some := list(islice(sentences, SENTENCES_IN_BATCH)):
                 yield Batch(source.name, some, has_own_tags=True)
         else:
@@ -64,26 +67,18 @@ def _tagged(tagger: Tagger, source: Source, by_line: bool) -> Iterator[list[list
         yield sentences
 
 
-def _has_tags(source: Source) -> bool:
-    """Judged by the first sentences. The text that they take is put back."""
-    taken: list[str] = []
-    rest = source.text
-
-    def recorded() -> Iterator[str]:
-        for chunk in rest:
-            taken.append(chunk)
-            yield chunk
-
-    first = islice(_read_tags(source, recorded()), SENTENCES_IN_BATCH)
+def _has_tags(source: Source) -> tuple[bool, Source]:
+    """Judged by its first sentences. Also gives the source with those put back."""
+    sample, whole = tee(source.text)
+    first = islice(_read_tags(source._replace(text=sample)), SENTENCES_IN_BATCH)
     has_tags = any(any(sentence.upos) or any(sentence.xpos) for sentence in first)
-    source.text = chain(taken, rest)
-    return has_tags
+    return has_tags, source._replace(text=whole)
 
 
-def _read_tags(source: Source, text: Iterator[str]) -> Iterable[Sentence]:
+def _read_tags(source: Source) -> Iterable[Sentence]:
     from hinshi.corpus.tagged import READERS
 
-    return READERS[source.format](lines_of(text, source.name), source.name)
+    return READERS[source.format](lines_of(source.text, source.name), source.name)
 
 
 def _tokens_of(sentence: Sentence) -> list[Token]:

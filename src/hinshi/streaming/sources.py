@@ -6,9 +6,8 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from hinshi.files import STANDARD_STREAM, Advance, decode, lines_of, read_bytes
 from hinshi.streaming.blocks import Block, Cut, record_blocks, text_blocks
@@ -23,14 +22,13 @@ if TYPE_CHECKING:
 RECORDS_TO_SURVEY = 1000  # Of a pipe. A file is surveyed whole.
 
 
-@dataclass
-class Source:
+class Source(NamedTuple):
     """An open input. It has `records`, or else `blocks`."""
 
     name: str
     format: str  # As the native converter knows it: markup is "text", and records are "jsonl".
     text: Iterator[str]
-    layout: Any = None
+    layout: object = None
     is_typed: bool = False
     paragraphs: Iterator[Block] | None = None
     records: Records | None = None
@@ -72,10 +70,11 @@ class Sources:
         """Each input with enough records to show its fields, which a table must name ahead."""
         for index, input in enumerate(self.inputs):
             if input.format is None:
-                source = self._surveyed_pipes[index] = self._open(input, self.notes, self._advance)
-                records = None if source.parquet else source.records
-                first = list(islice(filter(None, records or ()), RECORDS_TO_SURVEY))
-                source.records = chain(first, records) if records else source.records
+                source, first = self._open(input, self.notes, self._advance), []
+                if source.records and not source.parquet:
+                    first = list(islice(filter(None, source.records), RECORDS_TO_SURVEY))
+                    source = source._replace(records=chain(first, source.records))
+                self._surveyed_pipes[index] = source
                 yield source, iter(first)
             elif input.format in RECORD_FORMATS:
                 source = self._open(input, Notes(), None)

@@ -25,7 +25,11 @@ def sheet_of(rows: Iterator[Row], source: str, is_header: IsHeader, name: str = 
     head = list(islice(rows, ROWS_TO_JUDGE_BY))
     at = find_header([cells for _, cells in head], is_header)
     if at is None:
-        widest = max((cells for _, cells in head if any(cells)), key=lambda row: filled_cells(row[1:]), default=[])
+        widest = max(
+            (cells for _, cells in head if any(cells)),
+            key=lambda row: filled_cells(row[1:]),
+            default=[],
+        )
         return Sheet(name, None, widest, iter(()))
     header = [cell.strip() for cell in head[at][1]]
     # Spreadsheets save unused columns too. One that has values but no name is kept.

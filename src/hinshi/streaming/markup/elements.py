@@ -47,11 +47,13 @@ class Elements:
         return b"".join(lines)
 
     def _sentence(self, rows: bytes, marks: list[tuple[int, Mark]]) -> None:
+        is_ours = not self._sentence_elements
+        if not marks:
+            return self._write(b"<s>\n%b</s>\n" % rows if is_ours else rows)
         # The elements that are open all through the sentence stay outside it.
         depth = min(accumulate((mark.step for _, mark in marks), initial=len(self._open)))
-        is_ours = not self._sentence_elements
         self._at_depth(depth, b"<s>\n" * is_ours)
-        lines, written = rows.splitlines(keepends=True) if marks else [rows], 0
+        lines, written = rows.splitlines(keepends=True), 0
         for word, mark in marks:
             self._write(b"".join(lines[written:word]))
             self._put(mark)
@@ -86,7 +88,7 @@ class Elements:
             self._lines.append(f"</{mark.name}>\n".encode())
 
     def _write(self, data: bytes) -> None:
-        if data:
-            self._lines += [mark.line for mark in self._open[len(self._open) - self._unwritten :]]
-            self._lines.append(data)
+        if data and self._unwritten:
+            self._lines += [mark.line for mark in self._open[-self._unwritten :]]
             self._unwritten = 0
+        self._lines.append(data)

@@ -86,7 +86,7 @@ class _Target:
 
 def _is_hidden(attributes: Mapping[str, str]) -> bool:
     style = attributes.get("style", "").replace(" ", "")
-    return "display:none" in style or not attributes.keys().isdisjoint(HIDING)  # type: ignore[attr-defined]
+    return "display:none" in style or not attributes.keys().isdisjoint(HIDING)
 
 
 def rendered_markdown(chunks: Iterable[str], source: str) -> Iterator[str]:

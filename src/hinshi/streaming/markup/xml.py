@@ -110,7 +110,7 @@ class _Reader:
         self._tag(name)
         if self._has_marks and len(self._names) > 1:
             tag = tag.replace(":", "_")
-            line = f"<{tag}{attributes_of(attributes)}>\n".encode()
+            line = f"<{tag}{attributes_of(attributes) if attributes else ''}>\n".encode()
             self._paragraphs.pieces.append(Mark(0, tag, line, 1))
 
     def _end(self, tag: str) -> None:
@@ -174,6 +174,8 @@ class _Reader:
             paragraphs.add(" ")
         self._least_depth = len(self._names)
         self._may_end_paragraph = self._may_end_word = self._joins = False
+        if "\n" not in text:
+            return paragraphs.add_as_it_is(text)
         start, words = 0, text.strip()
         margin = text.index(words[0])
         for blank_line in BLANK_LINE.finditer(words):
