@@ -27,6 +27,7 @@ def spark():
             "spark.driver.host": "127.0.0.1",
             "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",  # It starts sooner.
             "spark.sql.execution.arrow.maxRecordsPerBatch": "5",
+            "spark.sql.execution.arrow.pyspark.validateSchema.enabled": "true",
         }
         with SparkSession.builder.config(map=settings).getOrCreate() as session:
             yield session
@@ -34,6 +35,10 @@ def spark():
 
 def values(frame, name):
     return [row.asDict(recursive=True)[name] for row in frame.collect()]
+
+
+def plan(frame):
+    return frame._jdf.queryExecution().optimizedPlan().toString()
 
 
 def test_texts_give_tokens(spark):
@@ -51,6 +56,45 @@ def test_words_give_tags_and_other_columns_stay_as_they_are(spark):
     tagged = tag_column(frame, "POST.words", tagset="xpos")
     assert tagged.schema.fields[:-1] == frame.schema.fields
     assert tuple(tagged.head()) == (*frame.head(), ["DT", None, "NNS"])
+
+
+def test_it_behaves_like_with_column(spark):
+    frame = spark.sql(
+        "select id, 'Dogs ' || id text, interval '1-2' year to month age, make_interval(1) span "
+        "from range(0, 4, 1, 1)"
+    )
+    tagged = tag_column(frame.alias("posts"), frame.text)
+    assert tagged.columns == [*frame.columns, "tokens"]
+    words = tagged.filter(frame.id == 2).select("posts.id", functions.inline("tokens"))
+    assert [(row.id, row.form) for row in words.collect()] == [(2, "Dogs"), (2, "2")]
+    _, before_tagging = plan(words).split("ArrowEvalPython")  # It tags once, and filters first.
+    assert "= 2)" in before_tagging
+    assert "EvalPython" not in plan(tagged.select("id"))
+    assert tagged.selectExpr("string(age)", "string(span)", "size(tokens)").head()[2] == 2
+    assert tag_column(frame, into="text").columns == frame.columns
+
+
+def test_the_way_for_older_versions_gives_the_same(spark, monkeypatch):
+    monkeypatch.delattr(functions, "arrow_udf")
+    monkeypatch.setattr("hinshi.spark.AVOIDS_COPIES", "no.such.setting")
+    words = [["the", None, "dogs"], None, []]
+    frame = spark.createDataFrame(
+        zip(TEXTS[:3], words, strict=True), "text string, words array<string>"
+    ).coalesce(1)
+    assert plan(tag_column(frame).selectExpr("inline(tokens)")).count("ArrowEvalPython") == 1
+    assert values(tag_column(frame), "tokens") == tag_array(TEXTS[:3]).to_pylist()
+    tagged = tag_column(frame, "words", full=True)
+    assert values(tagged, "tokens") == tag_array(words, full=True).to_pylist()
+
+
+def test_the_effort_and_a_users_words_travel_with_the_job(spark):
+    text = "The IL-6 earnings moved sharply as housing starts fell."
+    own = {"lexicon": {"IL-6": "X"}, "lemmas": {"earnings": "income"}}
+    tagger = hinshi.load(**own, effort="fast")
+    frame = tag_column(spark.range(1), functions.lit(text), model=tagger)
+    [tokens] = values(frame, "tokens")
+    assert (tokens[1]["form"], tokens[1]["upos"], tokens[2]["lemma"]) == ("IL-6", "X", "income")
+    assert [tokens] == tag_array([text], tagger).to_pylist()
 
 
 def test_bytes_that_are_not_utf8_do_not_end_the_job(spark):
@@ -92,6 +136,8 @@ def test_mistakes_are_found_on_the_driver(spark):
         tag_column(frame)
     with pytest.raises(TypeError, match="not of int32"):
         tag_column(frame, "id", "found")
+    with pytest.raises(hinshi.HinshiError, match="effort must be"):
+        tag_column(frame, "text", "found", effort="slow")
     with pytest.raises(hinshi.HinshiError, match="tagset must be"):
         tag_column(frame, "text", "found", tagset="penn")
 

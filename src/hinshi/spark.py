@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import cast
+from typing import Any, cast
 
+import pandas as pd
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame
-from pyspark.sql.functions import col
+from pyspark.sql import Column, DataFrame, functions
 from pyspark.sql.pandas.types import from_arrow_type, to_arrow_type
-from pyspark.sql.types import StructField, StructType
 
 from hinshi.arrow import TAGS, TaggerOrPath, as_tagger, tag_array
 from hinshi.arrow.source import in_parts
 from hinshi.errors import HinshiError
 from hinshi.tagger import Tagger
+
+AVOIDS_COPIES = "spark.sql.optimizer.avoidDoubleFilterEval"  # Older versions lack this setting.
 
 
 def tag_column(
@@ -25,43 +26,60 @@ def tag_column(
     into: str | None = None,
     *,
     model: TaggerOrPath = None,
+    effort: str | None = None,
     tagset: str | None = None,
     full: bool = False,
     sentence_per_line: bool = False,
 ) -> DataFrame:
-    """The frame with one more column, which holds what `hinshi.arrow.tag_array` gives.
+    """`frame.withColumn(into, ...)`, with what `hinshi.arrow.tag_array` gives for `column`.
 
-    It is called "tokens", or for arrays of words "tags", unless `into` names it. `model` is read
-    on the driver and travels with the job.
+    `into` defaults to "tokens", or for arrays of words "tags". `model` is read on the driver and
+    travels with the job.
     """
-    tagger = as_tagger(model)
-    column = col(column) if isinstance(column, str) else column
+    tagger = as_tagger(model, effort)
+    options: dict[str, Any] = {
+        "tagset": tagset,
+        "full": full,
+        "sentence_per_line": sentence_per_line,
+    }
     # Whatever is wrong with the column's type or the options shows here, not on an executor.
-    nothing = pa.chunked_array([], to_arrow_type(frame.select(column).schema[0].dataType))
-    kind = tag_array(nothing, tagger, tagset=tagset, full=full).type
-    into = into or ("tags" if kind == TAGS else "tokens")
-    if into.lower() in map(str.lower, frame.columns):
-        raise HinshiError(f"the column {into!r} is taken; name another with into=")
+    source = to_arrow_type(frame.select(column).schema[0].dataType)
+    result = tag_array(pa.chunked_array([], source), tagger, **options).type
+    if not into:
+        into = "tags" if result == TAGS else "tokens"
+        if into in map(str.lower, frame.columns):  # Only a column that is named gets replaced.
+            raise HinshiError(f"the column {into!r} is taken; name another with into=")
     # Spark broadcasts a large function by itself, and Spark Connect has no other way to.
     pickled = pickle.dumps(tagger)
 
-    def tag_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    def hinshi(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
         tagger = _unpickled(pickled)
         for batch in batches:
             for part in in_parts(batch):
-                *others, source = part.columns
-                tagged = tag_array(
-                    source, tagger, tagset=tagset, full=full, sentence_per_line=sentence_per_line
-                )
-                yield from pa.table([*others, tagged], names=part.schema.names).to_batches()
+                yield from tag_array(part, tagger, **options).chunks
 
-    # mapInArrow looks columns up by name, which fails on a dot or on a name used twice.
-    fields = [*frame.schema, StructField(into, from_arrow_type(kind))]
-    numbered = StructType(
-        [StructField(f"_{i}", f.dataType, f.nullable, f.metadata) for i, f in enumerate(fields)]
-    )
-    sent = frame.select("*", column).toDF(*numbered.names)
-    return sent.mapInArrow(tag_batches, numbered).toDF(*frame.columns, into)
+    def hinshi_on_pandas(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
+        for tagged in hinshi(pa.Array.from_pandas(batch, type=source) for batch in batches):
+            yield pd.Series(tagged.to_pylist(), dtype=object)
+
+    if hasattr(functions, "arrow_udf"):  # since Spark 4.1
+        tag = functions.arrow_udf(hinshi, from_arrow_type(result))
+    else:
+        tag = functions.pandas_udf(hinshi_on_pandas, from_arrow_type(result))
+    return frame.withColumn(into, _evaluated_once(tag(column), column, frame))
+
+
+def _evaluated_once(tagged: Column, source: str | Column, frame: DataFrame) -> Column:
+    """Spark copies a Python function into any later filter on its result, and `explode` adds one.
+
+    That would tag everything twice. Both of these wrappers prevent it, and change no value.
+    """
+    settings = frame.sparkSession.conf
+    if settings.isModifiable(AVOIDS_COPIES) and settings.get(AVOIDS_COPIES) == "true":
+        # It copies no expression that has a regular expression in it. This one always matches.
+        return functions.when(functions.hash(source).cast("string").rlike(""), tagged)
+    # Nor does it copy a generator. But it runs one even when nothing uses the column.
+    return functions.explode(functions.array(tagged))
 
 
 @lru_cache(maxsize=4)
