@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib.metadata import distributions
 from pathlib import Path
 
-from benchmarks import command, footprint, formats, interfaces, tagging
+from benchmarks import answers, command, footprint, formats, interfaces, tagging
 from benchmarks.data import Data
 from benchmarks.run import Run
 from benchmarks.table import write_json
@@ -24,6 +24,7 @@ SECTIONS = {
     "footprint": footprint.footprint,
     "interfaces": interfaces.interfaces,
     "command": command.command,
+    "answers": answers.answers,
     "scaling": command.scaling,
     "formats": formats.formats,
     "nltk": tagging.nltk,

@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import hinshi
+import hinshi.nltk
 from benchmarks.contenders import Measurement, run_python
 from benchmarks.run import Run, rate
 from benchmarks.table import Row, Table, add_ratios
@@ -35,6 +36,23 @@ def tag_array(tagger: hinshi.Tagger, column: object) -> object:
     return tag_array(column, tagger)
 
 
+@cache
+def spacy_pipeline() -> Any:
+    import spacy
+
+    return spacy.blank("en")
+
+
+@cache
+def spacy_component(given: hinshi.Tagger) -> Any:
+    from hinshi.spacy import HinshiComponent
+
+    class Component(HinshiComponent):
+        tagger = given
+
+    return Component()
+
+
 # For each interface: what makes its input from sentences, and the call that is timed.
 INTERFACES: dict[str, tuple[Callable[[Sentences], Any], Callable[[hinshi.Tagger, Any], object]]] = {
     "tag_batch": (list, lambda tagger, batch: tagger.tag_batch(batch)),
@@ -46,6 +64,15 @@ INTERFACES: dict[str, tuple[Callable[[Sentences], Any], Callable[[hinshi.Tagger,
     "tag_texts": (paragraphs, lambda tagger, texts: tagger.tag_texts(texts)),
     "tag_array, lists of words": (arrow_column, tag_array),
     "tag_array, strings": (lambda batch: arrow_column(paragraphs(batch)), tag_array),
+    "the spaCy component": (
+        lambda batch: list(map(spacy_pipeline().make_doc, paragraphs(batch))),
+        lambda tagger, docs: list(map(spacy_component(tagger), docs)),
+    ),
+    "nltk.pos_tag": (list, lambda _, batch: list(map(hinshi.nltk.pos_tag, batch))),
+    "nltk.word_tokenize": (
+        paragraphs,
+        lambda _, texts: list(map(hinshi.nltk.word_tokenize, texts)),
+    ),
 }
 
 
@@ -55,6 +82,8 @@ def measure(name: str, model: str | None, text: str, unknown: str, tokens: int) 
 
     def time_calls(batches: list[Sentences]) -> Measurement:
         tagger, inputs = hinshi.load(model), list(map(make_input, batches))
+        if name.startswith("nltk"):
+            hinshi.nltk.use(tagger)
         call(tagger, make_input([["Start"]]))
         count = sum(len(words) for batch in batches for words in batch)
         return {**timed(lambda: [call(tagger, each) for each in inputs]), "count": count}

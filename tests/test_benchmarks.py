@@ -100,6 +100,12 @@ def test_interfaces(data):
     assert nltk["tokens"] == 1000
 
 
+def test_answers(data):
+    phrases, search = run_sections(data, "answers")
+    assert phrases[0]["phrases in 100 words"] >= 100 * 3 / 9  # We, the dogs and the park
+    assert search[1]["× the speed of tag"] == search[0]["CPU s"] / search[1]["CPU s"]
+
+
 def test_a_missing_treebank_is_named(tmp_path, capsys):
     with pytest.raises(SystemExit):
         run_sections(tmp_path, "accuracy")

@@ -64,6 +64,11 @@ def test_matches(pattern, matches):
     assert found(pattern) == matches
 
 
+def test_decomposed_accents_in_the_text_match_too():
+    sentence = [SENTENCE[2]._replace(form=unicodedata.normalize("NFD", "café"))]
+    assert found('"café"', sentence) == found('"caf."', sentence) == [sentence[0].form]
+
+
 def test_matches_are_the_tokens_of_tag_text(tagger):
     [sentence] = tagger.tag_text("We saw a big red bus.")
     pattern = pickle.loads(pickle.dumps(Pattern("ADJ* NOUN+", tagger)))

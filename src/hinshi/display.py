@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -34,6 +35,7 @@ VISIBLE = {
     for codes in (range(32), range(127, 160), range(0x2028, 0x202F), range(0x2066, 0x206A))
     for code in codes
 }
+NARROW = re.compile("[ -~\xae-\u02ff\u0370-\u0482\u2010-\u2027]*")  # Latin, Greek, Cyrillic, quotes
 
 
 class TaggedText(list[list[Token]]):
@@ -129,7 +131,7 @@ def printable(text: str) -> str:
 
 def width(text: str) -> int:
     """The columns that the text takes on a terminal."""
-    if text.isascii():
+    if NARROW.fullmatch(text):
         return len(text)
     shown = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in shown)

@@ -17,6 +17,7 @@ from hinshi.errors import HinshiError
 
 COMMANDS = {
     "tag": "tag text, documents, tables or a corpus",
+    "search": "find phrases by their tags, as a concordance or a frequency list",
     "train": "train a model on tagged sentences",
     "evaluate": "score a model, or another tagger's output, against gold tags",
     "tune": "search for the best training settings",

@@ -10,10 +10,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from operator import itemgetter
 from typing import Any
 
-from hinshi.pattern.comparisons import compile_regex
+from hinshi.pattern.comparisons import compile_regex, reader_of
 from hinshi.pattern.parser import Parser, PatternError
 from hinshi.pattern.vocabulary import STANDARD, Vocabulary, fault_of, vocabulary_of
 from hinshi.tagger import Tagger
@@ -51,7 +50,7 @@ class Pattern:
         except ValueError:
             raise PatternError(text, 0, "the pattern is too large, or repeats too often") from None
         self._fields = sorted({f for each in self._comparisons for f in each.fields}) or ["upos"]
-        self._key_of = itemgetter(*map(Token._fields.index, self._fields))
+        self._readers = [reader_of(field, self._comparisons) for field in self._fields]
         self._remembered_row = lru_cache(REMEMBERED)(self._row)
         self._remembered_spans = lru_cache(REMEMBERED)(self._spans_in_run)
 
@@ -67,7 +66,7 @@ class Pattern:
                 f"expected one sentence of tag_text(), which is a list of Token, not a "
                 f"{type(sentence).__name__} of {type(sentence[0]).__name__}"
             )
-        rows = b"".join(map(self._remembered_row, map(self._key_of, sentence)))
+        rows = b"".join(map(self._remembered_row, *[read(sentence) for read in self._readers]))
         width, remembered, found = len(self._tests) + 1, self._remembered_spans, []
         for match in RUN.finditer(rows):
             run, first = match[0], match.start() // width
@@ -82,8 +81,8 @@ class Pattern:
             if fault := fault_of(comparison, vocabulary, owner):
                 raise PatternError(self.text, *fault)
 
-    def _row(self, key: Any) -> bytes:
-        word = dict(zip(self._fields, key if len(self._fields) > 1 else [key], strict=True))
+    def _row(self, *values: str | None) -> bytes:
+        word = dict(zip(self._fields, values, strict=True))
         digits = bytes(b"01"[test(word)] for test in self._tests)
         return digits + b";" if b"1" in digits else b"-" * (len(digits) + 1)
 

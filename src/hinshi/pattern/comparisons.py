@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from operator import itemgetter
+from typing import Any, Literal
 from unicodedata import normalize
+
+from hinshi.tokens import Token
 
 Word = Mapping[str, "str | None"]  # those fields of a token that a pattern reads
 
@@ -21,6 +25,7 @@ FIELDS = {
     "tag": ("xpos",),
     "feats": ("feats",),
 }
+FORMS: tuple[Literal["NFC", "NFD"], ...] = ("NFC", "NFD")
 SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|]")
 WORD_CHARACTERS = r"\pL\pM\pN_"
 ESCAPE_OR_CLASS = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]?", re.DOTALL)
@@ -36,15 +41,15 @@ class Comparison:
         self.places = places  # of the attribute and of the value, in the pattern
         self.is_feature = attribute not in FIELDS
         self.fields = FIELDS.get(attribute, ("feats",))
-        self._literal, self._regex = normalize("NFC", value), None
-        source = self._literal
+        self.literal, self.regex = normalize("NFC", value), None
+        source = self.literal
         if attribute == BARE_TAG:
             return
         if self.fields[0] in ("upos", "xpos"):  # Where PRP$ and the full stop are tags.
             source = r"\." if source == "." else re.sub(r"\\?\$", r"\\$", source)
         if ignores_case or SPECIAL.search(source):
             source = ESCAPE_OR_CLASS.sub(_for_any_script, source)
-            self._regex = compile_regex(f"(?i){source}" if ignores_case else source)
+            self.regex = compile_regex(f"(?i){source}" if ignores_case else source)
 
     def __call__(self, word: Word) -> bool:
         values = [value for field in self.fields if (value := word[field]) is not None]
@@ -54,9 +59,25 @@ class Comparison:
 
     def accepts(self, value: str) -> bool:
         value = normalize("NFC", value)
-        if self._regex is None:
-            return value == self._literal
-        return self._regex.fullmatch(value.encode(errors="replace")) is not None
+        if self.regex is None:
+            return value == self.literal
+        return self.regex.fullmatch(value.encode(errors="replace")) is not None
+
+
+def reader_of(
+    field: str, comparisons: Iterable[Comparison]
+) -> Callable[[Iterable[Token]], Iterator[str | None]]:
+    """What gives the field's value for each token of a sentence.
+
+    Where the pattern only asks for certain words, any other reads as None. That leaves few
+    different tokens to test.
+    """
+    value_of = itemgetter(Token._fields.index(field))
+    own = [comparison for comparison in comparisons if field in comparison.fields]
+    if field not in ("form", "lemma") or any(comparison.regex for comparison in own):
+        return partial(map, value_of)
+    wanted = {normalize(form, each.literal): each.literal for each in own for form in FORMS}
+    return lambda sentence: map(wanted.get, map(value_of, sentence))
 
 
 def features_of(feats: str) -> dict[str, list[str]]:

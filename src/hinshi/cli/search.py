@@ -1,0 +1,167 @@
+"""Find phrases by their tags, and print a concordance or a frequency list.
+
+It reads what `hinshi tag` reads. A file that has tags is searched by those.
+
+examples:
+  hinshi search 'ADJ* NOUN+' book.txt --count --by lemma
+  hinshi search '[lemma="be"] ADV* VBN' corpus.conllu -o passives.csv
+  hinshi search '"the" []{0,2} [Number="Plur" & upos!="PROPN"]' posts.jsonl
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
+from pathlib import Path
+
+from hinshi.cli.input_options import (
+    add_input_arguments,
+    load_tagger_with_lexicon,
+    print_notes,
+    reading_of,
+)
+from hinshi.display import wants_colour
+from hinshi.errors import HinshiError, InputError
+from hinshi.file_types import TYPE_OF_EXTENSION, extension_of, format_of
+from hinshi.files import STANDARD_STREAM, read_bytes, writing
+from hinshi.pattern import Pattern, reports
+from hinshi.pattern.vocabulary import (
+    COLUMN_NAMES,
+    STANDARD,
+    Vocabulary,
+    vocabulary_of,
+    with_analyses,
+)
+from hinshi.streaming.inputs import Input, list_inputs
+from hinshi.streaming.options import Notes
+from hinshi.streaming.outputs import check_not_appended
+from hinshi.streaming.sentences import Batch, tagged_sentences
+from hinshi.tagger import Tagger
+from hinshi.tokens import TAGSETS
+
+COUNTED_FIELDS = ("form", "lower", "lemma", "upos", "xpos")
+MOST_CONTEXT = 1000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("pattern", metavar="PATTERN", help="in CQL, such as 'ADJ* NOUN+'")
+    add_input_arguments(parser)
+    add("-o", "--output", metavar="OUT", default=STANDARD_STREAM, help="default: standard output")
+    add("--to", type=str.lower, choices=("text", "csv"), help="default: by the output's extension")
+    add("--count", action="store_true", help="print a frequency list")
+    add("--by", type=str.lower, choices=COUNTED_FIELDS, help="what is counted (default: form)")
+    add("--context", metavar="N", type=int, default=6, help="words on each side (default: 6)")
+    add("--force", action="store_true", help="replace OUT even if it is not an earlier result")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if not 0 <= arguments.context <= MOST_CONTEXT:
+        raise HinshiError(f"--context must be from 0 to {MOST_CONTEXT}")
+    pattern = Pattern(arguments.pattern, check=False)  # A file may bring tags of its own.
+    reading, notes, output = reading_of(arguments), Notes(), arguments.output
+    inputs = list_inputs(arguments.files, reading, notes, output)
+    as_csv = _is_csv(output, arguments.to)
+    if output == STANDARD_STREAM:
+        check_not_appended(inputs)
+    elif not arguments.force:
+        _check_replaceable(Path(output), inputs)
+    tagger = load_tagger_with_lexicon(arguments)
+    batches = tagged_sentences(tagger, inputs, reading, notes, keep_tags=True)
+    batches = _checked(batches, pattern, tagger, arguments.by)
+    if arguments.count or arguments.by:
+        texts = _frequency_list(batches, pattern, arguments.by or "form", as_csv)
+    else:
+        texts = _concordance(batches, pattern, arguments, as_csv, inputs)
+    try:
+        with writing(output) as write:
+            for text in texts:
+                write(text.encode(errors="backslashreplace"))
+    finally:
+        print_notes(notes)
+
+
+def _is_csv(output: str, asked: str | None) -> bool:
+    named = format_of(output)
+    if not asked and (
+        named not in (None, "text", "csv") or extension_of(output) in TYPE_OF_EXTENSION
+    ):
+        raise HinshiError(
+            f"{output}: search writes text or CSV; change the extension, or pass --to"
+        )
+    return (asked or named) == "csv"
+
+
+def _check_replaceable(output: Path, inputs: Sequence[Input]) -> None:
+    if output.is_file() and output.stat().st_size and not output.is_relative_to("/dev"):
+        is_input = any(output.samefile(file) for input in inputs for file in input.files)
+        if is_input or not reports.is_report(next(read_bytes(output), b"")):
+            fault = "this file exists, and is an input or no earlier result"
+            raise InputError(output, None, f"{fault}; pass --force to replace it")
+
+
+def _checked(
+    batches: Iterable[Batch], pattern: Pattern, tagger: Tagger, counted: str | None
+) -> Iterator[Batch]:
+    """Checks the pattern against the model at once, and against the files' own tags at the end."""
+
+    def check(vocabulary: Vocabulary, owner: str) -> None:
+        pattern.check_tags(vocabulary, owner)
+        if counted in COLUMN_NAMES and counted not in vocabulary:
+            raise HinshiError(f"{owner} has no {COLUMN_NAMES[counted]} to count by")
+
+    analyses: set[tuple[str | None, ...]] = set()
+    columns_of_file: dict[str, set[str]] = {}
+    is_model_checked = False
+    for batch in batches:
+        if batch.has_own_tags:
+            tokens = list(chain.from_iterable(batch.sentences))
+            analyses.update(map(attrgetter(*TAGSETS), tokens))
+            columns_of_file.setdefault(batch.source, {"form"}).update(
+                name for name in COLUMN_NAMES if set(map(attrgetter(name), tokens)) - {None, "_"}
+            )
+        elif not is_model_checked:
+            check(vocabulary_of(tagger), "the model")
+            is_model_checked = True
+        yield batch
+    for columns, source in {frozenset(c): name for name, c in columns_of_file.items()}.items():
+        check(with_analyses(STANDARD, analyses, columns), source)
+    if not columns_of_file and not is_model_checked:
+        check(vocabulary_of(tagger), "the model")
+
+
+def _frequency_list(
+    batches: Iterable[Batch], pattern: Pattern, field: str, as_csv: bool
+) -> Iterator[str]:
+    counts: Counter[str] = Counter()
+    for batch in batches:
+        counts.update(reports.phrases(pattern, batch.sentences, field))
+    yield reports.frequency_list(counts, as_csv)
+
+
+def _concordance(
+    batches: Iterable[Batch],
+    pattern: Pattern,
+    arguments: argparse.Namespace,
+    as_csv: bool,
+    inputs: Sequence[Input],
+) -> Iterator[str]:
+    colour = arguments.output == STANDARD_STREAM and sys.stdout.isatty() and wants_colour()
+    longest_name = max(len(input.name) for input in inputs)
+    sentences_read: Counter[str] = Counter()
+    if as_csv:
+        yield reports.csv_text([reports.CONCORDANCE_HEADER])
+    for source, sentences, _ in batches:
+        lines = reports.concordance(
+            pattern, sentences, sentences_read[source] + 1, arguments.context
+        )
+        sentences_read[source] += len(sentences)
+        if as_csv:
+            yield reports.concordance_csv(lines, source)
+        else:
+            label = f"{source}: ".ljust(longest_name + 2) if len(inputs) > 1 else ""
+            yield reports.concordance_text(lines, label, arguments.context, colour)

@@ -1,0 +1,101 @@
+import csv
+import io
+import sys
+from pathlib import Path
+
+import pytest
+
+from hinshi.cli import main
+
+TEXT = "The old bridge was repaired. Old bridges are often closed.\n"
+GERMAN = """\
+1	Alte	alt	ADJ	ADJA	Case=Nom	_	_	_	_
+2	Brücken	Brücke	NOUN	NN	Case=Nom|Own=Yes	_	_	_	_
+3	halten	halten	VERB	VVFIN	_	_	_	_	_
+
+"""
+
+
+@pytest.fixture
+def search(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for name, content in ("a.txt", TEXT), ("de.conllu", GERMAN), ("b.vert", "The\tDT\nwug\tNN\n"):
+        Path(name).write_text(content, "utf-8")
+
+    def search(*arguments, stdin=""):
+        stream = io.BufferedReader(io.BytesIO(stdin.encode()))
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
+        monkeypatch.setattr("hinshi.files._pauses", lambda _: False)
+        status, (out, err) = main(["search", *arguments]), capsys.readouterr()
+        return err if status else out
+
+    return search
+
+
+def test_a_concordance_has_its_matches_under_one_another(search):
+    assert search('[lemma="be"] ADV* VBN', "--context", "2", stdin=TEXT) == (
+        "    old bridge <was repaired> .\n   Old bridges <are often closed> .\n"
+    )
+    assert search('"halten" | "repaired"', "a.txt", "de.conllu", "--context", "1") == (
+        "a.txt:         was <repaired> .\nde.conllu: Brücken <halten>\n"
+    )
+    assert search("INTJ", "a.txt") == ""
+
+
+@pytest.mark.parametrize(
+    ("options", "lines"),
+    [
+        (["--count"], "1  Old bridges\n1  old bridge\n"),
+        (["--count", "--by", "lemma"], "2  old bridge\n"),
+        (["--by", "lower", "--to", "csv"], "count,match\r\n1,old bridge\r\n1,old bridges\r\n"),
+    ],
+)
+def test_a_frequency_list(search, options, lines):
+    assert search("ADJ* NOUN+", "a.txt", *options) == lines
+
+
+def test_csv_names_each_sentence_and_holds_no_formula(search):
+    Path("c.jsonl").write_text('{"text": ["a"]}\n{"text": ["=SUM(A1)", "x", "\\"y\\","]}\n')
+    search('"x"', "c.jsonl", "-o", "found.csv")
+    assert list(csv.reader(Path("found.csv").read_text().splitlines())) == [
+        ["file", "sentence", "left", "match", "right"],
+        ["c.jsonl", "2", "'=SUM(A1)", "x", '"y",'],
+    ]
+
+
+def test_a_terminal_is_given_no_control_character_of_the_text(search):
+    Path("c.jsonl").write_text('{"text": ["\\u001b[2J"]}\n')
+    assert search("[]", "c.jsonl", "--context", "0") == " <\\x1b[2J>\n"
+    assert search("[]", "c.jsonl", "--count") == "1  \\x1b[2J\n"
+
+
+def test_a_files_own_tags_are_searched(search):
+    assert search('ADJA [Own="Yes"]', "de.conllu", "--by", "lemma") == "1  alt Brücke\n"
+    assert search("DT NN | VBN", "b.vert", "--count") == "1  The wug\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["ADJA", "a.txt"], "character 1: unknown tag 'ADJA'"),
+        (["NUON"], "did you mean NOUN"),
+        (["VVFINN", "de.conllu"], "did you mean VVFIN"),
+        (["NOUN", "de.conllu", "b.vert"], "b.vert has no UPOS tags"),
+        (['[lemma="be"]', "b.vert"], "b.vert has no lemmas"),
+        (["NN", "b.vert", "--by", "lemma"], "b.vert has no lemmas to count by"),
+        (["(NOUN", "a.txt"], "never closed"),
+        (["NOUN", "none.txt"], "none.txt: No such file"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_written(search, arguments, message):
+    assert message in search(*arguments, "-o", "found.txt")
+    assert not Path("found.txt").exists()
+
+
+def test_only_an_earlier_result_is_replaced(search):
+    for output in "a.txt", "de.conllu":
+        assert "--force" in search("NOUN", "a.txt", "-o", output, "--to", "text")
+    assert "text or CSV" in search("NOUN", "a.txt", "-o", "found.xlsx")
+    for options in [], ["--count"], ["--to", "csv"], ["--count", "--to", "csv"], []:
+        assert search("NOUN", "a.txt", "-o", "found", *options) == ""
+    assert Path("a.txt").read_text() == TEXT and "<bridges>" in Path("found").read_text()
