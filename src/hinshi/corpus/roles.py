@@ -28,6 +28,7 @@ NAMES = {
 }
 NOT_A_TAG = r"O|[BI]-.+|.+=.+|-?[0-9]+([.,][0-9]+)?"  # Chunks or names, features, numbers.
 FEATURES = r"(?!Spaces?After=)([A-Z][\w\[\]]*=[A-Z0-9][\w,]*(\||$))+"
+MOST_LATER_COLUMNS = 8
 NO_LEMMA = ("<unknown>", "@card@")  # TreeTagger's, for unknown words and numbers.
 
 
@@ -82,7 +83,7 @@ class Roles(NamedTuple):
             del tags[0]  # This "pos" is a position.
         tag, other_tag = tags[0], tags[1] if is_both else None
         feats, lemma = (next(iter(named[role]), None) for role in ("feats", "lemma"))
-        for at in range(tag + 1, max(map(len, rows), default=0)):
+        for at in range(tag + 1, tag + 1 + MOST_LATER_COLUMNS):
             values = pairs(form, at)
             if not values or any(at in columns for columns in named.values()):
                 continue

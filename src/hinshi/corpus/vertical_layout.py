@@ -59,7 +59,7 @@ class VerticalLayout(NamedTuple):
             fault = "column 1 holds numbers; expected the word there, or CoNLL-U's 10 columns"
             raise InputError(source, words[0][0], fault)
         if any(element_name(line) in SENTENCE_ELEMENTS for line in head):
-            return layout
+            return layout._replace(elements=BLOCK_ELEMENTS - {"u"})  # It may be an underline.
         forms = [
             cells[0] if cells else None for line, cells in rows if not is_markup(head[line - 1])
         ]
