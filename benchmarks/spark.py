@@ -1,7 +1,7 @@
 """Tag all the text on Spark executors in processes of their own, on loopback only.
 
-The job runs twice, from Parquet to Parquet: with an executor killed midway, and then timed.
-Each time, every row must come out once, as one process tags it.
+The job runs twice from Parquet to Parquet: with an executor killed midway, and then timed. Each
+time, every row must come out once, as one process tags it. A third run times it without writing.
 """
 
 from __future__ import annotations
@@ -34,12 +34,13 @@ from recipes.words import text_files
 
 EXECUTORS = 2
 FILES = 16
+REPEATS = 5  # On less text, Java's warming up would take most of the time.
 
 
-def write_rows(text: Path, folder: Path) -> pa.Table:
+def write_rows(text: Path, folder: Path, repeats: int = 1) -> pa.Table:
     """A row for each line of the text, spread evenly over the files."""
     lines = [line for file in text_files(text) for line in read_lines(file) if line.strip()]
-    rows = pa.table({"id": range(len(lines)), "text": lines})
+    rows = pa.table({"id": range(len(lines) * repeats), "text": lines * repeats})
     folder.mkdir()
     for part in range(FILES):
         pq.write_table(rows[part::FILES], folder / f"{part}.parquet")
@@ -123,12 +124,12 @@ def write_with_a_kill(frame: DataFrame, output: Path) -> str:
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.spark", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with text/")
+    parser.add_argument("data", type=Path, help="the folder with unseen/")
     parser.add_argument("--model", type=Path, default=BUNDLED_PATH)
     options = parser.parse_args(argv)
     tagger = load(options.model)
     with TemporaryDirectory() as name, cluster(folder := Path(name)) as spark:
-        rows = write_rows(options.data / "text", folder / "rows")
+        rows = write_rows(options.data / "unseen", folder / "rows", REPEATS)
         start = time.process_time()
         tokens = tag_array(rows["text"], tagger)
         alone = time.process_time() - start
@@ -144,17 +145,25 @@ def main(argv: Sequence[str] | None = None) -> None:
         frame.write.parquet(str(folder / "timed"))
         seconds, cpu = time.perf_counter() - start, cpu_seconds() - cpu
         check(folder / "timed", expected)
+        unwritten = cpu_seconds()
+        frame.write.format("noop").mode("overwrite").save()
+        unwritten = cpu_seconds() - unwritten
 
     words = pc.sum(pc.list_value_length(tokens)).as_py()
     costs = {
         "Spark, by the clock": seconds * EXECUTORS,
         "Spark, by the executors' CPU time": cpu,
+        "the same, without writing the result": unwritten,
         "`tag_array` alone, by CPU time": alone,
     }
-    rates = {name: words / cost for name, cost in costs.items()}
     results = [
-        {"measure": name, "words/s a core": rate, "core-hours a billion": 1e9 / rate / 3600}
-        for name, rate in rates.items()
+        {
+            "measure": name,
+            "words/s a core": words / cost,
+            "core-hours a billion": 1e9 * cost / words / 3600,
+            "× tag_array": alone / cost,
+        }
+        for name, cost in costs.items()
     ]
     note = f"{killed} Both runs gave each of {len(rows):,} rows once, as one process tags it."
     print(Table(f"Spark: {words:,} words on {EXECUTORS} executors", results, note).markdown())

@@ -64,6 +64,13 @@ def test_the_table_is_aligned_and_colour_changes_nothing_else():
     assert re.sub(r"\x1b\[[\d;]*m", "", coloured) == plain != coloured
 
 
+def test_a_long_word_widens_only_its_own_line():
+    long = Token("x" * 50, "X", "ADD", "x", 1.0, 0, 50, "Foreign=" + "y" * 50)
+    lines = table([[*SENTENCE, long]], colour=False).splitlines()
+    assert lines[:2] == table([SENTENCE], colour=False).splitlines()[:2]
+    assert long.feats in table([[long]], colour=False)
+
+
 def test_the_table_escapes_what_a_terminal_would_obey():
     token = Token("a\x1b[2J\u202e\ud800", "X", None, None, 1.0, 0, 1)
     assert table([[token]], colour=False).split() == [r"a\x1b[2J\u202e\ud800", "X", "1.00"]

@@ -12,8 +12,8 @@ from hinshi.tokens import Token
 
 DOUBTFUL = 0.8  # A confidence under this is marked.
 MOST_WORDS_IN_NOTEBOOK = 2000
-LEAST_WIDTHS = (14, 5, 5, 14, 5, 0)  # They keep most sentences of a stream in line with each other.
-WIDEST_PADDING = 40
+LEAST_WIDTHS = (14, 5, 5, 14, 5, 1)  # They keep most sentences of a stream in line with each other.
+WIDEST_COLUMN = 24  # A longer cell, such as an address, pushes only its own line aside.
 
 # For each family of tags: a terminal's colour, and a background for dark text in a page.
 COLOURS = {
@@ -66,7 +66,7 @@ def _word_html(token: Token) -> str:
             f"{name}: {glossary[name]}" if name in glossary else name
             for name, glossary in ((token.upos, UPOS), (token.xpos, XPOS))
         ),
-        token.feats != "_" and token.feats,
+        None if token.feats == "_" else token.feats,
         token.lemma and f"lemma: {token.lemma}",
         f"confidence: {token.confidence:.2f}",
     ]
@@ -85,7 +85,7 @@ def table(sentences: Iterable[Sequence[Token]], colour: bool) -> str:
     for sentence in sentences:
         rows = [list(map(printable, _cells(token))) for token in sentence]
         widths = [
-            min(max(least, *map(width, column)), WIDEST_PADDING) if any(column) else 0
+            max([least, *(n for n in map(width, column) if n <= WIDEST_COLUMN)]) * any(column)
             for column, least in zip(zip(*rows, strict=True), LEAST_WIDTHS, strict=False)
         ]
         for token, row in zip(sentence, rows, strict=True):

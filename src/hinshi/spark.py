@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, cast
 
-import pandas as pd
+import pandas as pd  # type: ignore[import-untyped]
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, functions
+from pyspark.sql.pandas.functions import pandas_udf
 from pyspark.sql.pandas.types import from_arrow_type, to_arrow_type
 
 from hinshi.arrow import TAGS, TaggerOrPath, as_tagger, tag_array
@@ -65,7 +66,7 @@ def tag_column(
     if hasattr(functions, "arrow_udf"):  # since Spark 4.1
         tag = functions.arrow_udf(hinshi, from_arrow_type(result))
     else:
-        tag = functions.pandas_udf(hinshi_on_pandas, from_arrow_type(result))
+        tag = pandas_udf(hinshi_on_pandas, from_arrow_type(result))
     return frame.withColumn(into, _evaluated_once(tag(column), column, frame))
 
 

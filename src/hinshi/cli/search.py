@@ -99,7 +99,7 @@ def _is_csv(output: str, asked: str | None) -> bool:
 def _check_replaceable(output: Path, inputs: Sequence[Input]) -> None:
     if output.is_file() and output.stat().st_size and not output.is_relative_to("/dev"):
         is_input = any(output.samefile(file) for input in inputs for file in input.files)
-        if is_input or not reports.is_report(next(read_bytes(output), b"")):
+        if is_input or not reports.is_report(next(read_bytes(output), b"") or b""):
             fault = "this file exists, and is an input or no earlier result"
             raise InputError(output, None, f"{fault}; pass --force to replace it")
 

@@ -12,10 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import srsly
+import srsly  # type: ignore[import-untyped]
 from spacy.language import Language
-from spacy.pipeline.morphologizer import morphologizer_score
-from spacy.pipeline.senter import senter_score
+from spacy.pipeline.morphologizer import morphologizer_score  # type: ignore[import-not-found]
+from spacy.pipeline.senter import senter_score  # type: ignore[import-not-found]
 from spacy.scorer import Scorer
 from spacy.tokens import Doc
 from spacy.training import Example

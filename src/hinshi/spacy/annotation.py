@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import struct
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import chain, pairwise
 from operator import add, itemgetter
+from typing import Any
 
 import numpy as np
-from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
+from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS  # type: ignore[import-not-found]
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from hinshi.tagger import Tagger
 from hinshi.tokens import Token
 
-WRITTEN = ["TAG", "POS", "LEMMA", "MORPH", "SENT_START"]
+WRITTEN: list[int | str] = ["TAG", "POS", "LEMMA", "MORPH", "SENT_START"]
 ROW = struct.Struct("4Qq")
 STARTS, UNMARKED, CONTINUES = 1, 0, -1  # The values of SENT_START.
 REMEMBERED = 1 << 15
@@ -31,7 +32,7 @@ class Annotator:
 
     def __init__(self, vocab: Vocab) -> None:
         self.vocab = vocab
-        self._word = lru_cache(REMEMBERED)(vocab.strings.__getitem__)
+        self._word: Callable[[int], Any] = lru_cache(REMEMBERED)(vocab.strings.__getitem__)
         self._remembered_row = lru_cache(REMEMBERED)(self._row)
 
     def annotate(self, doc: Doc, tagger: Tagger) -> None:
@@ -58,7 +59,7 @@ class Annotator:
         # The vocabulary forgets the strings of a memory zone when the zone ends.
         row = self._row if getattr(self.vocab, "in_memory_zone", False) else self._remembered_row
         rows = bytearray().join(map(row, map(labels_of, tokens)))
-        table = np.frombuffer(rows, np.uint64).reshape(len(tokens), -1)
+        table: Any = np.frombuffer(rows, np.uint64).reshape(len(tokens), -1)
         table[starts, -1] = STARTS
         if not table.all():  # What the model does not give stays as it is.
             table = np.where(table, table, doc.to_array(WRITTEN))
