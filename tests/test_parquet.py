@@ -129,7 +129,7 @@ def test_pipes_and_compression(tag):
         ("--field body", "posts.parquet: no column is called 'body'; choose one with --field"),
         ("--field id", "posts.parquet: 'id' cannot be tagged: expected a column of strings"),
         ("--into id", "posts.parquet: the column 'id' is taken; name another with --into"),
-        ("other.parquet", "other.parquet: its columns fit no one table"),
+        ("other.parquet", "other.parquet: its columns fit no Parquet table"),
         ("cut.parquet", "cut.parquet: cannot be read as Parquet: "),
         ("empty.parquet", "empty.parquet: cannot be read as Parquet: "),
         ("damaged.parquet", "damaged.parquet: cannot be read as Parquet: "),

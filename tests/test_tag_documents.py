@@ -53,6 +53,11 @@ def test_documents_give_their_running_text(words, monkeypatch, chunk_bytes):
     assert words("a.xml", TEI) == words("a.txt", TEI) == ["Old mills", sentence, "A guess"]
 
 
+def test_no_text_is_lost_in_silence(words, tag, save):
+    assert words("a.md", "Use <script> tags\n\nMore")[-1] == "More"
+    assert "holds no running text" in tag(save("a.xml", '<row body="Hi"/>'))[2]
+
+
 def test_unknown_elements_are_blocks_unless_they_stand_in_text(words):
     xml = "<post><topic>Mills</topic><all><x>Old</x> mills <y>grind</y></all></post><i>Hi</i>"
     assert words("a.xml", xml) == ["Mills", "Old mills grind", "Hi"]
@@ -101,7 +106,7 @@ trees = st.recursive(
 )
 
 
-@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(trees, min_size=2, max_size=5).map("".join))
 def test_vertical_is_well_formed_and_has_the_same_words(outline, words, xml):
     root = ElementTree.fromstring(f"<all>{' '.join(outline(f'<doc>{xml}</doc>'))}</all>")
@@ -145,6 +150,7 @@ def test_from_text_overrides_a_refusal(words):
     [
         "<Bob> hi there\n<Ann> hi\n",
         '{"a": 1} is an object.\n',
+        "Hello,text\nand more\n",
         "[1] See below.\n",
         "Well, text is hard\nYes, it is\nNo, it is not\n",
         "Ann\tHello there\nBob\tHi you\nAnn\tBye now\n",

@@ -21,13 +21,15 @@ def corpus(save):
     save("corpus/a.html", "<p>Two")
     save("corpus/deep/b.csv", "id,text\n7,Three\n")
     save("corpus/deep/scan.pdf", "%PDF-1.4")
+    save("corpus/authors.csv", "file,name\na.txt,Ann\n")
     save("corpus/.DS_Store", b"\0\0\0\1")
 
 
 def test_a_folder_is_mirrored(tag, corpus):
     for _ in range(2):  # The first run's output is no input to the second.
         status, _, err = tag("corpus", "-o", "corpus/tagged/")
-    assert (status, err.count("\n")) == (0, 1)
+    assert (status, err.count("\n")) == (0, 2)
+    assert "authors.csv: left out: no column is called 'text'" in err
     assert "scan.pdf: left out: this is PDF" in err
     outputs = sorted(path for path in Path("corpus/tagged").rglob("*") if path.is_file())
     names = [path.relative_to("corpus/tagged").as_posix() for path in outputs]
@@ -57,6 +59,9 @@ def test_the_ids_that_files_bring_are_made_unique(tag, save):
     ("name", "content"),
     [
         ("a.txt", "My only copy. Keep it safe.\n"),
+        ("a.txt", "It was what I wanted\n"),
+        ("a.txt", "1/2/2020\nTCP/IP\nA diary\n"),
+        ("a.jsonl", '{"text":"Mine","id":null}\n'),
         ("a.tokens", "My only copy .\n"),
         ("a.csv", "id,text\n1,Mine\n"),
         ("a.jsonl", '{"text": "Mine", "id": null}\n'),
@@ -75,7 +80,13 @@ def test_a_file_that_is_no_output_is_not_replaced(tag, save, name, content):
 @pytest.mark.parametrize("format", TARGET_FORMATS)
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.txt", "# Cats don't nap."), ("a.csv", "id,text\n1,\n2,Hi\n"), ("a.conllu", TREE)],
+    [
+        ("a.txt", "# Cats don't nap."),
+        ("a.csv", f"id,text\n1,\n{'2' * 20_000},Hi\n"),
+        ("a.conllu", TREE),
+        ("a.conll", "Go VB O\nhome NN O\n. . O\n"),
+    ],
+    ids=["text", "csv", "conllu", "conll"],
 )
 def test_an_earlier_output_is_replaced(tag, save, format, name, content):
     arguments = save(name, content), "--to", format, "-o", "out"

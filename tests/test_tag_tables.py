@@ -60,6 +60,8 @@ def separated(separator):
         ("unicode.txt", separated("\t").encode("utf-16")),
         ("a.xls", separated("\t")),
         ("a.csv", "Posts, May 2024\n" + PLAIN),
+        ("a.csv", "Exported by,Ann\n" + PLAIN),
+        ("a.csv", PLAIN.replace('"\n', '" \n')),
         ("a.csv", "Text\nExported,today\n\n" + PLAIN),
         ("a.csv", PLAIN.replace('"\n', '"\n,\n\n')),
         ("a.csv", PLAIN.replace('"\n', '",,\n').replace("text", "text,,")),
@@ -97,6 +99,12 @@ def test_quotation_marks_in_a_table_without_quoting_are_text(records):
     tsv = "id\ttext\n" + "".join(f"1\t{text}\n" for text in texts)
     assert [record["text"] for record in records("a.tsv", tsv)] == texts
     assert records("a.csv", "text\nYes, please; now\n") == [{"text": "Yes, please; now"}]
+
+
+def test_odd_rows_are_counted(tag, save):
+    err = tag(save("a.csv", "id,text,\n" + "1,Hi,\n" * 200 + "2,Hi,note\nthere\n"))[2]
+    assert "in an unnamed column, which is left out: 1" in err
+    assert "rows with fewer cells than the header: 1" in err
 
 
 def test_the_field_is_found_in_any_letter_case(words):

@@ -81,7 +81,7 @@ PARQUET_START = b"PAR1\x15"
 
 
 class FileTypeError(InputError):
-    """A file is of a kind that hinshi does not read."""
+    """A file is of a kind that hinshi does not read, or is a table with nothing to tag."""
 
 
 def without_compression(path: PurePath) -> PurePath:

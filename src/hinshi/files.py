@@ -191,6 +191,11 @@ def writing(path: FilePath) -> Iterator[Callable[[bytes], object]]:
         yield write
 
 
+def names_a_stream(path: Path) -> bool:
+    """Whether it stands for something that is open already, which may be a file."""
+    return path.as_posix().startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/"))
+
+
 @contextmanager
 def replacing(path: FilePath) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only if the block ends without an error.
@@ -199,8 +204,7 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
     """
     path = Path(path)
     old = path.stat() if path.exists() else None
-    descriptor = path.as_posix().startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/"))
-    if descriptor or (old and not stat.S_ISREG(old.st_mode)):
+    if names_a_stream(path) or (old and not stat.S_ISREG(old.st_mode)):
         with path.open("ab") as stream:
             yield stream
         return

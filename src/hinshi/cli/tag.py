@@ -25,8 +25,8 @@ from hinshi.cli.input_options import (
 from hinshi.errors import HinshiError
 from hinshi.files import STANDARD_STREAM, Advance, FilePath, writing
 from hinshi.streaming.conversion import Conversion
-from hinshi.streaming.inputs import Input, list_inputs
-from hinshi.streaming.options import TARGET_FORMATS, Notes, Reading, Writing
+from hinshi.streaming.inputs import list_inputs
+from hinshi.streaming.options import TARGET_FORMATS, Input, Notes, Reading, Writing
 from hinshi.streaming.outputs import (
     check_not_appended,
     check_replaceable,

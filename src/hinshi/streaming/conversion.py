@@ -12,8 +12,7 @@ from hinshi.ordered import Job, run_in_order
 from hinshi.streaming.blocks import Block
 from hinshi.streaming.converters import converter_for, faults_in
 from hinshi.streaming.framing import SEPARATORS, Framed, Framing, SentenceIds, table_header
-from hinshi.streaming.inputs import Input
-from hinshi.streaming.options import Notes, Reading, Writing
+from hinshi.streaming.options import Input, Notes, Reading, Writing
 from hinshi.streaming.records import batches_of
 from hinshi.streaming.sources import Source, Sources
 

@@ -32,7 +32,7 @@ PATTERNS = {
     ".ps": r"%!PS",
     "conllu": r"# *global\.columns *=|(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}(\n|\Z)",
     "vertical": r"-DOCSTART-\s|(<.*>\n)*<s( .*)?>\n[^\s<]+(\t.*)?\n[^\s]+(\t.*)?\n"
-    r"|(<.*>\n)*([^\s]+\t[A-Z$.,:]+\d?(\t.*)?\n){3}",
+    r"|(<.*>\n)*([^\s]+\t[A-Z$.,:]+\d?(\t\S*)*\n){3}",
     "html": r"(?is)(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype\s+html|html|head|body|meta)[\s>]"
     r"|<(p|div|h[1-6]|ul|table|article|section)(\s[^<>]*)?>.*</",
     "xml": r"""(?s)<\?xml\s|<!DOCTYPE\s|<([\w:]+)(\s+[\w:]+=["']|>\s*<\w|>.*</\1>)""",
@@ -41,7 +41,9 @@ PATTERNS = {
 }
 
 
-def detect_format(path: FilePath, chunks: Chunks, reading: Reading) -> tuple[str, Chunks]:
+def detect_format(
+    path: FilePath, chunks: Chunks, reading: Reading, is_in_folder: bool = False
+) -> tuple[str, Chunks]:
     """The format, and all of `chunks`. Raises `FileTypeError` for a file that is not to be read."""
     source, named = source_name(path), format_of(path)
     if reading.format:
@@ -65,11 +67,14 @@ def detect_format(path: FilePath, chunks: Chunks, reading: Reading) -> tuple[str
         raise refusal(source, TYPE_OF_EXTENSION[guess])
     if named == "xml" and (guess == "vertical" or (guess == "html" and "<html" in head)):
         return guess, chunks
+    if named == "tsv" and guess in ("vertical", "conllu"):
+        return guess, chunks
     if named == "excel":  # Many a program exports HTML or TSV under that name.
         return guess or "csv", chunks
     if named not in (None, "text"):
         return named, chunks
-    if reading.field and guess not in RECORD_FORMATS:
+    # In a folder, --field is for the tables, and makes no table of the other files.
+    if reading.field and not is_in_folder and guess not in RECORD_FORMATS:
         return "json" if head[:1] in "{[" else "csv", chunks
     return guess or "text", chunks
 
@@ -90,18 +95,22 @@ def guess_format(head: str, field: str) -> str | None:
     lines = head.split("\n", 2)
     if _is_json_object(lines[0], is_cut=len(lines) == 1 and len(head) > HEAD_BYTES // 8):
         return "jsonl"
-    for format, pattern in PATTERNS.items():
-        if re.match(pattern, head):
-            return format
+    header = _header(lines)
+    if field.casefold() in map(str.casefold, header):
+        return "csv"
+    found = next((format for format, each in PATTERNS.items() if re.match(each, head)), None)
+    # Without the field, it takes names of one word to tell a header from prose.
+    return found or ("csv" if header and header[-1] and " " not in lines[0] else None)
+
+
+def _header(lines: list[str]) -> list[str]:
+    """The names in the first line, if they could be a table's and the next line fits them."""
     for separator in ",;\t|":
         names = [cell.strip('"') for cell in lines[0].split(separator)]
-        if len(names) > 1 and all(re.fullmatch(r"([^\W\d][\w#. ]{0,30})?", n) for n in names):
-            # A header has the field, or else names of one word over a row that fits them.
-            is_terse = names[-1] and " " not in lines[0] and len(lines) > 2
-            fits = is_terse and lines[1].count(separator) >= len(names) - 1
-            if fits or field.casefold() in map(str.casefold, names):
-                return "csv"
-    return None
+        fits = len(lines) > 1 and 0 < len(names) - 1 <= lines[1].count(separator)
+        if fits and all(re.fullmatch(r"([^\W\d][\w#. -]{0,30})?", name) for name in names):
+            return names
+    return []
 
 
 def _is_json_object(line: str, is_cut: bool) -> bool:

@@ -6,31 +6,16 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from hinshi.errors import InputError
 from hinshi.file_types import FileTypeError, format_of
-from hinshi.files import STANDARD_STREAM, FilePath, read_bytes, source_name
+from hinshi.files import STANDARD_STREAM, FilePath, read_bytes
 from hinshi.streaming.detection import detect_format
-from hinshi.streaming.options import Notes, Reading
+from hinshi.streaming.options import RECORD_FORMATS, Input, Notes, Reading
+from hinshi.streaming.sources import Sources
 
 # How Spark, Dask, Arrow, DuckDB and Hugging Face name a table's files and partitions.
 PART = r"(.*/)?([^/]+=[^/]*/|part[-._]?\d|data_\d|[0-9a-f]{32}-\d|[^/]*\d-of-\d)"
-
-
-class Input(NamedTuple):
-    path: FilePath
-    relative: Path  # Where it goes in a mirrored tree.
-    format: str | None  # None for a pipe, which can be read only once.
-    parts: tuple[Path, ...] = ()  # The files of a Parquet table that is a folder.
-
-    @property
-    def name(self) -> str:
-        return source_name(self.path)
-
-    @property
-    def files(self) -> tuple[Path, ...]:
-        return self.parts or (() if self.format is None else (Path(self.path),))
 
 
 def list_inputs(
@@ -52,38 +37,46 @@ def list_inputs(
             found = list(_in_folder(path, reading, notes, left_out))
             if not found:
                 raise InputError(given, None, "the folder holds no file that hinshi can read")
-            for file, format, parts in found:
-                below = file.relative_to(path)
-                relative = top / below if len(paths) > 1 or file == path else below
-                inputs.append(Input(file, relative, format, parts))
+            for input in found:
+                below = input.relative.relative_to(path)
+                is_under_top = len(paths) > 1 or input.relative == path
+                inputs.append(input._replace(relative=top / below if is_under_top else below))
     return inputs
 
 
-def _format(file: Path, reading: Reading) -> str:
-    return detect_format(file, read_bytes(file), reading)[0]
+def _in_folder(folder: Path, reading: Reading, notes: Notes, left_out: str) -> Iterator[Input]:
+    """A folder often holds pictures, or a table of metadata, beside its documents."""
+    for path, parts in _walk(folder, left_out):
+        try:
+            if not (parts or path.is_file()):
+                raise FileTypeError(path, None, "this is no ordinary file")
+            format = "parquet" if parts else _format(path, reading, is_in_folder=True)
+            input = Input(path, path, format, parts)
+            if format in RECORD_FORMATS:
+                for source in Sources([input], reading, Notes()):
+                    next(source.records or iter(()), None)
+        except FileTypeError as error:
+            notes[f"{path}: left out: {error.fault}"] = 0
+        else:
+            yield input
 
 
-def _in_folder(
-    folder: Path, reading: Reading, notes: Notes, left_out: str, above: tuple[str, ...] = ()
-) -> Iterator[tuple[Path, str, tuple[Path, ...]]]:
+def _format(file: Path, reading: Reading, is_in_folder: bool = False) -> str:
+    return detect_format(file, read_bytes(file), reading, is_in_folder)[0]
+
+
+def _walk(
+    folder: Path, left_out: str, above: tuple[str, ...] = ()
+) -> Iterator[tuple[Path, tuple[Path, ...]]]:
+    """Each file, and each folder that is a Parquet table, with its parts."""
     if (real := os.path.realpath(folder)) in above:  # A link leads back up the tree.
         return
     if parts := _parquet_parts(folder):
-        yield folder, "parquet", parts
+        yield folder, parts
         return
     for path in sorted(folder.iterdir()):
-        if _is_hidden(path.name) or os.path.realpath(path) == left_out:
-            continue
-        if path.is_dir():
-            yield from _in_folder(path, reading, notes, left_out, (*above, real))
-        elif not path.is_file():
-            notes[f"{path}: left out, as it is no ordinary file"] = 0
-        else:
-            try:
-                # --field is for the folder's tables, and makes no table of its other files.
-                yield path, _format(path, reading._replace(field=None)), ()
-            except FileTypeError as error:
-                notes[f"{path}: left out: {error.fault}"] = 0
+        if not _is_hidden(path.name) and os.path.realpath(path) != left_out:
+            yield from _walk(path, left_out, (*above, real)) if path.is_dir() else [(path, ())]
 
 
 def _is_hidden(name: str) -> bool:

@@ -30,7 +30,7 @@ def json_records(chunks: Iterable[str], source: str, field: str, notes: Notes) -
             notes[f"{source}: the fields around its array of records are left out"] = 0
         held = wrapped
     elif held and not held[-1].key:
-        raise InputError(source, held[0].line, missing_field("field", field, held[0].fields))
+        raise missing_field(source, held[0].line, "field", field, held[0].fields)
     for each in (held, records):
         for record in each:
             if record and not record.key:

@@ -1,9 +1,12 @@
-"""How inputs are to be read and outputs written, and what the user is told afterwards."""
+"""What is read and how, how it is written, and what the user is told afterwards."""
 
 from __future__ import annotations
 
 from collections import Counter
+from pathlib import Path
 from typing import NamedTuple
+
+from hinshi.files import FilePath, source_name
 
 BLOCK_FORMATS = ("text", "tokens", "conllu", "inline", "vertical")
 RECORD_FORMATS = ("jsonl", "json", "csv", "tsv", "excel", "parquet")
@@ -13,6 +16,21 @@ TARGET_FORMATS = (*BLOCK_FORMATS, "jsonl", "csv", "tsv", "parquet")
 
 # Each is "file: what happened", with how often. A count of 0 is not shown.
 Notes = Counter[str]
+
+
+class Input(NamedTuple):
+    path: FilePath
+    relative: Path  # Where it goes in a mirrored tree.
+    format: str | None  # None for a pipe, which can be read only once.
+    parts: tuple[Path, ...] = ()  # The files of a Parquet table that is a folder.
+
+    @property
+    def name(self) -> str:
+        return source_name(self.path)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.parts or (() if self.format is None else (Path(self.path),))
 
 
 class Reading(NamedTuple):

@@ -16,8 +16,7 @@ from hinshi.arrow.source import BYTES_IN_PART, holds_words, in_parts
 from hinshi.errors import InputError
 from hinshi.file_types import PARQUET_START
 from hinshi.files import Advance
-from hinshi.streaming.inputs import Input
-from hinshi.streaming.options import Notes
+from hinshi.streaming.options import Input, Notes
 from hinshi.streaming.parquet_times import int96_unit, with_nanoseconds_as_text
 from hinshi.streaming.records import Record, Records, find_field, missing_field
 
@@ -60,7 +59,7 @@ class ParquetTable:
                 self.schema = self.schema.append(column)
         self.schema = _with_range_index(self.schema)
         if (key := find_field(self.schema.names, field)) is None:
-            raise self.error(missing_field("column", field, self.schema.names))
+            raise missing_field(self.name, None, "column", field, self.schema.names)
         self.key = key
         try:
             holds_words(self.schema.field(key).type)

@@ -45,7 +45,9 @@ def write_parquet(
 
     def completed(source: Source, table: pa.Table) -> pa.Table:
         if is_named:
-            table = table.append_column(file, pa.repeat(source.name, len(table)))
+            table = table.append_column(
+                file, pa.repeat(source.name.encode(errors="replace").decode(), len(table))
+            )
         for field in writer.schema:
             if field.name not in table.column_names:
                 table = table.append_column(field, pa.nulls(len(table), field.type))
@@ -99,8 +101,12 @@ def _survey(sources: Sources, into: str) -> tuple[pa.Schema, dict[str, object]]:
             schemas.append(_as_arrow(source, batch).schema)
         try:
             schemas = [pa.unify_schemas(schemas, promote_options="permissive")] if schemas else []
+            for schema in schemas:  # Some types, such as an empty struct, cannot be written.
+                pq.ParquetWriter(io.BytesIO(), schema).close()
         except ARROW_ERRORS as error:
-            raise InputError(source.name, None, f"its columns fit no one table: {error}") from None
+            raise InputError(
+                source.name, None, f"its columns fit no Parquet table: {error}"
+            ) from None
         name = into if source.records else "tokens"
         if schemas and name in schemas[0].names:
             fault = f"the column {name!r} is taken; name another with --into"

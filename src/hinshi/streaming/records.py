@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from hinshi.errors import InputError
+from hinshi.file_types import FileTypeError, format_of
 from hinshi.files import CHUNK_BYTES
 from hinshi.streaming.options import Notes
 from hinshi.tables import Sheet
@@ -43,9 +44,14 @@ def find_field(names: Iterable[str], field: str) -> str | None:
     return field if field in names else next((n for n in names if n.casefold() == folded), None)
 
 
-def missing_field(kind: str, field: str, names: Iterable[str]) -> str:
+def missing_field(
+    source: str, line: int | None, kind: str, field: str, names: Iterable[str]
+) -> FileTypeError:
     found = ", ".join(map(repr, names))[:200] or "none"
-    return f"no {kind} is called {field!r}; choose one with --field (found: {found})"
+    fault = f"no {kind} is called {field!r}; choose one with --field (found: {found})"
+    if format_of(source) in (None, "text"):  # Only its content says that it is a table.
+        fault += ", or name another format with --from"
+    return FileTypeError(source, line, fault)
 
 
 def batches_of(records: Records) -> Iterator[list[Record]]:
@@ -76,7 +82,8 @@ def sheet_records(sheets: Iterable[Sheet], source: str, field: str, notes: Notes
         for line, cells in sheet.rows:
             if (whole := "".join(cells)).strip():
                 yield Record(dict(zip(columns, cells, strict=True), **extra), key, line, len(whole))
+        notes.update({f"{source}: {what}": count for what, count in sheet.oddities.items()})
     if lacking and not found:
-        raise InputError(source, None, missing_field("column", field, lacking[0].first_row))
+        raise missing_field(source, None, "column", field, lacking[0].first_row)
     for sheet in lacking:
         notes[f"{source}: the sheet {sheet.name!r} is left out, as it has no column {field!r}"] = 0

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hinshi.files import lines_of
 from hinshi.streaming.converters import converter_for, faults_in
-from hinshi.streaming.inputs import Input
-from hinshi.streaming.options import Notes, Reading, Writing
+from hinshi.streaming.options import Input, Notes, Reading, Writing
 from hinshi.streaming.records import batches_of
 from hinshi.streaming.sources import Source, Sources
 from hinshi.tokens import Token

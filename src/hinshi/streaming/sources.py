@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hinshi.files import STANDARD_STREAM, Advance, decode, lines_of, read_bytes
 from hinshi.streaming.blocks import Block, Cut, record_blocks, text_blocks
 from hinshi.streaming.detection import detect_format
-from hinshi.streaming.inputs import Input
-from hinshi.streaming.options import MARKUP_FORMATS, RECORD_FORMATS, Notes, Reading
+from hinshi.streaming.options import MARKUP_FORMATS, RECORD_FORMATS, Input, Notes, Reading
 
 if TYPE_CHECKING:
     from hinshi.streaming.parquet import ParquetTable
@@ -94,7 +93,7 @@ class Sources:
         if format in MARKUP_FORMATS:
             from hinshi.streaming.markup import markup_blocks
 
-            blocks = markup_blocks(format, chunks, name, reading, self._keeps_elements)
+            blocks = markup_blocks(format, chunks, name, reading, notes, self._keeps_elements)
             return Source(name, "text", text, paragraphs=blocks)
         if format == "parquet":
             from hinshi.streaming.parquet import ParquetTable

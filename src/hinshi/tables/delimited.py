@@ -96,7 +96,9 @@ def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
 
 
 def _with_backslashes(lines: list[str], dialect: dict[str, Any]) -> list[str] | None:
-    r"""Spark and MySQL write a quotation mark inside a cell as \"."""
+    r"""Spark and MySQL write a quotation mark inside a cell as \". Blanks may follow the last."""
     with suppress(csv.Error):
-        return next(csv.reader(["\n".join(lines)], strict=True, escapechar="\\", **dialect))
+        return next(
+            csv.reader(["\n".join(lines).rstrip()], strict=True, escapechar="\\", **dialect)
+        )
     return None

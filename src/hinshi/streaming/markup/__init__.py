@@ -10,7 +10,7 @@ from hinshi.files import decode
 from hinshi.streaming.blocks import Block
 from hinshi.streaming.detection import Chunks, peek
 from hinshi.streaming.markup.paragraphs import Paragraphs
-from hinshi.streaming.options import Reading
+from hinshi.streaming.options import Notes, Reading
 
 DECLARATION = {
     "html": rb"""(?i)<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*=\s*["']?([-\w]+)""",
@@ -19,7 +19,7 @@ DECLARATION = {
 
 
 def markup_blocks(
-    format: str, chunks: Chunks, source: str, reading: Reading, keeps_elements: bool
+    format: str, chunks: Chunks, source: str, reading: Reading, notes: Notes, keeps_elements: bool
 ) -> Iterator[Block]:
     start, chunks = peek(chunks)
     encoding = reading.encoding or _declared_encoding(format, start)
@@ -28,17 +28,22 @@ def markup_blocks(
     if format == "xml":
         from hinshi.streaming.markup.xml import read_xml
 
-        return read_xml(text, paragraphs, keeps_elements)
-    from hinshi.streaming.markup.html import read_html, rendered_markdown
+        yield from read_xml(text, paragraphs, keeps_elements)
+    else:
+        from hinshi.streaming.markup.html import read_html, rendered_markdown
 
-    return read_html(text if format == "html" else rendered_markdown(text, source), paragraphs)
+        html = text if format == "html" else rendered_markdown(text, source)
+        yield from read_html(html, paragraphs)
+    if start.strip() and not paragraphs.length:
+        notes[f"{source}: holds no running text, only markup"] = 0
 
 
 def _declared_encoding(format: str, start: bytes) -> str | None:
     try:
         found = re.search(DECLARATION[format], start)
         name = codecs.lookup(found[1].decode()).name if found else ""
-    except LookupError:
+        "a".encode(name or "ascii")  # Refuses a codec that is not for text.
+    except (LookupError, UnicodeError):
         return None
     # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
     return None if name.startswith(("utf", "ascii")) else name or None

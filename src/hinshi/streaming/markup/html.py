@@ -105,4 +105,7 @@ def rendered_markdown(chunks: Iterable[str], source: str) -> Iterator[str]:
     # "Unsafe" lets the document's own HTML through, to be read for its text like the rest.
     options = Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES
     html = markdown_to_html_with_extensions(text, options, ["table", "strikethrough", "tasklist"])
+    # A tag that is only mentioned, as in "put it in a <script>", must not hide all that follows.
+    if unclosed := [tag for tag in (*NOT_TEXT, "plaintext") if f"</{tag}" not in html]:
+        html = re.sub(rf"<(?=({'|'.join(unclosed)})>)", "&lt;", html)
     return (html[at : at + CHUNK_BYTES] for at in range(0, len(html), CHUNK_BYTES))

@@ -30,9 +30,9 @@ class Paragraphs:
         self.pieces: list[str | Mark] = []  # Of the paragraph that has not ended.
         self.after: list[str | Mark] = []  # Footnotes, which wait for its end.
         self.last = ""  # Its last character.
-        self._length = 0
+        self._open_length = 0
         self._ended: list[str | Mark] = []
-        self._offset = 0
+        self.length = 0  # Of the text in all the blocks so far.
 
     def add(self, text: str) -> None:
         """Line breaks in markup are only there for its author's eye, and become spaces."""
@@ -49,15 +49,15 @@ class Paragraphs:
             self.count(len(text))
 
     def count(self, characters: int) -> None:
-        self._length += characters
-        if self._length > LONGEST_RECORD:
+        self._open_length += characters
+        if self._open_length > LONGEST_RECORD:
             fault = f"a paragraph is longer than the limit of {LONGEST_RECORD:,} characters"
             raise InputError(self.source, None, fault)
 
     def end(self) -> None:
         if self.pieces:
             self._ended += [*self.pieces, *["\n\n"] * bool(self.last), *self.after]
-            self.pieces, self.after, self.last, self._length = [], [], "", 0
+            self.pieces, self.after, self.last, self._open_length = [], [], "", 0
 
     def aside(self) -> Paragraphs:
         """For a footnote. What it gathers is to be added to `after`."""
@@ -70,12 +70,12 @@ class Paragraphs:
 
     def blocks(self) -> Iterator[Block]:
         """What `take` gives, as a block. A blank line in front says that it begins a paragraph."""
-        data, marks = bytearray(b"\n\n" * bool(self._offset)), []
-        first = self._offset - len(data)
+        data, marks = bytearray(b"\n\n" * bool(self.length)), []
+        first = self.length - len(data)
         for piece in self.take():
             if isinstance(piece, str):
                 data += piece.encode()
-                self._offset += len(piece)
+                self.length += len(piece)
             else:
                 marks.append(Mark(len(data), piece.name, piece.line, piece.step))
         if marks or data.strip():

@@ -52,7 +52,8 @@ def read_xml(chunks: Iterable[str], paragraphs: Paragraphs, has_marks: bool) -> 
         fault = f"cannot be read as XML: {errors.messages[error.code]}"
         advice = "mend it, or pass --from html, which forgives such faults"
         if "amplification" in fault:
-            fault, advice = "its entities unfold past the limit", "100 times the file's size"
+            fault = "its entities unfold past the limit of 100 times the file's size"
+            advice = "remove their definitions"
         raise InputError(paragraphs.source, error.lineno, f"{fault}; {advice}") from None
     paragraphs.end()
     yield from paragraphs.blocks()
