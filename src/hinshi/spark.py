@@ -66,7 +66,7 @@ def tag_column(
     if hasattr(functions, "arrow_udf"):  # since Spark 4.1
         tag = functions.arrow_udf(hinshi, from_arrow_type(result))
     else:
-        tag = pandas_udf(hinshi_on_pandas, from_arrow_type(result))
+        tag = pandas_udf(hinshi_on_pandas, from_arrow_type(result))  # type: ignore[call-overload]
     return frame.withColumn(into, _evaluated_once(tag(column), column, frame))
 
 

@@ -11,6 +11,7 @@ examples:
 from __future__ import annotations
 
 import argparse
+import gc
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -77,11 +78,14 @@ def run(arguments: argparse.Namespace) -> None:
         texts = _frequency_list(batches, pattern, arguments.by or "form", as_csv)
     else:
         texts = _concordance(batches, pattern, arguments, as_csv, inputs)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)  # Tokens form no cycles, and the collector would walk them in vain.
     try:
         with writing(output) as write:
             for text in texts:
                 write(text.encode(errors="backslashreplace"))
     finally:
+        gc.set_threshold(*thresholds)
         print_notes(notes)
 
 
@@ -121,15 +125,16 @@ def _checked(
         if batch.has_own_tags:
             tokens = list(chain.from_iterable(batch.sentences))
             analyses.update(map(attrgetter(*TAGSETS), tokens))
-            columns_of_file.setdefault(batch.source, {"form"}).update(
-                name for name in COLUMN_NAMES if set(map(attrgetter(name), tokens)) - {None, "_"}
-            )
+            columns = columns_of_file.setdefault(batch.source, {"form"})
+            for name in COLUMN_NAMES.keys() - columns:
+                if set(map(attrgetter(name), tokens)) - {None, "_"}:
+                    columns.add(name)
         elif not is_model_checked:
             check(vocabulary_of(tagger), "the model")
             is_model_checked = True
         yield batch
-    for columns, source in {frozenset(c): name for name, c in columns_of_file.items()}.items():
-        check(with_analyses(STANDARD, analyses, columns), source)
+    for its_columns, source in {frozenset(c): name for name, c in columns_of_file.items()}.items():
+        check(with_analyses(STANDARD, analyses, its_columns), source)
     if not columns_of_file and not is_model_checked:
         check(vocabulary_of(tagger), "the model")
 
