@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import AnyStr, TypeVar, cast
 
 from hinshi.file_types import (
     PARQUET_START,
@@ -20,6 +21,7 @@ from hinshi.file_types import (
 from hinshi.files import STANDARD_STREAM, FilePath, codec_of, source_name
 from hinshi.streaming.options import RECORD_FORMATS, Reading
 
+Chunk = TypeVar("Chunk")
 Chunks = Iterator[bytes | None]
 
 HEAD_BYTES = 1 << 14
@@ -52,7 +54,7 @@ def detect_format(
         return "json" if reading.field else "text", chunks
     # A program that sends a line may be waiting for its answer.
     by_line = (reading.sentence_per_line or reading.field) and not Path(path).is_file()
-    start, chunks = peek(chunks, rb"\S.*\n" if by_line else rb"\S[ \t\r]*\n[ \t\r]*\n")
+    start, chunks = peek(chunks, b"", rb"\S.*\n" if by_line else rb"\S[ \t\r]*\n[ \t\r]*\n")
     if start.startswith(PARQUET_START) or named == "parquet":
         return "parquet", chunks
     if named == "excel" and start.startswith(WORKBOOK_STARTS):
@@ -79,13 +81,15 @@ def detect_format(
     return guess or "text", chunks
 
 
-def peek(chunks: Chunks, end: bytes | None = None) -> tuple[bytes, Chunks]:
-    """The bytes up to `end` or `HEAD_BYTES`, however they arrive, and all of `chunks`."""
-    taken, start, found = [], b"", None
+def peek(
+    chunks: Iterator[Chunk], empty: AnyStr, end: AnyStr | None = None, size: int = HEAD_BYTES
+) -> tuple[AnyStr, Iterator[Chunk]]:
+    """The text or bytes up to `end` or `size`, however they arrive, and all of `chunks`."""
+    taken, start, found = [], empty, None
     for chunk in chunks:
         taken.append(chunk)
-        start = (start + (chunk or b""))[:HEAD_BYTES]
-        if (found := end and re.search(end, start)) or len(start) == HEAD_BYTES:
+        start = (start + cast(AnyStr, chunk or empty))[:size]
+        if (found := re.search(end, start) if end else None) or len(start) == size:
             break
     return start[: found.end()] if found else start, chain(taken, chunks)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hinshi.files import STANDARD_STREAM, Advance, decode, lines_of, read_bytes
 from hinshi.streaming.blocks import Block, Cut, record_blocks, text_blocks
-from hinshi.streaming.detection import detect_format
+from hinshi.streaming.detection import detect_format, peek
 from hinshi.streaming.options import MARKUP_FORMATS, RECORD_FORMATS, Input, Notes, Reading
 
 if TYPE_CHECKING:
@@ -121,9 +120,8 @@ class Sources:
         is_typed = input.path == STANDARD_STREAM and sys.stdin.isatty()
         if format in ("text", "tokens"):
             return Source(name, format, text, is_typed=is_typed)
-        return _tagged_source(
-            name, format, text, is_typed or (reading.sentence_per_line and not input.format)
-        )
+        by_line = is_typed or (reading.sentence_per_line and not input.files)
+        return _tagged_source(name, format, text, by_line)
 
 
 def _tagged_source(name: str, format: str, text: Iterator[str], by_line: bool) -> Source:
@@ -131,12 +129,6 @@ def _tagged_source(name: str, format: str, text: Iterator[str], by_line: bool) -
     from hinshi.corpus.layout import HEAD_CHARACTERS, conll_format, layout_of
 
     end = r"\S[ \t]*\n[ \t]*\n" if format == "conllu" else r"\S.*\n" if by_line else None
-    taken, head, found = [], "", None
-    for chunk in text:
-        taken.append(chunk)
-        head = (head + chunk)[:HEAD_CHARACTERS]
-        if (found := end and re.search(end, head)) or len(head) == HEAD_CHARACTERS:
-            break
-    head = head[: found.end()] if found else head
+    head, text = peek(text, "", end, HEAD_CHARACTERS)
     format = conll_format(head) if format == "conll" else format
-    return Source(name, format, chain(taken, text), layout_of(format, head, name))
+    return Source(name, format, text, layout_of(format, head, name))

@@ -21,7 +21,7 @@ DECLARATION = {
 def markup_blocks(
     format: str, chunks: Chunks, source: str, reading: Reading, notes: Notes, keeps_elements: bool
 ) -> Iterator[Block]:
-    start, chunks = peek(chunks)
+    start, chunks = peek(chunks, b"")
     encoding = reading.encoding or _declared_encoding(format, start)
     text = filter(None, decode(chunks, source, encoding))
     paragraphs = Paragraphs(source, keeps_lines=reading.sentence_per_line)
@@ -32,7 +32,7 @@ def markup_blocks(
     else:
         from hinshi.streaming.markup.html import read_html, rendered_markdown
 
-        html = text if format == "html" else rendered_markdown(text, source)
+        html = text if format == "html" else rendered_markdown(text, paragraphs)
         yield from read_html(html, paragraphs)
     if start.strip() and not paragraphs.length:
         notes[f"{source}: holds no running text, only markup"] = 0

@@ -23,6 +23,7 @@ NOT_TEXT = frozenset(
     template textarea title video xml xmp""".split()  # noqa: SIM905
 )
 HIDING = ("hidden", "data-footnote-ref", "data-footnote-backref")
+DEEP_QUOTE = rf"(?m)^([-+*.)\d \t]*>){{{DEEPEST}}}"
 FRONT_MATTER = r"(---|\+\+\+)[ \t]*\n[\w\"'#\[-][^\n]*[:=\]](?s:.*?)\n(\1|\.\.\.)[ \t]*(\n|\Z)"
 
 
@@ -89,7 +90,7 @@ def _is_hidden(attributes: Mapping[str, str]) -> bool:
     return "display:none" in style or not attributes.keys().isdisjoint(HIDING)
 
 
-def rendered_markdown(chunks: Iterable[str], source: str) -> Iterator[str]:
+def rendered_markdown(chunks: Iterable[str], paragraphs: Paragraphs) -> Iterator[str]:
     """A link may be defined anywhere, so the document is read whole."""
     from cmarkgfm import Options, markdown_to_html_with_extensions
 
@@ -98,10 +99,12 @@ def rendered_markdown(chunks: Iterable[str], source: str) -> Iterator[str]:
         pieces.append(chunk)
         if (length := length + len(chunk)) > LONGEST_RECORD:
             fault = f"longer than the limit of {LONGEST_RECORD:,} characters for Markdown"
-            raise InputError(source, None, fault)
+            raise InputError(paragraphs.source, None, fault)
     text = "".join(pieces)
     if front_matter := re.match(FRONT_MATTER, text):
         text = text[front_matter.end() :]
+    if re.search(DEEP_QUOTE, text):  # Rendering it would take 400 times its size in memory.
+        raise paragraphs.too_deep(None)
     # "Unsafe" lets the document's own HTML through, to be read for its text like the rest.
     options = Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES
     html = markdown_to_html_with_extensions(text, options, ["table", "strikethrough", "tasklist"])
