@@ -55,9 +55,8 @@ class Conversion:
             columns = _other_fields(sources)
             write(table_header(format, columns, self.is_named))
         elif len(inputs) > 1 and format in ("text", "tokens", "inline"):
-            self.notes[
-                f"{format} has no place for the files' names; -o FOLDER/ keeps them apart"
-            ] = 0
+            note = f"{format} has no place for the files' names; -o FOLDER/ keeps them apart"
+            self.notes[note] = 0
         jobs = (job for source in sources for job in self._jobs(source, columns, write))
         run_in_order(jobs, _finish, self.reading.threads)
 
