@@ -24,7 +24,10 @@ nb::list entries_of(const EntryTable& table) {
 }
 
 const Binding binding([](nb::module_& module) {
-  nb::class_<EntryTable>(module, "EntryTable").def(nb::init<>()).def("add", add);
+  nb::class_<EntryTable>(module, "EntryTable")
+      .def(nb::init<>())
+      .def("add", add)
+      .def("__len__", &EntryTable::size);
 
   nb::class_<Lexicon>(module, "Lexicon")
       .def("__init__",

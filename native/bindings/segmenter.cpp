@@ -13,7 +13,7 @@ std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.
 
 // Answers from the treebank, and notes each question as a row of `3 + Features::kMost` numbers:
 // the question, its answer, its prior and its features, padded with zeros.
-struct Recorder final : Judge {
+struct ExampleRecorder final : Classifier {
   const char* text;
   std::string_view answers;  // for each byte of the text, a bit for each question
   uint8_t wanted;
@@ -37,12 +37,12 @@ nb::bytes examples(const Tensors& tensors, const nb::bytes& text, const nb::byte
   if (answers.size() != text.size() || text.size() > UINT32_MAX) {
     throw nb::value_error("expected an answer for each byte, and under 4 GB");
   }
-  Recorder recorder;
+  ExampleRecorder recorder;
   recorder.text = text.c_str();
   recorder.answers = view_of(answers);
   recorder.wanted = wanted;
   Document document;
-  segment_paragraphs(Vocabulary(tensors), recorder, view_of(text), 0, false, document);
+  segment_paragraphs(Vocabulary(tensors), recorder, UserWords(), view_of(text), 0, false, document);
   return nb::bytes(recorder.rows.data(), recorder.rows.size() * sizeof(uint32_t));
 }
 

@@ -19,7 +19,7 @@ constexpr int kMostMemoryBits = 12;
 }  // namespace
 
 Pipeline::Pipeline(const Tensors& tensors, const Engine& engine)
-    : engine_(engine), segmenter_(tensors) {
+    : engine_(engine), segmenter_(tensors, &engine.lexicon()) {
   if (Lemmatiser::stored_in(tensors)) lemmatiser_.emplace(tensors, tags());
 }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "segmenting/characters.hpp"
+#include "segmenting/names.hpp"
 #include "segmenting/patterns.hpp"
 
 namespace hinshi {
@@ -10,50 +10,12 @@ namespace {
 constexpr std::string_view kDomains =
     " com org net edu gov mil int info biz io ai app dev tv fm ly gg co uk ca au nz za ie eu fr nl "
     "ch ru cn jp kr br pl vn ";
-constexpr std::string_view kExtensions =
-    " pdf doc docx xls xlsx ppt pptx txt csv tsv rtf htm html php asp aspx xml json yml yaml toml "
-    "md jpg jpeg png gif svg mp3 mp4 wav mov zip gz tar exe dll py js ts rs cpp hpp sh css sql ";
 
-bool is_listed(std::string_view label, std::string_view list) {
-  char spaced[8] = {' '};
-  if (label.size() < 2 || label.size() > 4) return false;
-  // "Info" and "App" are more likely to start a sentence.
-  if (is_upper(uint8_t(label[0])) && is_lower(uint8_t(label[1]))) return label == "Com";
-  for (size_t i = 0; i < label.size(); ++i) spaced[i + 1] = char(to_lower(uint8_t(label[i])));
-  spaced[label.size() + 1] = ' ';
-  return list.find(std::string_view(spaced, label.size() + 2)) != list.npos;
-}
-
-bool is_name_character(char32_t c) { return is_alphanumeric(c) || c == '_'; }
-
-char32_t character_before(std::string_view text, size_t at) {
-  return at ? previous_character(text, at) : U' ';
-}
-
-// The end of a run of names with single `links` between them.
-size_t names_end(std::string_view text, size_t at, std::u32string_view links) {
-  for (size_t next = at; next < text.size(); at = next) {
-    const char32_t c = next_character(text, next);
-    if (!is_name_character(c) && !(is_one_of(c, links) && is_name_character(peek(text, next)))) {
-      break;
-    }
-  }
-  return at;
-}
-
-// The rest of a URL, less the punctuation of the sentence around it.
-size_t path_end(std::string_view text, size_t at) {
-  size_t end = at;
-  for (int depth = 0; at < text.size();) {
-    const char32_t c = next_character(text, at);
-    if (c < 0x80 ? is_blank(c) || is_one_of(c, U"<>\"`") : !is_alphanumeric(c)) break;
-    depth += is_one_of(c, U"([{") - is_one_of(c, U")]}");
-    if (depth < 0) break;
-    if (depth == 0 && !is_one_of(c, U".,;:!?'*|")) end = at;
-    // A bracket that never closes ends the address; giving up soon keeps the scan linear.
-    if (at - end > 256) break;
-  }
-  return end;
+// "?page=2" or "#top" straight after a host or a file's name.
+bool starts_query(std::string_view text, size_t at) {
+  const size_t end = names_end(text, at + 1, U"-.");
+  if (end == at + 1) return false;
+  return text[at] == '#' || (text[at] == '?' && peek(text, end) == '=');
 }
 
 size_t scheme_end(std::string_view text, size_t at) {
@@ -66,7 +28,7 @@ size_t scheme_end(std::string_view text, size_t at) {
 }  // namespace
 
 size_t address_end(std::string_view text, size_t at) {
-  if (const size_t end = scheme_end(text, at)) return path_end(text, end);
+  if (const size_t end = scheme_end(text, at)) return url_end(text, end);
   // Looking only from the start of a run of names keeps the scan linear.
   size_t before = at;
   const char32_t link = at ? previous_character(text, before) : U' ';
@@ -88,7 +50,9 @@ size_t address_end(std::string_view text, size_t at) {
   if (dot == name.npos) return 0;
 
   const std::string_view label = name.substr(dot + 1);
-  if (is_listed(label, kExtensions)) return end;
+  const bool has_query =
+      (peek(text, end) == '?' || peek(text, end) == '#') && starts_query(text, end);
+  if (is_listed(label, kExtensions)) return has_query ? url_end(text, end) : end;
   const bool has_path = peek(text, end) == '/' && dot >= 3 && label.size() == 2 &&
                         is_lower(uint8_t(label[0])) && is_name_character(peek(text, end + 1));
   const bool is_second_level = dot >= 4 && name.substr(dot - 3, 3) == ".co";
@@ -96,7 +60,7 @@ size_t address_end(std::string_view text, size_t at) {
     return 0;
   }
   const bool has_port = peek(text, end) == ':' && is_digit(peek(text, end + 1));
-  return peek(text, end) == '/' || has_port ? path_end(text, end) : end;
+  return peek(text, end) == '/' || has_port || has_query ? url_end(text, end) : end;
 }
 
 size_t handle_end(std::string_view text, size_t at) {
@@ -115,13 +79,6 @@ size_t handle_end(std::string_view text, size_t at) {
     const auto letters = std::count_if(text.begin() + at + 1, text.begin() + end,
                                        [](char byte) { return byte < '0' || byte > '9'; });
     return letters >= (is_digit(peek(text, at + 1)) ? 3 : 1) ? end : 0;
-  }
-  if ((sign == '/' || sign == '~') && (is_blank(before) || before == '`')) {
-    const size_t root = at + (sign == '~');
-    if (peek(text, root) != '/') return 0;
-    const size_t end = names_end(text, root, U"/.-");
-    const bool is_nested = text.substr(0, end).find('/', root + 1) != text.npos;
-    return end > root && (is_nested || sign == '~') ? end + (peek(text, end) == '/') : 0;
   }
   return 0;
 }

@@ -3,13 +3,11 @@
 
 #include <string_view>
 
+#include "core/blanks.hpp"
 #include "core/hash.hpp"
-#include "core/unicode.hpp"
 #include "core/utf8.hpp"
 
 namespace hinshi {
-
-inline bool is_one_of(char32_t c, std::u32string_view set) { return set.find(c) != set.npos; }
 
 // The character at `at`, or a space past the end.
 inline char32_t peek(std::string_view text, size_t at) {
@@ -29,23 +27,6 @@ inline char32_t previous_character(std::string_view text, size_t& at) {
 
 inline bool is_alphanumeric(char32_t c) { return category(c) <= Category::No; }
 
-// Combining marks, skin tones and the tags that spell a region's flag.
-inline bool is_extender(char32_t c) {
-  return is_mark(c) || (c >= 0x1F3FB && c <= 0x1F3FF) || (c >= 0xE0020 && c <= 0xE007F);
-}
-
-// Soft hyphens, joiners, direction marks and the like, which may stand inside a word.
-inline bool is_invisible(char32_t c) {
-  const bool is_number_sign = (c >= 0x600 && c <= 0x605) || c == 0x6DD || c == 0x8E2;
-  return category(c) == Category::Cf && c != 0x200B && !is_number_sign && !is_extender(c);
-}
-
-// No token starts or ends with one of these.
-inline bool is_blank(char32_t c) {
-  if (c < 0x7F) return c <= ' ';
-  return is_between(c, Category::Zs, Category::Cc) || c == 0x200B || is_invisible(c);
-}
-
 // How many line ends `c` is worth. A paragraph separator is as good as a blank line.
 inline int line_breaks(char32_t c, char32_t next) {
   if (c == '\r') return next != '\n';
@@ -63,11 +44,15 @@ inline char32_t fold(char32_t c) {
   return category(c) == Category::Zs ? U' ' : to_lower(c);
 }
 
-inline Key token_key(std::string_view token) {
+// The key of these parts, written one after another.
+template <class... Parts>
+Key token_key(const Parts&... parts) {
   Hash hash;
-  for (size_t at = 0; at < token.size();) {
-    const char32_t c = next_character(token, at);
-    if (!is_invisible(c)) hash.add(fold(c));
+  for (const std::string_view part : {std::string_view(parts)...}) {
+    for (size_t at = 0; at < part.size();) {
+      const char32_t c = next_character(part, at);
+      if (!is_invisible(c)) hash.add(fold(c));
+    }
   }
   return hash.finish();
 }

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "segmenting/characters.hpp"
-#include "segmenting/customs.hpp"
+#include "segmenting/punctuation_priors.hpp"
 
 namespace hinshi {
 namespace {
@@ -10,25 +10,27 @@ namespace {
 constexpr size_t kLongestSpacedWord = 60;  // characters
 
 // The shape and rough length of a piece.
-uint64_t outline(const Token& piece) {
+uint64_t rough_shape(const RawToken& piece) {
   return pack(piece.shape, std::min<int>(piece.length, piece.is_letters() ? 4 : 6));
 }
 
 enum Side { kNoMark, kLeftOfMark, kRightOfMark };
 
-class Joiner : Customs {
+class Joiner : PunctuationPriors {
  public:
-  explicit Joiner(Paragraph& paragraph) : Customs(paragraph), tokens_(paragraph.tokens) {}
+  explicit Joiner(Paragraph& paragraph) : PunctuationPriors(paragraph), tokens_(paragraph.tokens) {}
 
   void run() {
     tokens_.clear();
     const Vocabulary& vocabulary = paragraph_.vocabulary;
     const bool has_inner_spaces = vocabulary.spaces_letters() || vocabulary.spaces_digits();
     for (size_t at = 0; at < pieces_.size(); ++at) {
-      const Token& piece = pieces_[at];
-      const bool joins = piece.is_glued() ? joins_glued(at) : has_inner_spaces && joins_spaced(at);
+      const RawToken& piece = pieces_[at];
+      const bool joins = (piece.is_glued() || has_inner_spaces) && !piece.is_entry &&
+                         !pieces_[at - 1].is_entry &&
+                         (piece.is_glued() ? joins_glued(at) : joins_spaced(at));
       if (joins) {
-        extend(tokens_.back(), piece);
+        tokens_.back().extend(piece);
       } else {
         if (is_extended_) look_up(tokens_.back());
         tokens_.push_back(piece);
@@ -39,37 +41,28 @@ class Joiner : Customs {
   }
 
  private:
-  static void extend(Token& token, const Token& piece) {
-    token.has_stop =
-        piece.is(Shape::kStop) && token.is_alphanumeric() && piece.end - piece.start == 1;
-    if (!token.is_alphanumeric() && piece.is_alphanumeric()) {
-      token.shape = piece.shape;
-    } else if (token.is(Shape::kNumber) && !token.has_stop) {
-      token.shape = Shape::kCode;
-    } else if (token.is(Shape::kInitial) && piece.is(Shape::kInitial)) {
-      token.shape = Shape::kUpper;
-    }
-    token.end = piece.end;
-    token.length = uint8_t(std::min(token.length + piece.length, 255));
-  }
-
-  void look_up(Token& token) const {
-    token.key = token_key(paragraph_.spelling(token));
+  void look_up(RawToken& token) const {
+    token.key = token.is_wrapped ? token_key(paragraph_.unwrapped(token.start, token.end))
+                                 : token_key(paragraph_.spelling(token));
     token.word = paragraph_.vocabulary.find(token.key);
   }
 
   bool joins_marks(size_t at) {
-    const Token &a = pieces_[at - 1], &b = pieces_[at];
+    const RawToken &a = pieces_[at - 1], &b = pieces_[at];
     if (b.is(Shape::kApostrophe)) {
       if (tokens_.back().has_stop && after(at).is(Shape::kLower)) return true;  // "U.K.'s"
       if (!after(at).is_alphanumeric()) quotation_end_ = 0;
     }
+    // An abbreviation ends with its stop: "U.S.?". Only a hyphen or a slash may lead on to more.
+    if (tokens_.back().has_stop &&
+        !(b.is(Shape::kHyphen, Shape::kSlash) && after(at).is_alphanumeric()))
+      return false;
     const bool is_arrow = is_one_of(character(a), U"-=<>") && is_one_of(character(b), U"-=<>");
     return ask(at, kNoMark, usually(is_arrow), at - 1, at);
   }
 
   bool joins_glued(size_t at) {
-    const Token &a = pieces_[at - 1], &b = pieces_[at];
+    const RawToken &a = pieces_[at - 1], &b = pieces_[at];
     if (a.is_pattern() || b.is_pattern()) return false;
     if (a.is(Shape::kOpen) || b.is(Shape::kClose)) return false;
     if (b.is(Shape::kComma, Shape::kQuote) && !after(at).is_alphanumeric()) return false;
@@ -101,19 +94,19 @@ class Joiner : Customs {
 
   // Asks about the gap before `at`, given the pieces on the left and right of it, or of its mark.
   bool ask(size_t at, Side side, Prior prior, size_t left_at, size_t right_at) const {
-    const Token& mark = side == kNoMark ? kNoToken : pieces_[left_at + 1];
-    const Token& left = before(left_at + 1);
-    const Token& right = after(right_at - 1);
+    const RawToken& mark = side == kNoMark ? kNoToken : pieces_[left_at + 1];
+    const RawToken& left = before(left_at + 1);
+    const RawToken& right = after(right_at - 1);
     const bool has_left = !left.is(Shape::kNone), has_right = !right.is(Shape::kNone);
-    const Token& far_left = has_left ? before(left_at) : kNoToken;
-    const Token& far_right = has_right ? after(right_at) : kNoToken;
-    const auto kind = [&](const Token& piece) {
+    const RawToken& far_left = has_left ? before(left_at) : kNoToken;
+    const RawToken& far_right = has_right ? after(right_at) : kNoToken;
+    const auto kind = [&](const RawToken& piece) {
       if (piece.is_alphanumeric()) return piece.is_letters() ? Shape::kLower : Shape::kNumber;
       return side == kNoMark ? piece.shape : Shape::kNone;
     };
     const uint64_t setting = pack(side, prior, kind(left), kind(right)) << 32 |
                              (mark.is(Shape::kSymbol) ? mark.key : Key(mark.shape));
-    const auto inner = [](const Token& mark, const Token& piece) {
+    const auto inner = [](const RawToken& mark, const RawToken& piece) {
       return piece.is_alphanumeric()
                  ? pack(mark.shape, piece.shape, piece.is_letters() ? 0 : piece.length)
                  : 0;
@@ -127,21 +120,28 @@ class Joiner : Customs {
     features.add(setting, left.key);
     features.add(setting, right.key);
     features.add(setting, left.key, right.key);
-    features.add(setting, outline(left));
-    features.add(setting, outline(right));
-    features.add(setting, outline(left), outline(right));
-    features.add(setting, outline(left), outline(right), left_tail << 32 | right_tail);
+    features.add(setting, rough_shape(left));
+    features.add(setting, rough_shape(right));
+    features.add(setting, rough_shape(left), rough_shape(right));
+    features.add(setting, rough_shape(left), rough_shape(right), left_tail << 32 | right_tail);
     features.add(setting, right.shape, right.length > 1);
     features.add(setting, left_tail != 0, right_tail != 0);
     features.add(setting, pack(left.word.tag, far_left.is_alphanumeric()));
     features.add(setting, pack(right.word.tag, far_right.is_alphanumeric()));
     features.add(setting, has_right ? kNoKey : pack(left.shape, pieces_[right_at].shape));
     features.add(setting, left.is_letters() ? paragraph_.text[left.end - 1] | 0x20 : 0);
+    if (mark.is(Shape::kHyphen) && left.is_alphanumeric() && right.is_alphanumeric()) {
+      const Vocabulary& vocabulary = paragraph_.vocabulary;
+      const bool is_affix = vocabulary.has(paragraph_.spelling(left), "-") ||
+                            vocabulary.has("-", paragraph_.spelling(right));
+      features.add(setting, is_affix);
+      features.add(setting, pack(is_affix, left.shape, bucket(left.length, 4, 6)));
+    }
     return paragraph_.ask(features, pieces_[at].start);
   }
 
   bool joins_spaced(size_t at) const {
-    const Token &a = pieces_[at - 1], &b = pieces_[at];
+    const RawToken &a = pieces_[at - 1], &b = pieces_[at];
     const Vocabulary& vocabulary = paragraph_.vocabulary;
     const bool in_word = vocabulary.spaces_letters() && a.is_letters() && b.is_letters();
     const bool in_number =
@@ -150,8 +150,8 @@ class Joiner : Customs {
     size_t end = a.end;
     if (fold(next_character(paragraph_.text, end)) != ' ' || end != b.start) return false;
 
-    const Token &far_left = pieces_[at - 2], &far_right = pieces_[at + 1];
-    const auto is_word = [&](const Token& first, const Token& last) {
+    const RawToken &far_left = pieces_[at - 2], &far_right = pieces_[at + 1];
+    const auto is_word = [&](const RawToken& first, const RawToken& last) {
       if (!first.is_letters() || !last.is_letters()) return false;
       const std::string_view both = paragraph_.text.substr(first.start, last.end - first.start);
       return vocabulary.find(token_key(both)).tag != 0;
@@ -170,11 +170,11 @@ class Joiner : Customs {
     features.add(setting, pack(far_left.shape, a.shape, b.shape, is_extended_));
     features.add(setting, pack(a.shape, b.shape, far_right.shape, a.word.casing()));
     features.add(setting, pack(a.word.tag, b.word.tag));
-    features.add(setting, outline(a), outline(b));
+    features.add(setting, rough_shape(a), rough_shape(b));
     return paragraph_.ask(features, b.start);
   }
 
-  std::vector<Token>& tokens_;
+  std::vector<RawToken>& tokens_;
   bool is_extended_ = false;  // the last token has several pieces
   size_t quotation_end_ = 0;  // before this piece, an apostrophe may close a quotation
 };

@@ -21,14 +21,14 @@ size_t count_characters(std::string_view text) {
 }
 
 Line measure(const Paragraph& paragraph, size_t first) {
-  const Tokens tokens(paragraph.tokens);
+  const TokenRange tokens(paragraph.tokens);
   const std::string_view text = paragraph.text;
   const size_t start = tokens[first].start;
   Line line{first, first, 0, 0, 0, false, false};
   while (line.indent < start && text[start - line.indent - 1] == ' ') ++line.indent;
   while (tokens[line.last + 1].is_glued()) ++line.last;
   line.first_word_width = count_characters(text.substr(start, tokens[line.last].end - start));
-  for (; line.last + 1 < tokens.size() && tokens[line.last + 1].gap != Gap::kLine; ++line.last) {
+  for (; line.last + 1 < tokens.size() && tokens[line.last + 1].gap < Gap::kLine; ++line.last) {
     line.has_inner_end |=
         tokens[line.last].is_final_mark() && tokens[line.last + 1].is_capitalised();
   }
@@ -50,7 +50,7 @@ struct Layout {
   size_t width = 1, breaks = 0, full = 0, nearly_full = 0, capitals = 0;
   bool has_ends = false, has_inner_ends = false;
 
-  Layout(const std::vector<Line>& lines, size_t at, const Tokens& tokens) {
+  Layout(const std::vector<Line>& lines, size_t at, const TokenRange& tokens) {
     const size_t first = at - std::min(at, kNeighbours);
     const size_t last = std::min(at + 1 + kNeighbours, lines.size() - 1);
     for (size_t i = first; i <= last; ++i) {
@@ -77,19 +77,22 @@ struct Layout {
   }
 };
 
-bool starts_with_bullet(const Line& line, const Tokens& tokens) {
-  const Token &first = tokens[line.first], &second = tokens[line.first + 1];
+bool starts_with_bullet(const Line& line, const TokenRange& tokens) {
+  const RawToken &first = tokens[line.first], &second = tokens[line.first + 1];
   if (first.is(Shape::kHyphen, Shape::kSymbol)) return !second.is_glued();
   return first.is(Shape::kNumber) && first.length <= 3 &&
          (first.has_stop || (second.is_glued() && second.is(Shape::kStop, Shape::kClose)));
 }
 
-bool is_meant(const Paragraph& paragraph, const std::vector<Line>& lines, size_t at) {
-  const Tokens tokens(paragraph.tokens);
+bool is_meant(const Paragraph& paragraph, const std::vector<Line>& lines, size_t at,
+              bool is_hyphenated) {
+  const TokenRange tokens(paragraph.tokens);
   const Line &line = lines[at], &next = lines[at + 1];
-  const Token &a = tokens[line.last], &b = tokens[next.first], &opening = tokens[line.first];
+  const RawToken &a = tokens[line.last], &b = tokens[next.first], &opening = tokens[line.first];
   const Layout layout(lines, at, tokens);
   const int room = slack(line, next, layout.width);
+  // Only wrapped prose is hyphenated. Its mended words make some lines look longer than they were.
+  if (b.gap == Gap::kWrap || (is_hyphenated && room <= 2)) return false;
   const int width = bucket(layout.width, 20, 30, 40, 50, 58, 66, 82, 102, 135);
   const int rough_width = bucket(layout.width, 30, 55, 135);
   const int breaks = bucket(layout.breaks, 1, 2, 3, 5, 8);
@@ -121,7 +124,7 @@ bool is_meant(const Paragraph& paragraph, const std::vector<Line>& lines, size_t
   features.add(opening.key == b.key);
   features.add(a.shape, b.shape);
   features.add(b.shape, b.word.casing());
-  features.add(pack(a.word.tag, a.word.is(Word::kTitle)));
+  features.add(pack(a.word.tag, a.word.is(WordInfo::kTitle)));
   features.add(b.word.tag, b.is(Shape::kLower));
   features.add(a.key);
   features.add(b.key, b.is(Shape::kLower));
@@ -137,9 +140,10 @@ std::vector<size_t> find_line_ends(const Paragraph& paragraph) {
   for (size_t first = 0; first < paragraph.tokens.size(); first = lines.back().last + 1) {
     lines.push_back(measure(paragraph, first));
   }
+  const bool is_hyphenated = !paragraph.wraps.empty();
   std::vector<size_t> starts;
   for (size_t at = 0; at + 1 < lines.size(); ++at) {
-    if (is_meant(paragraph, lines, at)) starts.push_back(lines[at + 1].first);
+    if (is_meant(paragraph, lines, at, is_hyphenated)) starts.push_back(lines[at + 1].first);
   }
   return starts;
 }

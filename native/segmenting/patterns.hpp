@@ -9,7 +9,16 @@ namespace hinshi {
 // A URL, a bare domain, an e-mail address or a file name. Starts with a letter or a digit.
 size_t address_end(std::string_view text, size_t at);
 
-// A hashtag, a handle, a path or an HTML entity. Starts with a symbol.
+// "src/cli/main.rs" or "C:\Users", but not "and/or". Starts with a letter or a digit.
+size_t path_end(std::string_view text, size_t at);
+
+// "/usr/bin", "./run.sh", "~/notes" or ".git/config". Starts with a symbol.
+size_t rooted_path_end(std::string_view text, size_t at);
+
+// A command's option: "--dry-run", "--depth=2" or "-v".
+size_t option_end(std::string_view text, size_t at);
+
+// A hashtag, a handle or an HTML entity. Starts with a symbol.
 size_t handle_end(std::string_view text, size_t at);
 
 size_t emoticon_end(std::string_view text, size_t at);

@@ -21,7 +21,7 @@ Shape letters_shape(char32_t first, size_t capitals, size_t length) {
 
 // Reads a run of letters, or of numerals, with its combining marks and inner invisible characters.
 template <bool (*belongs)(char32_t)>
-void scan_run(std::string_view text, Token& piece) {
+void scan_run(std::string_view text, RawToken& piece) {
   Hash hash;
   size_t length = 0, capitals = 0, end = piece.start;
   for (size_t at = end; at < text.size();) {
@@ -30,7 +30,9 @@ void scan_run(std::string_view text, Token& piece) {
     if (belongs(c)) {
       ++length;
       capitals += is_upper(c);
-    } else if (!is_mark(c)) {
+    } else if (is_mark(c)) {
+      piece.has_accent_marks = true;
+    } else {
       break;
     }
     hash.add(fold(c));
@@ -44,7 +46,7 @@ void scan_run(std::string_view text, Token& piece) {
 }
 
 // The same for the commonest case: ASCII letters, with no capital after the first.
-bool scan_plain_word(std::string_view text, Token& piece) {
+bool scan_plain_word(std::string_view text, RawToken& piece) {
   size_t at = piece.start;
   const char first = text[at];
   if (!is_ascii_lower(first | 0x20)) return false;
@@ -105,7 +107,7 @@ Shape mark_shape(char32_t c) {
 }
 
 // Reads one mark, or a run such as "...", "--" or "?!".
-void scan_mark(std::string_view text, Token& piece) {
+void scan_mark(std::string_view text, RawToken& piece) {
   size_t end = piece.start, length = 1;
   const char32_t first = next_character(text, end);
   piece.shape = mark_shape(first);
@@ -127,7 +129,7 @@ void scan_mark(std::string_view text, Token& piece) {
 }
 
 // Gives the piece this end and shape, if a pattern has matched.
-bool take(size_t end, Shape shape, Token& piece) {
+bool take(size_t end, Shape shape, RawToken& piece) {
   if (end == 0) return false;
   piece.end = uint32_t(end);
   piece.shape = shape;
@@ -141,7 +143,7 @@ bool is_blank_byte(std::string_view text, size_t at) {
 }
 
 // A comma or a full stop before a space, which most marks are.
-bool scan_plain_mark(std::string_view text, Token& piece) {
+bool scan_plain_mark(std::string_view text, RawToken& piece) {
   const char mark = text[piece.start];
   if ((mark != ',' && mark != '.') || !is_blank_byte(text, piece.start + 1)) return false;
   piece.end = piece.start + 1;
@@ -151,7 +153,9 @@ bool scan_plain_mark(std::string_view text, Token& piece) {
   return true;
 }
 
-void scan_piece(std::string_view text, Token& piece) {
+}  // namespace
+
+void scan_piece(std::string_view text, RawToken& piece) {
   const size_t start = piece.start;
   if (!scan_plain_word(text, piece)) {
     if (scan_plain_mark(text, piece)) return;
@@ -164,15 +168,15 @@ void scan_piece(std::string_view text, Token& piece) {
     } else {
       if (take(emoticon_end(text, start), Shape::kEmoji, piece)) return;
       if (take(handle_end(text, start), Shape::kHandle, piece)) return;
+      if (take(option_end(text, start), Shape::kHandle, piece)) return;
+      if (take(rooted_path_end(text, start), Shape::kHandle, piece)) return;
       return scan_mark(text, piece);
     }
   }
   if (is_blank_byte(text, piece.end) || is_blank_byte(text, piece.end + 1)) return;
   if (text[piece.end] == '\'') return;
-  take(address_end(text, start), Shape::kAddress, piece);
+  take(std::max(address_end(text, start), path_end(text, start)), Shape::kAddress, piece);
 }
-
-}  // namespace
 
 size_t skip_blanks(std::string_view text, size_t& at) {
   size_t breaks = 0;
@@ -191,7 +195,7 @@ void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks) {
   paragraph.has_line_breaks = false;
   Gap gap = Gap::kSpace;
   for (size_t start = at; start < text.size();) {
-    Token& piece = paragraph.pieces.emplace_back();
+    RawToken& piece = paragraph.pieces.emplace_back();
     piece.start = uint32_t(start);
     piece.gap = gap;
     scan_piece(text, piece);
@@ -206,7 +210,11 @@ void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks) {
     paragraph.has_line_breaks |= breaks > 0;
     gap = breaks ? Gap::kLine : start > at ? Gap::kSpace : Gap::kNone;
   }
-  for (Token& piece : paragraph.pieces) piece.word = paragraph.vocabulary.find(piece.key);
+  for (RawToken& piece : paragraph.pieces) {
+    piece.word = paragraph.vocabulary.find(piece.key);
+    if (!piece.word.tag && piece.is_letters())
+      piece.word = paragraph.vocabulary.find_rare(piece.key);
+  }
 }
 
 }  // namespace hinshi

@@ -6,8 +6,8 @@
 #include <stdexcept>
 
 #include "segmenting/characters.hpp"
+#include "segmenting/logistic_classifier.hpp"
 #include "segmenting/steps.hpp"
-#include "segmenting/weights.hpp"
 
 namespace hinshi {
 namespace {
@@ -50,24 +50,28 @@ size_t find_last_break(std::string_view text, size_t start, int wanted) {
 
 }  // namespace
 
-void segment_paragraphs(const Vocabulary& vocabulary, const Judge& judge, std::string_view text,
-                        size_t offset, bool sentence_per_line, Document& out) {
-  Paragraph paragraph{vocabulary, judge, text, {}, {}};
+void segment_paragraphs(const Vocabulary& vocabulary, const Classifier& classifier,
+                        const UserWords& user_words, std::string_view text, size_t offset,
+                        bool sentence_per_line, Document& out) {
+  Paragraph paragraph{vocabulary, classifier, user_words, text, {}, {}, {}};
   paragraph.pieces.reserve(64);
   paragraph.tokens.reserve(64);
   for (size_t at = 0;;) {
     const size_t breaks = skip_blanks(text, at);
     if (at == text.size()) return;
     scan_pieces(paragraph, at, sentence_per_line ? 1 : 2);
+    undo_hyphenation(paragraph);
+    join_entries(paragraph);
     join_pieces(paragraph);
-    if (!sentence_per_line) find_sentence_ends(paragraph, find_line_ends(paragraph));
+    if (!sentence_per_line) find_sentence_ends(paragraph);
     write_words(paragraph, offset, breaks >= 2, out);
   }
 }
 
 struct Segmenter::Model {
   Vocabulary vocabulary;
-  Weights weights;
+  LogisticClassifier classifier;
+  UserWords user_words;
 
   // The best place to cut `text`, which has no blank line and is full from `start` on.
   size_t forced_cut(std::string_view text, size_t start) const {
@@ -76,7 +80,8 @@ struct Segmenter::Model {
     for (const size_t reach : {2048, 16384}) {
       const size_t from = character_start(text, text.size() - reach);
       document.clear();
-      segment_paragraphs(vocabulary, weights, text.substr(from), from, false, document);
+      segment_paragraphs(vocabulary, classifier, user_words, text.substr(from), from, false,
+                         document);
       // Half of a wrapped line would look like a title, so the start of a line is best.
       const bool has_lines = find_last_break(text, from, 1) != 0;
       size_t inside_line = 0;
@@ -102,8 +107,9 @@ struct Segmenter::Model {
   }
 };
 
-Segmenter::Segmenter(const Tensors& tensors) {
-  if (tensors.has("text.weights")) model_.reset(new Model{Vocabulary(tensors), Weights(tensors)});
+Segmenter::Segmenter(const Tensors& tensors, const Lexicon* lexicon) {
+  if (tensors.has("text.weights"))
+    model_.reset(new Model{Vocabulary(tensors), LogisticClassifier(tensors), UserWords(lexicon)});
 }
 
 Segmenter::Cut Segmenter::cut(std::string_view text, bool sentence_per_line) const {
@@ -127,8 +133,8 @@ void Segmenter::segment(std::string_view text, bool sentence_per_line, Document&
     const std::string_view rest = text.substr(offset);
     Cut chunk = rest.size() < kLongestChunk ? Cut{} : cut(rest, sentence_per_line);
     if (chunk.next == 0) chunk = {rest.size(), rest.size()};
-    segment_paragraphs(model_->vocabulary, model_->weights, rest.substr(0, chunk.end), offset,
-                       sentence_per_line, out);
+    segment_paragraphs(model_->vocabulary, model_->classifier, model_->user_words,
+                       rest.substr(0, chunk.end), offset, sentence_per_line, out);
     offset += chunk.next;
   }
 }

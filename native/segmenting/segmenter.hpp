@@ -9,6 +9,8 @@
 
 namespace hinshi {
 
+class Lexicon;
+
 // Every method is safe to call from many threads at once. Text is UTF-8, or any other bytes.
 class Segmenter {
  public:
@@ -21,14 +23,16 @@ class Segmenter {
     size_t end, next;
   };
 
-  // Reads the tensors named text.*; a model without them cannot segment.
-  explicit Segmenter(const Tensors& tensors);
+  // Reads the tensors named text.*; a model without them cannot segment. Each entry of the lexicon,
+  // which must outlive the segmenter, is kept as one token.
+  explicit Segmenter(const Tensors& tensors, const Lexicon* lexicon = nullptr);
 
   // False for a language that is written without spaces; `segment` then throws.
   bool can_segment() const { return model_ != nullptr; }
 
   // Replaces the contents of `out`. Sentences are never empty, and only white space and invisible
-  // characters lie outside the spans. A word is its span of the text, unless it is no slice of it.
+  // characters lie outside the spans. A word is its span of the text, unless it is no slice of it
+  // or a line break falls inside it.
   void segment(std::string_view text, bool sentence_per_line, Document& out) const;
 
   // The first chunk of a stream that starts with `text`, or {0, 0} if more text is needed to tell,

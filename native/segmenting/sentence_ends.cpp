@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "segmenting/segmenter.hpp"
 #include "segmenting/steps.hpp"
 
@@ -8,38 +10,38 @@ constexpr size_t kMostEnclosing = 4;  // quotes, brackets and emoji around a gap
 constexpr size_t kLookAhead = 16;
 
 // What has been read of the current sentence.
-struct Progress {
+struct SentenceSoFar {
   size_t first = 0;
   int brackets = 0;
   bool has_verb = false, has_lower = false, in_quotes = false;
 
-  void read(const Token& token) {
+  void read(const RawToken& token) {
     brackets += token.is(Shape::kOpen) - (token.is(Shape::kClose) & (brackets > 0));
-    has_verb |= token.word.is(Word::kVerb);
+    has_verb |= token.word.is(WordInfo::kVerb);
     has_lower |= token.is(Shape::kLower);
     in_quotes ^= token.is(Shape::kQuote);
   }
 };
 
 // What lies between a gap and the next full stop.
-struct Prospect {
+struct Lookahead {
   size_t length = 0, verb_distance = 0;
   Shape end = Shape::kLower;
 
-  Prospect(const Tokens& tokens, size_t at) {
+  Lookahead(const TokenRange& tokens, size_t at) {
     for (; length < kLookAhead; ++length) {
-      const Token& token = tokens[at + length];
+      const RawToken& token = tokens[at + length];
       if (token.is(Shape::kStop, Shape::kTerminal, Shape::kNone)) {
         end = token.shape;
         break;
       }
-      if (!verb_distance && token.word.is(Word::kVerb)) verb_distance = length + 1;
+      if (!verb_distance && token.word.is(WordInfo::kVerb)) verb_distance = length + 1;
     }
   }
 };
 
 // Most gaps are plainly inside a sentence, and are not worth the question.
-bool may_end(const Token& a, const Token& b) {
+bool may_end(const RawToken& a, const RawToken& b) {
   const bool is_small = b.is(Shape::kLower, Shape::kCaseless);
   const bool may_stop = a.is(Shape::kStop, Shape::kTerminal, Shape::kEllipsis, Shape::kApostrophe,
                              Shape::kQuote, Shape::kClose, Shape::kEmoji, Shape::kAddress) |
@@ -55,29 +57,51 @@ bool may_end(const Token& a, const Token& b) {
   return !b.is_glued() || (a.is_final_mark() && b.is_letters());
 }
 
-// "Mary asked." or "I said sadly," after a quoted question.
-bool names_speaker(const Tokens& tokens, size_t at) {
+// "Mary asked." or "Mr. Ito said to her" after a quoted question.
+bool names_speaker(const Paragraph& paragraph, const TokenRange& tokens, size_t at) {
   size_t verb = at;
   while (verb - at < 3 && tokens[verb].is_capitalised()) ++verb;
-  if (verb == at || !tokens[verb].word.is(Word::kVerb) || (tokens[at].word.is(Word::kStarter)))
+  if (verb == at || !tokens[verb].is(Shape::kLower) ||
+      (tokens[at].word.is(WordInfo::kStarter) && !tokens[at].has_stop))
     return false;
+  const Vocabulary& vocabulary = paragraph.vocabulary;
+  const auto is_speech = [&](const RawToken& token) {
+    return token.is(Shape::kLower) && vocabulary.has("?\" ", paragraph.spelling(token));
+  };
+  const bool is_verb = tokens[verb].word.is(WordInfo::kVerb);
+  if (is_speech(tokens[verb]) || (!is_verb && is_speech(tokens[verb + 1]))) return true;
+  // Any verb will do where a name and little else follows, but not in "Silence fell."
+  if (vocabulary.has_rare_words() && tokens[at].word.casing() == WordInfo::kSeenLower) return false;
   const size_t end = verb + 1 + tokens[verb + 1].is(Shape::kLower);
-  return tokens[end].is(Shape::kStop, Shape::kComma);
+  return (is_verb || !tokens[verb].word.tag) && tokens[end].is(Shape::kStop, Shape::kComma);
 }
 
 // What edited prose does between `a` and the token at `next`, with any quotes between them.
-Prior prior_of(const Token& a, const Tokens& tokens, size_t next, Shape closer, Shape opener) {
-  const Token& b = tokens[next];
-  const bool is_starter = b.is_capitalised() && b.word.is(Word::kStarter) && !b.has_stop;
+Prior prior_of(const Paragraph& paragraph, const TokenRange& tokens, size_t last, size_t next,
+               Shape closer, Shape opener) {
+  const RawToken &a = tokens[last], &b = tokens[next];
+  const bool is_starter = b.is_capitalised() && b.word.is(WordInfo::kStarter) && !b.has_stop;
   const bool is_quoted = closer == Shape::kQuote || closer == Shape::kApostrophe;
   if (a.has_stop) {
     if (is_quoted && b.is_capitalised()) return kUsually;
-    if (a.word.is(Word::kTitle)) return is_starter ? kEven : kHardlyEver;
-    return usually(is_starter || (a.is(Shape::kLower) && b.is(Shape::kTitle) &&
-                                  b.word.casing() == Word::kSeenLower));
+    if (a.word.is(WordInfo::kTitle)) return is_starter ? kEven : kHardlyEver;
+    // What follows is all that made "temp." an abbreviation, or else the user did.
+    const bool goes_on = b.is(Shape::kLower, Shape::kNumber, Shape::kCurrency);
+    const bool is_unlisted =
+        a.is(Shape::kLower, Shape::kTitle) && !a.word.is(WordInfo::kAbbreviation);
+    if (goes_on &&
+        (a.is_entry || is_unlisted || paragraph.vocabulary.has(paragraph.spelling(a), " word")))
+      return kHardlyEver;
+    const bool is_common = b.is(Shape::kTitle) && b.word.casing() == WordInfo::kSeenLower;
+    // A letter after a noun, and before a word that is no name, is no initial.
+    const RawToken& noun = tokens[last - 1];
+    if (is_common && a.is(Shape::kInitial) && noun.is(Shape::kLower) && noun.length > 5 &&
+        !noun.word.is(WordInfo::kVerb))
+      return kNearlyAlways;
+    return usually(is_starter || (a.is(Shape::kLower) && is_common));
   }
   if (a.is(Shape::kTerminal) && is_quoted && opener == Shape::kNone &&
-      (b.is(Shape::kLower) || names_speaker(tokens, next))) {
+      (b.is(Shape::kLower) || names_speaker(paragraph, tokens, next))) {
     return kHardlyEver;
   }
   if (a.is(Shape::kStop, Shape::kTerminal)) return usually(!b.is(Shape::kLower));
@@ -85,8 +109,8 @@ Prior prior_of(const Token& a, const Tokens& tokens, size_t next, Shape closer, 
   return usually(a.is(Shape::kEmoji, Shape::kEllipsis) && is_starter);
 }
 
-bool ends_before(const Paragraph& paragraph, const Tokens& tokens, size_t at,
-                 const Progress& past) {
+bool ends_before(const Paragraph& paragraph, const TokenRange& tokens, size_t at,
+                 const SentenceSoFar& past) {
   size_t last = at - 1, next = at;
   while (last > past.first && at - last < kMostEnclosing &&
          tokens[last].is(Shape::kQuote, Shape::kApostrophe, Shape::kClose, Shape::kEmoji) &&
@@ -97,16 +121,16 @@ bool ends_before(const Paragraph& paragraph, const Tokens& tokens, size_t at,
          tokens[next].is(Shape::kQuote, Shape::kApostrophe, Shape::kOpen)) {
     ++next;
   }
-  const Token &a = tokens[last], &a2 = tokens[last - 1], &a3 = tokens[last - 2];
-  const Token &b = tokens[next], &b2 = tokens[next + 1], &b3 = tokens[next + 2];
-  const Token& opening = tokens[past.first];
+  const RawToken &a = tokens[last], &a2 = tokens[last - 1], &a3 = tokens[last - 2];
+  const RawToken &b = tokens[next], &b2 = tokens[next + 1], &b3 = tokens[next + 2];
+  const RawToken& opening = tokens[past.first];
   const Shape closer = last + 1 < at ? tokens[at - 1].shape : Shape::kNone;
   const Shape opener = next > at ? tokens[at].shape : Shape::kNone;
-  const bool is_title = a.has_stop && a.word.is(Word::kTitle);
-  const Prior prior = prior_of(a, tokens, next, closer, opener);
+  const bool is_title = a.has_stop && a.word.is(WordInfo::kTitle);
+  const Prior prior = prior_of(paragraph, tokens, last, next, closer, opener);
   // Training has too few of these to do better, and enough noise to do worse.
   if (prior == kHardlyEver) return false;
-  const Prospect ahead(tokens, next);
+  const Lookahead ahead(tokens, next);
   const int behind = bucket(at - past.first, 2, 3, 4, 6, 9, 15);
   const int remaining = bucket(ahead.length, 1, 2, 3, 5, 9, kLookAhead);
   // The kind of gap: most features mean one thing after a full stop, and another between words.
@@ -149,16 +173,33 @@ bool ends_before(const Paragraph& paragraph, const Tokens& tokens, size_t at,
   features.add(opening.key, pack(mark, behind > 2));
   features.add(b.key, pack(remaining > 2, ahead.end));
   features.add(a.key, behind > 2);
+  features.add(pack(a.key == b.key, opening.key == b.key, a2.key == b.key, mark));
+  features.add(pack(mark, opening.word.tag, past.has_verb, behind > 2));
+  features.add(a3.key, mark);
+  features.add(b3.key, gap);
+  features.add(opening.key, a.key);
+  features.add(pack(a3.word.tag, a2.word.tag, a.word.tag, b.is_capitalised()));
+  features.add(pack(mark, tokens[past.first - 1].shape, behind, b.shape));
+  features.add(pack(mark, a.word.tag));
   return paragraph.ask(features, tokens[at].start);
 }
 
-void split_stretch(Paragraph& paragraph, size_t first, size_t stop) {
-  const Tokens tokens(&paragraph.tokens[first], stop - first);
-  Progress past;
+// No sentence ends inside a list's marker, or straight after it.
+void split_stretch(Paragraph& paragraph, size_t first, size_t stop,
+                   const std::vector<ListMarker>& markers) {
+  const TokenRange tokens(&paragraph.tokens[first], stop - first);
+  auto marker = std::partition_point(markers.begin(), markers.end(),
+                                     [&](const ListMarker& each) { return each.end <= first; });
+  const auto follows_marker = [&](size_t token) {
+    while (marker != markers.end() && marker->end < token) ++marker;
+    return marker != markers.end() && marker->first < token;
+  };
+  SentenceSoFar past;
   for (size_t at = 1; at < tokens.size(); ++at) {
     past.read(tokens[at - 1]);
-    if (at - past.first >= Segmenter::kLongestSentence ||
-        (may_end(tokens[at - 1], tokens[at]) && ends_before(paragraph, tokens, at, past))) {
+    if (tokens[at].starts_sentence || at - past.first >= Segmenter::kLongestSentence ||
+        (may_end(tokens[at - 1], tokens[at]) && !follows_marker(first + at) &&
+         ends_before(paragraph, tokens, at, past))) {
       paragraph.tokens[first + at].starts_sentence = true;
       past = {at};
     }
@@ -167,13 +208,17 @@ void split_stretch(Paragraph& paragraph, size_t first, size_t stop) {
 
 }  // namespace
 
-void find_sentence_ends(Paragraph& paragraph, const std::vector<size_t>& line_starts) {
+void find_sentence_ends(Paragraph& paragraph) {
+  const std::vector<ListMarker> markers = find_list_markers(paragraph);
+  for (const ListMarker& marker : markers) {
+    paragraph.tokens[marker.first].starts_sentence = marker.starts_sentence && marker.first > 0;
+  }
   size_t first = 0;
-  for (const size_t stop : line_starts) {
-    split_stretch(paragraph, first, stop);
+  for (const size_t stop : find_line_ends(paragraph)) {
+    split_stretch(paragraph, first, stop, markers);
     paragraph.tokens[first = stop].starts_sentence = true;
   }
-  split_stretch(paragraph, first, paragraph.tokens.size());
+  split_stretch(paragraph, first, paragraph.tokens.size(), markers);
 }
 
 }  // namespace hinshi

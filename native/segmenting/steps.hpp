@@ -1,29 +1,46 @@
 // The steps that cut one paragraph, in the order in which they run.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "segmenting/classifier.hpp"
 #include "segmenting/document.hpp"
-#include "segmenting/judge.hpp"
-#include "segmenting/token.hpp"
+#include "segmenting/raw_token.hpp"
+#include "segmenting/user_words.hpp"
 #include "segmenting/vocabulary.hpp"
 
 namespace hinshi {
 
 struct Paragraph {
   const Vocabulary& vocabulary;
-  const Judge& judge;
+  const Classifier& classifier;
+  const UserWords& user_words;
   std::string_view text;  // it may run on past the paragraph's end
-  std::vector<Token> pieces, tokens;
+  std::vector<RawToken> pieces, tokens;
+  std::vector<Span> wraps;  // in order: the bytes that `unwrapped` leaves out
   bool has_line_breaks = false;
 
   bool ask(const Features& features, size_t offset) const {
-    return judge.decide(features, text.data() + offset);
+    return classifier.decide(features, text.data() + offset);
   }
-  std::string_view spelling(const Token& token) const {
+  std::string_view spelling(const RawToken& token) const {
     return {text.data() + token.start, token.end - token.start};
   }
+  // For a run of letters.
+  WordInfo find_word(Key key) const {
+    const WordInfo word = vocabulary.find(key);
+    return word.tag ? word : vocabulary.find_rare(key);
+  }
+  // The text of a token that `is_wrapped`, without the line break or a hyphen that it put there.
+  std::string unwrapped(size_t start, size_t end) const;
+};
+
+// The number or letter of a list's item, as tokens: "2" and ".", or "(", "b" and ")".
+struct ListMarker {
+  size_t first, end;
+  bool starts_sentence;
 };
 
 // Steps past blanks, and gives the number of line breaks among them.
@@ -33,20 +50,36 @@ size_t skip_blanks(std::string_view text, size_t& at);
 // stops after the last one before `most_breaks` line breaks in a row, or the end.
 void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks);
 
+// Reads the piece that starts at `piece.start`.
+void scan_piece(std::string_view text, RawToken& piece);
+
+// Puts together again the words that are hyphenated across a line break.
+void undo_hyphenation(Paragraph& paragraph);
+
+// Where a line break falls inside a word, the next space from piece `at` on stands in for it.
+void move_wrap_to(std::vector<RawToken>& pieces, size_t at);
+
+// Makes one piece of each entry of the user's lexicon.
+void join_entries(Paragraph& paragraph);
+
 // Makes `tokens` of the pieces.
 void join_pieces(Paragraph& paragraph);
+
+// The markers of numbered and lettered lists, in order.
+std::vector<ListMarker> find_list_markers(const Paragraph& paragraph);
 
 // The tokens that follow a line break which the writer meant, as opposed to wrapping.
 std::vector<size_t> find_line_ends(const Paragraph& paragraph);
 
-// Starts a sentence at each of those, and wherever else one has ended.
-void find_sentence_ends(Paragraph& paragraph, const std::vector<size_t>& line_starts);
+// Starts a sentence at those lines and lists' items, and wherever else one has ended.
+void find_sentence_ends(Paragraph& paragraph);
 
 // Adds the words of the tokens to `out`; `offset` is where the paragraph's text lies in the whole.
 void write_words(const Paragraph& paragraph, size_t offset, bool after_blank_line, Document& out);
 
 // Runs them all on each paragraph of a text of under 4 GB, and adds the result to `out`.
-void segment_paragraphs(const Vocabulary& vocabulary, const Judge& judge, std::string_view text,
-                        size_t offset, bool sentence_per_line, Document& out);
+void segment_paragraphs(const Vocabulary& vocabulary, const Classifier& classifier,
+                        const UserWords& user_words, std::string_view text, size_t offset,
+                        bool sentence_per_line, Document& out);
 
 }  // namespace hinshi

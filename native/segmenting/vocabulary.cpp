@@ -1,13 +1,17 @@
 #include "segmenting/vocabulary.hpp"
 
-#include "segmenting/characters.hpp"
-
 namespace hinshi {
 namespace {
 
 constexpr size_t kMostProbes = 256;
 constexpr size_t kLongestEnding = 8;
 constexpr size_t kLongestExpansion = 1024;  // bytes
+
+constexpr int kClassBits = 5;
+
+WordInfo word_of(uint16_t cell, uint16_t expansion) {
+  return {uint8_t(cell >> 8), uint8_t(cell), expansion};
+}
 
 std::vector<std::string> split_at_tabs(const std::string& text) {
   std::vector<std::string> words;
@@ -48,8 +52,23 @@ Vocabulary::Vocabulary(const Tensors& tensors)
     for (size_t probes = 0; slots_[at & (size - 1)].key != kNoKey; ++at) {
       if (++probes > kMostProbes) throw ModelError("text.keys are not evenly spread");
     }
-    slots_[at & (size - 1)] = {keys[row], {uint8_t(cells[0] >> 8), uint8_t(cells[0]), cells[1]}};
+    slots_[at & (size - 1)] = {keys[row], word_of(cells[0], cells[1])};
   }
+  if (tensors.has("text.rare_words")) {
+    rare_words_ = tensors.matrix<uint16_t>("text.rare_words", Tensors::kAnySize, 4);
+    rare_classes_ = tensors.vector<uint16_t>("text.rare_classes", 1 << kClassBits);
+  }
+}
+
+WordInfo Vocabulary::find_rare(Key key) const {
+  if (!has_rare_words()) return {};
+  constexpr int kCheckShift = 16 + kClassBits;
+  const uint16_t* row = rare_words_.row(key % (1u << kCheckShift) % uint32_t(rare_words_.rows()));
+  for (int i = 0; i < 4; ++i) {
+    if (Key(row[i] >> kClassBits) == key >> kCheckShift)
+      return word_of(rare_classes_[row[i] % (1 << kClassBits)], 0);
+  }
+  return {};
 }
 
 size_t Vocabulary::clitic_start(std::string_view token) const {

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "core/key_index.hpp"
-#include "segmenting/token.hpp"
+#include "segmenting/characters.hpp"
+#include "segmenting/raw_token.hpp"
 
 namespace hinshi {
 
@@ -20,14 +21,25 @@ class Vocabulary {
  public:
   explicit Vocabulary(const Tensors& tensors);
 
-  Word find(Key key) const {
+  WordInfo find(Key key) const {
     for (size_t at = key;; ++at) {
       const Slot& slot = slots_[at & (slots_.size() - 1)];
       if (slot.key == key || slot.key == kNoKey) return slot.word;
     }
   }
 
-  const Expansion& expansion(Word word) const { return expansions_[word.expansion - 1]; }
+  // Whether there is an entry for these parts together. A hint with its context ("1 in.") is one.
+  template <class... Parts>
+  bool has(const Parts&... parts) const {
+    return find(token_key(parts...)).tag != 0;
+  }
+
+  // For a run of letters that `find` lacks: what silver text says of it. Wrong once in 500.
+  WordInfo find_rare(Key key) const;
+  // If so, a word that neither has is probably no word.
+  bool has_rare_words() const { return rare_words_.rows() > 0; }
+
+  const Expansion& expansion(WordInfo word) const { return expansions_[word.expansion - 1]; }
 
   // Where a clitic starts at the end of an unknown token ("Okafor's"), or else the token's size.
   size_t clitic_start(std::string_view token) const;
@@ -39,7 +51,7 @@ class Vocabulary {
  private:
   struct Slot {
     Key key = kNoKey;
-    Word word;
+    WordInfo word;
   };
 
   // Every token is looked up. The commonest come first in the model, and so take a single probe.
@@ -48,6 +60,9 @@ class Vocabulary {
   KeyIndex endings_;  // spelt backwards; each one's own endings are there too
   Array<uint8_t> clitic_lengths_;
   Array<uint8_t> inner_spaces_;
+  // A key's low bits pick a row of four cells. Each has a key's top 11 bits, and then a number in
+  // `rare_classes_`, the commonest combinations of tag and traits. The first is "unknown".
+  Array<uint16_t> rare_words_, rare_classes_;
 };
 
 }  // namespace hinshi

@@ -7,18 +7,37 @@ namespace {
 
 constexpr int kMostClitics = 3;
 
+// One space for each run of blanks that has a line break or a tab, or several spaces.
+std::string single_spaced(std::string_view text) {
+  std::string spaced;
+  for (size_t at = 0; at < text.size();) {
+    const size_t start = at;
+    const char32_t c = next_character(text, at);
+    const size_t end = at;
+    const bool is_space = is_blank(c) && !is_invisible(c);
+    if (is_space) skip_blanks(text, at);
+    spaced += is_space && (at > end || category(c) != Category::Zs)
+                  ? " "
+                  : text.substr(start, end - start);
+  }
+  return spaced;
+}
+
 class Writer {
  public:
   Writer(const Paragraph& paragraph, size_t offset, Document& out)
       : paragraph_(paragraph), tokens_(paragraph.tokens), offset_(offset), out_(out) {}
 
   void write(size_t at) {
-    const Token& token = tokens_[at];
-    if (token.has_stop && !keeps_stop(at)) {
+    const RawToken& token = tokens_[at];
+    if (token.is_entry || token.is_wrapped) {
+      write_respelt(at);
+    } else if (token.has_stop && !keeps_stop(at)) {
       add(token.start, token.end - 1, false);
       add(token.end - 1, token.end, false);
     } else if (token.word.expansion) {
-      expands(at) ? expand(token) : add(token.start, token.end, false);
+      !is_entry(token.start, token.end) && expands(at) ? expand(token)
+                                                       : add(token.start, token.end, false);
     } else if (!token.word.tag && token.is_alphanumeric()) {
       split_clitics(token.start, token.end, kMostClitics);
     } else {
@@ -37,9 +56,35 @@ class Writer {
     add({paragraph_.text.data() + start, end - start}, start, end, continues);
   }
 
+  bool is_entry(size_t start, size_t end) const {
+    return paragraph_.user_words.contains(paragraph_.text.substr(start, end - start));
+  }
+
+  // For a token that may hold line breaks, which no format could write. A clitic is a token of its
+  // own here, since a multiword token is written as its slice of the text.
+  void write_respelt(size_t at) {
+    const RawToken& token = tokens_[at];
+    const auto form = [&](size_t end) {
+      return single_spaced(paragraph_.unwrapped(token.start, end));
+    };
+    size_t end = token.end;
+    if (!paragraph_.user_words.contains(form(end))) {
+      if (token.has_stop) {
+        end -= !keeps_stop(at);
+      } else if (token.is_entry || !token.word.tag) {
+        end = token.start + paragraph_.vocabulary.clitic_start(paragraph_.spelling(token));
+      }
+    }
+    const std::string word = form(end);
+    add(word, token.start, end, false);
+    if (end < token.end)
+      add(end, token.end,
+          !token.has_stop && word == paragraph_.text.substr(token.start, end - token.start));
+  }
+
   // Treebanks differ on whether "etc." keeps its stop, above all at the end of a sentence.
   bool keeps_stop(size_t at) const {
-    const Token& token = tokens_[at];
+    const RawToken& token = tokens_[at];
     size_t next = at + 1;
     if (tokens_[next].is(Shape::kQuote, Shape::kApostrophe) && tokens_[next].is_glued()) ++next;
     const bool is_last = next >= tokens_.size() || tokens_[next].starts_sentence;
@@ -51,11 +96,11 @@ class Writer {
 
   // French "des" is one word or two, by its context.
   bool expands(size_t at) const {
-    const Token& token = tokens_[at];
+    const RawToken& token = tokens_[at];
     const Expansion& expansion = paragraph_.vocabulary.expansion(token.word);
     if (expansion.is_certain) return true;
-    const Token& before = token.starts_sentence ? kNoToken : tokens_[at - 1];
-    const Token& after = tokens_[at + 1];
+    const RawToken& before = token.starts_sentence ? kNoToken : tokens_[at - 1];
+    const RawToken& after = tokens_[at + 1];
     // Reading "its" as "it s" takes the writer to have slipped, which needs strong evidence.
     Features features(Question::kExpand, kEven, expansion.is_slices ? 2 : 0);
     features.add(token.key);
@@ -73,7 +118,7 @@ class Writer {
     return paragraph_.ask(features, token.start);
   }
 
-  void expand(const Token& token) {
+  void expand(const RawToken& token) {
     const Expansion& expansion = paragraph_.vocabulary.expansion(token.word);
     if (expansion.is_slices) return slice(token.start, token.end, expansion.lower);
     const auto& words = token.is(Shape::kUpper)  ? expansion.upper
@@ -103,8 +148,8 @@ class Writer {
     const Vocabulary& vocabulary = paragraph_.vocabulary;
     const std::string_view token = paragraph_.text.substr(start, end - start);
     const size_t cut = most ? vocabulary.clitic_start(token) : token.size();
-    if (cut == token.size()) return add(start, end, false);
-    const Word host = vocabulary.find(token_key(token.substr(0, cut)));
+    if (cut == token.size() || is_entry(start, end)) return add(start, end, false);
+    const WordInfo host = vocabulary.find(token_key(token.substr(0, cut)));
     if (!host.tag) {
       split_clitics(start, start + cut, most - 1);
     } else if (host.expansion && vocabulary.expansion(host).is_slices &&
@@ -117,7 +162,7 @@ class Writer {
   }
 
   const Paragraph& paragraph_;
-  const Tokens tokens_;
+  const TokenRange tokens_;
   const size_t offset_;
   Document& out_;
 };

@@ -4,7 +4,8 @@
 #include <numeric>
 #include <utility>
 
-#include "segmenting/characters.hpp"
+#include "core/blanks.hpp"
+#include "core/utf8.hpp"
 
 namespace hinshi {
 namespace {

@@ -38,10 +38,14 @@ class Lexicon:
             self._add_tags(tags)
         if lemmas is not None:
             self._add_lemmas(lemmas)
+        self._has_entries = bool(len(self._tags) or len(self._lemmas))
         name_tags = self._known & {"PROPN"} or self._known & {"NNP", "NNPS"}
         names = self._constraint("", name_tags) if name_tags else UNCONSTRAINED
         allowed = [_allowed_analyses(tags, self._pairs) for tags in self._tag_sets[1:]]
         self.native = _native.Lexicon(len(analyses), allowed, self._tags, self._lemmas, names)
+
+    def __bool__(self) -> bool:
+        return self._has_entries
 
     def __contains__(self, word: str) -> bool:
         return word in self.native

@@ -99,6 +99,12 @@ class Tagger:
         """Cut raw text into sentences of tokens, with tags, lemmas, confidences and offsets."""
         return self.pipeline.tag_text(text, sentence_per_line)
 
+    def tag_texts(
+        self, texts: Iterable[str], threads: int = 1, sentence_per_line: bool = False
+    ) -> list[list[list[Token]]]:
+        """What `tag_text` gives, for each of many texts. Other Python threads run meanwhile."""
+        return self.pipeline.tag_texts(texts, threads, sentence_per_line)
+
     def best_tags(
         self, words: Iterable[str], k: int = 3, tagset: str | None = None
     ) -> list[list[tuple[str, float]]]:

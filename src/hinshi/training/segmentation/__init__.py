@@ -9,23 +9,31 @@ import numpy as np
 
 from hinshi import _native
 from hinshi.corpus import Sentence
+from hinshi.files import FilePath
 from hinshi.training.arrays import Arrays, to_tensors
+from hinshi.training.segmentation.augmentation import homographs, rearranged
+from hinshi.training.segmentation.hints import read_hints as read_hints
 from hinshi.training.segmentation.layouts import Page, Question, lay_out_lines, lay_out_prose
 from hinshi.training.segmentation.regression import Examples, damp_repeats, fit, pack_weights
+from hinshi.training.segmentation.silver import SilverText
 from hinshi.training.segmentation.spelling import is_unspaced, sample_paragraphs, spell
 from hinshi.training.segmentation.vocabulary import learn_vocabulary
 
 MOST_WORDS = 400_000
+IN_PROSE = (Question.JOIN, Question.KEEP_STOP, Question.SENTENCE_END, Question.EXPAND)
+GAP_FEATURES = (0, 2, 3)  # those of native/segmenting/sentence_ends.cpp that name the kind of gap
 
 
 def learn_segmenter(
-    sentences: Sequence[Sentence], seed: int = 0, hints: Sequence[str] = ()
+    sentences: Sequence[Sentence],
+    seed: int = 0,
+    hints: Sequence[str] = (),
+    silver: Sequence[FilePath] = (),
 ) -> Arrays:
     """The tensors of a segmenter; none for a language that is written without spaces.
 
-    `hints` are tokens that the treebank may lack, each written as it is used: an abbreviation
-    ("approx."), one that a name follows ("Prof. Name"), one that only a number tells from a word
-    ("fig. 1"), an elision ("'em"), or a multiword token ("gim|me").
+    `hints` are tokens that the treebank may lack, as `read_hints` gives them. The `silver` files
+    teach the tags and capitals of rarer words; the plainest text should come first.
     """
     random = Random(seed)
     sample = sample_paragraphs(sentences, MOST_WORDS, random)
@@ -33,20 +41,30 @@ def learn_segmenter(
         return {}
     paragraphs = spell(sample, random)
     written = [sentence for paragraph in paragraphs for sentence in paragraph]
-    arrays = learn_vocabulary(written, hints)
+    silver_text = SilverText(silver, most_sentences=len(written) // 2)
+    arrays = learn_vocabulary(written, hints, silver_text.usage)
     tensors = to_tensors(arrays)
 
-    in_prose: list[Question] = [question for question in Question if question != Question.LINE_END]
-    examples = [
-        *_examples(tensors, lay_out_prose(paragraphs, random), in_prose),
-        *_examples(tensors, lay_out_lines(paragraphs, random), [Question.LINE_END]),
-    ]
+    prose = lay_out_prose(paragraphs)
+    joins, stops, ends, expansions = _examples(tensors, prose, IN_PROSE)
+    (lines,) = _examples(tensors, lay_out_lines(paragraphs, random), [Question.LINE_END])
+    page = lay_out_prose(rearranged(paragraphs, random) + silver_text.paragraphs(random))
+    (more_ends,) = _examples(tensors, page, [Question.SENTENCE_END])
+    page = lay_out_prose(homographs(written, random))
+    (more_expansions,) = _examples(tensors, page, [Question.EXPAND])
+
     generator = np.random.default_rng(seed)
-    weights = [fit(each, generator) for each in examples if len(each.answers)]
+    weights = [
+        *(fit(examples, generator) for examples in (joins, stops, lines)),
+        fit(expansions, generator, more_expansions),
+        fit(ends, generator, more_ends, shifted=GAP_FEATURES),
+    ]
     return {**arrays, "text.weights": pack_weights(weights)}
 
 
-def _examples(tensors: _native.Tensors, page: Page, questions: list[Question]) -> list[Examples]:
+def _examples(
+    tensors: _native.Tensors, page: Page, questions: Sequence[Question]
+) -> list[Examples]:
     """What the segmenter asks on its way through the page, when it is given the right answers."""
     wanted = sum(question.bit for question in questions)
     recorded = _native.segmenter_examples(tensors, bytes(page.text), bytes(page.answers), wanted)
@@ -56,6 +74,5 @@ def _examples(tensors: _native.Tensors, page: Page, questions: list[Question]) -
         rows = table[table[:, 0] == question]
         if question == Question.JOIN:
             rows = damp_repeats(rows)
-        keys = rows[:, 3:]
-        examples.append(Examples(keys[:, keys.any(0)], rows[:, 2].view(np.int32), rows[:, 1]))
+        examples.append(Examples(rows[:, 3:], rows[:, 2].view(np.int32), rows[:, 1]))
     return examples

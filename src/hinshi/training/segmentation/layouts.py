@@ -13,7 +13,7 @@ BULLETS = ("-", "*", "•", "1.", "1)")
 
 
 class Question(IntEnum):
-    """As in native/text/judge.hpp."""
+    """As in native/segmenting/classifier.hpp."""
 
     JOIN, LINE_END, SENTENCE_END, KEEP_STOP, EXPAND = range(5)
 
@@ -41,7 +41,7 @@ class Page(NamedTuple):
         self.answers.extend(INSIDE * (len(encoded) - 1))
 
 
-def lay_out_prose(paragraphs: list[Paragraph], random: Random) -> Page:
+def lay_out_prose(paragraphs: list[Paragraph]) -> Page:
     page = Page(bytearray(), bytearray())
     for paragraph in paragraphs:
         for sentence in paragraph:

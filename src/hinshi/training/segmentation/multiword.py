@@ -36,8 +36,10 @@ def learn_multiword_tokens(
             nouns.add(fold(form))
 
     chosen = _choose(readings, nouns)
-    for words in (tuple(fold(hint).split("|")) for hint in hints if "|" in hint):
-        chosen["".join(words)] = words, True
+    for hint in hints:
+        if "|" in hint:
+            words = tuple(fold(hint).removesuffix("?").split("|"))
+            chosen["".join(words)] = words, not hint.endswith("?")
     tokens = sorted(chosen, key=lambda token: -readings.get(token, Counter()).total())
     tokens = tokens[:MOST_EXPANSIONS]
     spellings, kinds = [], []
@@ -76,7 +78,9 @@ def _choose(readings: Readings, nouns: set[str]) -> dict[str, tuple[Words, bool]
         least = 10 if token in nouns else 1 if token in contractions or len(token) > 4 else 2
         if is_slices and token.isalpha() and seen[words] < least:
             continue
-        if seen[words] >= 4 * seen[()] or (seen[words] > seen[()] and seen[()] < 3):
+        # The converse typo leaves a few tokens whole: "company's" for "companies".
+        is_mistyped = seen[()] < 3 or (token in nouns and "'" in token)
+        if seen[words] >= 4 * seen[()] or (seen[words] > seen[()] and is_mistyped):
             chosen[token] = words, True
         elif seen[words] >= max(10, 0.1 * seen[()]):
             chosen[token] = words, False

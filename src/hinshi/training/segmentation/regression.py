@@ -1,17 +1,19 @@
-"""Logistic regression over hashed features, and the table that native/text/weights.hpp reads."""
+"""Logistic regression over hashed features; native/segmenting/logistic_classifier.hpp reads it."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-EPOCHS = 6
+EPOCHS = 8
 LEAST_STEPS = 300
 BATCH = 128
-RATE = 0.2
+RATE = 0.15
 DROPOUT = 0.2
+LEAST_WEIGHT = 0.02
 SCALE = 1024
 MOST_ROWS = 1 << 14
 
@@ -34,20 +36,36 @@ def damp_repeats(rows: NDArray[np.uint32]) -> NDArray[np.uint32]:
     return rows[np.repeat(first, np.sqrt(counts).round().astype(int))]
 
 
-def fit(examples: Examples, generator: np.random.Generator) -> Weights:
-    """AdaGrad, with features dropped at random so that no example rests on a single rare one."""
-    keys, inverse = np.unique(examples.keys, return_inverse=True)
-    features = inverse.reshape(examples.keys.shape)
+def fit(
+    examples: Examples,
+    generator: np.random.Generator,
+    made_up: Examples | None = None,
+    shifted: Sequence[int] = (),
+) -> Weights:
+    """AdaGrad, with features dropped at random so that no example rests on a single rare one.
+
+    `made_up` examples have a copy of their own of the `shifted` features. It takes up the
+    difference in how often their answer is yes, and is never looked up afterwards.
+    """
+    real = len(examples.answers)
+    if made_up is not None:
+        examples = Examples(*map(np.concatenate, zip(examples, made_up, strict=True)))
+    copies = examples.keys[:, shifted] * np.uint32(3)
+    copies[:real] = 0
+    table = np.hstack([examples.keys[:, examples.keys.any(0)], copies])
+    keys, inverse = np.unique(table, return_inverse=True)
+    features = inverse.reshape(table.shape)
     priors, answers = examples.priors.astype(np.float32), examples.answers.astype(np.float32)
     weights = np.zeros(len(keys), np.float32)
     squares = np.full(len(keys), 0.1, np.float32)
     count = len(answers)
-    for _ in range(max(EPOCHS, min(LEAST_STEPS * BATCH // count, 5 * EPOCHS))):
+    seen = max(EPOCHS * real, min(LEAST_STEPS * BATCH, 5 * EPOCHS * count))
+    for _ in range(seen and round(seen / count)):
         order = generator.permutation(count)
         for start in range(0, count, BATCH):
             batch = order[start : start + BATCH]
             active = features[batch]
-            kept = generator.random(active.shape, np.float32) >= DROPOUT
+            kept = (generator.random(active.shape, np.float32) >= DROPOUT) & (table[batch] != 0)
             scores = priors[batch] + (weights[active] * kept).sum(1) / (1 - DROPOUT)
             errors = 0.5 + 0.5 * np.tanh(scores / 2) - answers[batch]
             # Most examples are soon right by a wide margin, and would change nothing.
@@ -55,15 +73,13 @@ def fit(examples: Examples, generator: np.random.Generator) -> Weights:
             touched, gradients = active[kept], errors[kept.nonzero()[0]]
             np.add.at(squares, touched, gradients**2)
             np.subtract.at(weights, touched, RATE * gradients / np.sqrt(squares[touched]))
-    return Weights(keys[keys != 0], weights[keys != 0])
+    matter = np.abs(weights) > LEAST_WEIGHT
+    return Weights(keys[matter], weights[matter])
 
 
 def pack_weights(parts: list[Weights]) -> NDArray[np.uint16]:
     """Rows of two (check, weight) pairs. Where more features want a row, the heaviest stay."""
-    keys = np.concatenate([np.zeros(0, np.uint32), *(part.keys for part in parts)])
-    values = np.concatenate([np.zeros(0, np.float32), *(part.values for part in parts)])
-    matter = np.abs(values) > 0.02
-    keys, values = keys[matter], values[matter]
+    keys, values = map(np.concatenate, zip(*parts, strict=True))
     size = min(1 << len(keys).bit_length(), MOST_ROWS)
     order = np.lexsort((-np.abs(values), keys % size))
     keys, values = keys[order], values[order]

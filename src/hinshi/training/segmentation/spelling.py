@@ -16,7 +16,7 @@ APOSTROPHES = "'’"
 UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 
-class Token(NamedTuple):
+class WrittenToken(NamedTuple):
     form: str
     words: tuple[str, ...]
     space_after: bool
@@ -24,7 +24,7 @@ class Token(NamedTuple):
     xpos: str | None
 
 
-Written = list[Token]
+Written = list[WrittenToken]
 Paragraph = list[Written]
 
 
@@ -66,7 +66,7 @@ def spell(paragraphs: list[list[Sentence]], random: Random) -> list[Paragraph]:
     for paragraph, sentences in zip(written, paragraphs, strict=True):
         for at, sentence in enumerate(sentences):
             if sentence.source not in spaced_sources:
-                paragraph[at] = _guess_spacing(paragraph[at], random)
+                paragraph[at] = guess_spacing(paragraph[at], random)
     run_together = Counter(
         (a.form, b.form)
         for paragraph in written
@@ -80,13 +80,13 @@ def spell(paragraphs: list[list[Sentence]], random: Random) -> list[Paragraph]:
 def _tokens(sentence: Sentence) -> Written:
     forms, upos, xpos = sentence.forms, sentence.upos, sentence.xpos
     return [
-        Token(form, tuple(forms[first:stop]), space_after, upos[first], xpos[first])
+        WrittenToken(form, tuple(forms[first:stop]), space_after, upos[first], xpos[first])
         for form, first, stop, space_after in sentence.tokens()
         if form.strip()
     ]
 
 
-def _guess_spacing(tokens: Written, random: Random) -> Written:
+def guess_spacing(tokens: Written, random: Random) -> Written:
     """Ordinary typography, for data that only lists its words."""
     spaces = [True] * len(tokens)
     in_quotes = False

@@ -1,10 +1,10 @@
-"""What is known of single tokens: case, tag, whether they abbreviate. See native/text/token.hpp."""
+"""What is known of single tokens: `WordInfo` in native/segmenting/raw_token.hpp."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -13,39 +13,36 @@ from hinshi import _native
 from hinshi.training.arrays import Arrays
 from hinshi.training.segmentation.multiword import learn_multiword_tokens
 from hinshi.training.segmentation.spelling import Written
+from hinshi.training.segmentation.usage import Tag, Usage
 
 SEEN_LOWER, SEEN_CAPITAL, STARTER, VERB = 1, 2, 4, 8
 ABBREVIATION, NEEDS_CAPITAL, NEEDS_NUMBER, TITLE = 16, 32, 64, 128
 OTHER_TAG = 1
 MOST_TAGS = 60
 
-Tag = tuple[str | None, str | None]
+FEW_USES = 10
+CLASS_BITS = 5
+MOST_RARE_ROWS = 10_000  # 80 kB
+ABBREVIATION_HINT = r"\S+\.( Name| 1)?"
 
 
-def learn_vocabulary(sentences: list[Written], hints: Sequence[str]) -> Arrays:
-    fold = cache(_native.fold_token)
-    tags: defaultdict[str, Counter[Tag]] = defaultdict(Counter)
-    inner = Counter((t.form, t.upos, t.xpos) for sentence in sentences for t in sentence[1:])
-    capitals: Counter[str] = Counter()
-    for (form, upos, xpos), count in inner.items():
-        tags[fold(form)][upos, xpos] += count
-        capitals[fold(form)] += count * form[0].isupper()
-    starts = Counter(fold(s[0].form) for s in sentences if s[0].form[0].isupper())
-
-    # Words seen once are left out, so that training meets unknown words too.
-    usual = {word: seen.most_common(1)[0][0] for word, seen in tags.items() if seen.total() > 1}
+def learn_vocabulary(sentences: list[Written], hints: Sequence[str], silver: Usage) -> Arrays:
+    fold = _native.fold_token
+    usage = Usage(
+        (token.form, (token.upos, token.xpos), at == 0)
+        for sentence in sentences
+        for at, token in enumerate(sentence)
+    )
+    tags = usage.tags
     numbers = _number_tags(tags)
-    cells = {}
-    for word, tag in usual.items():
-        share = capitals[word] / tags[word].total()
-        traits = SEEN_LOWER * (share < 0.9) | SEEN_CAPITAL * (share > 0.25)
-        traits |= STARTER * (starts[word] >= max(3, 1.5 * capitals[word]))
-        traits |= VERB * (tag[0] in ("VERB", "AUX"))
-        cells[word] = numbers.get(tag, OTHER_TAG) << 8 | traits
+    cells = {word: _cell(word, usage, numbers) for word in usage.commonest_first()}
+    rare = {word: _cell(word, silver, numbers) for word in silver.commonest_first()}
+    # Counts from the sentences that are learnt from would tell too much about their answers.
+    cells |= {w: rare[w] for w in cells.keys() & rare.keys() if silver.tags[w].total() > FEW_USES}
     for word, traits in _abbreviations(sentences, hints).items():
         cells[word] = cells.get(word, OTHER_TAG << 8) | traits
     for hint in hints:
-        if hint.startswith("'"):
+        if "|" not in hint and not re.fullmatch(ABBREVIATION_HINT, hint):
             cells.setdefault(fold(hint), OTHER_TAG << 8)
 
     expansions, arrays = learn_multiword_tokens(sentences, hints)
@@ -56,9 +53,43 @@ def learn_vocabulary(sentences: list[Written], hints: Sequence[str]) -> Arrays:
     }
     return {
         **arrays,
+        **_rare_words({word: cell for word, cell in rare.items() if word not in cells}),
         "text.keys": np.array(list(rows), np.uint32),
         "text.words": np.array(list(rows.values()), np.uint16).reshape(-1, 2),
         "text.inner_spaces": np.array(_inner_spaces(tags), np.uint8),
+    }
+
+
+def _cell(word: str, usage: Usage, numbers: dict[Tag, int]) -> int:
+    """The number of the word's usual tag, and then a byte of traits."""
+    tag = usage.tags[word].most_common(1)[0][0]
+    share = usage.capitals[word] / usage.tags[word].total()
+    traits = SEEN_LOWER * (share < 0.9) | SEEN_CAPITAL * (share > 0.25)
+    traits |= STARTER * (usage.starts[word] >= max(3, 1.5 * usage.capitals[word]))
+    traits |= VERB * (tag[0] in ("VERB", "AUX"))
+    # Silver text may have a column that the treebank lacks, or lack one.
+    number = numbers.get(tag) or next((numbers[t] for t in numbers if t[0] == tag[0]), OTHER_TAG)
+    return number << 8 | traits
+
+
+def _rare_words(cells: dict[str, int]) -> Arrays:
+    """Two bytes a word: see native/segmenting/vocabulary.hpp. The commonest come first, and fit."""
+    if not cells:
+        return {}
+    words = list(cells)[: 6 * MOST_RARE_ROWS]
+    common = Counter(cells[word] for word in words).most_common((1 << CLASS_BITS) - 2)
+    classes = [0, OTHER_TAG << 8, *(cell for cell, _ in common)]
+    rows: list[list[int]] = [[] for _ in range(min(len(words) // 2 + 1, MOST_RARE_ROWS))]
+    for word in words:
+        check, place = divmod(_native.token_key(word), 1 << 16 + CLASS_BITS)
+        cell = cells[word]
+        number = next((classes.index(c) for c in (cell, cell & ~STARTER) if c in classes), 1)
+        rows[place % len(rows)].append(check << CLASS_BITS | number)
+    return {
+        "text.rare_words": np.array([[*row, 0, 0, 0, 0][:4] for row in rows], np.uint16),
+        "text.rare_classes": np.pad(
+            np.array(classes, np.uint16), (0, 2**CLASS_BITS - len(classes))
+        ),
     }
 
 
@@ -108,9 +139,9 @@ def _abbreviations(sentences: list[Written], hints: Sequence[str]) -> dict[str, 
             traits |= TITLE
         found[_native.fold_token(form)] = traits
     for hint in hints:
-        form, _, usage = hint.partition(" ")
-        if not form.endswith("."):
+        if not re.fullmatch(ABBREVIATION_HINT, hint):
             continue
+        form, _, usage = hint.partition(" ")
         traits = ABBREVIATION | NEEDS_CAPITAL * form[0].isupper()
         traits |= NEEDS_NUMBER * usage.isdigit() | TITLE * usage.isalpha()
         found[_native.fold_token(form)] = traits

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/tensors.hpp"
-#include "segmenting/judge.hpp"
+#include "segmenting/classifier.hpp"
 
 namespace hinshi {
 
-class Weights final : public Judge {
+class LogisticClassifier final : public Classifier {
  public:
-  explicit Weights(const Tensors& tensors)
+  explicit LogisticClassifier(const Tensors& tensors)
       : rows_(tensors.matrix<uint16_t>("text.weights", Tensors::kAnySize, 4)) {
     const size_t rows = rows_.rows();
     require(rows > 0 && (rows & (rows - 1)) == 0, "text.weights has the wrong shape");

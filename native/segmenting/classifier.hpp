@@ -61,13 +61,13 @@ int bucket(size_t value, Steps... steps) {
   return (int(value >= size_t(steps)) + ...);
 }
 
-class Judge {
+class Classifier {
  public:
   // `place` is the first byte of what follows the gap, or of the token, that is in question.
   virtual bool decide(const Features& features, const char* place) const = 0;
 
  protected:
-  ~Judge() = default;
+  ~Classifier() = default;
 };
 
 }  // namespace hinshi

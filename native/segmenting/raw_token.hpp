@@ -1,6 +1,7 @@
 // The unit that the segmenter's steps pass on: first a piece of a token, then a whole one.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -19,10 +20,11 @@ enum class Shape : uint8_t {
 };
 // clang-format on
 
-enum class Gap : uint8_t { kNone, kSpace, kLine };
+// `kWrap` stands for a line break inside the word before, which can only be a wrap.
+enum class Gap : uint8_t { kNone, kSpace, kLine, kWrap };
 
 // What the training data says of a token. The bits are set by training/segmentation/vocabulary.py.
-struct Word {
+struct WordInfo {
   enum Trait : uint8_t {
     kSeenLower = 1,    // in the middle of a sentence, often
     kSeenCapital = 2,  // likewise
@@ -42,15 +44,18 @@ struct Word {
   int casing() const { return traits & (kSeenLower | kSeenCapital | kStarter); }
 };
 
-struct Token {
+struct RawToken {
   uint32_t start = 0, end = 0;  // bytes, in the paragraph
   Key key = kNoKey;
-  Word word;
+  WordInfo word;
   Shape shape = Shape::kNone;
   Gap gap = Gap::kSpace;  // before it
   uint8_t length = 0;     // characters, up to 255
   bool has_stop = false;  // a full stop is attached, which may yet turn out to end the sentence
   bool starts_sentence = false;
+  bool has_accent_marks = false;  // combining ones
+  bool is_wrapped = false;        // it is hyphenated across a line break
+  bool is_entry = false;          // it is in the user's lexicon, perhaps with a clitic
 
   template <class... Shapes>
   bool is(Shapes... shapes) const {
@@ -63,21 +68,38 @@ struct Token {
   bool is_mark() const { return shape >= Shape::kStop && shape != Shape::kNone; }
   bool is_final_mark() const { return is(Shape::kStop, Shape::kTerminal, Shape::kEllipsis); }
   bool is_glued() const { return gap == Gap::kNone; }
+
+  // Takes in the next piece. The key and word are then out of date.
+  void extend(const RawToken& piece) {
+    has_stop = piece.is(Shape::kStop) && is_alphanumeric() && piece.end - piece.start == 1;
+    if (!is_alphanumeric() && piece.is_alphanumeric()) {
+      shape = piece.shape;
+    } else if (is(Shape::kNumber) && !has_stop) {
+      shape = Shape::kCode;
+    } else if (is(Shape::kInitial) && piece.is(Shape::kInitial)) {
+      shape = Shape::kUpper;
+    }
+    is_wrapped |= piece.is_wrapped || (piece.is_glued() && piece.start > end);
+    end = piece.end;
+    length = uint8_t(std::min(length + piece.length, 255));
+  }
 };
 
-inline constexpr Token kNoToken;
+inline constexpr RawToken kNoToken;
 
 // A run of tokens that reads as `kNoToken` on either side; an index may wrap below zero.
-class Tokens {
+class TokenRange {
  public:
-  Tokens(const Token* first, size_t size) : first_(first), size_(size) {}
-  explicit Tokens(const std::vector<Token>& all) : Tokens(all.data(), all.size()) {}
+  TokenRange(const RawToken* first, size_t size) : first_(first), size_(size) {}
+  explicit TokenRange(const std::vector<RawToken>& all) : TokenRange(all.data(), all.size()) {}
 
   size_t size() const { return size_; }
-  const Token& operator[](size_t index) const { return index < size_ ? first_[index] : kNoToken; }
+  const RawToken& operator[](size_t index) const {
+    return index < size_ ? first_[index] : kNoToken;
+  }
 
  private:
-  const Token* first_;
+  const RawToken* first_;
   size_t size_;
 };
 

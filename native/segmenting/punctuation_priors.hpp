@@ -6,20 +6,23 @@
 
 namespace hinshi {
 
-class Customs {
+class PunctuationPriors {
  protected:
   static constexpr size_t kLongestQuotation = 120;  // pieces
 
-  explicit Customs(const Paragraph& paragraph) : paragraph_(paragraph), pieces_(paragraph.pieces) {}
+  explicit PunctuationPriors(const Paragraph& paragraph)
+      : paragraph_(paragraph),
+        pieces_(paragraph.pieces),
+        has_capitals_(!pieces_[0].is(Shape::kLower)) {}
 
   // A piece's neighbours, unless a space parts them from it.
-  const Token& before(size_t at) const {
+  const RawToken& before(size_t at) const {
     return pieces_[at].is_glued() ? pieces_[at - 1] : kNoToken;
   }
-  const Token& after(size_t at) const {
+  const RawToken& after(size_t at) const {
     return pieces_[at + 1].is_glued() ? pieces_[at + 1] : kNoToken;
   }
-  char32_t character(const Token& piece) const { return peek(paragraph_.text, piece.start); }
+  char32_t character(const RawToken& piece) const { return peek(paragraph_.text, piece.start); }
 
   // Whether the full stop at `at` follows an abbreviation.
   bool abbreviates(size_t at) const;
@@ -37,16 +40,27 @@ class Customs {
   Prior first_mark_prior(size_t at) const;
 
   // Between letters and digits. A unit parts from its number, but not a known ending ("20th").
-  Prior digits_prior(size_t at, const Token& so_far) const;
+  Prior digits_prior(size_t at, const RawToken& so_far) const;
 
   const Paragraph& paragraph_;
-  const Tokens pieces_;
+  const TokenRange pieces_;
 
  private:
   static constexpr size_t kLongestAbbreviation = 24;  // bytes
 
+  const bool has_capitals_;  // at the start of the paragraph
+
+  // The same as `abbreviates`, for a word that is an abbreviation only in some places.
+  bool abbreviates_here(size_t at) const;
+
+  // Whether the number at `at` is part of a longer one, on the side that `step` (1 or -1) gives.
+  bool has_more_digits(size_t at, int step) const;
+
   // "U.S", "a.m" or "Ph.D", around the full stop at `at`.
   bool is_dotted(size_t at) const;
+
+  // "os.path.join", likewise.
+  bool is_in_dotted_name(size_t at) const;
 
   // Whether the next apostrophe after `at` that is not inside a word could close a quotation.
   bool closes_later(size_t at) const;

@@ -1,0 +1,58 @@
+"""More examples from the same sentences, for the questions that a treebank seldom raises."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from random import Random
+
+from hinshi.training.segmentation.spelling import APOSTROPHES, Paragraph, Written
+
+MOST_CONTEXTS = 400
+
+
+def rearranged(paragraphs: list[Paragraph], random: Random) -> list[Paragraph]:
+    """The sentences without their paragraph breaks, and again in a random order.
+
+    Titles, greetings and signatures mostly have a paragraph to themselves. Here they show what a
+    sentence without a full stop looks like.
+    """
+    sentences = [sentence for paragraph in paragraphs for sentence in paragraph]
+    shuffled = random.sample(sentences, len(sentences))
+    return [
+        order[start : start + size]
+        for order, size in ((sentences, 50), (shuffled, 4))
+        for start in range(0, len(order), size)
+    ]
+
+
+def homographs(sentences: list[Written], random: Random) -> list[Paragraph]:
+    """Sentences with a word like "ill", which is also a contraction that has lost its apostrophe.
+
+    It stands in place of "I'll", and just as often in place of another adjective.
+    """
+    contractions, by_tag = defaultdict(list), defaultdict(list)
+    tags: defaultdict[str, Counter[tuple[str | None, str | None]]] = defaultdict(Counter)
+    for sentence in sentences:
+        for at, token in enumerate(sentence):
+            if len(token.words) > 1:
+                contractions[_bare(token.form).lower()].append((sentence, at))
+            elif token.form.isalpha():
+                by_tag[token.upos, token.xpos].append((sentence, at))
+                tags[token.form.lower()][token.upos, token.xpos] += 1
+
+    made = []
+    for word, places in contractions.items():
+        if word not in tags or all(sentence[at].form.isalpha() for sentence, at in places):
+            continue
+        places = random.sample(places, min(len(places), MOST_CONTEXTS))
+        others = random.choices(by_tag[tags[word].most_common(1)[0][0]], k=2 * len(places))
+        for sentence, at in places + others:
+            token = sentence[at]
+            is_capital = token.form[0].isupper() and random.random() < 0.5
+            token = token._replace(form=word.capitalize() if is_capital else word)
+            made.append([[*sentence[:at], token, *sentence[at + 1 :]]])
+    return made
+
+
+def _bare(form: str) -> str:
+    return "".join(character for character in form if character not in APOSTROPHES)

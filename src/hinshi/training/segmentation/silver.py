@@ -1,0 +1,72 @@
+"""What a teacher's labels add: how rarer words are used, and capitals that start no sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain, islice
+from random import Random
+
+from hinshi.files import FilePath, read_lines
+from hinshi.training.segmentation.spelling import Paragraph, WrittenToken, guess_spacing
+from hinshi.training.segmentation.usage import Tag, Usage, Use
+
+MOST_WORDS = 5_000_000
+SENTENCES_IN_PARAGRAPH = 3
+
+
+class SilverText:
+    """The first few million words of silver files, which training has already checked."""
+
+    def __init__(self, paths: Iterable[FilePath], most_sentences: int) -> None:
+        self._most_sentences = most_sentences
+        self._sentences: list[list[str]] = []
+        self.usage = Usage(self._read(paths))
+
+    def paragraphs(self, random: Random) -> list[Paragraph]:
+        """Whole sentences with names in them."""
+        written = [
+            guess_spacing([WrittenToken(form, (form,), True, None, None) for form in forms], random)
+            for forms in self._sentences
+        ]
+        size = SENTENCES_IN_PARAGRAPH
+        return [written[start : start + size] for start in range(0, len(written), size)]
+
+    def _read(self, paths: Iterable[FilePath]) -> Iterator[Use]:
+        tag_of = lru_cache(1 << 12)(_likeliest_tags)
+        lines = chain.from_iterable(chain(read_lines(path), [""]) for path in paths)
+        forms: list[str] = []
+        is_first = True
+        for line in islice(lines, MOST_WORDS):
+            form, _, cells = line.partition("\t")
+            if form.isalpha():
+                yield form, tag_of(cells), is_first
+                is_first = False
+            elif not form.strip():
+                self._consider(forms)
+                forms, is_first = [], True
+                continue
+            elif form in '"“:':  # What follows is capitalised as a sentence is.
+                is_first = True
+            forms.append(form)
+
+    def _consider(self, forms: list[str]) -> None:
+        is_whole = len(forms) > 5 and forms[0][0].isupper() and forms[-1] == "."
+        if (
+            is_whole
+            and len(self._sentences) < self._most_sentences
+            and not "".join(forms[1:]).islower()
+        ):
+            self._sentences.append(forms)
+
+
+def _likeliest_tags(cells: str) -> Tag:
+    upos, xpos, *_ = (*(cell.split() for cell in cells.split("\t")), [], [])
+    return _likeliest(upos), _likeliest(xpos)
+
+
+def _likeliest(cell: list[str]) -> str | None:
+    """From ["NOUN"], or ["NOUN", "0.84", "ADJ", "0.13"]."""
+    if len(cell) > 2:
+        return max(zip(map(float, cell[1::2]), cell[::2], strict=True))[1]
+    return cell[0] if cell and cell[0] != "_" else None
