@@ -37,8 +37,8 @@ from hinshi.pattern.vocabulary import (
     vocabulary_of,
     with_analyses,
 )
-from hinshi.streaming.inputs import Input, list_inputs
-from hinshi.streaming.options import Notes
+from hinshi.streaming.inputs import list_inputs
+from hinshi.streaming.options import Input, Notes
 from hinshi.streaming.outputs import check_not_appended
 from hinshi.streaming.sentences import Batch, tagged_sentences
 from hinshi.tagger import Tagger

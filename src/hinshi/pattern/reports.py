@@ -81,7 +81,8 @@ def is_report(start: bytes) -> bool:
     lines = start.splitlines()[:20]
     if lines[:1] in ([b"count,match"], [",".join(CONCORDANCE_HEADER).encode()]):
         return True
-    return all(re.match(rb" *\d+  \S|.*? <.+>( |$)", line[:10_000]) for line in lines[:-1] or lines)
+    whole = lines[:-1] or lines
+    return all(re.match(rb" *\d+  \S", line) or b">" in line.partition(b" <")[2] for line in whole)
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
