@@ -1,4 +1,6 @@
 import itertools
+from collections import Counter
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 from hinshi import _native
 from hinshi.corpus import Sentence
+from hinshi.tokens import TAGSETS
 from hinshi.training.arrays import pack_strings, to_tensors
 from hinshi.training.lemmas import learn_lemmatiser
 
@@ -32,6 +35,7 @@ WORDS = [
     *((verb, verb, "VB") for verb in VERBS.split()),
     *((verb + "ed", verb, tag) for verb in VERBS.split() for tag in ("VBD", "VBN")),
     *((name, name, "NNP") for name in ("London", "Marie", "NASA", "McDonald", "Évora")),
+    *((name, name, "NNP") for name in ("Boston", "Houston", "Preston")),
     *[("went", "go", "VBD")] * 3,
     ("mice", "mouse", "NNS"),
     ("me", "I", "PRP"),
@@ -43,25 +47,42 @@ WORDS = [
 ]
 
 
-def sentence(words, relations=()):
+ANALYSES = [(upos, xpos, "_") for xpos, upos in PAIRS.items()]
+
+
+def sentence(words, **lists):
     forms, lemmas, xpos = map(list, zip(*words, strict=True))
-    return Sentence(forms, [PAIRS[tag] for tag in xpos], xpos, lemmas, relations=list(relations))
+    return Sentence(forms, [PAIRS[tag] for tag in xpos], xpos, lemmas, **lists)
 
 
-def learn(*sentences, known_words=()):
-    return learn_lemmatiser(sentences, [(upos, xpos) for xpos, upos in PAIRS.items()], known_words)
+def learn(*sentences, **options):
+    return learn_lemmatiser(sentences, ANALYSES, **options)
 
 
-def lemmatiser(arrays, pairs=PAIRS):
-    upos = sorted(set(pairs.values()))
-    numbers = [(upos.index(name), xpos) for xpos, name in enumerate(pairs.values())]
-    tags = {
-        "tags.upos": pack_strings(upos),
-        "tags.xpos": pack_strings(pairs),
-        "tags.pairs": np.array(numbers, np.uint16),
-    }
-    native = _native.Lemmatiser(to_tensors(arrays | tags))
-    return lambda form, xpos: native.lemma(form, list(pairs).index(xpos))
+def native(arrays, analyses):
+    names = [sorted(set(column)) for column in zip(*analyses, strict=True)]
+    numbers = [list(map(list.index, names, analysis)) for analysis in analyses]
+    tags = {f"tags.{key}": pack_strings(each) for key, each in zip(TAGSETS, names, strict=True)}
+    return _native.Lemmatiser(
+        to_tensors(arrays | tags | {"tags.analyses": np.array(numbers, np.uint16)})
+    )
+
+
+def lemmatiser(arrays, analyses=ANALYSES):
+    """Takes a word and its XPOS, or else its features."""
+    lemmas = native(arrays, analyses).lemmas
+    numbers = {tag: number for number, analysis in enumerate(analyses) for tag in analysis[1:]}
+    return lambda form, tag: lemmas([form], [numbers[tag]])[0]
+
+
+@pytest.fixture
+def dictionary(tmp_path):
+    def write(*rows):
+        path = tmp_path / "dictionary.tsv"
+        path.write_text("".join(row.replace(" ", "\t") + "\n" for row in rows), "utf-8")
+        return [path]
+
+    return write
 
 
 @pytest.fixture(scope="module")
@@ -94,9 +115,17 @@ def test_training_words_get_their_lemmas_in_any_case(lemma):
         ("’s", "VBZ", "be"),
         ("Zorbington", "NNP", "Zorbington"),
         ("ZORBINGTON", "NNP", "Zorbington"),
+        ("UNHCR", "NNP", "UNHCR"),
+        ("API", "NN", "API"),
+        ("APIs", "NNS", "API"),
+        ("ÉVORA", "NNP", "Évora"),
+        ("E\u0301VORA", "NNP", "Évora"),
+        ("cafe\u0301s", "NNS", "café"),
         ("UNHQ", "NNP", "UNHQ"),
         ("DeVito", "NNP", "DeVito"),
-        ("1,234,000", "CD", "1,234,000"),
+        ("1,234,000.5", "CD", "1234000.5"),
+        ("1,23", "CD", "1,23"),
+        ("0,125", "CD", "0,125"),
         ("s", "NNS", "s"),
         ("x" * 100 + "s", "NNS", "x" * 100 + "s"),
     ],
@@ -113,7 +142,9 @@ def test_prefixes_are_learned():
 
 def test_typos_and_split_words_do_not_spoil_real_words():
     typo = sentence([("cat", "cart", "NN")] * 2 + [("wal", "wall", "NN"), ("cat", "cat", "NN")] * 3)
-    split = sentence([("note", "notebook", "NN"), ("book", None, "NN")], ["root", "goeswith"])
+    split = sentence(
+        [("note", "notebook", "NN"), ("book", None, "NN")], relations=["root", "goeswith"]
+    )
     lemma = lemmatiser(learn(sentence(WORDS), typo, split))
     assert [lemma(form, "NN") for form in ("cat", "wal", "narwal", "note")] == [
         *("cat", "wall", "narwal", "note")
@@ -137,17 +168,176 @@ def test_a_word_list_settles_what_endings_cannot():
     assert [helped(form, "VBG") for form in new] == [verbs[form] for form in new]
 
 
+@pytest.mark.parametrize(
+    "marks", [{"feats": ["Tense=Past|Typo=Yes"] * 9}, {"correct_forms": ["learned"] * 9}]
+)
+def test_a_correction_is_no_lemma_of_a_word_that_may_be_real(marks):
+    typos = sentence([("leaned", "learn", "VBD")] * 9, **marks)
+    assert lemmatiser(learn(sentence(WORDS), typos))("leaned", "VBD") == "lean"
+
+
+def test_a_correction_is_kept_for_what_a_full_dictionary_shows_to_be_no_word(dictionary):
+    typos = [("leaned", "learn", "VBD"), ("wlaked", "walk", "VBD"), ("s", "be", "VBZ")]
+    treebank = sentence(WORDS), sentence(typos, feats=["Typo=Yes"] * 3)
+    verbs = dictionary(*(f"{verb} VERB" for verb in ["lean", *VERBS.split()]))
+    helped, alone = lemmatiser(learn(*treebank, dictionaries=verbs)), lemmatiser(learn(*treebank))
+    assert [helped(form, tag) for form, _, tag in typos] == ["lean", "walk", "be"]
+    assert [alone(form, tag) for form, _, tag in typos] == ["lean", "wlak", "be"]
+
+
+SILENT_E = [(verb + "d", verb, "VBD") for verb in ["bake", "hope", "move", "save", "name", "dance"]]
+
+
+@pytest.mark.parametrize("tag", ["", " VERB", " v.", " VB"])
+def test_a_list_of_lemmas_shows_where_a_stem_ends(dictionary, tag):
+    treebank, verbs = sentence(WORDS + SILENT_E), {"owed": "owe", "soaked": "soak", "eked": "eke"}
+    listed = dictionary(*(verb + tag for verb in verbs.values()))
+    alone, helped = lemmatiser(learn(treebank)), lemmatiser(learn(treebank, dictionaries=listed))
+    assert {form: alone(form, "VBD") for form in verbs} != verbs
+    assert {form: helped(form, "VBD") for form in verbs} == verbs
+
+
+def test_the_lemmas_of_a_treebank_serve_for_their_other_forms():
+    lemma = lemmatiser(learn(sentence([*WORDS, *SILENT_E, ("owe", "owe", "VB")])))
+    assert lemma("owed", "VBD") == "owe"
+
+
+def test_a_dictionary_gives_irregular_forms_by_part_of_speech(dictionary):
+    rows = "geese goose NOUN", "leaves leaf NOUN", "wound wind VERB", "wound wound VERB"
+    lemma = lemmatiser(learn(sentence(WORDS), dictionaries=dictionary(*rows)))
+    words = [
+        ("Geese", "NNS"),
+        ("leaves", "NNS"),
+        ("wound", "VBN"),
+        ("wound", "VB"),
+        ("wound", "NN"),
+    ]
+    assert [lemma(*word) for word in words] == ["goose", "leaf", "wind", "wound", "wound"]
+
+
+def test_the_treebank_shows_which_column_of_a_dictionary_has_lemmas(dictionary):
+    rows = dictionary("mouse mice", "goose geese")
+    assert lemmatiser(learn(sentence(WORDS), dictionaries=rows))("geese", "NNS") == "goose"
+
+
+def test_a_dictionary_may_name_the_tag_of_a_form(dictionary):
+    lemma = lemmatiser(
+        learn(sentence(WORDS), dictionaries=dictionary("lay lie VBD", "lay lay VBN"))
+    )
+    assert [lemma("lay", "VBD"), lemma("lay", "VBN")] == ["lie", "lay"]
+
+
+def test_the_commoner_lemma_takes_a_form_that_two_have(dictionary):
+    for counts, expected in [((1, 90), "axis"), ((90, 1), "ax")]:
+        rows = dictionary(
+            f"axes ax NOUN {counts[0]}", f"axes axis NOUN {counts[1]}", "ax ax NOUN 1"
+        )
+        assert lemmatiser(learn(sentence(WORDS), dictionaries=rows))("axes", "NNS") == expected
+
+
+def test_a_dictionary_mends_a_slip_of_the_treebank_but_not_its_conventions(dictionary):
+    treebank = sentence(WORDS + [("fled", "flead", "VBD"), ("data", "data", "NNS")] * 3)
+    rows = dictionary("fled flee VERB", "data datum NOUN")
+    lemma = lemmatiser(learn(treebank, dictionaries=rows))
+    assert [lemma("fled", "VBD"), lemma("data", "NNS")] == ["flee", "data"]
+
+
+def test_a_dictionary_serves_a_treebank_without_lemmas(dictionary):
+    treebank = sentence([(form, None, tag) for form, _, tag in WORDS])
+    rows = dictionary(*(f"{form} {lemma}" for form, lemma, _ in WORDS), "geese goose")
+    lemma = lemmatiser(learn(treebank, dictionaries=rows))
+    words = [("zebras", "NNS"), ("geese", "NNS"), ("Paris", "NNP")]
+    assert [lemma(*word) for word in words] == ["zebra", "goose", "Paris"]
+
+
+def test_a_teacher_fills_gaps_but_overrules_no_source(dictionary):
+    taught = {"oxen": "ox", "mice": "mic", "geese": "geez", "collages": "college"}
+    silver = Counter({(form, "NOUN", "NNS", "_", lemma): 5 for form, lemma in taught.items()})
+    rows = dictionary("geese goose NOUN", "collage collage NOUN", "college college NOUN")
+    lemma = lemmatiser(learn(sentence(WORDS), silver=silver, dictionaries=rows))
+    assert [lemma(form, "NNS") for form in taught] == ["ox", "mouse", "goose", "collage"]
+
+
+def declined(*extra):
+    """In this language, -a ends feminine lemmas and the genitives of masculine ones."""
+    stems = ["".join(letters) for letters in itertools.product("bdgkm", "aiou", "lnr")]
+    words = [(stem + "a", stem + "a", "Gender=Fem") for stem in stems[::2]]
+    words += [(stem + "a", stem, "Case=Gen|Gender=Masc") for stem in stems[1::2]]
+    words += [(stem + "a", stem, "Case=Acc|Gender=Masc") for stem in stems[1::2]]
+    forms, lemmas, feats = map(list, zip(*words, *extra, strict=True))
+    analyses = [("NOUN", "_", each) for each in dict.fromkeys(feats)]
+    treebank = Sentence(forms, ["NOUN"] * len(forms), [None] * len(forms), lemmas, feats=feats)
+    return learn_lemmatiser([treebank], analyses), analyses
+
+
+def test_features_choose_the_rule():
+    lemma = lemmatiser(*declined())
+    assert [lemma("zorna", "Gender=Fem"), lemma("zorna", "Case=Gen|Gender=Masc")] == [
+        "zorna",
+        "zorn",
+    ]
+
+
+def test_features_choose_among_the_lemmas_of_one_word():
+    lemma = lemmatiser(
+        *declined(("ega", "on", "Case=Gen|Gender=Masc"), ("ega", "ono", "Case=Acc|Gender=Masc"))
+    )
+    assert [lemma("ega", f"Case={case}|Gender=Masc") for case in ("Gen", "Acc")] == ["on", "ono"]
+
+
+def test_analyses_added_later_follow_those_with_like_features():
+    arrays, analyses = declined()
+    added = ["Case=Gen|Gender=Masc|Number=Sing", "Gender=Fem|Number=Sing"]
+    lemma = lemmatiser(arrays, analyses + [("NOUN", "_", feats) for feats in added])
+    assert [lemma("zorna", feats) for feats in added] == ["zorn", "zorna"]
+
+
+def test_neighbours_choose_among_the_lemmas_of_one_word():
+    clauses = [
+        sentence([("I", "I", "PRP"), (form, lemma, "VBZ"), (word + ending, word, tag)])
+        for form, lemma, ending, tag in [("'s", "have", "ed", "VBN"), ("'s", "be", "", "JJ")]
+        for word in VERBS.split()
+    ]
+    lemmas = native(learn(*clauses), ANALYSES).lemmas
+    tags = [list(PAIRS).index(tag) for tag in ("VBZ", "VBN", "VBZ", "JJ") * 9]
+    assert lemmas(["’S", "yelled", "’S", "loud"] * 9, tags)[::2] == ["have", "be"] * 9
+
+
+def test_turkish_capitals_have_their_own_small_letters():
+    nouns = ["ırmak", "ılık", "kapı", "altın", "balık", "inek", "iş", "ipek", "kitap", "yol"]
+    words = [(noun + "lar", noun, "NNS") for noun in nouns] + [("İzmir", "İzmir", "NNP")]
+    lemma = lemmatiser(learn(sentence(words)))
+    forms = ["Irmaklar", "ISIRIKLAR", "İlaçlar", normalize("NFD", "İLAÇLAR")]
+    assert [lemma(form, "NNS") for form in forms] == ["ırmak", "ısırık", "ilaç", "ilaç"]
+    assert [lemma(form, "NNP") for form in ("izmir", "İZMİR")] == ["İzmir"] * 2
+
+
+def test_a_treebank_with_decomposed_accents_gives_the_same_lemmas():
+    words = [("maß", "messen", "VBD"), (normalize("NFD", "trüge"), "tragen", "VBD")]
+    assert lemmatiser(learn(sentence(words)))("trüge", "VBD") == "tragen"
+
+
+def test_acronyms_follow_a_treebank_that_has_no_capitals_in_lemmas():
+    words = [
+        (name, name.lower(), "NNP") for name in ["ONU", "OTAN", "Madrid", "Lima", "McCoy", "DeLuca"]
+    ]
+    lemma = lemmatiser(learn(sentence(words)))
+    assert [lemma(form, "NNP") for form in ("PNV", "CONMEBOL", "McNairy")] == [
+        *("pnv", "conmebol", "mcnairy")
+    ]
+
+
 def test_data_without_lemmas_gives_no_tensors():
     assert learn(Sentence(["a"], ["NOUN"], ["NN"]), sentence([("a", None, "NN")])) == {}
 
 
 def test_a_column_that_the_model_lacks_is_ignored():
-    arrays = learn_lemmatiser([sentence(WORDS)], [("VERB", "_")])
-    assert lemmatiser(arrays, {"_": "VERB"})("yelled", "_") == "yell"
+    arrays = learn_lemmatiser([sentence(WORDS)], [("VERB", "_", "_")])
+    assert lemmatiser(arrays, [("VERB", "_", "_")])("yelled", "_") == "yell"
 
 
 def test_pairs_added_later_follow_their_upos(arrays):
-    lemma = lemmatiser(arrays, PAIRS | {"PAST": "VERB", "UH": "INTJ"})
+    lemma = lemmatiser(arrays, [*ANALYSES, ("VERB", "PAST", "_"), ("INTJ", "UH", "_")])
     assert [lemma("went", "PAST"), lemma("yelled", "PAST"), lemma("Oops", "UH")] == [
         *("go", "yell", "Oops")
     ]
@@ -170,7 +360,10 @@ def test_any_treebank_can_be_learned(words):
 
 @pytest.mark.parametrize(
     "name",
-    ["pairs", "rules", "capitals", "words.rules", "words.keys", "endings.nodes", "casings.roots"],
+    [
+        *("pairs", "rules", "capitals", "words.rules", "words.keys", "endings.nodes"),
+        *("casings.roots", "ambiguous.starts"),
+    ],
 )
 def test_numbers_out_of_range_are_refused(arrays, name):
     damaged = np.full_like(arrays[f"lemmas.{name}"], 2**31)

@@ -3,57 +3,28 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/unicode.hpp"
-#include "core/utf8.hpp"
-
 namespace hinshi {
 namespace {
 
-// These are part of the file format, and mirror training/lemmas/rules.py.
-enum Shape { kSmall, kInitial, kShortCapitals, kLongCapitals, kMixed, kShapes };
+// These are part of the file format, and mirror training/lemmas/spelling.py.
 enum Casing { kKeep, kLower, kTitle, kUpper, kCasings };
-constexpr size_t kLongestWord = 64;
-constexpr size_t kLongestAcronym = 4;
 
-char32_t straighten(char32_t c) { return c == 0x2019 || c == 0x02BC ? U'\'' : c; }
+// Whether a form is like 1,234 or 12,345.6, if the separator is a comma.
+bool has_thousands(std::string_view form, char separator) {
+  const auto after_digits = [&](size_t at) {
+    while (at < form.size() && form[at] >= '0' && form[at] <= '9') ++at;
+    return at;
+  };
+  const size_t first = after_digits(0);
+  if (first == 0 || first > 3 || form[0] == '0') return false;
+  size_t at = first;
+  while (at < form.size() && form[at] == separator && after_digits(at + 1) == at + 4) at += 4;
+  if (at == first) return false;
+  const bool has_point = at < form.size() && (form[at] == '.' || form[at] == ',');
+  return (has_point && form[at] != separator ? after_digits(at + 1) : at) == form.size();
+}
 
 }  // namespace
-
-struct Lemmatiser::Word {
-  char32_t written[kLongestWord], folded[kLongestWord];
-  size_t size = 0;
-  Shape shape = kSmall;
-  bool is_ascii = true;
-  Hash hash;
-
-  // False if the form is too long to be an inflected word.
-  bool read(std::string_view form) {
-    size_t capitals = 0;
-    for (size_t at = 0; at < form.size(); ++size) {
-      if (size == kLongestWord) return false;
-      char32_t c = static_cast<uint8_t>(form[at]), lower = c + 32 * (c - U'A' < 26);
-      if (c < 0x80) {
-        ++at;
-      } else {
-        c = straighten(next_character(form, at));
-        lower = to_lower(c);
-        is_ascii = false;
-      }
-      written[size] = c;
-      folded[size] = lower;
-      capitals += lower != c;
-      hash.add(lower);
-    }
-    if (capitals == 1 && folded[0] != written[0]) {
-      shape = kInitial;
-    } else if (capitals) {
-      shape = std::any_of(written, written + size, is_lower) ? kMixed
-              : size > kLongestAcronym                       ? kLongCapitals
-                                                             : kShortCapitals;
-    }
-    return true;
-  }
-};
 
 Lemmatiser::Lemmatiser(const Tensors& tensors, const TagSet& tags)
     : cuts_(tensors.vector<uint8_t>("lemmas.cuts")),
@@ -63,10 +34,11 @@ Lemmatiser::Lemmatiser(const Tensors& tensors, const TagSet& tags)
       context_count_(tensors.vector<uint32_t>("lemmas.endings.roots").size()),
       beginnings_(tensors, "lemmas.beginnings", context_count_, cuts_.size()),
       endings_(tensors, "lemmas.endings", context_count_, cuts_.size()),
-      casings_(tensors, "lemmas.casings", context_count_ * kShapes, kCasings),
+      casings_(tensors, "lemmas.casings", context_count_ * Spelling::kShapes, kCasings),
       words_(tensors, "lemmas.words.keys"),
       word_rules_(tensors.vector<uint32_t>("lemmas.words.rules", words_.size())),
-      rules_(tensors.matrix<uint32_t>("lemmas.rules", Tensors::kAnySize, 3)) {
+      rules_(tensors.matrix<uint32_t>("lemmas.rules", Tensors::kAnySize, 3)),
+      routes_(read_routes(tensors, tags, context_count_)) {
   require(additions_.size() == cuts_.size(), "lemmas.additions has the wrong size");
   require(std::is_sorted(small_letters_.begin(), small_letters_.end()),
           "lemmas.small_letters is not sorted");
@@ -80,29 +52,16 @@ Lemmatiser::Lemmatiser(const Tensors& tensors, const TagSet& tags)
     in_range &= rules_.row(rule)[0] < cuts_.size() && rules_.row(rule)[1] < cuts_.size();
   }
   require(in_range, "lemmas.rules is out of range");
-  read_contexts(tensors, tags);
+  // Lemmas that were learned in format 1 lack the rest, and their keys have accents as typed.
+  orthography_ = {AmbiguousWords::stored_in(tensors), capital(U'i') == U'İ'};
+  if (!AmbiguousWords::stored_in(tensors)) return;
+  ambiguous_.emplace(tensors, tags);
+  thousands_separator_ = tensors.scalar<uint8_t>("lemmas.thousands_separator", 0, 127);
 }
 
-void Lemmatiser::read_contexts(const Tensors& tensors, const TagSet& tags) {
-  // For each analysis: its group, whether it shares the group's words, and whose trees it uses.
-  const auto pairs = tensors.matrix<uint32_t>("lemmas.pairs", Tensors::kAnySize, 3);
-  std::vector<uint32_t> group_of_upos(tags.size(kUpos), kNone);
-  for (Analysis analysis = 0; analysis < tags.analysis_count(); ++analysis) {
-    uint32_t& group = group_of_upos[tags.tag(analysis, kUpos)];
-    if (analysis < pairs.rows()) {
-      const uint32_t* row = pairs.row(analysis);
-      require(row[0] < context_count_ && row[2] < context_count_, "lemmas.pairs is out of range");
-      group = row[0];
-      contexts_.push_back({analysis, row[1] ? group : kNone, row[2]});
-    } else {  // The model was adapted, and gained this analysis after its lemmas were learned.
-      contexts_.push_back({kNone, group, group});
-    }
-  }
-}
-
-Lemmatiser::Rule Lemmatiser::choose_rule(const Word& word, const Contexts& contexts) const {
-  for (const uint32_t context : {contexts.own_words, contexts.shared_words}) {
-    if (context == kNone) continue;
+Lemmatiser::Rule Lemmatiser::choose_rule(const Spelling& word, const Route& route) const {
+  for (const uint32_t context : route.words) {
+    if (context == kNoContext) continue;
     const uint32_t at = words_.find(Hash(word.hash).add(context).finish());
     if (at == KeyIndex::kAbsent) continue;
     // The last value holds two bits of casing for each shape.
@@ -111,9 +70,8 @@ Lemmatiser::Rule Lemmatiser::choose_rule(const Word& word, const Contexts& conte
   }
   const char32_t *first = word.folded, *end = first + word.size;
   const std::reverse_iterator last(end), start(first);
-  return {beginnings_.label(contexts.trees, first, end),
-          endings_.label(contexts.trees, last, start),
-          casings_.label(size_t{contexts.trees} * kShapes + word.shape, last, start)};
+  return {beginnings_.label(route.trees, first, end), endings_.label(route.trees, last, start),
+          casings_.label(size_t{route.trees} * Spelling::kShapes + word.shape, last, start)};
 }
 
 char32_t Lemmatiser::capital(char32_t letter) const {
@@ -122,13 +80,31 @@ char32_t Lemmatiser::capital(char32_t letter) const {
   return capitals_[found - small_letters_.begin()];
 }
 
-void Lemmatiser::append_lemma(std::string_view form, Analysis analysis, std::string& out) const {
-  Word word;
-  if (form.empty() || contexts_[analysis].trees == kNone || !word.read(form)) {
+bool Lemmatiser::append_lemma(const Occurrence& at, std::string& out) const {
+  const std::string_view form = at.words.word(at.word);
+  const Route& route = routes_[at.analyses[at.word]];
+  Spelling word;
+  if (form.empty() || route.trees == kNoContext || !word.read(form, orthography_)) {
     out.append(form);
-    return;
+    return true;
   }
-  const Rule rule = choose_rule(word, contexts_[analysis]);
+  if (thousands_separator_ && has_thousands(form, thousands_separator_)) {
+    std::remove_copy(form.begin(), form.end(), std::back_inserter(out), thousands_separator_);
+    return true;
+  }
+  if (ambiguous_) {
+    const uint32_t number = ambiguous_->find(Hash(word.hash).add(route.group).finish());
+    if (number != KeyIndex::kAbsent) {
+      out.append(ambiguous_->lemma(number, at));
+      return false;
+    }
+  }
+  append_edited(form, word, choose_rule(word, route), out);
+  return true;
+}
+
+void Lemmatiser::append_edited(std::string_view form, const Spelling& word, Rule rule,
+                               std::string& out) const {
   std::string_view before = additions_[rule.beginning], after = additions_[rule.ending];
   size_t first = cuts_[rule.beginning], cut = cuts_[rule.ending];
   if (first + cut > word.size || (first + cut == word.size && before.empty() && after.empty())) {
@@ -136,8 +112,9 @@ void Lemmatiser::append_lemma(std::string_view form, Analysis analysis, std::str
     before = after = {};
   }
   if (!before.empty()) out.append(before);
-  const bool keeps_case = rule.casing == kKeep || (rule.casing == kLower && word.shape == kSmall) ||
-                          (rule.casing == kTitle && word.shape == kInitial);
+  const bool keeps_case = rule.casing == kKeep ||
+                          (rule.casing == kLower && word.shape == Spelling::kSmall) ||
+                          (rule.casing == kTitle && word.shape == Spelling::kInitial);
   if (keeps_case && word.is_ascii) {
     out.append(form.data() + first, word.size - first - cut);
   } else {
@@ -146,7 +123,7 @@ void Lemmatiser::append_lemma(std::string_view form, Analysis analysis, std::str
   if (!after.empty()) out.append(after);
 }
 
-void Lemmatiser::append_recased(const Word& word, size_t first, size_t end, uint32_t casing,
+void Lemmatiser::append_recased(const Spelling& word, size_t first, size_t end, uint32_t casing,
                                 std::string& out) const {
   const char32_t* letters = casing == kKeep ? word.written : word.folded;
   const size_t capitals_end = casing == kUpper ? word.size : casing == kTitle;

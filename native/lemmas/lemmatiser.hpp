@@ -2,13 +2,16 @@
 // Trees over the word's affixes choose those, and a table holds the words that they get wrong.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "lemmas/affix_trees.hpp"
 #include "lemmas/filtered_index.hpp"
-#include "tagging/tag_set.hpp"
+#include "lemmas/neighbours.hpp"
+#include "lemmas/routes.hpp"
+#include "lemmas/spelling.hpp"
 
 namespace hinshi {
 
@@ -18,25 +21,21 @@ class Lemmatiser {
 
   static bool stored_in(const Tensors& tensors) { return tensors.has("lemmas.pairs"); }
 
-  size_t analysis_count() const { return contexts_.size(); }
+  size_t analysis_count() const { return routes_.size(); }
 
-  // Appends at least one character unless `form` is empty. Safe to call from many threads.
-  void append_lemma(std::string_view form, Analysis analysis, std::string& out) const;
+  // Appends at least one character unless the word is empty, and says whether the lemma is the same
+  // among any neighbours. Safe to call from many threads.
+  bool append_lemma(const Occurrence& at, std::string& out) const;
 
  private:
-  struct Word;
   struct Rule {
     uint32_t beginning, ending, casing;
   };
-  // A context is an analysis, or a group of them: those of one UPOS. kNone is no context.
-  struct Contexts {
-    uint32_t own_words, shared_words, trees;
-  };
-  static constexpr uint32_t kNone = UINT32_MAX;
 
-  void read_contexts(const Tensors& tensors, const TagSet& tags);
-  Rule choose_rule(const Word& word, const Contexts& contexts) const;
-  void append_recased(const Word& word, size_t first, size_t end, uint32_t casing,
+  Rule choose_rule(const Spelling& word, const Route& route) const;
+  void append_edited(std::string_view form, const Spelling& word, Rule rule,
+                     std::string& out) const;
+  void append_recased(const Spelling& word, size_t first, size_t end, uint32_t casing,
                       std::string& out) const;
   char32_t capital(char32_t letter) const;
 
@@ -47,7 +46,10 @@ class Lemmatiser {
   AffixTrees beginnings_, endings_, casings_;
   FilteredIndex words_;
   Array<uint32_t> word_rules_, rules_;
-  std::vector<Contexts> contexts_;  // for each analysis
+  std::vector<Route> routes_;  // for each analysis
+  Orthography orthography_;
+  char thousands_separator_ = 0;  // if lemmas leave it out
+  std::optional<AmbiguousWords> ambiguous_;
 };
 
 }  // namespace hinshi

@@ -18,13 +18,13 @@ class Pipeline {
 
   const TagSet& tags() const { return engine_.tags(); }
   const Segmenter& segmenter() const { return segmenter_; }
-  bool has_lemmas() const { return lemmatiser_.has_value(); }
+  bool has_lemmas() const { return lemmatiser_ || engine_.lexicon().has_lemmas(); }
 
   // Fills the passage's text and document.
   void segment(std::string_view text, bool sentence_per_line, Passage& passage) const;
   // Fills its tags.
   void tag(Passage& passage, Request request) const;
-  // Fills its lemmas, if the model has any.
+  // Fills its lemmas, if the model or the user has any. They depend on every column of the tags.
   void lemmatise(Passage& passage) const;
 
  private:

@@ -1,66 +1,59 @@
-"""The lemma rules of one tag pair, or of a group of pairs."""
+"""The trees of a class of words, and the rules for its own words."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable
 
-from hinshi.training.lemmas.evidence import Entry, Sightings
-from hinshi.training.lemmas.rules import (
-    NO_EDIT,
-    Casing,
-    Edit,
-    Rule,
-    Shape,
-    capitals_shape,
-    casing_of,
-)
+from hinshi.training.lemmas.evidence import WELL_ATTESTED, Entry
+from hinshi.training.lemmas.paradigm import inflects
+from hinshi.training.lemmas.rules import NO_EDIT, Edit, Edits, Rule
+from hinshi.training.lemmas.spelling import Casing, Shape, capitals_shape, casing_of
 from hinshi.training.lemmas.trees import AffixTree, Example
 
+# For each shape, unless the treebank shows otherwise.
 WORD_CASINGS = (Casing.LOWER, Casing.LOWER, Casing.LOWER, Casing.LOWER, Casing.KEEP)
 NAME_CASINGS = (Casing.TITLE, Casing.TITLE, Casing.UPPER, Casing.TITLE, Casing.KEEP)
-INFLECTED_SHARE = 0.15  # Typos and abbreviations stay well below this share of a tag's words.
-WELL_ATTESTED = 3  # occurrences of a word
-PRODUCTIVE = 5  # words that must share an edit for it to be regular
+TELLING_SUFFIX = 3  # letters that a word must share with others to lose its capitals as they do
 
 
 class Context:
-    def __init__(self, words: Mapping[str, Sightings]) -> None:
-        entries = [Entry(word, sightings) for word, sightings in words.items()]
-        changed = sum(entry.lemma != entry.word for entry in entries)
-        self.inflects = changed > INFLECTED_SHARE * len(entries)
-        self.names = 2 * sum(entry.spelling != entry.lemma for entry in entries) > len(entries)
-        # A typo that hits upon a word, as "loose" for "lose" does, must not change that word.
-        lemmas = {entry.lemma for entry in entries}
-        self.entries = {
-            entry.word: entry
-            for entry in entries
-            if self.inflects
-            or entry.lemma == entry.word
-            or entry.count >= WELL_ATTESTED
-            or entry.word not in lemmas
-        }
+    def __init__(
+        self,
+        attested: Collection[Entry],
+        derived: Iterable[Entry] = (),
+        may_be_acronyms: bool = False,
+    ) -> None:
+        """`derived` words come from a dictionary, and teach only the trees."""
+        self.entries = {entry.word: entry for entry in attested}
+        self.inflects = inflects(attested)
+        self.names = 2 * sum(entry.spelling != entry.lemma for entry in attested) > len(attested)
         # What happens to the commas of one number says nothing reliable about those of the next.
-        entries = [e for e in self.entries.values() if _is_affixal(e)]
+        entries = [entry for entry in attested if _is_affixal(entry)]
+        derived = list(filter(_is_affixal, derived))
+        self.casings = self._casing_trees(entries, derived, may_be_acronyms)
+        endings = [self._ending_example(entry) for entry in entries]
+        for entry in derived if self.inflects else ():
+            endings.append(Example(entry.word[::-1], entry.ending, len(entry.ending.removed)))
+            entries.append(entry)
+        self.endings = AffixTree(endings, NO_EDIT)
         self.beginnings = AffixTree(
             [Example(e.word, e.beginning, len(e.beginning.removed)) for e in entries], NO_EDIT
         )
-        self.endings = AffixTree([self._ending_example(entry) for entry in entries], NO_EDIT)
-        self.casings = self._casing_trees(entries)
-        self.ending_counts = Counter(entry.ending for entry in entries)
+
+    def edits(self, word: str) -> Edits:
+        return self.beginnings.label(word), self.endings.label(word[::-1])
 
     def predict(self, word: str) -> Rule:
         """The rule that the trees give."""
         backwards = word[::-1]
-        casings = tuple(tree.label(backwards) for tree in self.casings)
-        return Rule(self.beginnings.label(word), self.endings.label(backwards), casings)
+        return Rule(*self.edits(word), tuple([tree.label(backwards) for tree in self.casings]))
 
-    def is_regular(self, entry: Entry, predicted: Rule) -> bool:
-        edits = entry.beginning, entry.ending
-        return edits == predicted[:2] and self.ending_counts[entry.ending] >= PRODUCTIVE
+    def rule(self, entry: Entry, fallback: Rule, is_common: bool) -> Rule:
+        """The rule for a word, in whatever case it may be typed.
 
-    def attested(self, entry: Entry, fallback: Rule, is_common: bool) -> Rule:
-        """The rule for a word of the treebank, in whatever case it may be typed."""
+        A word is common if some class writes it in small letters.
+        """
         usual = casing_of(entry.spelling)
         if usual == Casing.KEEP or (usual != Casing.LOWER and self._is_respelled(entry)):
             return Rule(NO_EDIT, Edit(entry.word, entry.spelling), (Casing.KEEP,) * len(Shape))
@@ -96,27 +89,31 @@ class Context:
 
     def _ending_example(self, entry: Entry) -> Example[Edit]:
         # "underwent" follows "went", but the end of a word is "was" or "men" by chance too often.
-        models = self.inflects and len(entry.word) > 3 and entry.count >= WELL_ATTESTED
+        models = self.inflects and len(entry.word) > 3 and entry.occurrences >= WELL_ATTESTED
         return Example(entry.word[::-1], entry.ending, len(entry.ending.removed), models)
 
-    def _casing_trees(self, entries: list[Entry]) -> list[AffixTree[Casing]]:
+    def _casing_trees(
+        self, attested: list[Entry], derived: list[Entry], may_be_acronyms: bool
+    ) -> list[AffixTree[Casing]]:
         examples: list[list[Example[Casing]]] = [[] for _ in Shape]
-        for entry in entries:
+        reach = TELLING_SUFFIX if may_be_acronyms else 0
+        for entry in attested:
             backwards = entry.word[::-1]
             for shape, spelling in entry.spellings:
                 casing = casing_of(spelling)
-                if shape == Shape.MIXED and casing != Casing.LOWER:
-                    casing = Casing.KEEP
-                # New words in short capitals are acronyms more than they are common words shouted.
-                shouted = shape == Shape.SHORT_CAPITALS and len(entry.spellings) > 1
-                if not shouted:
+                if shape == Shape.MIXED:  # Some treebanks make "TVs" "tv", but "APIs" is "API".
+                    casing = Casing.LOWER if casing == Casing.LOWER else Casing.KEEP
+                    examples[shape].append(Example(backwards, casing, reach))
+                elif shape < Shape.SHORT_CAPITALS or not may_be_acronyms:
                     examples[shape].append(Example(backwards, casing))
-            # Few long words are acronyms, so each stands for itself typed in the wrong case.
-            if capitals_shape(entry.word) == Shape.LONG_CAPITALS and entry.word.isalpha():
-                examples[Shape.LONG_CAPITALS].append(Example(backwards, casing_of(entry.spelling)))
-                if self.names and entry.spelling != entry.lemma:
-                    examples[Shape.SMALL].append(Example(backwards, Casing.TITLE))
-        defaults = NAME_CASINGS if self.names else WORD_CASINGS
+        # A long word in capitals is shouted if it ends as words do, and else it is an acronym.
+        for entry in attested + derived if may_be_acronyms else attested:
+            casing = casing_of(entry.spelling)
+            if capitals_shape(entry.word) == Shape.LONG_CAPITALS and casing != Casing.UPPER:
+                examples[Shape.LONG_CAPITALS].append(Example(entry.word[::-1], casing, reach))
+        defaults = list(NAME_CASINGS if self.names else WORD_CASINGS)
+        if may_be_acronyms:
+            defaults[Shape.SHORT_CAPITALS] = defaults[Shape.LONG_CAPITALS] = Casing.KEEP
         return [AffixTree(examples[shape], defaults[shape]) for shape in Shape]
 
 

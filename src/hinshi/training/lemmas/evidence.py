@@ -1,55 +1,151 @@
-"""What a treebank says about the lemma of each word."""
+"""What tagged text says about the lemma of each word."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product, repeat
+from typing import NamedTuple
 
 from hinshi.corpus import Sentence
-from hinshi.training.lemmas.rules import LONGEST_WORD, Shape, find_edits, fold, lower, shape_of
+from hinshi.training.lemmas.dictionary import Row, upos_of
+from hinshi.training.lemmas.rules import Edit, Edits, find_edits, generalised
+from hinshi.training.lemmas.spelling import LONGEST_WORD, Alphabet, Shape, compose, shape_of
 
+WELL_ATTESTED = 3  # occurrences of a word
+# As in native/lemmas/lemmatiser.cpp. The group is the separator.
+THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?", re.ASCII)
+
+Analysis = tuple[str, str, str]  # UPOS, XPOS and features; "_" where there are none
 # How often each lemma was given to a word, for each shape of its form.
 Sightings = Counter[tuple[Shape, str]]
+Words = dict[str, Sightings]  # by folded word
 
 
-class Entry:
-    """A word under one tag, with the lemma that most of its occurrences have."""
+class Occurrence(NamedTuple):
+    form: str
+    analysis: Analysis
+    lemma: str | None
+    is_misspelt: bool = False
 
-    __slots__ = ("beginning", "count", "ending", "lemma", "spelling", "spellings", "word")
 
-    def __init__(self, word: str, sightings: Sightings) -> None:
-        lemmas: Counter[str] = Counter()
-        for (_, lemma), count in sightings.items():
-            lemmas[lower(lemma)] += count
-        self.word = word
-        self.lemma, self.count = lemmas.most_common(1)[0]
-        self.beginning, self.ending = find_edits(word, self.lemma)
-        self.spellings = {key: n for key, n in sightings.items() if lower(key[1]) == self.lemma}
+class Entry(NamedTuple):
+    """A folded word, with the lemma that most of its occurrences have."""
+
+    word: str
+    lemma: str  # in small letters
+    spelling: str  # the lemma as it is usually written
+    beginning: Edit
+    ending: Edit
+    spellings: Mapping[tuple[Shape, str], int]  # the sightings of this lemma
+
+    @classmethod
+    def of(cls, word: str, sightings: Sightings, alphabet: Alphabet) -> Entry:
+        if len(sightings) == 1:
+            ((_, spelling),) = sightings
+            lemma = alphabet.lower(spelling)
+            return cls(word, lemma, spelling, *find_edits(word, lemma), sightings)
+        lemma = lemma_counts(sightings, alphabet).most_common(1)[0][0]
+        spellings = {key: n for key, n in sightings.items() if alphabet.lower(key[1]) == lemma}
         totals: Counter[str] = Counter()
-        for (_, spelling), count in self.spellings.items():
+        for (_, spelling), count in spellings.items():
             totals[spelling] += count
-        self.spelling = totals.most_common(1)[0][0]
+        return cls(word, lemma, totals.most_common(1)[0][0], *find_edits(word, lemma), spellings)
+
+    @property
+    def occurrences(self) -> int:
+        return sum(self.spellings.values())
+
+    @property
+    def pattern(self) -> Edits:
+        """The edits that it shares with words that inflect as it does."""
+        return self.beginning, generalised(self.word, self.ending)
 
 
-def collect(
-    sentences: Iterable[Sentence], pairs: Sequence[tuple[str, str]]
-) -> list[dict[str, Sightings]]:
-    """For each pair, the sightings of each folded word."""
-    counts = Counter(chain.from_iterable(map(_whole_words, sentences)))
-    has_upos, has_xpos = (any(pair[column] != "_" for pair in pairs) for column in (0, 1))
-    numbers = {pair: number for number, pair in enumerate(pairs)}
-    words: list[dict[str, Sightings]] = [defaultdict(Counter) for _ in pairs]
-    for (form, lemma, upos, xpos), count in counts.items():
-        pair = (upos if upos and has_upos else "_", xpos if xpos and has_xpos else "_")
-        if form and lemma and pair in numbers and max(len(form), len(lemma)) <= LONGEST_WORD:
-            words[numbers[pair]][fold(form)][shape_of(form), lemma] += count
+def lemma_counts(sightings: Sightings, alphabet: Alphabet) -> Counter[str]:
+    lemmas: Counter[str] = Counter()
+    for (_, spelling), count in sightings.items():
+        lemmas[alphabet.lower(spelling)] += count
+    return lemmas
+
+
+class Columns:
+    """Leaves out of an analysis the columns that a model lacks."""
+
+    def __init__(self, analyses: Sequence[Analysis]) -> None:
+        self.has_upos, self.has_xpos, self.has_feats = (
+            any(analysis[column] != "_" for analysis in analyses) for column in range(3)
+        )
+
+    def analysis(self, upos: str | None, xpos: str | None, feats: str | None) -> Analysis:
+        return (
+            upos if upos and self.has_upos else "_",
+            xpos if xpos and self.has_xpos else "_",
+            feats if feats and self.has_feats else "_",
+        )
+
+
+def occurrences(sentence: Sentence, columns: Columns) -> Iterator[Occurrence]:
+    """One for each word of a sentence with lemmas."""
+    words = zip(
+        sentence.forms,
+        sentence.lemmas,
+        sentence.upos,
+        sentence.xpos,
+        sentence.feats or repeat(None),
+        sentence.correct_forms or repeat(None),
+        [*sentence.relations[1:], None] if sentence.relations else repeat(None),
+        strict=False,
+    )
+    for form, lemma, upos, xpos, feats, correction, next_relation in words:
+        # The first part of a word that was typed with a space holds the lemma of the whole.
+        lemma = None if next_relation == "goeswith" else lemma
+        is_misspelt = is_typo(feats) or bool(correction and "Abbr=Yes" not in (feats or ""))
+        yield Occurrence(form, columns.analysis(upos, xpos, feats), lemma, is_misspelt)
+
+
+def looked_up(words: Iterable[Occurrence], rows: Iterable[Row]) -> Counter[Occurrence]:
+    """For a treebank without lemmas: its names, and the words with just one in a dictionary."""
+    lemmas: dict[tuple[str, str | None], set[str]] = defaultdict(set)
+    for row in rows:
+        lemmas[row.form, next(filter(None, map(upos_of, row.tags)), None)].add(row.lemma)
+    found: Counter[Occurrence] = Counter()
+    for word, count in Counter(words).items() if lemmas else ():
+        upos = word.analysis[0]
+        keys = product((word.form, word.form.lower()), (upos, None))
+        options = next((lemmas[key] for key in keys if key in lemmas), set())
+        if len(options) == 1 or upos == "PROPN":
+            found[word._replace(lemma=word.form if upos == "PROPN" else min(options))] += count
+    return found
+
+
+def is_typo(feats: str | None) -> bool:
+    return "Typo=Yes" in (feats or "")
+
+
+def by_analysis(
+    counts: Iterable[tuple[Occurrence, int]], alphabet: Alphabet
+) -> dict[Analysis, Words]:
+    words: dict[Analysis, Words] = defaultdict(lambda: defaultdict(Counter))
+    for (form, analysis, lemma, _), count in counts:
+        if form and lemma and max(len(form), len(lemma)) <= LONGEST_WORD:
+            words[analysis][alphabet.fold(form)][shape_of(compose(form)), compose(lemma)] += count
     return words
 
 
-def _whole_words(sentence: Sentence) -> Iterator[tuple[str, str | None, str | None, str | None]]:
-    words = zip(sentence.forms, sentence.lemmas, sentence.upos, sentence.xpos, strict=False)
-    if "goeswith" not in sentence.relations:
-        return words
-    # The first part of a word that was typed with a space holds the lemma of the whole.
-    return compress(words, (name != "goeswith" for name in (*sentence.relations[1:], None)))
+def merged(tables: Iterable[Words]) -> Words:
+    words: Words = defaultdict(Counter)
+    for table in tables:
+        for word, sightings in table.items():
+            words[word].update(sightings)
+    return words
+
+
+def dropped_separator(seen: Iterable[Occurrence]) -> str:
+    """The mark between thousands, if the lemmas of most numbers leave it out."""
+    votes: Counter[str] = Counter()
+    for form, _, lemma, _ in seen:
+        if lemma and (number := THOUSANDS.fullmatch(form)):
+            votes[number[1]] += 1 if lemma == form.replace(number[1], "") else -1
+    return next((mark for mark, lead in votes.most_common(1) if lead >= WELL_ATTESTED), "")

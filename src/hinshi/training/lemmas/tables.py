@@ -14,16 +14,23 @@ from hinshi.training.lemmas.rules import Edit, Rule
 from hinshi.training.lemmas.trees import pack_trees
 
 
-class PairRoute(NamedTuple):
-    """Where a pair looks after its own words. `group` and `trees` are numbers of contexts."""
+class Route(NamedTuple):
+    """Where an analysis looks after its own words. `group` and `trees` are numbers of contexts."""
 
     group: int
     shares_words: bool
     trees: int
 
 
+def word_key(word: str, context: int) -> int:
+    return _native.numbers_key(0, [*map(ord, word), context])
+
+
 def pack(
-    contexts: Sequence[Context], routes: Sequence[PairRoute], words: Mapping[tuple[int, str], Rule]
+    contexts: Sequence[Context],
+    routes: Sequence[Route],
+    words: Mapping[tuple[int, str], Rule],
+    capitals: Mapping[str, str],
 ) -> Arrays:
     edits: dict[tuple[int, str], int] = {}
     rules: dict[tuple[int, int, int], int] = {}
@@ -36,11 +43,8 @@ def pack(
         row = edit_number(rule.beginning), edit_number(rule.ending), casings
         return rules.setdefault(row, len(rules))
 
-    table = {
-        _native.numbers_key(0, [*map(ord, word), context]): rule_number(rule)
-        for (context, word), rule in words.items()
-    }
-    keys, letters = sorted(table), _small_letters(contexts)
+    table = {word_key(word, context): rule_number(rule) for (context, word), rule in words.items()}
+    keys, letters = sorted(table), sorted(capitals)
     return {
         **pack_trees("lemmas.beginnings", (c.beginnings for c in contexts), edit_number),
         **pack_trees("lemmas.endings", (c.endings for c in contexts), edit_number),
@@ -52,11 +56,5 @@ def pack(
         "lemmas.cuts": np.array([cut for cut, _ in edits], np.uint8),
         "lemmas.additions": pack_strings(added for _, added in edits),
         "lemmas.small_letters": np.array([ord(c) for c in letters], np.uint32),
-        "lemmas.capitals": np.array([ord(c.upper()) for c in letters], np.uint32),
+        "lemmas.capitals": np.array([ord(capitals[c]) for c in letters], np.uint32),
     }
-
-
-def _small_letters(contexts: Sequence[Context]) -> list[str]:
-    """The letters of the language that have a capital."""
-    letters = set("".join(word for context in contexts for word in context.entries))
-    return sorted(c for c in letters if len(c.upper()) == 1 and c.upper() != c == c.upper().lower())

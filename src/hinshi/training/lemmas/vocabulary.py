@@ -15,14 +15,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hinshi.training.lemmas.context import PRODUCTIVE, Context
-from hinshi.training.lemmas.rules import NO_EDIT, Edit
+from hinshi.training.lemmas.context import Context
+from hinshi.training.lemmas.rules import DOUBLE, NO_EDIT, PRODUCTIVE, Edit, generalised
 
 LONGEST_SUFFIX = 6
 SMOOTHING = 3.0
 LEAST_SHARE = 0.001
 RIVAL_REACH = 3  # A relative with this many times a word's rank is likely a misspelling.
-DOUBLE = "\0"  # stands for the second of two equal letters
 MOST_GUESSES = 90_000
 FEWEST_EXAMPLES = 200
 PRIOR_VARIANCE = 10
@@ -48,7 +47,7 @@ class Candidates:
         """`lemmas` counts the words that have each lemma, under this tag and its relatives."""
         self.lemmas, self.ranks = lemmas, ranks
         self.attested = {
-            word: _generalised(word, entry.ending)
+            word: generalised(word, entry.ending)
             for word, entry in context.entries.items()
             if entry.beginning == NO_EDIT
         }
@@ -134,14 +133,6 @@ class Candidates:
         ):
             return [edit for edit in edits if edit not in taken]
         return edits
-
-
-def _generalised(word: str, edit: Edit) -> Edit:
-    """The edits of "bigger" and "sadder" are one: a doubled letter and "er" go."""
-    size = len(edit.removed)
-    if 1 < size < len(word) and not edit.added and word[-size] == word[-size - 1]:
-        return Edit(DOUBLE + edit.removed[1:], "")
-    return edit
 
 
 def guess_endings(

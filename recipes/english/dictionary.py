@@ -1,0 +1,91 @@
+"""Turn WordNet's lemmas and irregular forms into a file for `hinshi train --dictionary`."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from hinshi.files import read_lines, writing
+
+PARTS = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV"}
+SENSE_KINDS = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
+ONE_WORD = re.compile(r"[A-Za-z]+")  # The tokeniser cuts the others apart.
+CLASSICAL_ENDINGS = [("um", "a"), ("on", "a"), ("a", "ae"), ("us", "i"), ("is", "es")]
+# Irregular and clipped forms that WordNet lacks. They are model-labelled.
+OTHER_FORMS = {
+    "ADJ": "farther far, farthest far, furthest far, ol' old",
+    "ADV": "farthest far, furthest far",
+    "AUX": "sha shall, wo will, ca can",
+    "PRON": "'em they, 't it, y' you",
+}
+
+Row = tuple[str, str, str, int]  # form, lemma, UPOS and count
+
+
+def sense_counts(folder: Path) -> Counter[tuple[str, str]]:
+    """How often each lemma and part of speech was seen in WordNet's tagged texts."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for line in read_lines(folder / "cntlist.rev"):
+        key, _, count = line.split()
+        lemma, sense = key.split("%")
+        counts[lemma, SENSE_KINDS[sense[0]]] += int(count)
+    return counts
+
+
+def synsets(folder: Path, part: str) -> Iterator[set[str]]:
+    """From the data file, since the index has no capitals."""
+    for line in read_lines(folder / f"data.{part}"):
+        if not line.startswith(" "):  # Such lines hold the licence.
+            cells = line.split()
+            words = (word.split("(")[0] for word in cells[4 : 4 + 2 * int(cells[3], 16) : 2])
+            yield set(filter(ONE_WORD.fullmatch, words))
+
+
+def classical_plurals(synonyms: set[str]) -> Iterator[tuple[str, str]]:
+    """WordNet has "bacteria" as a synonym of "bacterium", and not as its plural."""
+    for word in sorted(filter(str.islower, synonyms)):
+        for singular, plural in CLASSICAL_ENDINGS:
+            if word.endswith(singular) and word.removesuffix(singular) + plural in synonyms:
+                yield word.removesuffix(singular) + plural, word
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    counts = sense_counts(folder)
+    for part, upos in PARTS.items():
+        senses = list(synsets(folder, part))
+        lemmas = set[str]().union(*senses)
+        for lemma in sorted(lemmas):
+            if part != "noun" or lemma.islower():
+                yield lemma, lemma, upos, counts[lemma.lower(), part]
+            elif lemma.isupper() and len(lemma) > 1:
+                # An acronym may be either kind of noun. Other names need no entry.
+                yield from ((lemma, lemma, tag, 0) for tag in ("NOUN", "PROPN"))
+        for line in read_lines(folder / f"{part}.exc"):
+            form, *bases = line.split()
+            if ONE_WORD.fullmatch(form):
+                yield from ((form, base, upos, 0) for base in bases if base in lemmas)
+        if part == "noun":
+            for form, lemma in chain.from_iterable(map(classical_plurals, senses)):
+                yield form, lemma, upos, counts[form, part]
+    for upos, pairs in OTHER_FORMS.items():
+        for pair in pairs.split(", "):
+            form, lemma = pair.split()
+            yield form, lemma, upos, 0
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("wordnet", type=Path, help="its folder, such as /usr/share/wordnet")
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    arguments = parser.parse_args(argv)
+    table = [("form", "lemma", "upos", "count"), *rows(arguments.wordnet)]
+    with writing(arguments.output) as write:
+        write("".join("\t".join(map(str, row)) + "\n" for row in table).encode())
+
+
+if __name__ == "__main__":
+    main()

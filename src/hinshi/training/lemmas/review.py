@@ -1,0 +1,85 @@
+"""Which of the lemmas in tagged text to believe."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from hinshi.training.lemmas.classes import WordClass
+from hinshi.training.lemmas.evidence import WELL_ATTESTED, Entry
+from hinshi.training.lemmas.known import KnownLemmas
+from hinshi.training.lemmas.paradigm import Paradigm
+from hinshi.training.lemmas.proposals import LIKELY, Proposal, Proposals
+
+_APOSTROPHES = re.compile("['`´]")
+
+
+class Reviewer:
+    def __init__(
+        self,
+        attested: Mapping[WordClass, Mapping[str, Entry]],
+        paradigms: Mapping[WordClass, Paradigm],
+        proposals: Mapping[WordClass, Proposals],
+        known: KnownLemmas,
+    ) -> None:
+        self._paradigms, self._proposals, self._stocks = paradigms, proposals, known.stocks
+        entries = [(place.upos, e) for place in paradigms for e in attested[place].values()]
+        distinct = {(upos, entry.lemma, entry.word) for upos, entry in entries}
+        self._form_counts = Counter((upos, lemma) for upos, lemma, _ in distinct)
+        self._lemmas = {(place, e.lemma) for place in paradigms for e in attested[place].values()}
+        self._bare = {(upos, _APOSTROPHES.sub("", e.word), e.lemma) for upos, e in entries}
+        self._attested = attested
+        self._has_full_dictionary = any(stock.is_covered for stock in known.stocks.values())
+
+    def believes_treebank(self, place: WordClass, entry: Entry) -> bool:
+        """Annotators slip: "flead" is given for "fled", and "lose" for the misspelling "loose"."""
+        paradigm, stock = self._paradigms[place], self._stocks[place.upos]
+        is_rare = entry.occurrences < WELL_ATTESTED
+        if entry.word == entry.lemma and not paradigm.inflects:
+            return True
+        if is_rare and not paradigm.inflects and (place, entry.word) in self._lemmas:
+            return False
+        rival = self._listed_rival(place, entry)
+        if not rival or (
+            entry.word == entry.lemma and (entry.lemma in stock.listed or not is_rare)
+        ):
+            return True
+        is_regular = entry.pattern in paradigm.regular
+        if entry.lemma in stock.listed or self._form_counts[place.upos, entry.lemma] > 1:
+            return is_regular or not is_rare or rival.probability < LIKELY
+        if rival.probability == 1:
+            return is_regular and not stock.is_covered
+        return not (is_rare and stock.is_covered and rival.probability >= LIKELY)
+
+    def believes_teacher(self, place: WordClass, entry: Entry) -> bool:
+        """A teacher may make a lemma up, or correct a spelling as its treebank did."""
+        stock = self._stocks[place.upos]
+        is_regular = entry.word == entry.lemma or entry.pattern in self._paradigms[place].regular
+        exists = entry.lemma in stock.listed or entry.lemma in stock.attested
+        if self._listed_rival(place, entry):
+            return is_regular and exists
+        return is_regular or exists or entry.occurrences > 1
+
+    def believes_correction(self, place: WordClass, entry: Entry) -> bool:
+        """A misspelling keeps its correction only if it is known not to be a word itself."""
+        word = entry.word
+        if (place.upos, _APOSTROPHES.sub("", word), entry.lemma) in self._bare:  # "nt" in "dont"
+            rival = self._attested[place.group].get(word)
+            return not rival or rival.lemma == entry.lemma or rival.occurrences < entry.occurrences
+        return self._has_full_dictionary and not self._exists(word)
+
+    def _exists(self, word: str) -> bool:
+        found: Iterable[Proposal] = (
+            each[word] for each in self._proposals.values() if word in each
+        )
+        tables = [*self._attested.values(), *(stock.listed for stock in self._stocks.values())]
+        return any(word in table for table in tables) or any(
+            proposal.probability >= LIKELY for proposal in found
+        )
+
+    def _listed_rival(self, place: WordClass, entry: Entry) -> Proposal | None:
+        """Another lemma that the dictionary has for the word."""
+        listed = self._stocks[place.upos].listed
+        found = (self._proposals[where].get(entry.word) for where in (place, place.group))
+        return next((p for p in found if p and p.lemma != entry.lemma and p.lemma in listed), None)
