@@ -1,5 +1,6 @@
 import gzip
 
+import openpyxl
 import pytest
 
 from hinshi.corpus import SurfaceToken
@@ -173,6 +174,19 @@ def test_a_tables_header_names_its_columns(read, name, text, upos, xpos):
 def test_a_tables_sentence_column_overrides_full_stops_and_guards_are_undone(read):
     (sentence,) = read("sentence,word,pos,lemma\n1,Hi,UH,hi\n1,!,.,!\n1,'@Al,NNP,'@Al\n", "a.csv")
     assert (sentence.forms, sentence.lemmas) == (["Hi", "!", "@Al"], ["hi", "!", "@Al"])
+
+
+def test_a_workbooks_tagged_sheets_are_read(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Tagged in May"])
+    sheet = book.create_sheet("words")
+    for row in [("Sentence", "Word", "POS"), (1, "Go", "VERB"), (2, 42, "NUM"), (2, "won", "VERB")]:
+        sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert [(s.forms, s.upos, s.line) for s in read_tagged(tmp_path / "a.xlsx")] == [
+        (["Go"], ["VERB"], 2),
+        (["42", "won"], ["NUM", "VERB"], 3),
+    ]
 
 
 def test_glosses_are_not_taken_for_xpos(read):

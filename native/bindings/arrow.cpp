@@ -53,15 +53,15 @@ nb::tuple sentence_columns(const Converter& converter, const nb::bytes& input) {
   return nb::make_tuple(layout_of(rows.texts), layout_of(rows.tokens));
 }
 
-// A source, and a hold on the Python buffers that it reads.
-class HeldSource {
+// Input rows, and a hold on the Python buffers that they lie in.
+class HeldRows {
  public:
   // Arrays are (offset, length, has 64-bit offsets, validity, offsets), and then a string's bytes.
-  HeldSource(const nb::tuple& strings, const nb::tuple& lists, size_t first_string)
+  HeldRows(const nb::tuple& strings, const nb::tuple& lists, size_t first_string)
       : source_{{view_of(strings), hold(strings[5])}, std::nullopt, first_string} {
     if (lists.size()) source_.lists = view_of(lists);
   }
-  HeldSource(const HeldSource&) = delete;
+  HeldRows(const HeldRows&) = delete;
 
   size_t cut(size_t begin) const { return source_.cut(begin); }
 
@@ -105,17 +105,17 @@ class HeldSource {
   }
 
   std::vector<std::unique_ptr<Buffer>> buffers_;
-  Source source_;
+  InputRows source_;
 };
 
 const Binding binding([](nb::module_& module) {
-  module.attr("LONGEST_ARROW_ROW") = Source::kLongestRow;
+  module.attr("LONGEST_ARROW_ROW") = InputRows::kLongestRow;
   module.def("sentence_columns", sentence_columns);
-  nb::class_<HeldSource>(module, "ArrowSource")
+  nb::class_<HeldRows>(module, "ArrowRows")
       .def(nb::init<const nb::tuple&, const nb::tuple&, size_t>())
-      .def("cut", &HeldSource::cut)
-      .def("tags", &HeldSource::tags)
-      .def("tokens", &HeldSource::tokens);
+      .def("cut", &HeldRows::cut)
+      .def("tags", &HeldRows::tags)
+      .def("tokens", &HeldRows::tokens);
 });
 
 }  // namespace

@@ -139,12 +139,12 @@ class TokenMaker {
     size_t sentences_end;  // In the batch.
   };
 
-  template <class Tagged>
-  nb::object tokens_of(Tagged& tagged, const Sentences& words, size_t sentence) {
+  template <class Tokens>
+  nb::object tokens_of(Tokens& source, const Sentences& words, size_t sentence) {
     const size_t first = words.begin(sentence), end = words.end(sentence);
     nb::object tokens = owned(PyList_New(end - first));
     for (size_t word = first; word < end; ++word) {
-      PyList_SET_ITEM(tokens.ptr(), word - first, objects_.token_of(tagged[word]).release().ptr());
+      PyList_SET_ITEM(tokens.ptr(), word - first, objects_.token_of(source[word]).release().ptr());
     }
     return tokens;
   }

@@ -103,7 +103,7 @@ class TokenWriter {
   std::string buffer_;
 };
 
-size_t bytes_in_row(const Source& source, size_t row) {
+size_t bytes_in_row(const InputRows& source, size_t row) {
   if (source.rows().is_null(row)) return 0;
   if (!source.lists) return source.strings[row].size();
   const auto [begin, end] = source.words(row);
@@ -115,7 +115,7 @@ size_t bytes_in_row(const Source& source, size_t row) {
 
 }  // namespace
 
-size_t Source::cut(size_t begin) const {
+size_t InputRows::cut(size_t begin) const {
   size_t row = begin;
   for (size_t total = 0; row < rows().size() && total < kBytesInRun; ++row) {
     const size_t bytes = bytes_in_row(*this, row);
@@ -125,7 +125,7 @@ size_t Source::cut(size_t begin) const {
   return row;
 }
 
-TagLists tags_of(const Engine& engine, const Source& source, size_t begin, size_t end,
+TagLists tags_of(const Engine& engine, const InputRows& source, size_t begin, size_t end,
                  Column tagset) {
   const StringsView strings = source.strings;  // A copy, which no store can alias.
   TagLists out;
@@ -167,7 +167,7 @@ TagLists tags_of(const Engine& engine, const Source& source, size_t begin, size_
   return out;
 }
 
-TokenLists tokens_of(const Pipeline& pipeline, const Source& source, size_t begin, size_t end,
+TokenLists tokens_of(const Pipeline& pipeline, const InputRows& source, size_t begin, size_t end,
                      bool sentence_per_line) {
   TokenLists out(pipeline.tags());
   TokenWriter writer(pipeline, out);

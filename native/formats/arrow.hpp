@@ -9,7 +9,7 @@
 namespace hinshi::arrow {
 
 // A column of texts, or of lists of words.
-struct Source {
+struct InputRows {
   // In bytes. It keeps a row's result within Arrow's 32-bit offsets.
   static constexpr size_t kLongestRow = 256'000'000;
 
@@ -32,9 +32,9 @@ struct TagLists {
 };
 
 // Both take the rows in [begin, end). A null word gets a null, and is no context for the others.
-TagLists tags_of(const Engine& engine, const Source& source, size_t begin, size_t end,
+TagLists tags_of(const Engine& engine, const InputRows& source, size_t begin, size_t end,
                  Column tagset);
-TokenLists tokens_of(const Pipeline& pipeline, const Source& source, size_t begin, size_t end,
+TokenLists tokens_of(const Pipeline& pipeline, const InputRows& source, size_t begin, size_t end,
                      bool sentence_per_line);
 
 // A row for each sentence in a block of a file.

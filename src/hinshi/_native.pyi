@@ -168,7 +168,7 @@ LONGEST_ARROW_ROW: int
 
 def sentence_columns(converter: Converter, input: bytes, /) -> tuple[Any, Any]: ...
 
-class ArrowSource:
+class ArrowRows:
     def __init__(
         self, strings: tuple[Any, ...], lists: tuple[Any, ...], first_string: int, /
     ) -> None: ...

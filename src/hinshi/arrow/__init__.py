@@ -81,7 +81,7 @@ def tag_array(
         tagger.pipeline.require_segmenter()
     kind = TAGS if has_words and not full else TOKENS
 
-    def tag(source: _native.ArrowSource, begin: int, end: int) -> pa.Array:
+    def tag(source: _native.ArrowRows, begin: int, end: int) -> pa.Array:
         if kind is TAGS:
             return _array(kind, *source.tags(tagger.engine, begin, end, tag_column))
         native = tagger.pipeline.native
@@ -118,7 +118,7 @@ def _bundled(effort: str) -> Tagger:
 
 
 def _jobs(
-    column: pa.ChunkedArray, tag: Callable[[_native.ArrowSource, int, int], pa.Array]
+    column: pa.ChunkedArray, tag: Callable[[_native.ArrowRows, int, int], pa.Array]
 ) -> Iterator[Job[pa.Array]]:
     rows_before = 0
     for source, rows in sources(column):

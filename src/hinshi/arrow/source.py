@@ -35,7 +35,7 @@ def holds_words(kind: pa.DataType) -> bool:
     return is_list
 
 
-def sources(column: pa.ChunkedArray) -> Iterator[tuple[_native.ArrowSource, int]]:
+def sources(column: pa.ChunkedArray) -> Iterator[tuple[_native.ArrowRows, int]]:
     """The column in slices, each with its number of rows."""
     for chunk in column.chunks:
         chunk.validate()
@@ -52,15 +52,15 @@ def in_parts(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
     return (batch.slice(start, step) for start in range(0, len(batch), step))
 
 
-def _source(rows: pa.Array) -> _native.ArrowSource:
+def _source(rows: pa.Array) -> _native.ArrowRows:
     if not isinstance(rows.type, LISTS):
-        return _native.ArrowSource(_layout(_plain_strings(rows)), (), 0)
+        return _native.ArrowRows(_layout(_plain_strings(rows)), (), 0)
     if not isinstance(rows.type, PLAIN_LISTS):
         rows = _plain_lists(rows)
     rows.validate()  # Its first and last offsets are now known to be within the words.
     first, last = rows.offsets[0].as_py(), rows.offsets[-1].as_py()
     words = _plain_strings(rows.values[first:last])
-    return _native.ArrowSource(_layout(words), _layout(rows), first)
+    return _native.ArrowRows(_layout(words), _layout(rows), first)
 
 
 def _layout(array: pa.Array) -> tuple[Any, ...]:
