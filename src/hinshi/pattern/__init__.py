@@ -1,13 +1,12 @@
 """Finding phrases by their words' tags, in the core of CQL: `[lemma="be"] ADV* VBN`.
 
-Each token is written as a row of digits, one for each word test of the pattern: 1 if it passes.
-With the tests ADJ and NOUN, "big dogs" is "10;01;", and `ADJ* NOUN` becomes `(1.;)*(.1;)`.
-RE2 matches that, and it never backtracks.
+Each word test of the pattern has a letter, and each token is written as the letters of the tests
+that it passes. If ADJ is "a" and NOUN is "b", then "big dogs" is "a;b;", and `ADJ* NOUN` becomes
+`([^;]*a[^;]*;)*([^;]*b[^;]*;)`. RE2 matches that, and it never backtracks.
 """
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -24,9 +23,10 @@ Span = tuple[int, int]
 
 REMEMBERED = 1 << 15
 LONGEST_REMEMBERED_RUN = 256
-# A token that passes no test is written as dashes, and no match crosses it. The runs between such
-# tokens are short and recur, so remembering their matches saves most calls of RE2.
-RUN = re.compile(rb"[^-]+")
+FIRST_LETTER = 0x100
+# A token that passes no test is written as a gap, and no match crosses it. The runs between gaps
+# are short and recur, so remembering their matches saves most calls of RE2.
+GAP = b"-"
 
 
 class Pattern:
@@ -43,16 +43,15 @@ class Pattern:
         self.text, self._comparisons, self._tests = text, parser.comparisons, parser.tests
         if check:
             self.check_tags(vocabulary_of(tagger) if tagger else STANDARD)
-        count = len(self._tests)
-        rows = [f"(?:{'.' * at}1{'.' * (count - at - 1)};)" for at in range(count)]
+        words = [f"(?:[^;]*{chr(FIRST_LETTER + at)}[^;]*;)" for at in range(len(self._tests))]
         try:
-            self._regex = compile_regex(parser.template.format(*rows), longest=True)
+            self._regex = compile_regex(parser.template.format(*words), longest=True)
         except ValueError:
             raise PatternError(text, 0, "the pattern is too large, or repeats too often") from None
         self._fields = sorted({f for each in self._comparisons for f in each.fields}) or ["upos"]
         self._readers = [reader_of(field, self._comparisons) for field in self._fields]
-        self._remembered_row = lru_cache(REMEMBERED)(self._row)
-        self._remembered_spans = lru_cache(REMEMBERED)(self._spans_in_run)
+        self._remembered_letters = lru_cache(REMEMBERED)(self._letters)
+        self._remembered_matches = lru_cache(REMEMBERED)(self._matches)
 
     def find(self, sentence: Sequence[Token]) -> list[list[Token]]:
         """The matches, from left to right. Each is as long as can be, and none overlap."""
@@ -66,13 +65,16 @@ class Pattern:
                 f"expected one sentence of tag_text(), which is a list of Token, not a "
                 f"{type(sentence).__name__} of {type(sentence[0]).__name__}"
             )
-        rows = b"".join(map(self._remembered_row, *[read(sentence) for read in self._readers]))
-        width, remembered, found = len(self._tests) + 1, self._remembered_spans, []
-        for match in RUN.finditer(rows):
-            run, first = match[0], match.start() // width
-            is_short = len(run) <= LONGEST_REMEMBERED_RUN
-            for start, end in remembered(run) if is_short else self._spans_in_run(run):
-                found.append((first + start, first + end))
+        values = [read(sentence) for read in self._readers]
+        remembered, found, first = self._remembered_matches, [], 0
+        for run in b"".join(map(self._remembered_letters, *values)).split(GAP):
+            if run:
+                is_short = len(run) <= LONGEST_REMEMBERED_RUN
+                spans, length = remembered(run) if is_short else self._matches(run)
+                for start, end in spans:
+                    found.append((first + start, first + end))
+                first += length
+            first += 1
         return found
 
     def check_tags(self, vocabulary: Vocabulary, owner: str = "the model") -> None:
@@ -81,15 +83,21 @@ class Pattern:
             if fault := fault_of(comparison, vocabulary, owner):
                 raise PatternError(self.text, *fault)
 
-    def _row(self, *values: str | None) -> bytes:
+    def _letters(self, *values: str | None) -> bytes:
         word = dict(zip(self._fields, values, strict=True))
-        digits = bytes(b"01"[test(word)] for test in self._tests)
-        return digits + b";" if b"1" in digits else b"-" * (len(digits) + 1)
+        passed = (at for at, test in enumerate(self._tests, FIRST_LETTER) if test(word))
+        letters = "".join(map(chr, passed))
+        return f"{letters};".encode() if letters else GAP
 
-    def _spans_in_run(self, run: bytes) -> list[Span]:
-        width = len(self._tests) + 1
-        spans = (match.span() for match in self._regex.finditer(run))
-        return [(start // width, end // width) for start, end in spans if start < end]
+    def _matches(self, run: bytes) -> tuple[list[Span], int]:
+        """The matches in a run, and its length, all counted in tokens."""
+        spans, last, done = [], 0, 0
+        for start, end in (match.span() for match in self._regex.finditer(run)):
+            if start < end:
+                first = last + run.count(b";", done, start)
+                last, done = first + run.count(b";", start, end), end
+                spans.append((first, last))
+        return spans, run.count(b";")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.text,)

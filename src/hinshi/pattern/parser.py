@@ -12,7 +12,7 @@ from hinshi.pattern.comparisons import BARE_TAG, FIELDS, Comparison, Word
 Test = Callable[[Word], bool]
 Result = TypeVar("Result")
 
-MOST_TESTS = 300
+MOST_TESTS = 1000
 MOST_REPEATS = 1000  # RE2's limit
 DEEPEST_NESTING = 50
 QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*\'"""
