@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
@@ -20,7 +21,7 @@ from hinshi.training.segmentation.spelling import is_unspaced, sample_paragraphs
 from hinshi.training.segmentation.vocabulary import learn_vocabulary
 
 MOST_WORDS = 400_000
-IN_PROSE = (Question.JOIN, Question.KEEP_STOP, Question.SENTENCE_END, Question.EXPAND)
+IN_TOKENS = (Question.JOIN, Question.KEEP_STOP, Question.EXPAND)
 GAP_FEATURES = (0, 2, 3)  # those of native/segmenting/sentence_ends.cpp that name the kind of gap
 
 
@@ -45,13 +46,19 @@ def learn_segmenter(
     arrays = learn_vocabulary(written, hints, silver_text.usage)
     tensors = to_tensors(arrays)
 
-    prose = lay_out_prose(paragraphs)
-    joins, stops, ends, expansions = _examples(tensors, prose, IN_PROSE)
+    joins, stops, expansions = _examples(tensors, lay_out_prose(paragraphs), IN_TOKENS)
     (lines,) = _examples(tensors, lay_out_lines(paragraphs, random), [Question.LINE_END])
-    page = lay_out_prose(rearranged(paragraphs, random) + silver_text.paragraphs(random))
-    (more_ends,) = _examples(tensors, page, [Question.SENTENCE_END])
     page = lay_out_prose(homographs(written, random))
     (more_expansions,) = _examples(tensors, page, [Question.EXPAND])
+
+    # Treebanks differ in where they end a sentence, so the largest counts twice, and sets the odds.
+    sources = [paragraph[0].source for paragraph in sample]
+    ((largest, _),) = Counter(each.source for p in sample for each in p).most_common(1)
+    main = [p for p, source in zip(paragraphs, sources, strict=True) if source == largest]
+    others = [p for p, source in zip(paragraphs, sources, strict=True) if source != largest]
+    (ends,) = _examples(tensors, lay_out_prose(2 * main), [Question.SENTENCE_END])
+    page = lay_out_prose(others + rearranged(main, random) + silver_text.paragraphs(random))
+    (more_ends,) = _examples(tensors, page, [Question.SENTENCE_END])
 
     generator = np.random.default_rng(seed)
     weights = [

@@ -60,7 +60,9 @@ def fit(
     squares = np.full(len(keys), 0.1, np.float32)
     count = len(answers)
     seen = max(EPOCHS * real, min(LEAST_STEPS * BATCH, 5 * EPOCHS * count))
-    for _ in range(seen and round(seen / count)):
+    epochs = seen and round(seen / count)
+    mean = weights.copy()
+    for epoch in range(1, epochs + 1):
         order = generator.permutation(count)
         for start in range(0, count, BATCH):
             batch = order[start : start + BATCH]
@@ -73,8 +75,10 @@ def fit(
             touched, gradients = active[kept], errors[kept.nonzero()[0]]
             np.add.at(squares, touched, gradients**2)
             np.subtract.at(weights, touched, RATE * gradients / np.sqrt(squares[touched]))
-    matter = np.abs(weights) > LEAST_WEIGHT
-    return Weights(keys[matter], weights[matter])
+        # Later epochs count more. The last alone would be noisier.
+        mean += (weights - mean) * np.float32(2 / (epoch + 1))
+    matter = np.abs(mean) > LEAST_WEIGHT
+    return Weights(keys[matter], mean[matter])
 
 
 def pack_weights(parts: list[Weights]) -> NDArray[np.uint16]:
