@@ -7,7 +7,8 @@ namespace hinshi {
 namespace {
 
 // Whether the hyphen between these two runs of letters is there only because of the line break.
-bool is_soft(const Paragraph& paragraph, const RawToken& left, const RawToken& right) {
+bool is_soft(const Paragraph& paragraph, const RawToken& left, const RawToken& right,
+             bool in_compound) {
   if (!right.is(Shape::kLower) && !(left.is(Shape::kUpper) && right.is(Shape::kUpper)))
     return false;
   const std::string_view start = paragraph.spelling(left), rest = paragraph.spelling(right);
@@ -16,7 +17,7 @@ bool is_soft(const Paragraph& paragraph, const RawToken& left, const RawToken& r
   if (has_whole || paragraph.vocabulary.has(start, "-", rest)) return has_whole;
   if (paragraph.vocabulary.find_rare(token_key(start, rest)).tag) return true;
   // Many a syllable is a word too, but seldom do two long ones make an unknown word.
-  return !left.word.tag || !right.word.tag || right.length < 3;
+  return !left.word.tag || !right.word.tag || (right.length < 3 && !in_compound);
 }
 
 // "pre-" before "and post-war".
@@ -46,8 +47,10 @@ void undo_hyphenation(Paragraph& paragraph) {
       const bool has_hyphen = last.is(Shape::kHyphen) && last.is_glued();
       RawToken& left = pieces[kept - 1 - has_hyphen];
       const bool are_letters = left.is_letters() && piece.is_letters();
+      const bool in_compound = TokenRange(pieces)[at + 1].is(Shape::kHyphen);  // "mother-in-law"
       const bool has_soft_hyphen = peek(paragraph.text, last.end) == 0xAD;
-      if (are_letters && (has_hyphen ? is_soft(paragraph, left, piece) : has_soft_hyphen)) {
+      if (are_letters &&
+          (has_hyphen ? is_soft(paragraph, left, piece, in_compound) : has_soft_hyphen)) {
         paragraph.wraps.push_back({left.end, piece.start});
         // Only the last two parts of a word that takes several lines are looked up.
         const size_t start = left.is_wrapped ? paragraph.wraps.end()[-2].end : left.start;

@@ -53,9 +53,8 @@ class Joiner : PunctuationPriors {
       if (tokens_.back().has_stop && after(at).is(Shape::kLower)) return true;  // "U.K.'s"
       if (!after(at).is_alphanumeric()) quotation_end_ = 0;
     }
-    // An abbreviation ends with its stop: "U.S.?". Only a hyphen or a slash may lead on to more.
-    if (tokens_.back().has_stop &&
-        !(b.is(Shape::kHyphen, Shape::kSlash) && after(at).is_alphanumeric()))
+    // An abbreviation ends with its stop: "U.S.?". Only a hyphen may lead on to more.
+    if (tokens_.back().has_stop && !(b.is(Shape::kHyphen) && after(at).is_alphanumeric()))
       return false;
     const bool is_arrow = is_one_of(character(a), U"-=<>") && is_one_of(character(b), U"-=<>");
     return ask(at, kNoMark, usually(is_arrow), at - 1, at);
@@ -132,8 +131,9 @@ class Joiner : PunctuationPriors {
     features.add(setting, left.is_letters() ? paragraph_.text[left.end - 1] | 0x20 : 0);
     if (mark.is(Shape::kHyphen) && left.is_alphanumeric() && right.is_alphanumeric()) {
       const Vocabulary& vocabulary = paragraph_.vocabulary;
-      const bool is_affix = vocabulary.has(paragraph_.spelling(left), "-") ||
-                            vocabulary.has("-", paragraph_.spelling(right));
+      const bool is_phrase = right_tail && right.word.is(WordInfo::kStarter);  // "over-the-counter"
+      const bool is_affix = !is_phrase && (vocabulary.has(paragraph_.spelling(left), "-") ||
+                                           vocabulary.has("-", paragraph_.spelling(right)));
       features.add(setting, is_affix);
       features.add(setting, pack(is_affix, left.shape, bucket(left.length, 4, 6)));
     }

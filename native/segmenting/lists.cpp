@@ -22,6 +22,7 @@ struct Candidate {
   bool starts_line = false;
   bool follows_end = false;  // of a line, a sentence or a heading
   bool may_start = false;    // a sentence, even so
+  bool is_doubtful = false;  // it follows a word like "to" or "and"
 
   bool follows(const Candidate& other, int counting) const {
     return other.values[counting] && values[counting] == other.values[counting] + 1 &&
@@ -60,11 +61,14 @@ void add_candidate(const Paragraph& paragraph, size_t at, std::vector<Candidate>
   candidate.starts_line = first == 0 || tokens[first].gap == Gap::kLine;
   candidate.follows_end =
       candidate.starts_line || before.is_final_mark() || before.is(Shape::kColon);
-  // Not after "and" or "step", nor for "B. Jones" or the German "2. Mai".
-  candidate.may_start = candidate.has_stop && !candidate.is_capital &&
-                        !(label.has_stop && label.is(Shape::kNumber)) && !before.has_stop &&
-                        !before.is(Shape::kComma) && !before.word.is(WordInfo::kStarter) &&
-                        !paragraph.vocabulary.has(paragraph.spelling(before), " A");
+  // Not after "step", nor for "B. Jones" or the German "2. Mai". A list with brackets often runs
+  // inside one sentence.
+  const bool is_capitalised = next.is(Shape::kTitle) && next.word.is(WordInfo::kSeenLower);
+  candidate.is_doubtful = !candidate.follows_end && before.word.is(WordInfo::kStarter);
+  candidate.may_start =
+      (candidate.has_stop ? !candidate.is_capital : is_capitalised && !candidate.is_doubtful) &&
+      !(label.has_stop && label.is(Shape::kNumber)) && !before.has_stop &&
+      !before.is(Shape::kComma) && !paragraph.vocabulary.has(paragraph.spelling(before), " A");
   candidates.push_back(candidate);
 }
 
@@ -76,7 +80,13 @@ size_t next_item(const std::vector<Candidate>& candidates, size_t at, int counti
     const Candidate& next = candidates[at];
     if (next.first == item.end || !next.follows(item, counting)) continue;
     if (next.follows_end) return at;
-    if (!found && (next.may_start || !next.has_stop)) found = at;
+    // "1. Count to 2." is no list, unless it goes on.
+    const auto has_third = [&] {
+      return next.values[counting] > 2 ||
+             (at + 1 < candidates.size() && candidates[at + 1].follows(next, counting));
+    };
+    if (!found && (!next.has_stop || (next.may_start && (!next.is_doubtful || has_third()))))
+      found = at;
   }
   return found;
 }
@@ -104,9 +114,9 @@ std::vector<ListMarker> find_list_markers(const Paragraph& paragraph) {
       if (const size_t next = next_item(candidates, at, counting))
         is_listed[at] = is_listed[next] = true;
     }
-    // A list with brackets often runs inside one sentence, which the classifier can tell.
     if (is_listed[at] || item.first == 0)
-      markers.push_back({item.first, item.end, item.has_stop || item.starts_line});
+      markers.push_back(
+          {item.first, item.end, item.has_stop || item.starts_line || item.may_start});
   }
   return markers;
 }

@@ -11,6 +11,8 @@ namespace {
 constexpr std::string_view kPathExtensions =
     " c h cc go rb java kt cs jsx tsx vue pl lua cfg conf ini log lock rst tex bin so out env ";
 
+constexpr std::string_view kFolders = " src lib bin usr tmp pkg cmd dist ";
+
 constexpr size_t kLongestAside = 100;  // bytes
 
 // Whether what starts here stands after a space, or an opening quote or bracket.
@@ -46,14 +48,15 @@ size_t path_end(std::string_view text, size_t at) {
   const auto slashes = std::count(path.begin(), path.end(), char(slash));
   // "React/Vue.js" and "1/2/" are no paths.
   if (!is_letter(peek(text, at)) || (slashes == 1 && is_upper(peek(text, at)))) return 0;
+  if (is_listed(text.substr(at, first_end - at), kFolders)) return end;
   const std::string_view name = path.substr(path.rfind(char(slash)) + 1);
   const size_t dot = name.rfind('.');
   if (dot == name.npos)
     return slashes > 1 && (name.empty() || path.find('_') != path.npos) ? end : 0;
   const std::string_view extension = name.substr(dot + 1);
-  const bool is_file =
-      dot == 0 || is_listed(extension, kExtensions) ||
-      (is_listed(extension, kPathExtensions) && dot > 1 && is_lower(peek(extension, 0)));
+  const bool is_file = dot == 0 || is_listed(extension, kExtensions) ||
+                       (dot > 1 && is_lower(peek(extension, 0)) &&
+                        (slashes > 1 || is_listed(extension, kPathExtensions)));
   return is_file ? end : 0;
 }
 

@@ -49,14 +49,15 @@ bool PunctuationPriors::abbreviates(size_t at) const {
   const bool has_no_vowel =
       stem.end - stem.start == stem.length && !stem.is(Shape::kUpper) &&
       paragraph_.spelling(stem).find_first_of("aeiouyAEIOUY") == std::string_view::npos;
-  return has_no_vowel && !paragraph_.vocabulary.find(stem.key).tag &&
-         next.is(Shape::kLower, Shape::kNumber);
+  return has_no_vowel && !is_common(stem) && next.is(Shape::kLower, Shape::kNumber);
 }
 
 bool PunctuationPriors::abbreviates_here(size_t at) const {
   const RawToken &stem = before(at), &previous = pieces_[at - 2], &next = pieces_[at + 1];
   const Vocabulary& vocabulary = paragraph_.vocabulary;
   const std::string_view letters = paragraph_.spelling(stem);
+  if (vocabulary.has(letters, ". ", paragraph_.spelling(next)) && next.is(Shape::kLower))
+    return true;
   // Where no sentence starts with a capital, one that starts in lower case tells nothing.
   if (next.word.is(WordInfo::kStarter) && !has_capitals_ && !previous.is(Shape::kNumber))
     return false;
@@ -90,7 +91,8 @@ Prior PunctuationPriors::inner_mark_prior(size_t at, bool is_left_side) const {
       if (is_dotted(at) || is_in_dotted_name(at)) return kNearlyAlways;
       if (abbreviates(at)) return usually(is_left_side);
       if (left.is(Shape::kNumber) || right.is(Shape::kTitle, Shape::kInitial)) return kSeldom;
-      return usually(!left.word.tag || !right.word.tag);
+      // Two common words have lost the space between them; rarer ones make a name.
+      return usually(!is_common(left) || !is_common(right));
     case Shape::kComma:
     case Shape::kColon:
     case Shape::kSlash:
@@ -102,7 +104,9 @@ Prior PunctuationPriors::inner_mark_prior(size_t at, bool is_left_side) const {
           (after(at + 1).is(Shape::kHyphen) && after(at + 2).is(Shape::kNumber));
       if (in_number && has_third) return kNearlyAlways;
       const bool is_range =
-          in_number && (has_more_digits(at - 1, -1) || has_more_digits(at + 1, 1));
+          in_number &&
+          (has_more_digits(at - 1, -1) || has_more_digits(at + 1, 1) ||
+           paragraph_.vocabulary.has(paragraph_.spelling(left), " - ", paragraph_.spelling(right)));
       return is_range ? kHardlyEver : kUsually;
     }
     case Shape::kApostrophe:

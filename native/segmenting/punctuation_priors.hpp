@@ -59,6 +59,8 @@ class PunctuationPriors {
   // "U.S", "a.m" or "Ph.D", around the full stop at `at`.
   bool is_dotted(size_t at) const;
 
+  bool is_common(const RawToken& piece) const { return paragraph_.vocabulary.find(piece.key).tag; }
+
   // "os.path.join", likewise.
   bool is_in_dotted_name(size_t at) const;
 

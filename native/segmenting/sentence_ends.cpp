@@ -61,17 +61,17 @@ bool may_end(const RawToken& a, const RawToken& b) {
 bool names_speaker(const Paragraph& paragraph, const TokenRange& tokens, size_t at) {
   size_t verb = at;
   while (verb - at < 3 && tokens[verb].is_capitalised()) ++verb;
-  if (verb == at || !tokens[verb].is(Shape::kLower) ||
-      (tokens[at].word.is(WordInfo::kStarter) && !tokens[at].has_stop))
-    return false;
+  if (verb == at || !tokens[verb].is(Shape::kLower)) return false;
   const Vocabulary& vocabulary = paragraph.vocabulary;
-  const auto is_speech = [&](const RawToken& token) {
-    return token.is(Shape::kLower) && vocabulary.has("?\" ", paragraph.spelling(token));
+  const auto is_hinted = [&](size_t token) {
+    return vocabulary.has("?\" ", paragraph.spelling(tokens[token]));
   };
+  const WordInfo name = tokens[at].word;
+  if (name.is(WordInfo::kStarter) && !is_hinted(at)) return false;
   const bool is_verb = tokens[verb].word.is(WordInfo::kVerb);
-  if (is_speech(tokens[verb]) || (!is_verb && is_speech(tokens[verb + 1]))) return true;
+  if (is_hinted(verb) || (!is_verb && is_hinted(verb + 1))) return true;
   // Any verb will do where a name and little else follows, but not in "Silence fell."
-  if (vocabulary.has_rare_words() && tokens[at].word.casing() == WordInfo::kSeenLower) return false;
+  if (vocabulary.has_rare_words() && name.casing() == WordInfo::kSeenLower) return false;
   const size_t end = verb + 1 + tokens[verb + 1].is(Shape::kLower);
   return (is_verb || !tokens[verb].word.tag) && tokens[end].is(Shape::kStop, Shape::kComma);
 }
@@ -87,10 +87,13 @@ Prior prior_of(const Paragraph& paragraph, const TokenRange& tokens, size_t last
     if (a.word.is(WordInfo::kTitle)) return is_starter ? kEven : kHardlyEver;
     // What follows is all that made "temp." an abbreviation, or else the user did.
     const bool goes_on = b.is(Shape::kLower, Shape::kNumber, Shape::kCurrency);
+    const auto is_hinted = [&](std::string_view next) {
+      return paragraph.vocabulary.has(paragraph.spelling(a), " ", next);
+    };
     const bool is_unlisted =
         a.is(Shape::kLower, Shape::kTitle) && !a.word.is(WordInfo::kAbbreviation);
     if (goes_on &&
-        (a.is_entry || is_unlisted || paragraph.vocabulary.has(paragraph.spelling(a), " word")))
+        (a.is_entry || is_unlisted || is_hinted("word") || is_hinted(paragraph.spelling(b))))
       return kHardlyEver;
     const bool is_common = b.is(Shape::kTitle) && b.word.casing() == WordInfo::kSeenLower;
     // A letter after a noun, and before a word that is no name, is no initial.

@@ -71,7 +71,7 @@ class Writer {
     if (!paragraph_.user_words.contains(form(end))) {
       if (token.has_stop) {
         end -= !keeps_stop(at);
-      } else if (token.is_entry || !token.word.tag) {
+      } else if (token.is_entry || !token.word.tag || token.word.expansion) {
         end = token.start + paragraph_.vocabulary.clitic_start(paragraph_.spelling(token));
       }
     }
@@ -115,6 +115,9 @@ class Writer {
       features.add(token.key,
                    token_key(spelling.substr(spelling.size() - std::min(length, spelling.size()))));
     }
+    features.add(token.key, pack(after.word.is(WordInfo::kVerb), after.shape));
+    features.add(token.key, pack(after.word.tag, tokens_[at + 2].word.tag));
+    features.add(token.key, pack(before.is_alphanumeric(), tokens_[at + 2].word.tag));
     return paragraph_.ask(features, token.start);
   }
 

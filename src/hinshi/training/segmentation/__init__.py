@@ -21,6 +21,7 @@ from hinshi.training.segmentation.spelling import is_unspaced, sample_paragraphs
 from hinshi.training.segmentation.vocabulary import learn_vocabulary
 
 MOST_WORDS = 400_000
+JOIN_EPOCHS = 20  # Many a convention rests on two or three examples.
 IN_TOKENS = (Question.JOIN, Question.KEEP_STOP, Question.EXPAND)
 GAP_FEATURES = (0, 2, 3)  # those of native/segmenting/sentence_ends.cpp that name the kind of gap
 
@@ -62,7 +63,9 @@ def learn_segmenter(
 
     generator = np.random.default_rng(seed)
     weights = [
-        *(fit(examples, generator) for examples in (joins, stops, lines)),
+        fit(joins, generator, epochs=JOIN_EPOCHS),
+        fit(stops, generator),
+        fit(lines, generator),
         fit(expansions, generator, more_expansions),
         fit(ends, generator, more_ends, shifted=GAP_FEATURES),
     ]

@@ -8,6 +8,7 @@ from random import Random
 from hinshi.training.segmentation.spelling import APOSTROPHES, Paragraph, Written
 
 MOST_CONTEXTS = 400
+ENOUGH_SLIPS = 10
 
 
 def rearranged(paragraphs: list[Paragraph], random: Random) -> list[Paragraph]:
@@ -28,7 +29,7 @@ def rearranged(paragraphs: list[Paragraph], random: Random) -> list[Paragraph]:
 def homographs(sentences: list[Written], random: Random) -> list[Paragraph]:
     """Sentences with a word like "ill", which is also a contraction that has lost its apostrophe.
 
-    It stands in place of "I'll", and just as often in place of another adjective.
+    It stands in place of "I'll", and in place of another adjective.
     """
     contractions, by_tag = defaultdict(list), defaultdict(list)
     tags: defaultdict[str, Counter[tuple[str | None, str | None]]] = defaultdict(Counter)
@@ -42,10 +43,13 @@ def homographs(sentences: list[Written], random: Random) -> list[Paragraph]:
 
     made = []
     for word, places in contractions.items():
-        if word not in tags or all(sentence[at].form.isalpha() for sentence, at in places):
+        slips = sum(sentence[at].form.isalpha() for sentence, at in places)
+        if word not in tags or slips == len(places):
             continue
+        # Where the treebank shows how seldom writers slip, keep to that.
+        ratio = min(tags[word].total() // slips + 1, 8) if slips >= ENOUGH_SLIPS else 1
         places = random.sample(places, min(len(places), MOST_CONTEXTS))
-        others = random.choices(by_tag[tags[word].most_common(1)[0][0]], k=2 * len(places))
+        others = random.choices(by_tag[tags[word].most_common(1)[0][0]], k=ratio * len(places))
         for sentence, at in places + others:
             token = sentence[at]
             is_capital = token.form[0].isupper() and random.random() < 0.5

@@ -41,6 +41,7 @@ def fit(
     generator: np.random.Generator,
     made_up: Examples | None = None,
     shifted: Sequence[int] = (),
+    epochs: int = EPOCHS,
 ) -> Weights:
     """AdaGrad, with features dropped at random so that no example rests on a single rare one.
 
@@ -59,10 +60,9 @@ def fit(
     weights = np.zeros(len(keys), np.float32)
     squares = np.full(len(keys), 0.1, np.float32)
     count = len(answers)
-    seen = max(EPOCHS * real, min(LEAST_STEPS * BATCH, 5 * EPOCHS * count))
-    epochs = seen and round(seen / count)
+    seen = max(epochs * real, min(LEAST_STEPS * BATCH, 5 * epochs * count))
     mean = weights.copy()
-    for epoch in range(1, epochs + 1):
+    for epoch in range(1, round(seen / max(count, 1)) + 1):
         order = generator.permutation(count)
         for start in range(0, count, BATCH):
             batch = order[start : start + BATCH]
