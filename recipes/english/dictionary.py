@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -14,16 +14,27 @@ from hinshi.files import read_lines, writing
 PARTS = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV"}
 SENSE_KINDS = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
 ONE_WORD = re.compile(r"[A-Za-z]+")  # The tokeniser cuts the others apart.
+PHRASAL = re.compile("[a-z]+_(out|up|down|off|in|on|away|over|around|about|through|back)")
+SILENT_E = re.compile(r"(?<=.[^eoy])e$")
+COMPOUNDS = {
+    "noun": re.compile("(.+)(sis|child|tooth|foot|mouse|louse|wife|knife|leaf|shelf|wolf|life)"),
+    "verb": re.compile("(re|un|up|in|mis|out|pre|off|over|fore|back|under|inter|counter)(.+)"),
+}
+COMMON_VERBS = 300
 CLASSICAL_ENDINGS = [("um", "a"), ("on", "a"), ("a", "ae"), ("us", "i"), ("is", "es")]
 # Irregular and clipped forms that WordNet lacks. They are model-labelled.
 OTHER_FORMS = {
     "ADJ": "farther far, farthest far, furthest far, ol' old",
     "ADV": "farthest far, furthest far",
+    "VERB": "stricken strike, rewound rewind, alit alight",
     "AUX": "sha shall, wo will, ca can",
+    "PART": "n not",
+    "VB": "wan want, gim give, lem let",
+    "VBP": "wan want",
     "PRON": "'em they, 't it, y' you",
 }
 
-Row = tuple[str, str, str, int]  # form, lemma, UPOS and count
+Row = tuple[str, str, str, int]  # form, lemma, tag and count
 
 
 def sense_counts(folder: Path) -> Counter[tuple[str, str]]:
@@ -42,6 +53,8 @@ def synsets(folder: Path, part: str) -> Iterator[set[str]]:
         if not line.startswith(" "):  # Such lines hold the licence.
             cells = line.split()
             words = (word.split("(")[0] for word in cells[4 : 4 + 2 * int(cells[3], 16) : 2])
+            if part == "verb":  # "eke" is there only as "eke_out".
+                words = (word.split("_")[0] if PHRASAL.fullmatch(word) else word for word in words)
             yield set(filter(ONE_WORD.fullmatch, words))
 
 
@@ -51,6 +64,26 @@ def classical_plurals(synonyms: set[str]) -> Iterator[tuple[str, str]]:
         for singular, plural in CLASSICAL_ENDINGS:
             if word.endswith(singular) and word.removesuffix(singular) + plural in synonyms:
                 yield word.removesuffix(singular) + plural, word
+
+
+def dropped_g(verbs: list[str], irregular: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """Forms such as "runnin'" and "makin", beside their full ones."""
+    participles = {lemma: form for form, lemma in irregular if form.endswith("ing")}
+    for verb in verbs:
+        form = participles.get(verb) or SILENT_E.sub("", verb) + "ing"
+        yield from ((form[:-1] + last, verb) for last in ("g", "", "'"))
+
+
+def compounds(
+    lemmas: set[str], irregular: list[tuple[str, str]], part: str
+) -> Iterator[tuple[str, str]]:
+    """WordNet's exceptions lack many forms that follow another's: "rewound", "eyeteeth"."""
+    forms = defaultdict(list, {"sis": ["ses"]} if part == "noun" else {})
+    for form, lemma in irregular:
+        forms[lemma].append(form)
+    for lemma in sorted(filter(str.islower, lemmas - forms.keys())):
+        if match := COMPOUNDS[part].fullmatch(lemma):
+            yield from ((match[1] + form, lemma) for form in forms.get(match[2], ()))
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -64,17 +97,25 @@ def rows(folder: Path) -> Iterator[Row]:
             elif lemma.isupper() and len(lemma) > 1:
                 # An acronym may be either kind of noun. Other names need no entry.
                 yield from ((lemma, lemma, tag, 0) for tag in ("NOUN", "PROPN"))
-        for line in read_lines(folder / f"{part}.exc"):
-            form, *bases = line.split()
-            if ONE_WORD.fullmatch(form):
-                yield from ((form, base, upos, 0) for base in bases if base in lemmas)
+        irregular = [
+            (form, base)
+            for form, *bases in map(str.split, read_lines(folder / f"{part}.exc"))
+            for base in bases
+            if base in lemmas and ONE_WORD.fullmatch(form)
+        ]
+        if part in COMPOUNDS:
+            irregular += compounds(lemmas, irregular, part)
+        yield from ((form, lemma, upos, 0) for form, lemma in irregular)
+        if part == "verb":
+            common = sorted(lemmas, key=lambda lemma: (-counts[lemma, part], lemma))[:COMMON_VERBS]
+            yield from ((form, lemma, "VBG", 0) for form, lemma in dropped_g(common, irregular))
         if part == "noun":
             for form, lemma in chain.from_iterable(map(classical_plurals, senses)):
                 yield form, lemma, upos, counts[form, part]
-    for upos, pairs in OTHER_FORMS.items():
+    for tag, pairs in OTHER_FORMS.items():
         for pair in pairs.split(", "):
             form, lemma = pair.split()
-            yield form, lemma, upos, 0
+            yield form, lemma, tag, 0
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -82,7 +123,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("wordnet", type=Path, help="its folder, such as /usr/share/wordnet")
     parser.add_argument("-o", "--output", type=Path, required=True)
     arguments = parser.parse_args(argv)
-    table = [("form", "lemma", "upos", "count"), *rows(arguments.wordnet)]
+    table = [("form", "lemma", "tag", "count"), *rows(arguments.wordnet)]
     with writing(arguments.output) as write:
         write("".join("\t".join(map(str, row)) + "\n" for row in table).encode())
 

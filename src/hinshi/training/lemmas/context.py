@@ -88,9 +88,11 @@ class Context:
         )
 
     def _ending_example(self, entry: Entry) -> Example[Edit]:
-        # "underwent" follows "went", but the end of a word is "was" or "men" by chance too often.
-        models = self.inflects and len(entry.word) > 3 and entry.occurrences >= WELL_ATTESTED
-        return Example(entry.word[::-1], entry.ending, len(entry.ending.removed), models)
+        # "underwent" follows "went", but the end of a word is "was" or "men" by chance too often,
+        # unless a hyphen comes before it.
+        models = self.inflects and entry.occurrences >= WELL_ATTESTED
+        word = "-" + entry.word if models and len(entry.word) <= 3 else entry.word
+        return Example(word[::-1], entry.ending, len(entry.ending.removed), models)
 
     def _casing_trees(
         self, attested: list[Entry], derived: list[Entry], may_be_acronyms: bool

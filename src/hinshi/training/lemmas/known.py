@@ -16,6 +16,7 @@ OPEN_SHARE = 0.03  # of all lemmas, for a part of speech to take a dictionary's 
 FULL_COVERAGE = 0.7  # of the treebank's lemmas, for absence from the dictionary to mean something
 # A word's rank counts for little, since it may be due to another part of speech.
 RANK_SCALE = 100_000
+UNLISTED_SHARE = 0.1  # A lemma that a full dictionary lacks may be an annotator's slip.
 
 
 @dataclass
@@ -59,6 +60,8 @@ class KnownLemmas:
         """Grows with how common a lemma is, but slowly, lest "sit" take "sited" from "site"."""
         stock = self.stocks[upos]
         count = 0.5 + stock.attested.get(lemma, 0) + stock.counted.get(lemma, 0)
+        if stock.is_covered and lemma not in stock.listed:
+            count *= UNLISTED_SHARE
         rank = self.ranks.get(lemma)
         return sqrt(count * sqrt(1 + RANK_SCALE / rank) if rank else count)
 

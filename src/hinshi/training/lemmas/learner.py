@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from hinshi.training.lemmas.acronyms import NOMINAL
 from hinshi.training.lemmas.classes import WordClass
 from hinshi.training.lemmas.context import Context
 from hinshi.training.lemmas.evidence import WELL_ATTESTED, Analysis, Entry, lemma_counts, merged
 from hinshi.training.lemmas.rules import NO_EDIT, Rule, find_edits
 from hinshi.training.lemmas.sources import Evidence
-from hinshi.training.lemmas.spelling import Shape
 from hinshi.training.lemmas.tables import Route
 from hinshi.training.lemmas.vocabulary import Candidates, guess_endings
 
 TYPICAL = 0.5  # the probability from which a derived form is an example for the trees
-NOMINAL = ("NOUN", "PROPN", "X", "_")
-LEAST_KEPT = 0.2  # of acronyms, unless a treebank writes all lemmas in small letters
 
 
 class Learner:
@@ -26,9 +24,6 @@ class Learner:
         self, evidence: Evidence, analyses: Sequence[Analysis], ranks: Mapping[str, int]
     ) -> None:
         self._evidence = evidence
-        self._keeps_acronyms = _keeps_acronyms(
-            entry for upos in NOMINAL for entry in evidence.attested[WordClass(upos)].values()
-        )
         places = [evidence.classes.of(analysis) for analysis in analyses]
         groups = dict.fromkeys(place.group for place in places)
         self._classes = {place: self._context(place) for place in (groups | dict.fromkeys(places))}
@@ -64,7 +59,7 @@ class Learner:
             for word, (_, lemma, probability) in evidence.proposals[place].items()
             if probability >= TYPICAL and lemma in listed and word not in attested
         )
-        may_be_acronyms = self._keeps_acronyms and place.upos in NOMINAL
+        may_be_acronyms = evidence.keeps_acronyms and place.upos in NOMINAL
         return Context(attested.values(), derived, may_be_acronyms)
 
     def _shares(self, place: WordClass) -> bool:
@@ -120,7 +115,7 @@ class Learner:
             own = merged(pair) | own
         for word, sightings in own.items():
             if word in usual:
-                entry = Entry.of(word, sightings, evidence.alphabet)
+                entry = evidence.entry(place.upos, word, sightings)
                 seen = lemma_counts(sightings, evidence.alphabet)
                 # One occurrence does not stand against many in the rest of the class.
                 lead = seen[entry.lemma] - seen[usual[word].lemma]
@@ -168,8 +163,3 @@ class Learner:
                 self.words[self._numbers[place], word] = context.predict(word)._replace(
                     ending=ending
                 )
-
-
-def _keeps_acronyms(entries: Iterable[Entry]) -> bool:
-    acronyms = [e for e in entries if {shape for shape, _ in e.spellings} == {Shape.SHORT_CAPITALS}]
-    return sum(entry.spelling != entry.lemma for entry in acronyms) >= LEAST_KEPT * len(acronyms)

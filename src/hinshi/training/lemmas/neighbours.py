@@ -21,7 +21,7 @@ from hinshi.training.lemmas.spelling import Alphabet, compose
 from hinshi.training.lemmas.tables import word_key
 
 FEWEST_OCCURRENCES = 5  # of each lemma of the word
-MOST_EXAMPLES = 3000  # for each lemma
+MOST_EXAMPLES = 10_000  # for each lemma
 FOLDS = 3
 TOLERATED_ERRORS = 0.05
 STEPS, LEARNING_RATE, PENALTY = 100, 0.5, 0.3
@@ -66,7 +66,7 @@ def learn_choices(
             alike = [
                 (s, at)
                 for (s, at), yes in zip(places, is_own, strict=True)
-                if not yes and _inflection(s[at]) in tags
+                if not yes and (s[at].analysis[0] == upos or _inflection(s[at]) in tags)
             ]
             own += mine
             others += alike[:: len(alike) // MOST_EXAMPLES + 1]

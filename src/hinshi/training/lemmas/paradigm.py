@@ -11,6 +11,8 @@ from hinshi.training.lemmas.rules import DOUBLE, PRODUCTIVE, Edits
 LONGEST_SUFFIX = 4
 LEAST_PROBABILITY = 0.02
 COMMON_SHARE = 0.02  # of a class's words, for trees to be sure to learn an edit
+LEAST_SECOND_FORMS = 0.05
+IRREGULAR_SHARE = 0.04
 INFLECTED_SHARE = 0.15  # Typos and abbreviations stay well below this share of a class's words.
 
 
@@ -22,13 +24,17 @@ class Paradigm:
     def __init__(self, entries: Collection[Entry]) -> None:
         counts = Counter(entry.pattern for entry in entries)
         self.inflects = inflects(entries)
-        # A small treebank has no edit that many words share.
-        least = min(PRODUCTIVE, max(counts.values(), default=0))
+        # A small class has few words for any edit.
+        least = min(
+            PRODUCTIVE, max(COMMON_SHARE * len(entries), 2), max(counts.values(), default=0)
+        )
         self.common = {p for p, n in counts.items() if n >= max(least, COMMON_SHARE * len(entries))}
         # In a class that does not inflect, other edits come from wrong tags.
         self.regular = (
             {p for p, n in counts.items() if n >= least} if self.inflects else self.common
         )
+        irregular = sum(count for pattern, count in counts.items() if pattern not in self.regular)
+        self.is_often_irregular = self.inflects and irregular > IRREGULAR_SHARE * len(entries)
         self._commonest = max(counts, key=counts.__getitem__, default=None)
         self._counts: dict[str, Counter[Edits]] = defaultdict(Counter)
         for entry in entries:
@@ -38,7 +44,7 @@ class Paradigm:
         self._likely: dict[str, dict[Edits, float]] = {}
         # How often a lemma has a second form in the class, as in "traveled" and "travelled".
         repeated = len(entries) - len({entry.lemma for entry in entries})
-        self.second_form_share = (repeated + 1) / (len(entries) + 10)
+        self.second_form_share = max(repeated / max(len(entries), 1), LEAST_SECOND_FORMS)
 
     def forms(self, lemma: str) -> Iterator[tuple[str, float, bool]]:
         """The regular forms that a lemma may have, each with its probability, and whether it

@@ -21,6 +21,7 @@ MAJOR_SHARE = 0.2  # of a group's lemmas, for a class that does not inflect to b
 FEWEST_WORDS, LEAST_SHARE = 30, 0.05  # Either is enough for a class that inflects.
 LIKELY = 0.25  # A less probable form is made only if its lemma is common, or it is a known word.
 LEAST_SCORE = 1.0
+BARE_WEIGHT = 0.1
 
 
 class Proposal(NamedTuple):
@@ -50,6 +51,7 @@ def propose(
         for place, paradigm in paradigms.items()
         if _is_open(paradigm, len(inflected[place]), len(stock.attested))
     }
+    often_irregular = [place for place in paradigms if paradigms[place].is_often_irregular]
 
     def offer(where: WordClass, word: str, lemma: str, weight: float, probability: float) -> None:
         rival = proposals[where].get(word)
@@ -66,16 +68,25 @@ def propose(
             inflected[place].add(lemma)
         if word != lemma and not any(pattern in each.common for each in paradigms.values()):
             offer(group, word, lemma, weight, 1)
+            for place in () if analyses else often_irregular:
+                inflected[place].add(lemma)  # "sing" has "sang", so "singed" is of "singe".
 
     for lemma in {**stock.attested, **stock.listed}:
         weight = known.weight(upos, lemma)
         for place, paradigm in open_classes.items():
             doubt = paradigm.second_form_share if lemma in inflected[place] else 0.99
             for word, share, is_default in paradigm.forms(lemma):
-                probability = doubt * share
-                is_likely = probability >= LIKELY or weight * probability >= LEAST_SCORE
-                if is_likely or is_default or word in known.ranks:
-                    offer(place, word, lemma, weight, probability)
+                if (
+                    share >= LIKELY
+                    or is_default
+                    or word in known.ranks
+                    or weight * share >= LEAST_SCORE
+                ):
+                    # WordNet has both "taxi" and "taxis", and a plural is more often of the first.
+                    is_bare = word == lemma and paradigm.inflects
+                    offer(
+                        place, word, lemma, weight * (BARE_WEIGHT if is_bare else 1), doubt * share
+                    )
 
     # A word that is known in the group needs a likelier lemma to be another word in this class.
     rivals = {word: each.score for word, each in proposals[group].items()}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from hinshi.training.lemmas.classes import WordClass
 from hinshi.training.lemmas.evidence import WELL_ATTESTED, Entry
@@ -35,22 +35,22 @@ class Reviewer:
     def believes_treebank(self, place: WordClass, entry: Entry) -> bool:
         """Annotators slip: "flead" is given for "fled", and "lose" for the misspelling "loose"."""
         paradigm, stock = self._paradigms[place], self._stocks[place.upos]
-        is_rare = entry.occurrences < WELL_ATTESTED
-        if entry.word == entry.lemma and not paradigm.inflects:
-            return True
-        if is_rare and not paradigm.inflects and (place, entry.word) in self._lemmas:
+        is_rare, is_unchanged = entry.occurrences < WELL_ATTESTED, entry.word == entry.lemma
+        is_another_lemma = not is_unchanged and (place, entry.word) in self._lemmas
+        if is_rare and is_another_lemma and not paradigm.inflects:
             return False
         rival = self._listed_rival(place, entry)
-        if not rival or (
-            entry.word == entry.lemma and (entry.lemma in stock.listed or not is_rare)
-        ):
+        if not rival or rival.probability < LIKELY:
             return True
-        is_regular = entry.pattern in paradigm.regular
-        if entry.lemma in stock.listed or self._form_counts[place.upos, entry.lemma] > 1:
-            return is_regular or not is_rare or rival.probability < LIKELY
-        if rival.probability == 1:
-            return is_regular and not stock.is_covered
-        return not (is_rare and stock.is_covered and rival.probability >= LIKELY)
+        is_regular, is_listed = entry.pattern in paradigm.regular, rival.probability == 1
+        if is_unchanged:
+            is_doubtful = is_listed or (paradigm.inflects and stock.is_covered)
+            return not (is_rare and is_doubtful) or entry.lemma in stock.listed
+        if entry.lemma in stock.listed:
+            return is_regular or not is_rare
+        if stock.is_covered:
+            return not (is_listed or is_rare)
+        return is_regular or not is_listed or self._form_counts[place.upos, entry.lemma] > 1
 
     def believes_teacher(self, place: WordClass, entry: Entry) -> bool:
         """A teacher may make a lemma up, or correct a spelling as its treebank did."""
@@ -70,13 +70,9 @@ class Reviewer:
         return self._has_full_dictionary and not self._exists(word)
 
     def _exists(self, word: str) -> bool:
-        found: Iterable[Proposal] = (
-            each[word] for each in self._proposals.values() if word in each
-        )
-        tables = [*self._attested.values(), *(stock.listed for stock in self._stocks.values())]
-        return any(word in table for table in tables) or any(
-            proposal.probability >= LIKELY for proposal in found
-        )
+        listed = (stock.listed for stock in self._stocks.values())
+        tables = (*self._attested.values(), *self._proposals.values(), *listed)
+        return any(word in table for table in tables)
 
     def _listed_rival(self, place: WordClass, entry: Entry) -> Proposal | None:
         """Another lemma that the dictionary has for the word."""

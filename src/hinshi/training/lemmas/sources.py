@@ -7,9 +7,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from hinshi.training.lemmas.acronyms import NOMINAL, keeps_acronyms, with_capitals
 from hinshi.training.lemmas.classes import Classes, WordClass
 from hinshi.training.lemmas.dictionary import Row
-from hinshi.training.lemmas.evidence import Analysis, Entry, Words, merged
+from hinshi.training.lemmas.evidence import Analysis, Entry, Sightings, Words, merged
 from hinshi.training.lemmas.known import KnownLemmas
 from hinshi.training.lemmas.paradigm import Paradigm
 from hinshi.training.lemmas.proposals import LIKELY, Proposals, propose
@@ -29,9 +30,15 @@ class Evidence:
         alphabet: Alphabet,
     ) -> None:
         self.treebank, self.alphabet = treebank, alphabet
-        entries = {each: list(self.entries(words).values()) for each, words in treebank.items()}
+        entries = {
+            analysis: [Entry.of(word, sightings, alphabet) for word, sightings in words.items()]
+            for analysis, words in treebank.items()
+        }
         self.classes = Classes(entries)
         self.known = KnownLemmas(entries, rows, ranks, alphabet)
+        self.keeps_acronyms = keeps_acronyms(
+            entry for (upos, _, _), each in entries.items() if upos in NOMINAL for entry in each
+        )
         self.attested = self._by_class(treebank)
         self.corrections: dict[WordClass, Entries] = defaultdict(dict)
         self.paradigms = {place: Paradigm(words.values()) for place, words in self.attested.items()}
@@ -62,8 +69,11 @@ class Evidence:
                 if place in self.paradigms and self._reviewer.believes_correction(place, entry):
                     self.corrections[place][word] = entry
 
-    def entries(self, words: Words) -> Entries:
-        return {word: Entry.of(word, sightings, self.alphabet) for word, sightings in words.items()}
+    def entry(self, upos: str, word: str, sightings: Sightings) -> Entry:
+        entry = Entry.of(word, sightings, self.alphabet)
+        if self.keeps_acronyms and upos in NOMINAL:
+            return with_capitals(entry, self.known.stocks[upos].listed.get(entry.lemma))
+        return entry
 
     def derived(self, upos: str, word: str, lemma: str) -> Entry:
         """The entry for a proposal, with a dictionary's spellings in the place of sightings."""
@@ -93,4 +103,8 @@ class Evidence:
             place = self.classes.of(analysis)
             for where in dict.fromkeys((place, place.group)):
                 members[where].append(words)
-        return defaultdict(dict, {p: self.entries(merged(each)) for p, each in members.items()})
+        entries: dict[WordClass, Entries] = defaultdict(dict)
+        for place, each in members.items():
+            for word, sightings in merged(each).items():
+                entries[place][word] = self.entry(place.upos, word, sightings)
+        return entries

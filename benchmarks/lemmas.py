@@ -1,0 +1,115 @@
+"""How many inflected English forms get the right lemma, if that lemma was held out of training.
+
+The forms are LemmInflect's (`pip install --no-deps lemminflect`), and each is given its right tag.
+Half of all lemmas, chosen by a checksum, are held out: no word of the treebanks with such a lemma
+is learned from. Each row of the table then holds more of them out of the dictionary too.
+"""
+
+from __future__ import annotations
+
+import argparse
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from importlib.metadata import distribution
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from hinshi import _native
+from hinshi.files import read_lines
+from hinshi.formats import read_tagged
+from hinshi.training.arrays import Arrays, pack_strings, to_tensors
+from hinshi.training.lemmas import learn_lemmatiser
+from hinshi.training.vectors import read_vectors
+
+TAGS = {"NOUN": ["NNS"], "VERB": ["VBD", "VBN", "VBG", "VBZ"], "ADJ": ["JJR", "JJS"]}
+COMMON = 2  # occurrences in the treebanks, with that part of speech
+# Which rows of a held-out lemma stay in the dictionary, by their form and lemma.
+DICTIONARIES: dict[str, Callable[[str, str], bool]] = {
+    "whole": lambda form, lemma: True,
+    "the bare lemma": lambda form, lemma: form == lemma,
+    "nothing": lambda form, lemma: False,
+}
+
+
+def is_held_out(lemma: str) -> bool:
+    return zlib.crc32(lemma.lower().encode()) % 2 == 1
+
+
+def inflections() -> dict[tuple[str, str, str], set[str]]:
+    """The lemmas that each form, UPOS and XPOS may have."""
+    table = distribution("lemminflect").locate_file("lemminflect/resources/infl_lu.csv.gz")
+    lemmas = defaultdict(set)
+    for line in read_lines(str(table)):
+        lemma, part, *cells = line.split(",")
+        if part == "verb" and len(cells) > 1:
+            cells[1] = cells[1] or cells[0]  # A participle like the past tense is left out.
+        for xpos, cell in zip(TAGS.get(part.upper(), ()), cells, strict=False):
+            for form in cell.split("/"):
+                if form.isalpha() and form.islower() and form != lemma:
+                    lemmas[form, part.upper(), xpos].add(lemma)
+    return lemmas
+
+
+def tag_tensors(analyses: Sequence[tuple[str, str, str]]) -> Arrays:
+    names = [sorted(set(column)) for column in zip(*analyses, strict=True)]
+    numbers = np.array([list(map(list.index, names, each)) for each in analyses], np.uint16)
+    columns = zip(("tags.upos", "tags.xpos", "tags.feats"), map(pack_strings, names), strict=True)
+    return {"tags.analyses": numbers, **dict(columns)}
+
+
+def dictionaries(path: Path) -> Iterator[tuple[str, Path]]:
+    rows = [line.split("\t") for line in read_lines(path)]
+    with TemporaryDirectory() as folder:
+        for name, stays in DICTIONARIES.items():
+            kept = [rows[0], *(r for r in rows[1:] if not is_held_out(r[1]) or stays(*r[:2]))]
+            part = Path(folder, "dictionary.tsv")
+            part.write_text("".join("\t".join(row) + "\n" for row in kept), "utf-8")
+            yield name, part
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("treebanks", type=Path, nargs="+")
+    parser.add_argument(
+        "--dictionary", type=Path, required=True, help="recipes.english.dictionary's"
+    )
+    parser.add_argument("--vectors", type=Path, help="only their words are used")
+    arguments = parser.parse_args(argv)
+
+    sentences = [each for path in arguments.treebanks for each in read_tagged(path)]
+    counts = Counter(pair for s in sentences for pair in zip(s.lemmas, s.upos, strict=True))
+    seen = Counter(
+        (upos or "_", xpos or "_", feats or "_")
+        for each in sentences
+        for upos, xpos, feats in zip(each.upos, each.xpos, each.feats, strict=True)
+    )
+    analyses = [analysis for analysis, _ in seen.most_common()]
+    usual = {analysis[:2]: number for number, analysis in reversed(list(enumerate(analyses)))}
+    training = [
+        replace(each, lemmas=[None if is_held_out(lemma or "") else lemma for lemma in each.lemmas])
+        for each in sentences
+    ]
+    known_words = read_vectors(arguments.vectors).words if arguments.vectors else []
+    tests = {key: lemmas for key, lemmas in inflections().items() if all(map(is_held_out, lemmas))}
+    common = {key for key in tests if any(counts[each, key[1]] >= COMMON for each in tests[key])}
+    columns = {upos: {key for key in common if key[1] == upos} for upos in TAGS}
+    columns |= {"common": common, "all": set(tests)}
+
+    print("| in the dictionary |", *(f"{name} ({len(keys):,}) |" for name, keys in columns.items()))
+    print("|---" * (len(columns) + 1) + "|")
+    for name, path in dictionaries(arguments.dictionary):
+        arrays = learn_lemmatiser(training, analyses, known_words, [path])
+        lemmatiser = _native.Lemmatiser(to_tensors(arrays | tag_tensors(analyses)))
+        right = {
+            key for key in tests if lemmatiser.lemmas([key[0]], [usual[key[1:]]])[0] in tests[key]
+        }
+        shares = (100 * len(keys & right) / len(keys) for keys in columns.values())
+        print(f"| {name} |", *(f"{share:.2f} |" for share in shares), flush=True)
+
+
+if __name__ == "__main__":
+    main()

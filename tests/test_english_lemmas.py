@@ -1,0 +1,68 @@
+"""The bundled model's lemmas, by kind of word."""
+
+import pytest
+
+import hinshi
+
+
+@pytest.fixture(scope="module")
+def lemmas():
+    tagger = hinshi.load()
+    return lambda text: {
+        token.form: token.lemma for each in tagger.tag_text(text) for token in each
+    }
+
+
+def pairs(text):
+    return [pair.split() for pair in text.split(", ")]
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        ("Yesterday they {} it again.", "eyed eye, sued sue, sloped slope, slopped slop"),
+        ("Yesterday they {} it again.", "mimicked mimic, singed singe, googled google"),
+        ("Yesterday they {} it again.", "wove weave, slew slay, outgrew outgrow, foresaw foresee"),
+        ("She was {} it all day.", "dyeing dye, scraping scrape, scrapping scrap, tying tie"),
+        ("We saw two {} there.", "hooves hoof, valves valve, oases oasis, cacti cactus"),
+        ("We saw two {} there.", "zombies zombie, canoes canoe, niches niche, lenses lens"),
+        ("We saw two {} there.", "policewomen policewoman, larvae larva, cafe\u0301s café"),
+        ("It is much {} than that.", "freer free, gentler gentle, redder red, tinier tiny"),
+        ("It is the {} one here.", "truest true, eeriest eerie, dullest dull, farthest far"),
+        ("We bought two new {} today.", "CPUs CPU, DVDs DVD, TVs TV, SUVs SUV"),
+        ("They asked the {} about it.", "CEO CEO, API API, UNHCR UNHCR"),
+        ("It cost {} dollars.", "12,500 12500"),
+    ],
+)
+def test_inflected_forms(lemmas, frame, words):
+    assert [[form, lemmas(frame.format(form))[form]] for form, _ in pairs(words)] == pairs(words)
+
+
+def test_words_that_the_treebank_has_only_as_misspellings_are_themselves(lemmas):
+    found = lemmas("She leaned over the two collages, wandering in thought.")
+    assert [found[form] for form in ("leaned", "collages", "wandering")] == [
+        *("lean", "collage", "wander")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "lemma"),
+    [
+        ("It's been cold.", "'s", "have"),
+        ("It’s taken a year.", "’s", "have"),
+        ("She's never seen it.", "'s", "have"),
+        ("He's written three books.", "'s", "have"),
+        ("It's written in ink.", "'s", "be"),
+        ("It's cold.", "'s", "be"),
+        ("It's raining.", "'s", "be"),
+        ("It's called a wren.", "'s", "be"),
+        ("I'd go.", "'d", "would"),
+        ("I'd gone.", "'d", "have"),
+        ("She'd no idea.", "'d", "have"),
+        ("The leaves are brown.", "leaves", "leaf"),
+        ("He leaves at noon.", "leaves", "leave"),
+        ("I dont know.", "nt", "not"),
+    ],
+)
+def test_context_decides(lemmas, text, form, lemma):
+    assert lemmas(text)[form] == lemma
