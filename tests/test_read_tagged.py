@@ -77,6 +77,7 @@ def test_conllu_fills_every_field(read):
     ("text", "upos", "xpos", "has_lemmas"),
     [
         (corpus(CONLLU), UPOS, XPOS, True),
+        (corpus(CONLLU, "# text = Say, word, tag\n"), UPOS, XPOS, True),
         (corpus("{id}\t{form}\t_\t{xpos}\t{xpos}\t_\t0\tROOT\n"), NO_TAGS, XPOS, False),
         (
             "# global.columns = FORM ID XPOS\n" + corpus("{form}\t{id}\t{xpos}\n"),
@@ -104,7 +105,7 @@ def test_conllu_fills_every_field(read):
         (corpus("  ({xpos} {form})\n", "( (S (NP (-NONE- *))\n", "))\n"), NO_TAGS, XPOS, False),
         (corpus("[ {form}/{xpos} ]\n\n", "=====\n"), NO_TAGS, XPOS, False),
     ],
-    ids=range(22),
+    ids=range(23),
 )
 def test_content_tells_the_format(read, name, text, upos, xpos, has_lemmas):
     sentences = read(text, name)

@@ -68,18 +68,18 @@ def test_a_long_text_keeps_its_offsets_across_chunks(tagger, gap):
 @given(st.lists(texts, max_size=8), st.integers(1, 3), st.booleans())
 def test_many_texts_give_what_each_does(tagger, many, threads, per_line):
     expected = [tagger.tag_text(text, per_line) for text in many]
-    assert tagger.pipeline.tag_texts(iter(many), threads, per_line) == expected
+    assert tagger.tag_texts(iter(many), threads, per_line) == expected
 
 
 def test_long_texts_among_many_keep_their_places(tagger):
     many = [f"Café {number} isn’t open. " * (9000 if number == 7 else 4) for number in range(1500)]
-    assert tagger.pipeline.tag_texts(many, 2) == list(map(tagger.tag_text, many))
+    assert tagger.tag_texts(many, 2) == list(map(tagger.tag_text, many))
 
 
 @pytest.mark.parametrize(("many", "message"), [("a", "list of texts"), (["a", None], "index 1")])
 def test_anything_but_texts_says_what_to_pass(tagger, many, message):
     with pytest.raises(TypeError, match=message):
-        tagger.pipeline.tag_texts(many)
+        tagger.tag_texts(many)
 
 
 def test_threads_get_the_same_tokens(tagger):

@@ -6,11 +6,13 @@ from typing import NamedTuple
 TAGSETS = ("upos", "xpos", "feats")
 
 
+# native/formats/token_fields.hpp lists the same fields, and loading a model checks that it does.
 class Token(NamedTuple):
     """A word with its tags. A tag or lemma is None if the model has none of its kind.
 
     `text[start:end]` is the form, except where a word is no slice of the text: French "de" and
-    "le" both carry the offsets of "du". `confidence` is the probability that the tags are right.
+    "le" both carry the offsets of "du", and a word that is broken across lines those of both parts.
+    `confidence` is the probability that the tags are right.
     `feats` is as in CoNLL-U: "Number=Plur", or "_" for a word without features.
     """
 

@@ -19,7 +19,7 @@ from hinshi.files import FilePath, read_lines, source_name
 from hinshi.tables import read_sheets
 from hinshi.tables.delimited import read_delimited
 
-# Each takes lines and their file's name, and streams. None minds words without tags.
+# Each takes lines and their file's name, and streams. Words may lack tags.
 READERS: dict[str, Callable[[Iterable[str], str], Iterable[Sentence]]] = {
     "conllu": conllu.read,
     "conllx": conllu.read_conllx,
@@ -62,8 +62,9 @@ def _is_table(head: Sequence[str], named: str | None, source: str) -> bool:
     """Whether there is a header that the vertical format cannot follow."""
     if any(map(is_markup, head)) and named != "csv":
         return False
+    lines = [line for line in head[:20] if not line.startswith("# ")]
     try:
-        header = read_delimited(head[:20], source, is_header).columns
+        header = read_delimited(lines, source, is_header).columns
     except InputError:  # These lines may end inside a quoted cell.
         return named == "csv"
     if header is None:
@@ -71,7 +72,7 @@ def _is_table(head: Sequence[str], named: str | None, source: str) -> bool:
     is_numbered = named != "vertical" and any(
         columns_named(header, role) for role in ("sentence", "document", "position")
     )
-    has_tabs = any(line.count("\t") >= len(header) - 1 and header[-1] in line for line in head[:20])
+    has_tabs = any(line.count("\t") >= len(header) - 1 and header[-1] in line for line in lines)
     return is_numbered or columns_named(header, "form")[0] > 0 or not has_tabs
 
 
