@@ -28,7 +28,7 @@ else()
     -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
   set(avx2 -mavx2)
   set(avx512 -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vnni
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # GCC 12 warns about its own intrinsics
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")  # GCC 12 warns about its own intrinsics
 endif()
 
 # The compiler knows the target. CMAKE_SYSTEM_PROCESSOR names the host when macOS or MSVC cross-build.

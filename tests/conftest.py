@@ -26,21 +26,23 @@ def data():
 @pytest.fixture(scope="session")
 def small():
     """A small model with every part that the engine has."""
-    from hinshi.training import train
+    from hinshi.training import PRESETS, train
 
+    layers = [
+        {"pooling": "l2", "units": 5, "group": 3},
+        {"pooling": "maxout", "units": 6, "group": 2},
+    ]
     changes = {
-        "word_values": 10,
-        "rare_values": 3,
-        "spelling_values": 7,
-        "mix_units": 9,
-        "layers": [
-            {"pooling": "l2", "units": 5, "group": 3},
-            {"pooling": "maxout", "units": 6, "group": 2},
-        ],
-        "first_margin": 3,
-        "second_layers": [{"pooling": "relu", "units": 11}],
+        "word": {"lexical_units": 10, "rare_units": 3, "spelling_units": 7, "mix_units": 9},
+        "word.input_dropout": 0,
+        "word.word_dropout": 0,
+        "stages": {
+            "word": {"templates": PRESETS["paper-deep"].stages.word.templates},
+            "window": {"margin": 3, "layers": layers},
+            "context": {"hidden_radius": 2, "layers": [{"pooling": "relu", "units": 11}]},
+            "sentence": {"margin": 3, "units": 16, "scan_units": 16, "hidden_units": [16, 32]},
+        },
+        "head.units": 13,
         "epochs": 4,
-        "input_dropout": 0,
-        "word_dropout": 0,
     }
     return train(DATA / "train.conllu", dev=DATA / "dev.conllu", settings=changes, report=None)

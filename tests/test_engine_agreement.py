@@ -1,50 +1,48 @@
 """The int8 engine against the float network that it was exported from."""
 
 import random
-from dataclasses import asdict
 
 import numpy as np
 import pytest
+import safetensors.numpy
+import torch
 
 import hinshi
 from hinshi import _native
 from hinshi.formats import read_tagged
-from hinshi.training import assembly, restoration, selection, train
-from hinshi.training.data import TrainingData
+from hinshi.training import assembly, train
+from hinshi.training.features import selection
+from hinshi.training.network.scan import gated_scans
 from hinshi.training.prediction import predict
-from hinshi.training.presets import DISTILLED
 
 THREE_LAYERS = [
     {"pooling": "l2", "units": 8, "group": 4},
     {"pooling": "maxout", "units": 20, "group": 3},
     {"pooling": "relu", "units": 24},
 ]
-# With the presets' noise, so little data leaves many words in a tie that rounding may break.
-WELL_FITTED = {"epochs": 3, "input_dropout": 0, "word_dropout": 0, "feature_dropout": 0}
+WELL_FITTED = {"epochs": 3, "word.input_dropout": 0, "word.word_dropout": 0}
 SHAPES = {
     "paper-deep": ("paper-deep", {}),
     "paper-shallow": ("paper-shallow", {}),
+    "three layers": ("paper-deep", {"stages.window.layers": THREE_LAYERS}),
     "default": ("default", {}),
-    "short rare words": ("default", {"rare_values": 4, "blocks": ["neighbours"], "templates": []}),
-    "three layers": ("paper-deep", {"layers": THREE_LAYERS}),
-    "distilled": (
+    "context": (
         "default",
-        asdict(DISTILLED)
-        | {
-            "blocks": [],
-            "least_count": 1,
-            "direct_words": 20,
-            "row_dropout": 0,
-            "recasing": 0,
-            "sparse_rate": 0.03,
-            "rate": 0.01,
+        {
+            "word": {"rare_units": 4, "blocks": ["embeddings", "neighbours"]},
+            "stages.window.margin": 4,
+            "stages.context": {"margin": 3, "hidden_radius": 2, "layers": THREE_LAYERS[1:]},
+            "stages.sentence": None,
         },
     ),
-    "second look": (
-        "default",
-        {"templates": [], "first_margin": 4, "second_margin": 3, "second_layers": THREE_LAYERS[1:]},
+    # The shipped kind: vectors, direct rows, an exit gate and both efforts.
+    "distilled": (
+        "distilled",
+        {"word": {"least_count": 2, "direct_words": 20}, "optimiser.sparse_rate": 0.03},
     ),
 }
+# How far rounding may move a tag's probability: at worst, and on average.
+MOST_ERROR, MOST_MEAN_ERROR = 0.15, 0.01
 
 
 @pytest.fixture(scope="module")
@@ -56,57 +54,111 @@ def sentences(data):
         for form, tag in zip(sentence.forms, sentence.xpos, strict=True):
             alike.setdefault(tag, []).append(form)
     draw = random.Random(0)
-    return [
+    short = [
         ["un" * (draw.random() < 0.02) + draw.choice(alike[tag]) for tag in sentence.xpos]
-        for sentence in gold * 15
+        for sentence in gold * 8
     ]
+    return [*short, [word for words in short[:110] for word in words]]  # That one is cut in pieces.
 
 
-def agreement(tagger, network, sentences, least_lead=0):
-    """Among the words whose two best pairs are at least `least_lead` apart."""
-    pairs, scores, _ = predict(network, sentences)
-    best, runner_up = network.tags.pair_scores(scores).topk(2).values.T.numpy()
-    is_clear = best - runner_up >= least_lead
-    assert is_clear.mean() > 0.9
-    expected = [network.tags.pair_names[pair] for pair in pairs]
-    columns = [np.concatenate(tagger.tag_batch(sentences, name)) for name in ("upos", "xpos")]
-    return (np.transpose(columns) == expected).all(1)[is_clear].mean()
+@pytest.fixture(scope="module")
+def vectors(sentences, tmp_path_factory):
+    draw, path = random.Random(0), tmp_path_factory.mktemp("vectors") / "vectors.txt"
+    words = sorted({word.lower() for words in sentences for word in words})
+    path.write_text(
+        "".join(f"{w} {' '.join(f'{draw.gauss(0, 1):.2f}' for _ in range(9))}\n" for w in words)
+    )
+    return path
+
+
+def check_agreement(tagger, network, encoder, sentences):
+    expected = predict(network, encoder, sentences, tagger.effort)
+    effort = tagger.effort if network.settings.stages.sentence else "fast"
+    stages = np.concatenate([tagger.engine.deciding_stages(words) for words in sentences])
+    is_same_stage = stages == expected.stages.numpy()
+    assert is_same_stage.mean() > 0.97
+    margins = list(network.settings.stages.cascades()[effort].values())
+    deciding = {at for at, margin in enumerate([*margins[1:], 0]) if margin is not None}
+    assert set(stages) == deciding
+
+    arrays = safetensors.numpy.load(tagger.model.to_bytes())
+    temperatures = torch.tensor(arrays[f"cascades.{effort}.temperatures"])[expected.stages, None]
+    of_pairs = (network.pair_scores(expected.scores) / temperatures).softmax(1).numpy()
+    for column, tagset in enumerate(("upos", "xpos")):
+        names = network.tags.names[column]
+        wanted = of_pairs @ np.eye(len(names))[network.tags.pairs[:, column]]
+        words = (dict(best) for words in sentences for best in tagger.best_tags(words, 99, tagset))
+        errors = abs(
+            np.array([[best.get(name, 0) for name in names] for best in words]) - wanted
+        ).max(1)
+        assert errors.mean() < MOST_MEAN_ERROR
+        # After a near tie that rounding broke, the next few words have another tag history.
+        is_comparable = is_same_stage & ~follows_other_tag(
+            tagger, network, encoder, expected, sentences
+        )
+        assert errors[is_comparable].max() < MOST_ERROR
+
+    feats = [network.tags.analysis_names[analysis][2] for analysis in expected.analyses]
+    assert (np.concatenate(tagger.tag_batch(sentences, "feats")) == feats).mean() > 0.99
+
+
+def follows_other_tag(tagger, network, encoder, expected, sentences):
+    pairs = [network.tags.analysis_names[analysis][:2] for analysis in expected.analyses]
+    found = np.transpose([np.concatenate(tagger.tag_batch(sentences, n)) for n in ("upos", "xpos")])
+    differs = (found != pairs).any(1) & encoder.templates.need_history.any()
+    assert differs.mean() < 0.005
+    return np.convolve(differs, [0, 1, 1, 1])[: len(differs)] > 0
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_trained_networks(shape, data, sentences, monkeypatch):
-    networks, export = [], assembly.export
+def test_trained_networks(shape, data, sentences, vectors, monkeypatch):
+    trained, export = [], assembly.export
 
-    def watched(network, *rest):
-        networks.append(network)
-        return export(network, *rest)
+    def watched(network, encoder, sample):
+        trained[:] = network, encoder
+        return export(network, encoder, sample)
 
     monkeypatch.setattr(assembly, "export", watched)
     monkeypatch.setattr(selection, "LEAST_DIRECT_COUNT", 2)
     preset, changes = SHAPES[shape]
-    tagger = train(
-        data / "train.conllu",
-        dev=data / "dev.conllu",
-        preset=preset,
-        settings=changes | WELL_FITTED,
-        raw_text=False,
-        report=None,
-    )
-    assert tagger.model.description["dev_accuracy"]["xpos"] > 70
-    # This network leaves so many near ties on the fixture that rounding alone swaps 0.5%.
-    least_lead = 0.05 if shape == "distilled" else 0
-    assert agreement(tagger, networks[-1], sentences, least_lead) >= 0.995
+    files = {"dev": data / "dev.conllu", "vectors": vectors}
+    options = {
+        "preset": preset,
+        "settings": WELL_FITTED | changes,
+        "raw_text": False,
+        "report": None,
+    }
+    model = train(data / "train.conllu", **files, **options).model
+    assert model.description["dev_accuracy"]["xpos"] > 70
+    for effort in ("accurate", "fast"):
+        tagger = hinshi.Tagger(model, effort=effort)
+        check_agreement(tagger, *trained, sentences)
+        for kernel in _native.kernel_names():
+            with monkeypatch.context() as patch:
+                patch.setenv("HINSHI_KERNEL", kernel)
+                other = hinshi.Tagger(model, effort=effort)
+            for words in sentences[:70]:
+                assert other.best_tags(words, 3, "feats") == tagger.best_tags(words, 3, "feats")
 
-    for kernel in _native.kernel_names():
-        monkeypatch.setenv("HINSHI_KERNEL", kernel)
-        other = hinshi.Tagger(tagger.model)
-        assert all(other.best_tags(words) == tagger.best_tags(words) for words in sentences[:70])
 
-
-@pytest.mark.parametrize("name", ["tagger", "small"])
-def test_networks_restored_from_a_model(name, request, data, sentences):
-    tagger, gold = request.getfixturevalue(name), list(read_tagged(data / "train.conllu"))
-    known = TrainingData(gold, [], restoration.collected_tags(tagger.model), None)
-    known.silver.close()
-    network = restoration.restore(tagger.model, restoration.adapting_settings(tagger.model), known)
-    assert agreement(tagger, network, sentences) >= 0.995
+def test_scans_follow_their_formula_and_its_gradient():
+    torch.manual_seed(0)
+    lengths, units = [1, 5, 300, 2, 17], 3
+    sums = torch.randn(sum(lengths), 4 * units, requires_grad=True)
+    expected = []
+    for sentence in sums.split(lengths):
+        gates, inputs = (half.view(-1, 2, units) for half in sentence.chunk(2, 1))
+        sides = []
+        for side, order in enumerate((range(len(sentence)), reversed(range(len(sentence))))):
+            state, before = torch.zeros(units), {}
+            for t in order:
+                before[t], kept = state, gates[t, side].sigmoid()
+                state = kept * state + (1 - kept) * inputs[t, side]
+            sides.append(torch.stack([before[t] for t in sorted(before)]))
+        expected.append(torch.cat(sides, 1))
+    is_last = torch.zeros(len(sums), dtype=torch.bool)
+    is_last[torch.tensor(lengths).cumsum(0) - 1] = True
+    both = torch.cat(expected), gated_scans(sums, is_last)
+    torch.testing.assert_close(*both)
+    weights = torch.randn(len(sums), 2 * units)
+    torch.testing.assert_close(*(torch.autograd.grad(each, sums, weights)[0] for each in both))

@@ -52,9 +52,9 @@ def test_a_flipped_bit_is_refused(content, path, share, bit, in_header):
 
 
 def test_a_newer_format_asks_for_an_upgrade(content, path):
-    arrays = safetensors.numpy.load(content) | {"format": np.array([2], np.uint32)}
+    arrays = safetensors.numpy.load(content) | {"format": np.array([3], np.uint32)}
     path.write_bytes(safetensors.numpy.save(arrays))
-    with pytest.raises(hinshi.ModelError, match=r"format 2.*upgrade hinshi"):
+    with pytest.raises(hinshi.ModelError, match=r"format 3.*upgrade hinshi"):
         hinshi.load(path)
 
 
@@ -67,9 +67,17 @@ def test_other_files_are_not_models(data, path):
 
 def test_a_right_checksum_does_not_excuse_a_wrong_index(small, path):
     arrays = to_arrays(small.model.tensors)
-    Model({}, to_tensors(arrays | {"tags.pairs": arrays["tags.pairs"] + 1000})).write(path)
-    with pytest.raises(hinshi.ModelError, match=r"tags\.pairs is out of range"):
+    Model({}, to_tensors(arrays | {"tags.analyses": arrays["tags.analyses"] + 1000})).write(path)
+    with pytest.raises(hinshi.ModelError, match=r"tags\.analyses is out of range"):
         hinshi.load(path)
+
+
+@pytest.mark.parametrize("name", ["later.weights", "text.later", "window.layers.7.dense.weights"])
+@pytest.mark.parametrize("effort", ["accurate", "fast"])
+def test_a_tensor_that_nothing_reads_is_refused(small, path, name, effort):
+    Model({}, to_tensors(to_arrays(small.model.tensors) | {name: np.zeros(3, np.int8)})).write(path)
+    with pytest.raises(hinshi.ModelError, match=f"does not know, '{name}'"):
+        hinshi.load(path, effort=effort)
 
 
 @settings(max_examples=300)
@@ -81,7 +89,7 @@ def test_no_tensor_can_crash_the_engine(small, data):
 @settings(max_examples=60)
 @given(st.data())
 def test_nor_can_those_that_only_a_distilled_model_has(tagger, data):
-    damage_and_use(tagger.model, ("support.", "second.", "word.direct."), data)
+    damage_and_use(tagger.model, ("word.gate.", "window.rows.", "sentence.rows."), data)
 
 
 def damage_and_use(model, prefixes, data):
@@ -95,7 +103,9 @@ def damage_and_use(model, prefixes, data):
         raw[data.draw(st.integers(0, len(raw) - 1))] = data.draw(
             st.sampled_from([0, 1, 127, 128, 255])
         )
+    effort = data.draw(st.sampled_from(["accurate", "fast"]))
     with contextlib.suppress(_native.ModelError, hinshi.ModelError):
-        tagger = hinshi.Tagger(Model({}, to_tensors(arrays | {name: array})))
+        tagger = hinshi.Tagger(Model({}, to_tensors(arrays | {name: array})), effort=effort)
         assert len(tagger.tag(TEXT.split())) == len(TEXT.split())
         assert tagger.tag_text(TEXT)
+        assert tagger.best_tags(TEXT.split(), tagset=tagger.tagsets[-1])

@@ -3,8 +3,8 @@ import math
 import pytest
 import torch
 
-from hinshi.training.losses import hinge
-from hinshi.training.optimisers import Adam, Ftrl, Soap
+from hinshi.training.network.losses import hinge
+from hinshi.training.network.optimisers import Adam, Ftrl, Soap
 
 
 def step(optimiser, weights, gradient):

@@ -3,7 +3,7 @@
 import pytest
 
 import hinshi
-from hinshi.training.vectors import read_vectors
+from hinshi.training.data.vectors import read_vectors
 from recipes.paper import table, word2vec
 
 

@@ -11,7 +11,7 @@ from spacy.strings import hash_string
 
 import hinshi
 from hinshi.formats import read_tagged
-from hinshi.training.vectors import read_vectors
+from hinshi.training.data.vectors import read_vectors
 from recipes import adaptation
 from recipes.english import card, student, vectors
 from recipes.english.silver_words import read_silver
@@ -82,6 +82,11 @@ def test_the_student_learns_from_silver_and_its_rewrites(tmp_path):
     assert any(words[0].xpos == "VB" and words[0].form.istitle() for words in odd)
     assert any(word.xpos in ("ADD", "NFP") for words in odd for word in words)
 
+    # Other silver text in the same folder is not passed over.
+    (tmp_path / "silver.tsv").write_text(plain * 4, encoding="utf-8")
+    with pytest.raises(hinshi.HinshiError, match="not a checkpoint of this data"):
+        run(student, TRAIN, "--dev", TRAIN, *inputs, *outputs)
+
 
 def test_adaptation_is_scored_before_and_after(capsys):
     run(adaptation, TRAIN, TRAIN.with_name("dev.conllu"), "--sentences", "10")
@@ -97,5 +102,5 @@ def test_the_model_cards_tables(capsys):
     assert f"| train | {words} | 9" in output or f"| train | {words} | 100" in output
     shares = re.findall(r"to [\d.]+ \| ([\d.]+)%", output)
     assert sum(map(float, shares)) == pytest.approx(100, abs=0.3)
-    first, second = map(float, re.findall(r"([\d.]+)% (?:of words get|a second)", output))
-    assert 0 < second < first < 50
+    word, window, sentence = map(float, re.findall(r"([\d.]+)%", output.partition("stages")[2]))
+    assert word > window > sentence > 0

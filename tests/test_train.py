@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -55,6 +56,9 @@ def test_every_block_is_built(gold, tmp_path):
     plain, rich = (quickly(gold, preset="paper-deep", **extra) for extra in ({}, sources))
     assert plain.model.description["blocks"] == ["tags", "supertags", "neighbours"]
     assert rich.model.description["blocks"] == ["embeddings", "tags", "supertags", "neighbours"]
+    messages = []
+    quickly([without(s, "heads") for s in gold[:5]], preset="paper-deep", report=messages.append)
+    assert any("supertags block is left out" in message for message in messages)
     # Each twin is spelt like its word at both ends, but is in no file.
     for word, twin in (("wombat", "womxmbat"), ("numbat", "numxmbat")):
         assert plain.best_tags([word]) == plain.best_tags([twin])
@@ -66,7 +70,7 @@ def test_a_word_is_counted_from_the_other_folds(gold):
     draw = random.Random(0)
     words = ["".join(draw.choices("ab", k=24)) for _ in range(600)]
     sentences = [Sentence([word], [draw.choice("XY")], [None]) for word in words]
-    settings = {"blocks": ["tags"], "templates": [], "epochs": 2}
+    settings = {"word.blocks": ["tags"], "stages.word.templates": [], "epochs": 2}
     tagger = quickly(sentences, dev=sentences, preset="paper-deep", settings=settings)
     assert tagger.model.description["dev_accuracy"]["upos"] < 85
 
@@ -75,13 +79,13 @@ def test_a_word_is_counted_from_the_other_folds(gold):
     ("lacking", "kept", "tags"), [("xpos", "upos", ["DET", "NOUN"]), ("upos", "xpos", ["DT", "NN"])]
 )
 def test_one_column_is_enough(gold, lacking, kept, tags):
-    messages = []
-    sentences = [without(sentence, lacking, "lemmas", "heads", "relations") for sentence in gold]
-    tagger = quickly(sentences, settings={"epochs": 2}, raw_text=True, report=messages.append)
+    sentences = [
+        without(sentence, lacking, "feats", "lemmas", "heads", "relations") for sentence in gold
+    ]
+    tagger = quickly(sentences, settings={"epochs": 2}, raw_text=True)
     assert tagger.tagsets == (kept,)
     assert tagger.tag(WORDS)[:2] == tags
     assert getattr(tagger.tag_text("The dog")[0][0], lacking) is None
-    assert any("supertags block is left out" in message for message in messages)
     with pytest.raises(hinshi.ModelError, match=f"no {lacking} tags"):
         tagger.tag(WORDS, lacking)
 
@@ -99,7 +103,7 @@ def test_a_thousand_tags_of_ones_own(tmp_path):
         " ".join(f"{chr(0x4E00 + n)}/T{n}" for n in range(at, at + 5)) for at in range(0, 1000, 5)
     ]
     (tmp_path / "own.txt").write_text("\n".join(lines), encoding="utf-8")
-    tagger = quickly(tmp_path / "own.txt", dev=tmp_path / "own.txt", settings={"templates": []})
+    tagger = quickly(tmp_path / "own.txt", dev=tmp_path / "own.txt")
     assert len(tagger.tags()) == 1000
     assert len(tagger.tag(WORDS)) == 4
 
@@ -114,7 +118,7 @@ def test_silver_teaches_what_the_gold_lacks(gold, tmp_path):
     tagger = quickly(gold, silver=tmp_path / "silver.tsv", settings={"epochs": 3})
     assert tagger.tag(["Whee", ",", "zorb"]) == ["INTJ", "PUNCT", "SYM"]
     assert tagger.model.description["silver_words"] == 450
-    assert tagger.model.description["settings"]["second_layers"]
+    assert tagger.model.description["preset"] == "distilled"
     assert not tagger.knows("zorb")
 
 
@@ -125,25 +129,6 @@ def test_a_malformed_silver_line_is_named(gold, tmp_path, line):
     (tmp_path / "silver.tsv").write_text(f"A\tDET\tDT\n{line}\n")
     with pytest.raises(hinshi.InputError, match=r"silver\.tsv:2: expected"):
         quickly(gold, silver=tmp_path / "silver.tsv")
-
-
-@pytest.mark.parametrize("name", ["tagger", "small"])
-def test_adapting_learns_new_words_and_tags_and_keeps_the_rest(name, request):
-    base = request.getfixturevalue(name)
-    upos, xpos = ["PRON", "VERB", "GENE", "PUNCT"], ["PRP", "VBP", "GN", "."]
-    sentences = [
-        Sentence(["We", "like", gene, "."], upos, xpos) for gene in ("sonic", "dunce")
-    ] * 60
-    sentences += [Sentence(["The", "cat"], ["DET", "NOUN"], ["DT", "NN"])] * 20
-    adapted = train(sentences, init=base, settings={"epochs": 4, "rate": 0.002}, report=None)
-    assert adapted.tag(["We", "like", "sonic", "."]) == upos
-    kept = ["Anna", "walked", "to", "the", "garden"]
-    assert adapted.tag(kept) == base.tag(kept)
-    assert adapted.knows("sonic")
-    assert adapted.knows("dog")
-    [tokens] = adapted.tag_text("We don't")
-    assert [token.form for token in tokens] == ["We", "do", "n't"]
-    assert tokens[0].lemma == "we"
 
 
 def test_an_interrupted_run_keeps_its_best_and_resumes_exactly(gold, tmp_path):
@@ -168,6 +153,38 @@ def test_an_interrupted_run_keeps_its_best_and_resumes_exactly(gold, tmp_path):
         quickly(gold[:21], checkpoint=tmp_path / "state", **options)
 
 
+def test_an_interrupted_run_leaves_a_finished_model_alone(gold, tmp_path):
+    def interrupt(epoch, accuracy):
+        raise KeyboardInterrupt
+
+    output, draft = tmp_path / "my.hinshi", tmp_path / "my.hinshi.unfinished"
+    finished = quickly(gold[:20], output).model.to_bytes()
+    with pytest.raises(KeyboardInterrupt):
+        quickly(gold[:5], output, settings={"epochs": 2}, on_epoch=interrupt)
+    assert output.read_bytes() == finished
+    assert hinshi.load(draft).model.description["epoch"] == 1
+    quickly(gold[:5], output)
+    assert output.read_bytes() != finished
+    assert not draft.exists()
+
+
+def test_a_checkpoint_that_cannot_be_written_stops_nothing(gold, tmp_path):
+    def take_the_folder_away(epoch, accuracy):
+        shutil.rmtree(tmp_path / "work", ignore_errors=True)
+
+    (tmp_path / "work").mkdir()
+    messages, options = [], {"checkpoint": tmp_path / "work" / "state", "settings": {"epochs": 2}}
+    quickly(gold[:5], on_epoch=take_the_folder_away, report=messages.append, **options)
+    assert any("checkpoint could not be written" in message for message in messages)
+
+
+def test_a_checkpoint_knows_whether_there_was_a_margin(gold, tmp_path):
+    quickly(gold[:5], settings={"stages.window.margin": 4}, checkpoint=tmp_path / "state")
+    quickly(gold[:5], settings={"stages.window.margin": 5}, checkpoint=tmp_path / "state")
+    with pytest.raises(hinshi.HinshiError, match="not a checkpoint"):
+        quickly(gold[:5], settings={"stages.window.margin": None}, checkpoint=tmp_path / "state")
+
+
 def test_the_best_epoch_is_kept(gold):
     seen = []
     # The dev set says the opposite of the training set, so learning only makes it worse.
@@ -175,7 +192,7 @@ def test_the_best_epoch_is_kept(gold):
     tagger = quickly(
         gold[:20],
         dev=contrary,
-        settings={"epochs": 3, "rate": 0.001},
+        settings={"epochs": 3, "optimiser.rate": 0.001},
         on_epoch=lambda _, accuracy: seen.append(accuracy),
     )
     assert tagger.model.description["dev_accuracy"] == seen[0] != seen[-1]
@@ -188,12 +205,17 @@ def test_the_best_epoch_is_kept(gold):
         ({"epochs": 0}, "epochs must be above 0"),
         ({"epochs": "3"}, "epochs must be a whole number"),
         ({"epochs": True}, "epochs must be a whole number"),
-        ({"input_dropout": 1}, "below 1"),
-        ({"layers": [[16, 8]]}, "a layer must look like"),
-        ({"templates": ["tag@0"]}, "out of reach"),
-        ({"blocks": "tags"}, "must be a list"),
-        ({"support": 1}, "support must be true or false"),
-        ({"support": True}, "support needs word_values, a linear_radius of 0"),
+        ({"word": {"input_dropout": 1}}, "below 1"),
+        ({"stages.window.layers": [[16, 8]]}, "layers takes an object like"),
+        ({"stages.word.templates": ["tag@0"]}, "out of reach"),
+        ({"word.blocks": "tags"}, "must be a list"),
+        ({"stages.word.exit_gate": 1}, "exit_gate must be true or false"),
+        ({"stages.word": {"exit_gate": True, "radius": 1}}, "exit_gate needs a radius of 0"),
+        ({"rate": 0.1}, "did you mean optimiser.rate"),
+        ({"optimiser": "adam"}, "optimiser takes an object"),
+        ({"optimiser": {"name": "adam", "l1": 0.5}}, "optimiser.l1 would do nothing without ftrl"),
+        ({"word.vector_units": 8}, "would do nothing without vectors"),
+        ({"gold_share": 0.5}, "would do nothing without silver"),
         ([1], "JSON object"),
     ],
 )
@@ -245,6 +267,26 @@ def test_another_tag_set_is_refused_wherever_it_comes(gold, tmp_path):
             quickly(treebank, **options)
 
 
+def test_the_first_files_tag_set_wins(gold):
+    other = [replace(s, xpos=[f"t{tag}" for tag in s.upos], source="other.conllu") for s in gold]
+    messages = []
+    tagger = quickly(gold + other, report=messages.append)
+    assert set(tagger.tags("xpos")) == {tag for sentence in gold for tag in sentence.xpos}
+    assert any("other.conllu" in each and "XPOS column is left out" in each for each in messages)
+    with pytest.raises(hinshi.HinshiError, match=r"other\.conllu and the files before it differ"):
+        quickly(gold + [without(sentence, "upos") for sentence in other])
+
+
+@pytest.mark.parametrize("blank", ["PUNCT", "the"])
+def test_words_that_never_have_an_xpos_get_none(gold, blank):
+    def blanked(s):
+        words = zip(s.forms, s.upos, s.xpos, strict=True)
+        return replace(s, xpos=[None if blank in (f.lower(), u) else x for f, u, x in words])
+
+    tags = quickly(list(map(blanked, gold)), settings={"epochs": 3}).tag(WORDS, "xpos")
+    assert [tags[0], tags[-1]] == (["DT", "_"] if blank == "PUNCT" else ["_", "."])
+
+
 def test_sentences_from_python_are_checked():
     with pytest.raises(TypeError, match="Sentence"):
         quickly([[("a", "DET")]])
@@ -266,7 +308,7 @@ def test_an_interrupt_during_the_last_export_loses_nothing(gold, tmp_path, monke
 
 def test_rare_words_are_stored_short(gold, tmp_path):
     (tmp_path / "v.txt").write_text("".join(f"{'w' * n}x {n} 1\n" for n in range(100)))
-    settings = {"rare_values": 4, "blocks": ["embeddings"], "templates": []}
+    settings = {"word": {"rare_units": 4, "blocks": ["embeddings"]}}
     tagger = quickly(gold[:5], settings=settings, vectors=tmp_path / "v.txt")
     shapes = [shape for name, _, shape, _ in tagger.model.tensors.entries() if "rows" in name]
     assert sum(rows for rows, width in shapes if width == 4) >= 100

@@ -20,7 +20,7 @@ def trials_of(model):
 
 
 def test_the_command_writes_settings_that_train_takes_back(data, tmp_path):
-    (tmp_path / "quick.json").write_text('{"epochs": 1, "templates": []}')
+    (tmp_path / "quick.json").write_text('{"epochs": 1}')
     files = [str(data / "dev.conllu"), "--dev", str(data / "dev.conllu"), "-o"]
     best, again = tmp_path / "best.hinshi", tmp_path / "again.hinshi"
     assert (
@@ -36,7 +36,7 @@ def test_the_command_writes_settings_that_train_takes_back(data, tmp_path):
 
 def test_a_search_prunes_resumes_and_restores_a_lost_model(gold, tmp_path):
     model, options = tmp_path / "m", {"preset": "paper-deep", "report": None}
-    options["settings"] = {"epochs": 3, "templates": [], "blocks": ["tags"]}
+    options["settings"] = {"epochs": 3, "stages.word.templates": [], "word.blocks": ["tags"]}
     tune(gold[:4], model, dev=gold, trials=4, **options)
     first = [trial.params for trial in trials_of(model)]
     model.unlink()

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hinshi.errors import InputError
-from hinshi.training.vectors import read_vectors
+from hinshi.training.data.vectors import read_vectors
 
 WORDS = ["the", "1984", "café", "."]
 VALUES = [[0.5, -1.0, 2.0], [0.0, 0.25, 3.0], [1.5, 1.0, -0.125], [4.0, 8.0, 16.0]]

@@ -74,19 +74,42 @@ nb::list tag_batch(const Engine& engine, nb::handle batch, Column column, const 
   return results;
 }
 
-// For each word, (analysis, probability) for those that are possible: the chosen one first.
-nb::list likely_analyses(const Engine& engine, nb::handle words, Column column) {
+Tagging distributions(const Engine& engine, nb::handle words, Column column) {
   Sentences sentences;
   Tagging tagging;
   add_sentence(words, sentences);
   run(engine, sentences, tagging, {column, Detail::kDistribution}, 1);
+  return tagging;
+}
+
+// For each word, up to `most` pairs of a tag's name and its probability, the likeliest first.
+nb::list best_tags(const Engine& engine, nb::handle words, Column column, const nb::tuple& names,
+                   size_t most) {
+  check_names(engine, names);
+  const auto tag_of = [&](const Likely& likely) {
+    return engine.tags().tag(likely.analysis, column);
+  };
   nb::list results;
-  for (const auto& distribution : tagging.distribution) {
-    nb::list likely;
-    for (const auto [analysis, probability] : distribution) {
-      likely.append(nb::make_tuple(analysis, probability));
+  std::vector<Likely> tags;
+  for (const auto& distribution : distributions(engine, words, column).distribution) {
+    tags.clear();
+    for (const Likely& likely : distribution) {
+      const auto same = std::find_if(tags.begin(), tags.end(), [&](const Likely& other) {
+        return tag_of(other) == tag_of(likely);
+      });
+      same == tags.end() ? tags.push_back(likely) : void(same->probability += likely.probability);
     }
-    results.append(likely);
+    std::sort(tags.begin(), tags.end(), [](const Likely& a, const Likely& b) {
+      return std::pair(-a.probability, a.analysis) < std::pair(-b.probability, b.analysis);
+    });
+    nb::list best;
+    for (size_t at = 0; at < std::min(most, tags.size()); ++at) {
+      const nb::tuple pair =
+          nb::make_tuple(names[tags[at].analysis], std::min(tags[at].probability, 1.0f));
+      PyObject_GC_UnTrack(pair.ptr());  // A string and a number form no cycle.
+      best.append(pair);
+    }
+    results.append(best);
   }
   return results;
 }
@@ -107,7 +130,10 @@ const Binding binding([](nb::module_& module) {
       .def_prop_ro("kernel", &Engine::kernel_name)
       .def("tag", tag, "words"_a.none(), "column"_a, "names"_a)
       .def("tag_batch", tag_batch)
-      .def("likely_analyses", likely_analyses, "words"_a.none(), "column"_a);
+      .def("best_tags", best_tags, "words"_a.none(), "column"_a, "names"_a, "most"_a)
+      .def("deciding_stages", [](const Engine& engine, nb::handle words) {
+        return distributions(engine, words, kUpos).stages;
+      });
 
   module.def("kernel_names", [] {
     std::vector<std::string> names;

@@ -3,6 +3,7 @@
 
 #include "bindings/word_lists.hpp"
 #include "tagging/block.hpp"
+#include "tagging/stages/feature_template.hpp"
 
 namespace hinshi {
 namespace {
@@ -53,8 +54,10 @@ const Binding binding([](nb::module_& module) {
   module.attr("FIRST_TAG_KEY") = kFirstTagKey;
   module.attr("LONGEST_REACH") = kLongestReach;
   module.attr("LONGEST_PIECE") = kLongestPiece;
-  module.attr("SUPPORT_RADIUS") = kSupportRadius;
-  module.attr("SUPPORT_WIDTH") = kSupportWidth;
+  module.attr("PIECE_OVERLAP") = kPieceOverlap;
+  module.attr("LANES") = kLanes;
+  module.attr("GATE_RADIUS") = kGateRadius;
+  module.attr("GATE_WIDTH") = kGateWidth;
   module.def("write_attributes", write_attributes, "words"_a, "out"_a.noconvert());
   module.def("write_features", write_features, "tensors"_a, "attributes"_a, "neighbours"_a,
              "out"_a.noconvert());

@@ -23,6 +23,14 @@ NB_MODULE(_native, module) {
              tensors.add(name, type, shape, {static_cast<char*>(view.buf), size_t(view.len)});
            })
       .def("strings", &Tensors::strings)
+      .def("unread",
+           [](const Tensors& tensors) {
+             std::vector<std::string> names;
+             for (const auto& [name, entry] : tensors.entries()) {
+               if (!entry.was_read) names.push_back(name);
+             }
+             return names;
+           })
       .def("entries", [](const Tensors& tensors) {
         nb::list entries;
         for (const auto& [name, entry] : tensors.entries()) {

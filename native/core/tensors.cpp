@@ -42,6 +42,7 @@ const Tensors::Entry& Tensors::find(const std::string& name, const char* type, s
     bytes *= side;
   }
   require(bytes == entry.bytes, name + " has the wrong size");
+  entry.was_read = true;
   return entry;
 }
 

@@ -69,6 +69,7 @@ class Tensors {
     std::vector<size_t> shape;
     std::shared_ptr<const void> data;
     size_t bytes;
+    mutable bool was_read = false;  // What nothing reads, this build does not know.
   };
 
   // Copies `bytes` to storage that is aligned to a cache line.

@@ -5,6 +5,55 @@
 namespace hinshi {
 namespace {
 
+// plain_floats.hpp says what each member does.
+struct Floats {
+  static Floats load(const float* values) {
+    return {_mm256_loadu_ps(values), _mm256_loadu_ps(values + 8)};
+  }
+  static Floats load(const int16_t* values) {
+    return of(_mm256_cvtepi16_epi32(load_128(values)), _mm256_cvtepi16_epi32(load_128(values + 8)));
+  }
+  static Floats load(const int8_t* values) {
+    const __m128i bytes = load_128(values);
+    return of(_mm256_cvtepi8_epi32(bytes), _mm256_cvtepi8_epi32(_mm_srli_si128(bytes, 8)));
+  }
+  static Floats of(__m256i low, __m256i high) {
+    return {_mm256_cvtepi32_ps(low), _mm256_cvtepi32_ps(high)};
+  }
+  static Floats all(float value) { return {_mm256_set1_ps(value), _mm256_set1_ps(value)}; }
+
+  void store(float* values) const {
+    _mm256_storeu_ps(values, low);
+    _mm256_storeu_ps(values + 8, high);
+  }
+  __m256i shorts() const {
+    const __m256i mixed = _mm256_packs_epi32(_mm256_cvtps_epi32(low), _mm256_cvtps_epi32(high));
+    return _mm256_permute4x64_epi64(mixed, 0xD8);
+  }
+  void store_bytes(void* to) const {
+    const __m256i wide = shorts();
+    store_128(to, _mm_packs_epi16(_mm256_castsi256_si128(wide), _mm256_extracti128_si256(wide, 1)));
+  }
+  void add_to_shorts(int16_t* sums) const { add_shorts(shorts(), sums); }
+
+  Floats root() const { return {_mm256_sqrt_ps(low), _mm256_sqrt_ps(high)}; }
+  float sum() const { return sum_of(low, high); }
+  float largest() const { return largest_of(low, high); }
+
+  __m256 low, high;
+};
+
+#define HINSHI_BY_HALVES(function, intrinsic)                    \
+  inline Floats function(Floats a, Floats b) {                   \
+    return {intrinsic(a.low, b.low), intrinsic(a.high, b.high)}; \
+  }
+HINSHI_BY_HALVES(operator+, _mm256_add_ps)
+HINSHI_BY_HALVES(operator-, _mm256_sub_ps)
+HINSHI_BY_HALVES(operator*, _mm256_mul_ps)
+HINSHI_BY_HALVES(operator/, _mm256_div_ps)
+HINSHI_BY_HALVES(larger, _mm256_max_ps)
+HINSHI_BY_HALVES(smaller, _mm256_min_ps)
+
 constexpr size_t kOutputsInVector = 8;
 
 // Without this GCC reorders the additions, and spills or copies every sum at each step.
@@ -91,7 +140,7 @@ void multiply(const PackedMatrix& packed, Rows<const uint8_t> in, size_t count, 
 
 }  // namespace
 
-const Kernels kAvx2Kernels = x86_kernels("avx2", multiply);
+const Kernels kAvx2Kernels = x86_kernels<Floats>("avx2", multiply);
 
 }  // namespace hinshi
 

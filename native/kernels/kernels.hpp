@@ -35,29 +35,32 @@ struct Pooling {
   const float* offset;
 };
 
-// The rows that a word's record holds for each place in a window, with a multiplier for each.
+// What a word's record holds for each place in a window: a 16-bit multiplier, then a row of int8.
 struct WindowRows {
-  size_t rows_at, multipliers_at;  // byte offsets in a record
+  size_t at, stride;  // in bytes
   size_t radius, width;
   const int16_t* bias;
 };
 
-// A record has a query of kSupportWidth weights, and as many codes: a key for each neighbour.
-constexpr size_t kSupportRadius = 2, kKeyWidth = 8, kSupportWidth = 2 * kSupportRadius * kKeyWidth;
+// For the exit gate, a record has a query of kGateWidth weights, and as many codes: a key for each
+// neighbour.
+constexpr size_t kGateRadius = 2, kKeyWidth = 8, kGateWidth = 2 * kGateRadius * kKeyWidth;
 
-struct SupportRows {
+struct GateRows {
   size_t keys_at, query_at;  // byte offsets in a record
 };
 
 struct Ranking {
   uint16_t upos, xpos;
-  int32_t margin;  // the lead over the runner-up, in the column where it is smaller
+  int32_t margin;  // over the runner-up, in the column where it is smaller
 };
 
 template <class T>
 struct Rows {
   T* data;
   size_t stride;
+
+  operator Rows<const T>() const { return {data, stride}; }
 };
 
 struct Kernels {
@@ -65,16 +68,21 @@ struct Kernels {
   void (*multiply)(const PackedMatrix&, Rows<const uint8_t> in, size_t count, Rows<float> out);
   void (*pool_floats)(const Pooling&, Rows<const float> in, size_t count, Rows<uint8_t> out);
   void (*pool_sums)(const Pooling&, Rows<const int16_t> in, size_t count, Rows<uint8_t> out);
-  // `records` points at the record of the middle word.
-  void (*sum_window)(const WindowRows&, const uint8_t* const* records, int16_t* sums);
-  // For each of `count` records in a row, its query times its neighbours' keys.
-  void (*match_keys)(SupportRows, const uint8_t* const* records, size_t count, int32_t* sums);
-  void (*add_row)(const int8_t* row, int16_t multiplier, size_t width, int16_t* sums);
   void (*add_floats)(const float* values, size_t width, int16_t* sums);
-  // Adds to exactly `width` values.
+  // Changes exactly `width` values.
   void (*add_scaled)(const int8_t* row, float scale, size_t width, float* values);
   // Writes `values` as an int8 row, and returns its multiplier.
   int16_t (*quantise)(const float* values, size_t width, int8_t* row);
+  // Adds to up to kLanes rows of `x`, and writes the codes of their layer norm.
+  void (*add_and_normalise)(const Pooling&, Rows<const float> added, size_t count, Rows<float> x,
+                            Rows<uint8_t> out);
+  // The gated scans of one sentence, as in training/network/scan.py.
+  void (*scan)(const Pooling&, Rows<const float> sums, size_t count, Rows<uint8_t> out);
+  // `records` points at the record of the middle word.
+  void (*sum_window)(const WindowRows&, const uint8_t* const* records, int16_t* sums);
+  // For each of `count` records in a row, its query times its neighbours' keys.
+  void (*match_keys)(GateRows, const uint8_t* const* records, size_t count, int32_t* sums);
+  void (*add_row)(const int8_t* row, int16_t multiplier, size_t width, int16_t* sums);
   Ranking (*rank)(const int16_t* scores, size_t upos_count, size_t xpos_count);
 };
 

@@ -2,7 +2,7 @@
 
 #include <arm_neon.h>
 
-#include "kernels/lanes.hpp"
+#include "kernels/plain_floats.hpp"
 
 namespace hinshi {
 namespace {
@@ -53,7 +53,7 @@ void multiply(const PackedMatrix& matrix, Rows<const uint8_t> in, size_t count, 
 
 }  // namespace
 
-const Kernels kNeonKernels = lane_kernels("neon", multiply);
+const Kernels kNeonKernels = kernels_with<Floats>("neon", multiply);
 
 }  // namespace hinshi
 

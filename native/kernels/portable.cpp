@@ -1,4 +1,4 @@
-#include "kernels/lanes.hpp"
+#include "kernels/plain_floats.hpp"
 
 namespace hinshi {
 namespace {
@@ -27,6 +27,6 @@ void multiply(const PackedMatrix& matrix, Rows<const uint8_t> in, size_t count, 
 
 }  // namespace
 
-const Kernels kPortableKernels = lane_kernels("portable", multiply);
+const Kernels kPortableKernels = kernels_with<Floats>("portable", multiply);
 
 }  // namespace hinshi

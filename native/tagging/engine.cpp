@@ -15,9 +15,9 @@ constexpr size_t kSentencesInShare = 128;
 
 }  // namespace
 
-Engine::Engine(const Tensors& tensors, const Kernels& kernels, Effort,
+Engine::Engine(const Tensors& tensors, const Kernels& kernels, Effort effort,
                std::shared_ptr<const Lexicon> lexicon)
-    : network_(std::make_unique<Network>(tensors)),
+    : network_(std::make_unique<Network>(tensors, effort)),
       kernels_(kernels),
       lexicon_(lexicon ? lexicon : std::make_shared<Lexicon>(tags().analysis_count())) {
   require(lexicon_->allowed[0].size() == tags().analysis_count(),
@@ -36,6 +36,7 @@ void Engine::tag(const Sentences& sentences, Tagging& out, Request request, size
   out.analyses.resize(words);
   out.confidence.resize(detail >= Detail::kConfidence ? words : 0);
   out.distribution.assign(detail >= Detail::kDistribution ? words : 0, {});
+  out.stages.resize(out.distribution.size());
   threads = std::min(threads, words / kLeastWordsForThread);
   if (threads > 1) threads = std::min<size_t>(threads, std::thread::hardware_concurrency());
 
@@ -46,7 +47,7 @@ void Engine::tag(const Sentences& sentences, Tagging& out, Request request, size
     // A worker that throws is dropped, with whatever it had half done.
     auto worker = take_worker();
     for (size_t begin; (begin = next.fetch_add(share)) < sentences.size();) {
-      worker->tag(sentences, begin, std::min(begin + share, sentences.size()), out);
+      worker->tag(sentences, begin, std::min(begin + share, sentences.size()), request.finest, out);
     }
     give_back(std::move(worker));
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace hinshi {
 namespace {
@@ -26,23 +27,39 @@ std::vector<float> scaled_and_padded(const Array<float>& values, float gain) {
   return result;
 }
 
+std::vector<uint16_t> all_outputs(const Tensors& tensors, const std::string& name, size_t count) {
+  require(count <= kWidest, name + " has the wrong size");
+  std::vector<uint16_t> outputs(tensors.vector<float>(name + ".scales", count).size());
+  std::iota(outputs.begin(), outputs.end(), uint16_t{0});
+  return outputs;
+}
+
 }  // namespace
 
 Dense::Dense(const Tensors& tensors, const std::string& name, size_t inputs, size_t outputs,
-             float gain) {
-  require(inputs > 0 && inputs <= kWidest && outputs > 0, name + " has the wrong size");
-  const auto weights = tensors.matrix<int8_t>(name + ".weights", outputs, inputs);
-  scales_ = scaled_and_padded(tensors.vector<float>(name + ".scales", outputs), gain);
-  biases_ = scaled_and_padded(tensors.vector<float>(name + ".biases", outputs), gain);
-  outputs_ = outputs;
-  steps_ = whole_lanes(inputs) / kStep;
+             float gain)
+    : Dense(tensors, name, inputs, all_outputs(tensors, name, outputs), gain) {}
+
+Dense::Dense(const Tensors& tensors, const std::string& name, size_t inputs,
+             const std::vector<uint16_t>& outputs, float gain)
+    : scales_(whole_lanes(outputs.size())),
+      biases_(scales_.size()),
+      steps_(whole_lanes(inputs) / kStep),
+      outputs_(outputs.size()) {
+  const auto weights = tensors.matrix<int8_t>(name + ".weights", Tensors::kAnySize, inputs);
+  const auto scales = tensors.vector<float>(name + ".scales", weights.rows());
+  const auto biases = tensors.vector<float>(name + ".biases", weights.rows());
+  require(inputs > 0 && inputs <= kWidest && !outputs.empty() && outputs.back() < weights.rows(),
+          name + " has the wrong size");
   weights_.resize(scales_.size() / kLanes * steps_);
-  for (size_t output = 0; output < outputs; ++output) {
-    const int8_t* row = weights.row(output);
+  for (size_t at = 0; at < outputs_; ++at) {
+    scales_[at] = scales[outputs[at]] * gain;
+    biases_[at] = biases[outputs[at]] * gain;
+    const int8_t* row = weights.row(outputs[at]);
     if (!sums_fit(row, inputs)) throw ModelError(name + ".weights is out of range");
-    Step* steps = &weights_[output / kLanes * steps_];
+    Step* steps = &weights_[at / kLanes * steps_];
     for (size_t input = 0; input < inputs; ++input) {
-      steps[input / kStep].values[output % kLanes * kStep + input % kStep] = row[input];
+      steps[input / kStep].values[at % kLanes * kStep + input % kStep] = row[input];
     }
   }
 }

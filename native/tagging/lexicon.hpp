@@ -9,9 +9,6 @@
 
 namespace hinshi {
 
-using Pair = Analysis;
-constexpr Pair kNoPair = UINT16_MAX;
-
 // The word with composed accents, straight apostrophes, plain hyphens, one space for each run of
 // white space and no invisible characters. It is a view of `word` itself or of `buffer`.
 std::string_view plain_spelling(std::string_view word, std::string& buffer);

@@ -1,6 +1,7 @@
 // The tags of a model. A word gets one analysis, which stands for a tag in every column.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -35,7 +36,10 @@ class TagSet {
   size_t size(Column column) const { return names_[column].size(); }
   const std::vector<std::string>& names(Column column) const { return names_[column]; }
   // In a column that the model has, "_" is a value: a word without features.
-  bool has(Column column) const { return size(column) > 1 || names_[column][0] != "_"; }
+  bool has(Column column) const {
+    return std::any_of(names_[column].begin(), names_[column].end(),
+                       [](const std::string& name) { return name != "_"; });
+  }
 
   size_t tag(Analysis analysis, Column column) const { return analyses_.row(analysis)[column]; }
   const std::string& name(Analysis analysis, Column column) const {

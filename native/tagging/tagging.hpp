@@ -27,8 +27,9 @@ struct Likely {
 struct Tagging {
   std::vector<Analysis> analyses;  // one for each word
   std::vector<float> confidence;   // the probability that a word's UPOS and XPOS are right
-  // For each word, the analyses that are not negligible, the chosen one first.
+  // For each word, the analyses that are not negligible.
   std::vector<std::vector<Likely>> distribution;
+  std::vector<uint8_t> stages;  // with it, the place in the cascade of the stage that decided
 };
 
 }  // namespace hinshi

@@ -1,43 +1,43 @@
 #include "tagging/worker.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "tagging/stages/ranking.hpp"
 
 namespace hinshi {
-namespace {
-
-constexpr size_t kOverlap = 16;
-static_assert(kLongestPiece + 2 * (kOverlap + kLongestReach) <= Block::kSlots);
-
-}  // namespace
 
 Worker::Worker(const Network& network, const Lexicon& lexicon, const Kernels& kernels)
     : network_(network),
-      kernels_(kernels),
-      cache_(network.record.size, Block::kSlots),
-      writer_(network, lexicon, kernels),
-      sparse_(network, kernels),
-      looks_(network, kernels),
+      lexicon_(lexicon),
+      cache_(network.layout.record_size, kBlockSlots),
       decoder_(network, lexicon),
-      block_(network),
-      boundary_record_(network.record.size + kLanes) {
-  writer_.write_boundary(boundary_record_.data());
+      block_(kernels, network.layout, network.pairs.score_count()),
+      new_words_(network.embedding.units()),
+      boundary_record_(network.layout.record_size + kLanes) {
+  new_words_.count = 1;
+  new_words_.attributes[0].fill(kBoundaryKey);
+  new_words_.records[0] = boundary_record_.data();
+  network.embedding.embed_boundary(new_words_, block_);
+  write_records();
   add_boundary();
 }
 
-void Worker::tag(const Sentences& sentences, size_t begin, size_t end, Tagging& out) {
+void Worker::tag(const Sentences& sentences, size_t begin, size_t end, Column finest,
+                 Tagging& out) {
   for (size_t sentence = begin; sentence < end; ++sentence) {
     const size_t first = sentences.begin(sentence), stop = sentences.end(sentence);
     for (size_t from = first; from < stop; from += kLongestPiece) {
       const size_t to = std::min(from + kLongestPiece, stop);
-      const Piece piece{from == first ? first : from - kOverlap, std::min(to + kOverlap, stop),
-                        from, to};
-      if (block_.size + (piece.end - piece.begin) + network_.reach > Block::kSlots) {
-        run_block(sentences, out);
+      const Piece piece{from == first ? first : from - kPieceOverlap,
+                        std::min(to + kPieceOverlap, stop), from, to};
+      if (block_.size + (piece.end - piece.begin) + network_.layout.reach > kBlockSlots) {
+        run_block(sentences, finest, out);
       }
       add_piece(sentences, piece);
     }
   }
-  if (!pieces_.empty()) run_block(sentences, out);
+  if (!pieces_.empty()) run_block(sentences, finest, out);
 }
 
 void Worker::add_piece(const Sentences& sentences, Piece piece) {
@@ -56,28 +56,19 @@ void Worker::add_piece(const Sentences& sentences, Piece piece) {
 }
 
 void Worker::add_boundary() {
-  std::fill_n(block_.records.begin() + block_.size, network_.reach, boundary_record_.data());
-  block_.size += network_.reach;
+  std::fill_n(block_.records.begin() + block_.size, network_.layout.reach, boundary_record_.data());
+  block_.size += network_.layout.reach;
 }
 
-void Worker::run_block(const Sentences& sentences, Tagging& out) {
+void Worker::run_block(const Sentences& sentences, Column finest, Tagging& out) {
   find_records(sentences);
-  if (network_.glance_sees_one_word()) {
-    looks_.recall_glance(block_);
-    looks_.look_closer(block_);
-    if (!out.confidence.empty()) looks_.score_recalled(block_);
-  } else {
-    looks_.sum_linear_rows(block_, block_.words);
-    if (network_.sparse.needs_attributes()) sparse_.add_word_features(block_);
-    looks_.glance(block_);
-    looks_.look_closer(block_);
-    if (!network_.sparse.of_history.empty()) decode_from_the_left();
-  }
-  for (size_t piece = 0; piece < pieces_.size(); ++piece) hand_over(piece, out);
+  run_cascade(!out.confidence.empty());
+  hand_over(finest, out);
+  std::fill_n(block_.has_window_units.begin(), block_.size, false);
   pieces_.clear();
   block_.sentences.clear();
-  block_.words.size = 0;
-  block_.size = network_.reach;
+  block_.words.size = block_.sentence_row_count = 0;
+  block_.size = network_.layout.reach;
 }
 
 size_t Worker::word_at(Slot slot) const {
@@ -87,38 +78,99 @@ size_t Worker::word_at(Slot slot) const {
 
 void Worker::find_records(const Sentences& sentences) {
   cache_.make_room();
-  new_words_.clear();
+  Slots unknown;
   for (const Slot slot : block_.words) {
     const auto [record, is_new] = cache_.find(ids_[slot]);
     block_.records[slot] = record;
     if (is_new) {
-      new_words_.push_back({sentences.word(word_at(slot)), record});
+      unknown.add_if(true, slot);
     } else {
       prefetch(record);
       prefetch(record + 64);
     }
   }
-  writer_.write(new_words_);
+  in_parts(unknown, [&](const Slot* slots, size_t count) {
+    new_words_.count = count;
+    for (size_t i = 0; i < count; ++i) {
+      const std::string_view form = sentences.word(word_at(slots[i]));
+      uint8_t* record = new_words_.records[i] = const_cast<uint8_t*>(block_.records[slots[i]]);
+      network_.embedding.prefetch_indexes(new_words_.attributes[i] = attributes_of(form));
+      // Written first, since prefetching from a page that was never touched is slow.
+      const RecordHeader header{lexicon_.constraint_of(form), kNoPair, 0, 0, 0};
+      std::memcpy(record, &header, sizeof header);
+      prefetch(record, network_.layout.record_size);
+    }
+    network_.embedding.embed(new_words_, block_);
+    write_records();
+  });
 }
 
-void Worker::decode_from_the_left() {
-  for (const Slot slot : block_.words) {
-    sparse_.add_history_features(block_, slot);
-    block_.rankings[slot] = network_.rank(kernels_, block_.scores[slot]);
-    block_.pairs[slot] = network_.sure_pair(block_.rankings[slot], 0, block_.head(slot).constraint);
-    sparse_.set_tag(slot, decoder_.best_pair(block_, slot));
+void Worker::write_records() {
+  for (const Network::Step& step : network_.cascade) step.stage->write_records(new_words_, block_);
+}
+
+void Worker::run_cascade(bool needs_all_scores) {
+  const WordStage& word_stage = network_.word_stage;
+  const bool is_recalled = word_stage.sees_one_word();
+  Slots in_doubt;
+  if (is_recalled) {
+    word_stage.recall(block_, network_.cascade[0].margin, in_doubt);
+  } else {
+    in_doubt = block_.words;
+  }
+  for (size_t at = is_recalled; at < network_.cascade.size() && in_doubt.size; ++at) {
+    const Network::Step& step = network_.cascade[at];
+    step.stage->add_scores(block_, in_doubt);
+    for (size_t i = 0, count = std::exchange(in_doubt.size, 0); i < count; ++i) {
+      const Slot slot = in_doubt.items[i];
+      block_.last_stages[slot] = static_cast<uint8_t>(at);
+      in_doubt.add_if(!settle(block_, network_.pairs, slot, step.margin), slot);
+    }
+  }
+  if (is_recalled && needs_all_scores) word_stage.score_recalled(block_);
+  if (const SparseFeatures* history = word_stage.history()) {
+    for (const Slot slot : block_.words) {
+      history->add_history_scores(block_, slot);
+      settle(block_, network_.pairs, slot, 0);
+      history->set_tag(block_, slot, decoder_.best_pair(block_, slot));
+    }
+  } else {
+    for (const Slot slot : in_doubt) decoder_.best_pair(block_, slot);
   }
 }
 
-void Worker::hand_over(size_t index, Tagging& out) {
-  const Piece piece = pieces_[index];
-  auto slot = static_cast<Slot>(block_.sentences[index].begin + (piece.from - piece.begin));
-  for (size_t word = piece.from; word < piece.to; ++word, ++slot) {
-    const Pair pair = out.analyses[word] = decoder_.best_pair(block_, slot);
-    if (out.confidence.empty()) continue;
-    auto* distribution = out.distribution.empty() ? nullptr : &out.distribution[word];
-    out.confidence[word] = decoder_.confidence(block_, slot, pair, distribution);
-  }
+void Worker::hand_over(Column finest, Tagging& out) {
+  const bool has_confidence = !out.confidence.empty(), has_distribution = !out.distribution.empty();
+  const bool needs_head =
+      network_.pairs.leaves_open(has_confidence ? std::max(finest, kXpos) : finest);
+  std::array<Analysis, kBlockSlots> analyses;
+  std::array<float, kBlockSlots> confidences;
+  if (has_confidence) confidences.fill(1);
+  for (const Slot slot : block_.words)
+    analyses[slot] = network_.pairs.first_analysis(block_.pairs[slot]);
+  const auto for_each_piece = [&](const auto& work) {
+    for (size_t at = 0; at < pieces_.size(); ++at) {
+      const Piece& piece = pieces_[at];
+      work(piece.from, piece.to - piece.from,
+           Slot(block_.sentences[at].begin + (piece.from - piece.begin)));
+    }
+  };
+  for_each_piece([&](size_t word, size_t count, Slot slot) {
+    for (size_t i = 0; has_confidence && i < count; ++i) {
+      auto* distribution = has_distribution ? &out.distribution[word + i] : nullptr;
+      confidences[slot + i] = decoder_.confidence(block_, slot + i, distribution);
+      if (distribution && network_.pairs.leaves_open(finest))
+        decoder_.refine(block_, slot + i, *distribution);
+    }
+  });
+  if (needs_head)
+    decoder_.choose_analyses(block_, block_.words, analyses.data(),
+                             has_confidence ? confidences.data() : nullptr);
+  for_each_piece([&](size_t word, size_t count, Slot slot) {
+    std::copy_n(&analyses[slot], count, &out.analyses[word]);
+    if (has_confidence) std::copy_n(&confidences[slot], count, &out.confidence[word]);
+    if (has_distribution) std::copy_n(&block_.last_stages[slot], count, &out.stages[word]);
+  });
 }
 
 }  // namespace hinshi

@@ -3,11 +3,7 @@
 
 #include "core/sentences.hpp"
 #include "tagging/decoder.hpp"
-#include "tagging/looks.hpp"
-#include "tagging/record_writer.hpp"
-#include "tagging/sparse_scorer.hpp"
-#include "tagging/tagging.hpp"
-#include "tagging/word_cache.hpp"
+#include "tagging/words/word_cache.hpp"
 
 namespace hinshi {
 
@@ -16,7 +12,7 @@ class Worker {
   Worker(const Network& network, const Lexicon& lexicon, const Kernels& kernels);
 
   // Tags the sentences in [begin, end) into `out`, whose vectors have their full sizes or none.
-  void tag(const Sentences& sentences, size_t begin, size_t end, Tagging& out);
+  void tag(const Sentences& sentences, size_t begin, size_t end, Column finest, Tagging& out);
 
  private:
   // Words [begin, end) of the batch are read as a sentence; those in [from, to) get tags from it.
@@ -26,24 +22,22 @@ class Worker {
 
   void add_piece(const Sentences& sentences, Piece piece);
   void add_boundary();
-  void run_block(const Sentences& sentences, Tagging& out);
+  void run_block(const Sentences& sentences, Column finest, Tagging& out);
   void find_records(const Sentences& sentences);
+  void write_records();
   size_t word_at(Slot slot) const;
-  void decode_from_the_left();
-  void hand_over(size_t piece, Tagging& out);
+  void run_cascade(bool needs_all_scores);
+  void hand_over(Column finest, Tagging& out);
 
   const Network& network_;
-  const Kernels& kernels_;
+  const Lexicon& lexicon_;
   WordCache cache_;
-  RecordWriter writer_;
-  SparseScorer sparse_;
-  Looks looks_;
   Decoder decoder_;
   Block block_;
+  NewWords new_words_;
   std::vector<uint8_t> boundary_record_;
   std::vector<Piece> pieces_;
-  std::array<WordId, Block::kSlots> ids_;
-  std::vector<NewWord> new_words_;
+  std::array<WordId, kBlockSlots> ids_;
 };
 
 }  // namespace hinshi

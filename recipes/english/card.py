@@ -1,10 +1,10 @@
-"""The model card's tables: accuracy by genre, calibration, and the words that each look gets."""
+"""The model card's tables: accuracy by genre, calibration, and the share of each stage."""
 
 from __future__ import annotations
 
 import argparse
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -15,9 +15,6 @@ from hinshi.corpus import Sentence
 from hinshi.evaluation import evaluate
 from hinshi.files import read_lines
 from hinshi.formats import read_tagged
-from hinshi.training import restoration
-from hinshi.training.data import TrainingData
-from hinshi.training.prediction import FIRST_LOOK, SECOND_LOOK, predict
 
 BANDS = (0, 0.5, 0.7, 0.9, 0.99, 1)
 
@@ -32,13 +29,13 @@ def by_genre(tagger: hinshi.Tagger, path: Path) -> None:
         genres[name].append(sentence)
         genres["all"].append(sentence)
     print(
-        "| genre | words | UPOS | XPOS | UPOS, unknown words | XPOS, unknown words |\n"
-        + "|---" * 6
+        "| genre | words | UPOS | XPOS | features | UPOS, unknown words | XPOS, unknown words |\n"
+        + "|---" * 7
         + "|"
     )
     for name in sorted(genres):
-        upos, xpos = evaluate(tagger, genres[name]).tagsets.values()
-        scores = [upos.words, xpos.words, upos.unknown_words, xpos.unknown_words]
+        upos, xpos, feats = evaluate(tagger, genres[name]).tagsets.values()
+        scores = [upos.words, xpos.words, feats.words, upos.unknown_words, xpos.unknown_words]
         cells = [f"{score.f1:.2f}" if score and score.gold else "-" for score in scores]
         print(f"| {name} | {upos.words.gold:,} | {' | '.join(cells)} |")
 
@@ -60,26 +57,22 @@ def calibration(tagger: hinshi.Tagger, path: Path) -> None:
             print(f"| {low} to {high} | {' | '.join(f'{share:.1%}' for share in shares)} |")
 
 
-def looks(tagger: hinshi.Tagger, path: Path) -> None:
-    """The engine does not tell them, so this runs the same weights as a float network."""
-    sentences, model = list(read_tagged(path)), tagger.model
-    data = TrainingData(sentences, [], restoration.collected_tags(model), None)
-    data.silver.close()
-    network = restoration.restore(model, restoration.adapting_settings(model), data)
-    closest = predict(network, [each.forms for each in sentences]).looks
-    first, second = ((closest >= look).mean() for look in (FIRST_LOOK, SECOND_LOOK))
-    print(f"\n{first:.1%} of words get a first look, and {second:.1%} a second.")
+def stages(tagger: hinshi.Tagger, path: Path) -> None:
+    places = Counter(at for s in read_tagged(path) for at in tagger.engine.deciding_stages(s.forms))
+    shares = ", ".join(f"{places[at] / places.total():.1%}" for at in sorted(places))
+    print(f"\nThe stages decide, in their order, {shares} of the words.")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gold", type=Path, help="a file of EWT")
     parser.add_argument("--model", type=Path, help="default: the bundled model")
+    parser.add_argument("--effort", default="accurate")
     arguments = parser.parse_args(argv)
-    tagger = hinshi.load(arguments.model)
+    tagger = hinshi.load(arguments.model, effort=arguments.effort)
     by_genre(tagger, arguments.gold)
     calibration(tagger, arguments.gold)
-    looks(tagger, arguments.gold)
+    stages(tagger, arguments.gold)
 
 
 if __name__ == "__main__":

@@ -26,69 +26,27 @@ EMOJI = [
 ]
 EMOJI += ["❤️", "✨", "✅", "⭐", "☀️", "👍🏽", "🇯🇵", "🇧🇷", "👩‍💻", "🤷‍♂️", "👨‍👩‍👧"] * 12
 TYPOGRAPHY = {"--": "—–", "...": "…", "$": "€£¥₹₩₽¢₺₪₦฿", "+": "±×÷−", "=": "≈≠≤≥→"}
-NAMES_LIKE_WORDS = [
-    "Will",
-    "May",
-    "Bill",
-    "Mark",
-    "Rose",
-    "Hope",
-    "Grace",
-    "Pat",
-    "Rob",
-    "Sue",
-    "Chase",
-    "Hunter",
-    "Faith",
-    "Joy",
-    "Dawn",
-    "Frank",
-    "Jack",
-    "Drew",
-    "Grant",
-    "Ray",
-    "Rich",
-    "Chuck",
-    "Can",
-    "April",
-    "June",
-    "Iris",
-    "Lily",
-    "Miles",
-    "Wade",
-    "Art",
-    "Max",
-    "Penny",
-    "Dean",
-]
-GREETINGS = [
-    "Hi",
-    "Hello",
-    "Hey",
-    "Hiya",
-    "Howdy",
-    "Bye",
-    "Goodbye",
-    "Yo",
-    "Oh",
-    "Wow",
-    "Oops",
-    "Ugh",
-    "Yay",
-    "Okay",
-]
+NAMES_LIKE_WORDS = (  # noqa: SIM905
+    "Will May Bill Mark Rose Hope Grace Pat Rob Sue Chase Hunter Faith Joy Dawn Frank Jack Drew "
+    "Grant Ray Rich Chuck Can April June Iris Lily Miles Wade Art Max Penny Dean "
+).split()
+GREETINGS = (  # noqa: SIM905
+    "Hi Hello Hey Hiya Howdy Bye Goodbye Yo Oh Wow Oops Ugh Yay Okay "
+).split()
+ONSETS = (*"bcdfgklmnprstvwz", "br", "gl", "kr", "pr", "qu", "sk", "st")
 # No verb leads more commands than this, so that the rare ones are heard.
 COMMANDS_OF_VERB = 40
 
 
 def command(sentence: Sentence, random: Random) -> Sentence | None:
     """ "You should book a table, I think." gives "Book a table." """
-    starts = [at for at, word in enumerate(sentence[:-1]) if at and word[1:] == ("VERB", "VB")]
+    starts = [at for at, word in enumerate(sentence[:-1]) if at and word[1:3] == ("VERB", "VB")]
     if not starts:
         return None
     words = _clause(sentence[random.choice(starts) :])
     if not 3 <= len(words) <= 14 or words[-1].upos_tag not in ("NOUN", "PROPN", "ADV", "NUM"):
         return None
+    words[0] = words[0]._replace(feats="Mood=Imp|VerbForm=Fin")
     opening = [Word("please", "INTJ", "UH")] * (random.random() < 0.08)
     return _as_typed([*opening, *words], random)
 
@@ -104,6 +62,21 @@ def caption(sentence: Sentence, random: Random) -> Sentence | None:
     if not 2 <= len(words) <= 10 or words[-1].upos_tag not in ("NOUN", "PROPN"):
         return None
     return None if any(word.xpos_tag == "VB" for word in words) else _as_typed(words, random)
+
+
+def statement(sentence: Sentence, random: Random) -> Sentence | None:
+    """ "The firm's profits rose sharply in May, he said." gives "Profits rose sharply." """
+    verb = next((at for at, word in enumerate(sentence) if word.xpos_tag in FINITE), 0)
+    if not verb or sentence[verb].upos != "VERB" or sentence[verb - 1].upos_tag != "NOUN":
+        return None
+    start = verb - 1
+    while start and sentence[start - 1].xpos_tag in ("NN", "JJ") and random.random() < 0.8:
+        start -= 1
+    rest = _clause(sentence[verb + 1 :])
+    ends = [at for at, word in enumerate(rest) if word.xpos_tag == "IN" and random.random() < 0.6]
+    words = [*sentence[start : verb + 1], *rest[: min(ends, default=len(rest))]]
+    is_whole = words[-1].upos_tag in ("NOUN", "PROPN", "ADV", "NUM", "VERB", "ADJ")
+    return _as_typed(words, random) if is_whole and 3 <= len(words) <= 10 else None
 
 
 def headline(sentence: Sentence, random: Random) -> Sentence | None:
@@ -152,33 +125,8 @@ def jargon(sentence: Sentence, random: Random) -> Sentence | None:
     """Made-up stems on real endings, as unknown technical words have."""
 
     def coin(form: str) -> str:
-        onsets = [
-            "b",
-            "br",
-            "c",
-            "d",
-            "f",
-            "g",
-            "gl",
-            "k",
-            "kr",
-            "l",
-            "m",
-            "n",
-            "p",
-            "pr",
-            "qu",
-            "r",
-            "s",
-            "sk",
-            "st",
-            "t",
-            "v",
-            "w",
-            "z",
-        ]
         stem = "".join(
-            random.choice(onsets) + random.choice("aeiouy") for _ in range(random.randint(1, 3))
+            random.choice(ONSETS) + random.choice("aeiouy") for _ in range(random.randint(1, 3))
         )
         return (stem.capitalize() if form[0].isupper() else stem) + form[-random.randint(3, 4) :]
 
@@ -199,7 +147,7 @@ def renamed(sentence: Sentence, random: Random) -> Sentence | None:
         )
 
     return _replace_some(
-        sentence, random, lambda w: w[1:] == ("PROPN", "NNP") and w.form.istitle(), rename, 1
+        sentence, random, lambda w: w[1:3] == ("PROPN", "NNP") and w.form.istitle(), rename, 1
     )
 
 
@@ -242,6 +190,7 @@ def decorated(sentence: Sentence, random: Random) -> Sentence | None:
 REWRITES: dict[Rewrite, int] = {
     command: 45,
     caption: 25,
+    statement: 25,
     headline: 30,
     hurried: 25,
     misspelt: 20,
@@ -255,7 +204,8 @@ REWRITES: dict[Rewrite, int] = {
 def rewrite(sentences: Iterable[Sentence], seed: int) -> Iterator[Sentence]:
     random, verbs = Random(seed), Counter[str]()
     owed = dict.fromkeys(REWRITES, 0.0)
-    for sentence in sentences:
+    for labelled in sentences:
+        sentence = [Word(*word[:3]) for word in labelled]  # A rewrite may change their features.
         for each, share in REWRITES.items():
             owed[each] += share / 1000
             if owed[each] < 1 or not (words := each(sentence, random)):

@@ -10,16 +10,18 @@ from typing import NamedTuple
 from hinshi.errors import InputError
 from hinshi.files import read_lines, replacing
 
-# The teacher reads a word's first subword, which for these is the same few bytes.
+# A teacher that reads only a word's first subword sees the same few bytes in all of these.
 QUOTES = {"“": "``", "«": "``", "‘": "``", "”": "''", "»": "''"}
 
 
 class Word(NamedTuple):
-    """`upos` and `xpos` are a silver file's cells: a tag, or tags with probabilities."""
+    """A silver file's cells. Each of the tags is one tag, or several with probabilities."""
 
     form: str
     upos: str
     xpos: str
+    feats: str = ""
+    lemma: str = ""
 
     @property
     def upos_tag(self) -> str:
@@ -44,11 +46,15 @@ def read_silver(paths: Iterable[Path]) -> Iterator[Sentence]:
 def write_silver(sentences: Iterable[Sentence], path: Path) -> None:
     with replacing(path) as file:
         for sentence in sentences:
-            file.write("".join("\t".join(word) + "\n" for word in sentence).encode() + b"\n")
+            file.write(
+                "".join("\t".join(word).rstrip("\t") + "\n" for word in sentence).encode() + b"\n"
+            )
 
 
 def _word(line: str, path: Path, number: int) -> Word:
     cells = line.split("\t")
-    if len(cells) != 3:
+    if not 3 <= len(cells) <= 5:
         raise InputError(path, number, "expected a word, its UPOS and its XPOS, separated by tabs")
-    return Word(cells[0], "PUNCT", QUOTES[cells[0]]) if cells[0] in QUOTES else Word(*cells)
+    if cells[0] in QUOTES:
+        cells[1:3] = "PUNCT", QUOTES[cells[0]]
+    return Word(*cells)

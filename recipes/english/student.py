@@ -9,15 +9,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from hinshi import _native
-from hinshi.corpus import Sentence
-from hinshi.formats import read_tagged
-from hinshi.model import Model
 from hinshi.training import train
-from hinshi.training.assembly import with_arrays
-from hinshi.training.lemmas import learn_lemmatiser
-from hinshi.training.segmentation import learn_segmenter
-from hinshi.training.vectors import read_vectors
 from recipes.english.odd_text import rewrite
 from recipes.english.silver_words import read_silver, write_silver
 
@@ -29,24 +21,16 @@ CREDITS = {
     "text": "openly licensed text, model-labelled by a fine-tuned FacebookAI/roberta-base; "
     "MODEL-NOTICE.md credits its sources",
     "vectors": "those of spaCy's en_core_web_lg (Explosion; CC0)",
+    "dictionary": "WordNet 3.0 (Princeton University; WordNet licence)",
 }
 
 
 def silver_files(sources: Sequence[Path], work: Path) -> list[Path]:
     """The teacher's labels with quotes put right, and odd text made from them."""
     plain, odd = work / "silver-plain.tsv", work / "silver-odd.tsv"
-    if not plain.exists():
-        write_silver(read_silver(sources), plain)
-    if not odd.exists():
-        write_silver(rewrite(read_silver([plain]), seed=0), odd)
+    write_silver(read_silver(sources), plain)
+    write_silver(rewrite(read_silver([plain]), seed=0), odd)
     return [plain, odd]
-
-
-def with_raw_text(model: Model, sentences: list[Sentence], vectors: Path) -> Model:
-    hints = [hint for line in HINTS.read_text("utf-8").splitlines() for hint in line.split(", ")]
-    pairs = _native.analyses(model.tensors)
-    lemmas = learn_lemmatiser(sentences, pairs, read_vectors(vectors).words)
-    return with_arrays(model, learn_segmenter(sentences, 0, hints) | lemmas)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -56,26 +40,25 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--dev", type=Path, required=True)
     parser.add_argument("--silver", type=Path, nargs="+", required=True)
     parser.add_argument("--vectors", type=Path, required=True)
+    parser.add_argument("--dictionary", type=Path, nargs="*", default=[])
     parser.add_argument("--settings", type=Path, help="a JSON file of changes to the settings")
     parser.add_argument("--work", type=Path, required=True, help="a folder for checkpoints")
     parser.add_argument("-o", "--output", type=Path, required=True)
     arguments = parser.parse_args(argv)
 
     arguments.work.mkdir(parents=True, exist_ok=True)
-    main_sentences = list(read_tagged(arguments.treebank))
-    sentences = main_sentences + [each for path in arguments.extra for each in read_tagged(path)]
-    tagger = train(
-        sentences + main_sentences,  # Twice, as its conventions are the ones to follow.
+    train(
+        [arguments.treebank, *arguments.extra],
+        arguments.output,
         dev=arguments.dev,
         silver=silver_files(arguments.silver, arguments.work),
         vectors=arguments.vectors,
+        dictionary=arguments.dictionary,
+        hints=HINTS,
         settings=arguments.settings,
-        raw_text=False,
         credits=CREDITS,
         checkpoint=arguments.work / "student.checkpoint",
     )
-    tagger.model.description["gold_words"] = sum(len(each.forms) for each in sentences)
-    with_raw_text(tagger.model, sentences, arguments.vectors).write(arguments.output)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ import argparse
 import json
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
@@ -14,13 +13,11 @@ from typing import Any
 import hinshi
 from hinshi.evaluation import evaluate
 from hinshi.files import replacing
-from hinshi.training import Settings, train
-from hinshi.training.presets import PRESETS
-from hinshi.training.settings import BLOCKS, with_changes
+from hinshi.training import PRESETS, Settings, train, with_changes
 from recipes.paper import corpora, timing
 
 NETWORKS = ("paper-shallow", "paper-deep")
-ADAM = {"optimiser": "adam", "rate": 0.002, "sparse_rate": 0.005, "l1": 0.0, "l2": 0.0}
+ADAM = {"name": "adam", "rate": 0.002, "sparse_rate": 0.005, "l1": 0.0, "l2": 0.0}
 SCORES = [(part, words) for part in ("dev", "test") for words in ("words", "unknown_words")]
 SCORE_TITLES = "dev: all | dev: unknown | test: all | test: unknown"
 
@@ -48,14 +45,14 @@ class Runs:
                 model,
                 dev=self.corpus["dev"],
                 settings=settings,
-                vectors=self.arguments.vectors,
-                text=self.arguments.text,
+                vectors=self.arguments.vectors if "embeddings" in settings.word.blocks else (),
+                text=self.arguments.text if "neighbours" in settings.word.blocks else (),
                 seed=seed,
                 raw_text=False,
             )
             result = tagger.model.description | {"seconds": time.process_time() - started}
             for part in ("dev", "test"):
-                scores = evaluate(tagger, self.corpus[part]).tagsets[tagger.tagsets[-1]]
+                scores = evaluate(tagger, self.corpus[part]).tagsets[tagger.tagsets[:2][-1]]
                 result |= {f"{part} {words}": getattr(scores, words).f1 or 0 for _, words in SCORES}
             with replacing(path) as file:
                 file.write(json.dumps(result).encode())
@@ -104,11 +101,13 @@ def times(runs: Runs) -> list[str]:
 def ablation(runs: Runs) -> list[str]:
     deep = runs.settings("paper-deep")
     variants = {"paper-deep": deep}
-    for block in BLOCKS:
-        variants[f"without {block}"] = replace(deep, blocks=tuple(b for b in BLOCKS if b != block))
-    variants["without the sparse part"] = replace(deep, templates=())
-    variants["without any dense block"] = replace(deep, blocks=())
-    variants["Adam for FTRL"] = deep.changed(ADAM)
+    for block in deep.word.blocks:
+        variants[f"without {block}"] = deep.changed(
+            {"word.blocks": [b for b in deep.word.blocks if b != block]}
+        )
+    variants["without the sparse part"] = deep.changed({"stages.word.templates": []})
+    variants["without any dense block"] = deep.changed({"word.blocks": []})
+    variants["Adam for FTRL"] = deep.changed({"optimiser": ADAM})
     lines = [f"| model | {SCORE_TITLES} |", "|---" * 5 + "|"]
     for name, settings in variants.items():
         result = runs.result(name, settings, 0)

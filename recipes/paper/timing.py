@@ -12,10 +12,10 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import safetensors.numpy
 
 from hinshi import Tagger
 from hinshi.training import Settings
-from hinshi.training.arrays import to_arrays
 
 PAPER_INPUTS = 5342
 PAPER_TAGS = 45
@@ -24,21 +24,21 @@ TIMED_WORDS = 5000
 
 class Cost(NamedTuple):
     seconds: float  # for a token
-    bytes: int  # of the weights and of every known word's values
+    bytes: int  # of the weights and of every known word's rows
 
 
 def parameters_at_paper_size(settings: Settings) -> int:
     inputs, count = PAPER_INPUTS, 0
-    for layer in settings.layers:
+    for layer in settings.stages.window.layers:
         count += (inputs + 1) * layer.width
         inputs = layer.units
     return count + (inputs + 1) * PAPER_TAGS
 
 
 def float_cost(tagger: Tagger, sentences: list[list[str]], precomputed: bool) -> Cost:
-    description, arrays = tagger.model.description, to_arrays(tagger.model.tensors)
-    first, *later = Settings().changed(description["settings"]).layers
-    known_words = max(len(arrays[name]) for name in arrays if name.startswith("word.table"))
+    description, arrays = tagger.model.description, safetensors.numpy.load(tagger.model.to_bytes())
+    first, *later = Settings().changed(description["settings"]).stages.window.layers
+    known_words = max(len(arrays[name]) for name in arrays if name.startswith("embedding.table"))
     numbers: dict[str, int] = {}
     words = [word for sentence in sentences for word in sentence][:TIMED_WORDS]
     rows = [numbers.setdefault(word, len(numbers)) for word in words]
@@ -50,7 +50,7 @@ def float_cost(tagger: Tagger, sentences: list[list[str]], precomputed: bool) ->
         draw((0 if precomputed else first.width, 3 * width)),
     )
     units = [first.units, *(layer.units for layer in later)]
-    widths = [*(layer.width for layer in later), len(arrays["scores.bias"])]
+    widths = [*(layer.width for layer in later), len(arrays["word.bias"])]
     *hidden, output = (draw(shape) for shape in zip(widths, units, strict=True))
     places = table.reshape(len(table), 3, -1) if precomputed else table
 
@@ -74,7 +74,7 @@ def engine_cost(tagger: Tagger, sentences: list[list[str]]) -> Cost:
     started = time.process_time()
     tagger.tag_batch(sentences)
     seconds = (time.process_time() - started) / sum(map(len, sentences))
-    return Cost(seconds, sum(len(data) for *_, data in tagger.model.tensors.entries()))
+    return Cost(seconds, len(tagger.model.to_bytes()))
 
 
 WAYS: dict[str, Callable[[Tagger, list[list[str]]], Cost]] = {

@@ -13,13 +13,13 @@ import safetensors
 
 from hinshi import _native
 from hinshi.errors import ModelError
-from hinshi.migration import from_format_1
+from hinshi.migration import Entry, settings_from_format_1, tensors_from_format_1
 
 FORMAT_VERSION = 2
 BUNDLED_PATH = os.path.join(os.path.dirname(__file__), "english.hinshi")  # noqa: PTH118, PTH120
 
-# A tensor's name, type, shape and bytes.
-Entry = tuple[str, str, list[int], bytes]
+# Text that only adapting reads.
+SAMPLE_TENSORS = ("sample.forms", "sample.words")
 
 
 class Model:
@@ -51,17 +51,28 @@ class Model:
             raise ModelError(f"{path}: the model is damaged: it has no description") from None
         del entries["format"]
         if version == 1:
-            entries = from_format_1(entries)
+            try:
+                entries = tensors_from_format_1(entries)
+                description["settings"] = settings_from_format_1(description.get("settings", {}))
+            except (KeyError, TypeError, AttributeError) as error:
+                raise ModelError(f"{path}: the model is damaged: {error} is wanting") from None
         # One at a time, so that only one tensor is ever held twice.
         model = _assemble(description, (entries.pop(name) for name in list(entries)))
         model.checksum = checksum
         return model
 
+    def refuse_unread_tensors(self) -> None:
+        """Call it once a tagger is built. Without a part that it lacks, tags would be worse."""
+        if unknown := [name for name in self.tensors.unread() if name not in SAMPLE_TENSORS]:
+            raise _native.ModelError(
+                f"it has a tensor that this hinshi does not know, {unknown[0]!r:.60}; "
+                "if a later release made it, upgrade hinshi"
+            )
+
     def to_bytes(self) -> bytes:
         """The file's content. This needs NumPy, as all training does."""
+        import numpy as np
         from safetensors.numpy import save
-
-        from hinshi.training.arrays import to_arrays
 
         text = json.dumps(self.description, sort_keys=True).encode()
         entries = [
@@ -70,7 +81,12 @@ class Model:
             ("description", "U8", [len(text)], text),
         ]
         entries.append(_integer_entry("checksum", _checksum(entries)))
-        return save(to_arrays(_assemble({}, entries).tensors))
+        return save(
+            {
+                name: np.frombuffer(data, numpy_type(kind)).reshape(shape)
+                for name, kind, shape, data in entries
+            }
+        )
 
     def write(self, path: str | os.PathLike[str]) -> None:
         from hinshi.files import replacing
@@ -80,6 +96,11 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (json.dumps(self.description, sort_keys=True), self.tensors.entries())
+
+
+def numpy_type(kind: str) -> str:
+    """From safetensors' "F32" to NumPy's "f4"."""
+    return f"{kind[0].lower()}{int(kind[1:]) // 8}"
 
 
 def looks_like_model(file: io.BufferedReader) -> bool:

@@ -66,6 +66,7 @@ class Tagger:
         )
         self._vocabulary = _native.KeyIndex(model.tensors, "vocabulary")
         self.pipeline = Pipeline(model, self.engine)
+        model.refuse_unread_tensors()
         # For each tag set, the tag of each analysis. The first is the default.
         self._names: dict[str | None, tuple[_native.Column, tuple[str, ...]]] = {
             tagset: (_native.Column[tagset], tuple(map(sys.intern, names)))
@@ -111,14 +112,7 @@ class Tagger:
         """For each word, up to `k` tags with their probabilities, the likeliest first."""
         if not hasattr(k, "__index__") or k < 1:
             raise HinshiError(f"k must be a whole number from 1 up, not {k!r}")
-        column, names = self._names_of(tagset)
-        results = []
-        for likely in self.engine.likely_analyses(words, column):
-            shares: dict[str, float] = {}
-            for analysis, probability in likely:
-                shares[names[analysis]] = min(shares.get(names[analysis], 0.0) + probability, 1.0)
-            results.append(sorted(shares.items(), key=lambda share: -share[1])[:k])
-        return results
+        return self.engine.best_tags(words, *self._names_of(tagset), min(k, 1 << 16))
 
     def tags(self, tagset: str | None = None) -> list[str]:
         """Every tag that the model can give."""

@@ -98,7 +98,7 @@ void try_pool(Trial& trial) {
 
 inline void try_sum_window(Trial& trial) {
   const size_t radius = trial.between(0, 4), width = trial.between(1, 250), places = 2 * radius + 1;
-  const size_t rows_at = places * sizeof(int16_t), size = rows_at + places * width;
+  const size_t stride = (width + 3) / 2 * 2, size = places * stride;
   const auto bias = trial.numbers<int16_t>(width, INT16_MIN, INT16_MAX);
   std::vector<std::vector<int16_t>> contents;
   std::vector<const uint8_t*> records;
@@ -107,7 +107,7 @@ inline void try_sum_window(Trial& trial) {
     records.push_back(reinterpret_cast<const uint8_t*>(contents.back().data()));
   }
   std::vector<int16_t> sums(whole_lanes(width));
-  trial.kernels.sum_window({rows_at, 0, radius, width, bias.data()}, &records[radius], sums.data());
+  trial.kernels.sum_window({0, stride, radius, width, bias.data()}, &records[radius], sums.data());
   trial.digest.add(sums.data(), width);
 }
 
@@ -115,14 +115,14 @@ inline void try_match_keys(Trial& trial) {
   const size_t count = trial.between(1, 5);
   std::vector<std::vector<uint8_t>> contents;
   std::vector<const uint8_t*> records;
-  for (size_t place = 0; place < count + 2 * kSupportRadius; ++place) {
-    auto record = trial.numbers<uint8_t>(2 * kSupportWidth, 0, kTopCode);
-    const auto query = trial.numbers<int8_t>(kSupportWidth, INT8_MIN, INT8_MAX);
-    std::copy_n(query.begin(), kSupportWidth, record.begin() + kSupportWidth);
+  for (size_t place = 0; place < count + 2 * kGateRadius; ++place) {
+    auto record = trial.numbers<uint8_t>(2 * kGateWidth, 0, kTopCode);
+    const auto query = trial.numbers<int8_t>(kGateWidth, INT8_MIN, INT8_MAX);
+    std::copy_n(query.begin(), kGateWidth, record.begin() + kGateWidth);
     records.push_back(contents.emplace_back(std::move(record)).data());
   }
   std::vector<int32_t> sums(count);
-  trial.kernels.match_keys({0, kSupportWidth}, &records[kSupportRadius], count, sums.data());
+  trial.kernels.match_keys({0, kGateWidth}, &records[kGateRadius], count, sums.data());
   trial.digest.add(sums.data(), count);
 }
 
@@ -148,6 +148,23 @@ inline void try_quantise(Trial& trial) {
   trial.digest.add(row.data(), width);
 }
 
+inline void try_sentence_kernels(Trial& trial) {
+  const size_t units = 2 * kLanes * trial.between(1, 3), count = trial.between(1, kLanes);
+  const int most = 1 << trial.between(6, 14);
+  const auto sums = trial.numbers<float>(2 * units * count, -most, most, 0.01f);
+  auto x = trial.numbers<float>(units * count, -most, most, 0.003f);
+  const auto gains = trial.numbers<float>(units, 1, 300, 0.1f);
+  const auto offsets = trial.numbers<float>(units, 0, kTopCode);
+  const Pooling codes{false, units, 1, gains.data(), offsets.data()};
+  Scratch<uint8_t> scanned(units), normal(units);
+  trial.kernels.scan(codes, {sums.data(), 2 * units}, count, scanned);
+  trial.kernels.add_and_normalise(codes, {sums.data(), units}, count, {x.data(), units}, normal);
+  for (size_t row = 0; row < count; ++row) {
+    trial.digest.add(scanned[row], units);
+    trial.digest.add(normal[row], units);
+  }
+}
+
 inline void try_rank(Trial& trial) {
   const size_t upos = trial.between(1, 20), xpos = trial.between(1, 70);
   // With ties for the lead, or with a clear one.
@@ -168,6 +185,7 @@ inline const std::pair<const char*, void (*)(Trial&)> kKernelTrials[] = {
     {"match_keys", try_match_keys},
     {"additions", try_additions},
     {"quantise", try_quantise},
+    {"sentence", try_sentence_kernels},
     {"rank", try_rank},
 };
 

@@ -47,16 +47,19 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     dev = facts["dev_accuracy"]
     accuracy = [f"{name.upper()} {dev[name]:.2f}" for name in facts["tags"] if name in dev]
     start = "adapted from another model" if facts.get("adapted") else f"preset {facts['preset']}"
-    looks = [_layers(settings[name]) for name in ("layers", "second_layers") if settings[name]]
+    stages = [_stage(name, settings["stages"][name]) for name in ("window", "context", "sentence")]
     return [
         ("model", f"{facts['path']} ({facts['bytes'] / 1e6:.1f} MB, format {facts['format']})"),
         *(
-            (name.upper(), f"{len(tags)} tags: {' '.join(tags)}")
+            (
+                name.upper(),
+                f"{len(tags)} tags: {' '.join(_features(tags) if name == 'feats' else tags)}",
+            )
             for name, tags in facts["tags"].items()
         ),
         ("raw text", "yes" if facts["raw_text"] else "no: it needs tokens"),
         ("lemmas", "yes" if facts["lemmas"] else "no"),
-        ("network", "; second look: ".join(looks)),
+        ("network", "; ".join(filter(None, stages))),
         ("blocks", ", ".join(facts["blocks"]) or "none"),
         ("trained", f"{start}, on {facts['gold_words']:,} gold words{silver}"),
         ("dev set", f"{', '.join(accuracy)} (before rounding to int8)"),
@@ -65,5 +68,15 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     ]
 
 
-def _layers(layers: list[dict[str, Any]]) -> str:
-    return ", ".join("{pooling} {units} x {group}".format_map(layer) for layer in layers)
+def _features(bundles: list[str]) -> list[str]:
+    return sorted(
+        {feature.partition("=")[0] for each in bundles for feature in each.split("|")} - {"_"}
+    )
+
+
+def _stage(name: str, stage: dict[str, Any] | None) -> str:
+    if stage and "layers" in stage:
+        return f"{name}: " + ", ".join(
+            "{pooling} {units} x {group}".format_map(each) for each in stage["layers"]
+        )
+    return f"{name}: {len(stage['hidden_units'])} blocks of {stage['units']}" if stage else ""

@@ -23,6 +23,8 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     add("--settings", metavar="JSON", help="a file of changes to the preset, as tune writes")
     add("--vectors", action="append", default=[], metavar="FILE", help="word2vec or GloVe vectors")
     add("--text", action="append", default=[], metavar="FILE", help="unlabelled text")
+    add("--silver", action="append", default=[], metavar="FILE", help="a teacher's probabilities")
+    add("--dictionary", action="append", default=[], metavar="FILE", help="lemmas and their forms")
     add(
         "--from",
         dest="format",
@@ -35,14 +37,25 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def shared_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    names = ("dev", "preset", "settings", "vectors", "text", "format", "encoding", "seed")
+    names = (
+        "dev",
+        "preset",
+        "settings",
+        "vectors",
+        "text",
+        "silver",
+        "dictionary",
+        "format",
+        "encoding",
+        "seed",
+    )
     return {name: getattr(arguments, name) for name in names}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared_arguments(parser)
     add = parser.add_argument
-    add("--silver", action="append", default=[], metavar="FILE", help="a teacher's probabilities")
+    add("--hints", metavar="FILE", help="abbreviations and the like, for the tokeniser")
     add("--init", metavar="MODEL", help="a model to adapt; 'english' is the bundled one")
     add("--checkpoint", metavar="FILE", help="saved after each epoch, and resumed if it exists")
 
@@ -53,7 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
     train(
         arguments.train,
         arguments.output,
-        silver=arguments.silver,
+        hints=arguments.hints,
         init=arguments.init,
         checkpoint=arguments.checkpoint,
         **shared_options(arguments),

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hinshi import _native
+from hinshi.model import numpy_type
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -29,6 +30,6 @@ def to_tensors(arrays: Arrays) -> _native.Tensors:
 
 def to_arrays(tensors: _native.Tensors) -> Arrays:
     return {
-        name: np.frombuffer(data, f"{kind[0].lower()}{int(kind[1:]) // 8}").reshape(shape)
+        name: np.frombuffer(data, numpy_type(kind)).reshape(shape)
         for name, kind, shape, data in tensors.entries()
     }

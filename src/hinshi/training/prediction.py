@@ -2,113 +2,87 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
-from hinshi.corpus import Sentence
-from hinshi.errors import HinshiError
-from hinshi.training.examples import LONGEST_EXAMPLE, grouped
-from hinshi.training.keys import REACH
-from hinshi.training.labels import COLUMNS, NO_PAIR, TagSet, foreign_tags
-from hinshi.training.network import Network
-from hinshi.training.support import best_tags
-
-GLANCE, FIRST_LOOK, SECOND_LOOK = range(3)
+from hinshi.training.data.batching import ALL_FOLDS, Numbers, Pieces, grouped
+from hinshi.training.features.encoder import Encoder, Forms, numbered
+from hinshi.training.features.keys import attributes_of
+from hinshi.training.network.batch import REACH
+from hinshi.training.network.cascade import Network, Scores
+from hinshi.training.tags import NO_PAIR
 
 
 class Prediction(NamedTuple):
-    pairs: NDArray[np.int64]
-    scores: Tensor
-    looks: NDArray[np.int64]  # the closest that each word got
+    analyses: Tensor
+    scores: Tensor  # of the classes, with tag history
+    stages: Tensor  # the place in the cascade of the stage that decided
 
 
 @torch.no_grad()
-def predict(network: Network, sentences: Sequence[Sequence[str]]) -> Prediction:
+def predict(
+    network: Network, encoder: Encoder, sentences: Sequence[Sequence[str]], effort: str = "accurate"
+) -> Prediction:
     """For all the words of the sentences, end to end."""
     network.eval()
-    pieces = [
-        sentence[start : start + LONGEST_EXAMPLE]
-        for sentence in sentences
-        for start in range(0, len(sentence), LONGEST_EXAMPLE)
-    ]
-    groups = grouped(range(len(pieces)), [len(piece) for piece in pieces], 2048)
-    batches = [_predict_batch(network, [pieces[index] for index in group]) for group in groups]
-    pairs, scores, looks = zip(*batches, strict=True)
-    return Prediction(np.concatenate(pairs), torch.cat(scores), np.concatenate(looks))
+    distinct, words, lengths = numbered(sentences)
+    forms, pieces = encoder.look_up(attributes_of(distinct)), Pieces.of(lengths)
+    effort = effort if effort in network.settings.stages.cascades() else "fast"
+    results = []
+    for group in grouped(np.arange(len(pieces.begin)), pieces.lengths, 2048):
+        some = pieces.take(group)
+        places, is_tagged_here = some.places()
+        result = _predict_batch(network, encoder, forms, words[places], some.lengths, effort)
+        results.append([each[is_tagged_here] for each in result])
+    return Prediction(*map(torch.cat, zip(*results, strict=True)))
 
 
-def _predict_batch(network: Network, sentences: list[Sequence[str]]) -> Prediction:
-    encoder, tags, settings = network.encoder, network.tags, network.settings
-    inputs = encoder.encode(sentences)
-    pairs = np.full(len(inputs.windows), NO_PAIR)
-    encoder.set_features(inputs, pairs)
-    scores = network(inputs)
-
-    final, looks = scores.first.clone(), np.full(len(pairs), FIRST_LOOK)
-    final[scores.second_words], looks[scores.second_words.numpy()] = scores.second, SECOND_LOOK
-    if settings.first_margin is not None:
-        support = scores.support[:, None]
-        sure = ~network.is_unsure(scores.glance, settings.first_margin - support)
-        glance = scores.glance.scatter_add(
-            1, best_tags(scores.glance, tags.sizes), support.expand(-1, 2)
-        )
-        final[sure], looks[sure.numpy()] = glance[sure], GLANCE
+def _predict_batch(
+    network: Network, encoder: Encoder, forms: Forms, words: Numbers, lengths: Numbers, effort: str
+) -> Prediction:
+    batch = encoder.batch(forms, words, lengths, np.full(len(words), NO_PAIR))
+    scores = network(batch)
+    final, stages = _run_cascade(network, scores, network.settings.stages.cascades()[effort])
+    total, pairs = final.clone(), network.pair_scores(final).argmax(1).numpy()
 
     # Each round settles at least one more word from the left, and most settle at once. The end
     # is what greedy decoding gives, without a step for every word.
-    total, pairs = final.clone(), tags.pair_scores(final).argmax(1).numpy()
-    words = np.arange(len(pairs) if encoder.templates.need_history.any() else 0)
-    while len(words):
-        encoder.set_features(inputs, pairs, words)
-        total[words] = final[words] + network.sparse_scores(inputs)[1]
-        better = tags.pair_scores(total[words]).argmax(1).numpy()
+    need_history, windows = encoder.templates.need_history, batch.words.numpy()
+    open_words = np.arange(len(pairs) if need_history.any() else 0)
+    while len(open_words):
+        rows = encoder.feature_rows(forms.attributes[words], windows[open_words], pairs, ALL_FOLDS)
+        history = network.word.sparse_scores(torch.from_numpy(rows[:, need_history]))
+        total[open_words] = final[open_words] + history
+        better = network.pair_scores(total[open_words]).argmax(1).numpy()
         changed = np.zeros(len(pairs) + 1, bool)
-        changed[words + 1] = better != pairs[words]
-        pairs[words] = better
-        words = np.flatnonzero(changed[inputs.windows[:, :REACH]].any(1))
-    return Prediction(pairs, total, looks)
+        changed[open_words + 1] = better != pairs[open_words]
+        pairs[open_words] = better
+        open_words = np.flatnonzero(changed[windows[:, :REACH]].any(1))
+
+    analyses = torch.from_numpy(pairs)  # Without a head, each pair is one analysis.
+    if network.heads:
+        candidates, shares = network.heads[effort](scores.state, None, analyses)
+        analyses = candidates.gather(1, shares.argmax(1, keepdim=True))[:, 0]
+    return Prediction(analyses, total, stages)
 
 
-class DevSet:
-    """Gold sentences to choose by. A tag that the model lacks counts as a mistake."""
-
-    def __init__(self, sentences: Sequence[Sentence], tags: TagSet, known: Container[str]) -> None:
-        self.forms = [sentence.forms for sentence in sentences]
-        self._is_unknown = np.array([form not in known for forms in self.forms for form in forms])
-        names = [pair for s in sentences for pair in zip(s.upos, s.xpos, strict=True)]
-        self._given = np.array([[bool(upos), bool(xpos)] for upos, xpos in names]) & ~tags.lacks
-        self._gold = np.array(
-            [[tags.numbers[c].get(pair[c] or "", -1) for c in (0, 1)] for pair in names]
-        )
-        self._pairs = tags.pairs
-        source = sentences[0].source or "the dev set"
-        if not self._given.any():
-            raise HinshiError(f"{source} lacks the kind of tags, UPOS or XPOS, that training has")
-        # One column of the same tags is enough to choose by.
-        faults = [
-            foreign_tags(Counter(pair[column] for pair in names), tags.numbers[column], name)
-            for column, name in enumerate(COLUMNS)
-            if self._given[:, column].any()
-        ]
-        if all(faults):
-            raise HinshiError(f"{source} and the training data differ in their {faults[0]}")
-
-    def accuracy(self, pairs: NDArray[np.int64]) -> dict[str, float]:
-        """Percentages by column, as "upos", and for unknown words, as "upos_unknown"."""
-        right = self._pairs[pairs] == self._gold
-        return {
-            name + suffix: round(100 * float(right[words, column].mean()), 3)
-            for suffix, among in (("", True), ("_unknown", self._is_unknown))
-            for column, name in enumerate(COLUMNS)
-            if (words := self._given[:, column] & among).any()
-        }
-
-    def is_right(self, pairs: NDArray[np.int64]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """Which words have any gold tag, and which have no wrong one."""
-        return self._given.any(1), ((self._pairs[pairs] == self._gold) | ~self._given).all(1)
+def _run_cascade(
+    network: Network, scores: Scores, cascade: dict[str, float | None]
+) -> tuple[Tensor, Tensor]:
+    final = scores.stages["word"].scores.clone()
+    ranking = network.rank(final)
+    margins, stages = ranking.margin, torch.zeros(len(final), dtype=torch.int64)
+    if gated := scores.word_ranking:  # The gate moves the best tags away from all others.
+        final.scatter_add_(1, gated.best, (gated.margin - margins)[:, None].expand(-1, 2))
+        margins = torch.where(margins < 0, margins, gated.margin)
+    for place, (name, margin) in list(enumerate(cascade.items()))[1:]:
+        is_in_doubt = (stages == place - 1) & (margins < (np.inf if margin is None else margin))
+        words, own = scores.stages[name]
+        own = own if words is None else final.index_copy(0, words, own)
+        final[is_in_doubt], stages[is_in_doubt] = own[is_in_doubt], place
+        margins = network.rank(final).margin
+    return final, stages

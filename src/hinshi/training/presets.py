@@ -1,11 +1,30 @@
-"""The named settings. They all describe the one family of networks."""
+"""The named settings, and a user's changes to them. All describe the one family of networks."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
 
-from hinshi.errors import HinshiError
-from hinshi.training.settings import Layer, Settings
+from hinshi.errors import HinshiError, InputError
+from hinshi.files import FilePath, read_text
+from hinshi.training.setting_groups import check, flattened
+from hinshi.training.settings import (
+    ContextStage,
+    Head,
+    Layer,
+    Optimiser,
+    SentenceStage,
+    Settings,
+    Stages,
+    WindowStage,
+    Word,
+    WordStage,
+)
+
+# Whole settings, some of them, or a JSON file with some of them.
+Changes = Settings | Mapping[str, Any] | FilePath | None
 
 
 def _ngrams(attribute: str, *offsets: tuple[int, ...]) -> tuple[str, ...]:
@@ -34,83 +53,105 @@ CHOI_PALMER = (
 )
 
 PAPER_DEEP = Settings(
-    templates=CHOI_PALMER,
-    layers=(Layer("l2", 16, 8), Layer("maxout", 64, 8, dropout=0.5)),
-    input_dropout=0.2,
-    rate=0.05,
-    sparse_rate=0.04,
-    l1=0.01,
-    l2=1.0,
+    Word(input_dropout=0.2),
+    Stages(
+        WordStage(templates=CHOI_PALMER),
+        WindowStage(layers=(Layer("l2", 16, 8), Layer("maxout", 64, 8, dropout=0.5))),
+    ),
+    Head(radius=1),
+    Optimiser("ftrl", rate=0.05, sparse_rate=0.04, l1=0.01, l2=1.0),
     epochs=5,
     batch_words=512,
 )
 
-PAPER_SHALLOW = replace(PAPER_DEEP, layers=(Layer("l2", 48, 8),), input_dropout=0.0)
+PAPER_SHALLOW = PAPER_DEEP.changed(
+    {"stages.window.layers": [Layer("l2", 48, 8)], "word.input_dropout": 0}
+)
 
-# With a teacher there is enough text to learn each word's values, in place of counting them.
+# With a teacher there is enough text to learn each word's embedding, in place of counting it.
 DISTILLED = Settings(
-    blocks=("embeddings",),
-    most_words=200_000,
-    learned=("form", "lower", *AFFIXES[1:], "suffix5", "shape"),
-    least_count=5,
-    word_values=32,
-    rare_values=16,
-    spelling_values=16,
-    vector_units=192,
-    mix_units=64,
-    direct_words=1200,
-    linear_radius=0,
-    window_radius=2,
-    layers=(Layer("l2", 48, 2),),
-    first_margin=5.0,
-    support=True,
-    second_layers=(Layer("relu", 80, dropout=0.03),),
-    second_margin=1.0,
-    hidden_radius=0,
-    values_radius=3,
-    row_dropout=0.1,
-    word_dropout=0.4,
-    recasing=0.12,
+    Word(
+        blocks=("embeddings",),
+        most_words=180_000,
+        learned=("form", "lower", *AFFIXES[1:], "suffix5", "shape"),
+        least_count=8,
+        lexical_units=48,
+        rare_units=24,
+        spelling_units=16,
+        vector_units=192,
+        mix_units=128,
+        direct_words=1200,
+        row_dropout=0.1,
+        word_dropout=0.4,
+    ),
+    Stages(
+        WordStage(radius=0, exit_gate=True),
+        WindowStage(margin=5.0, radius=2, layers=(Layer("l2", 48, 2),)),
+        ContextStage(margin=1.0, radius=3, layers=(Layer("relu", 80),)),
+        SentenceStage(margin=2.5, window_margin=6.0, units=80, hidden_units=(128, 320)),
+    ),
+    Head(radius=3, units=64),
+    Optimiser("soap", rate=0.008, sparse_rate=0.007, l2=0.03),
     loss="softmax",
-    optimiser="soap",
-    rate=0.006,
-    sparse_rate=0.003,
-    l2=0.05,
-    epochs=11,
+    epochs=8,
     batch_words=4096,
+    recasing=0.1,
+    gold_share=0.06,
 )
 
 # The paper's training, with learned rows beside the counts, a wider layer 1 and much more noise.
-DEFAULT = replace(
-    PAPER_DEEP,
-    learned=("form", "lower", *AFFIXES, "suffix5", "shape", "length", "prefix4", "suffix6"),
-    word_values=64,
-    spelling_values=48,
-    mix_units=128,
-    layers=(Layer("l2", 32, 4), Layer("maxout", 64, 4, dropout=0.2)),
-    input_dropout=0.4,
-    feature_dropout=0.2,
-    word_dropout=0.8,
-    rate=0.03,
+DEFAULT = Settings(
+    Word(
+        learned=("form", "lower", *AFFIXES, "suffix5", "shape", "length", "prefix4", "suffix6"),
+        lexical_units=64,
+        spelling_units=48,
+        mix_units=128,
+        input_dropout=0.4,
+        word_dropout=0.8,
+    ),
+    Stages(
+        WordStage(templates=CHOI_PALMER, feature_dropout=0.2),
+        WindowStage(layers=(Layer("l2", 32, 4), Layer("maxout", 64, 4, dropout=0.2))),
+    ),
+    Head(radius=2, units=128, dropout=0.2),
+    Optimiser("ftrl", rate=0.03, sparse_rate=0.04, l1=0.01, l2=1.0),
     epochs=10,
-    batch_words=256,
 )
 
-PRESETS = {"default": DEFAULT, "paper-deep": PAPER_DEEP, "paper-shallow": PAPER_SHALLOW}
-
-# Gentle enough that a model keeps most of what it knew.
-ADAPTING = {
-    "optimiser": "adam",
-    "rate": 0.0003,
-    "sparse_rate": 0.01,
-    "l1": 0.0,
-    "l2": 0.0,
-    "epochs": 6,
-    "batch_words": 256,
+PRESETS = {
+    "default": DEFAULT,
+    "distilled": DISTILLED,
+    "paper-deep": PAPER_DEEP,
+    "paper-shallow": PAPER_SHALLOW,
 }
 
 
-def preset_settings(name: str, has_silver: bool = False) -> Settings:
+def preset_name(name: str, has_silver: bool) -> str:
     if name not in PRESETS:
         raise HinshiError(f"there is no preset {name!r}; choose from {', '.join(PRESETS)}")
-    return DISTILLED if has_silver and name == "default" else PRESETS[name]
+    return "distilled" if has_silver and name == "default" else name
+
+
+def with_changes(
+    start: Settings, changes: Changes, has_vectors: bool = True, has_silver: bool = True
+) -> Settings:
+    """A change that would do nothing is refused, unless it is part of whole settings."""
+    if changes is None or isinstance(changes, Settings):
+        return changes or start
+    if isinstance(changes, Mapping):
+        settings = start.changed(changes)
+        given, before = flattened(changes), flattened(asdict(start))
+        if not given.keys() >= flattened(asdict(settings)).keys():
+            for name, need in settings.idle(has_vectors, has_silver).items():
+                is_set = given.get(name) and given[name] != before[name]
+                check(not is_set, f"the setting {name} would do nothing without {need}")
+        return settings
+    text = "".join(read_text(changes))
+    try:
+        values = json.loads(text)
+        check(isinstance(values, dict), 'expected a JSON object, such as {"epochs": 20}')
+        return with_changes(start, values, has_vectors, has_silver)
+    except json.JSONDecodeError as error:
+        raise InputError(changes, error.lineno, f"this is not JSON: {error.msg}") from None
+    except HinshiError as error:
+        raise InputError(changes, None, str(error)) from None

@@ -2,35 +2,29 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
-from difflib import get_close_matches
-from typing import Any
+from dataclasses import dataclass, field
 
 from hinshi import _native
-from hinshi.errors import HinshiError, InputError
-from hinshi.files import FilePath, read_text
+from hinshi.errors import HinshiError
+from hinshi.training.setting_groups import Group, check, check_choice
 
 BLOCKS = ("embeddings", "tags", "supertags", "neighbours")
 SPELLING_ATTRIBUTES = _native.ATTRIBUTES[: _native.ATTRIBUTES.index("ambiguity")]
-WIDEST = 4096
 
 
 @dataclass(frozen=True)
-class Layer:
+class Layer(Group):
     """`units` hidden units, each of which pools `group` linear outputs of the layer below."""
 
-    pooling: str
-    units: int
+    pooling: str = "relu"
+    units: int = 64
     group: int = 1
     dropout: float = 0.0
 
-    def __post_init__(self) -> None:
-        _check_numbers(self)
-        _check_choice("pooling", self.pooling, ("l2", "maxout", "relu"))
-        _check(0 < self.width <= WIDEST, f"a layer's units times group must be 1 to {WIDEST}")
+    def validate(self) -> None:
+        check_choice("pooling", self.pooling, ("l2", "maxout", "relu"))
+        check(0 < self.width <= 4096, "a layer's units times group must be 1 to 4096")
 
     @property
     def width(self) -> int:
@@ -38,170 +32,204 @@ class Layer:
 
 
 @dataclass(frozen=True)
-class Settings:
-    # What is known of a word
+class Word(Group):
+    """What is known of a word, and how that becomes its embedding."""
+
     blocks: tuple[str, ...] = BLOCKS
     smoothing: float = 0.5
     most_words: int = 100_000
     learned: tuple[str, ...] = ()
     least_count: int = 2
-    word_values: int = 0
-    rare_values: int = 0
-    spelling_values: int = 0
+    lexical_units: int = 0
+    rare_units: int = 0
+    spelling_units: int = 0
     vector_units: int = 0
     mix_units: int = 0
     direct_words: int = 0
-
-    # The linear part
-    templates: tuple[str, ...] = ()
-    linear_radius: int = 3
-
-    # The hidden layers
-    window_radius: int = 1
-    layers: tuple[Layer, ...] = field(default_factory=lambda: (Layer("l2", 16, 8),))
-    first_margin: float | None = None
-    support: bool = False
-    second_layers: tuple[Layer, ...] = ()
-    second_margin: float = 1.5
-    hidden_radius: int = 4
-    values_radius: int = 1
-
-    # Noise
     input_dropout: float = 0.0
     row_dropout: float = 0.0
-    feature_dropout: float = 0.0
     word_dropout: float = 0.0
-    recasing: float = 0.0
 
-    # Learning
-    loss: str = "hinge"
-    optimiser: str = "ftrl"
+    def validate(self) -> None:
+        for block in self.blocks:
+            check_choice("blocks", block, BLOCKS)
+        for attribute in self.learned:
+            check_choice("learned", attribute, SPELLING_ATTRIBUTES)
+        self.check_positive("most_words")
+        sizes = (self.lexical_units, self.spelling_units, self.mix_units)
+        check(
+            all(sizes) or not any(sizes),
+            "lexical_units, spelling_units and mix_units must all be 0, or all be above 0",
+        )
+        check(
+            not self.rare_units or (self.rare_units < sizes[0] and "lower" in self.learned),
+            "rare_units must be below lexical_units, and needs learned rows for lower",
+        )
+        check(self.has_layers or not self.direct_words, "direct_words needs lexical_units")
+
+    @property
+    def has_layers(self) -> bool:
+        """Without them, a word's input goes straight to the window stage, as in the paper."""
+        return self.lexical_units > 0
+
+
+@dataclass(frozen=True)
+class WordStage(Group):
+    """Linear scores from the words within `radius`, and from sparse features."""
+
+    radius: int = 3
+    templates: tuple[str, ...] = ()
+    feature_dropout: float = 0.0
+    exit_gate: bool = False
+
+    def validate(self) -> None:
+        for template in self.templates:
+            parse_template(template)
+        check(len(self.templates) <= 256, "there may be at most 256 templates")
+        check(
+            not (self.exit_gate and (self.radius or self.templates)),
+            "exit_gate needs a radius of 0 and no templates",
+        )
+
+
+@dataclass(frozen=True)
+class WindowStage(Group):
+    """Hidden layers over a few words. Each later stage scores the words that have a smaller
+    margin than its own so far, or all words if that is None."""
+
+    margin: float | None = None
+    radius: int = 1
+    layers: tuple[Layer, ...] = (Layer("l2", 16, 8),)
+
+    def validate(self) -> None:
+        check(len(self.layers) > 0, "layers must hold at least one layer")
+
+
+@dataclass(frozen=True)
+class ContextStage(WindowStage):
+    """Hidden layers over more words, the window stage's units and the sentence's mean."""
+
+    margin: float | None = 1.0
+    radius: int = 3
+    layers: tuple[Layer, ...] = (Layer("relu", 80),)
+    hidden_radius: int = 0
+
+
+@dataclass(frozen=True)
+class SentenceStage(Group):
+    """Blocks of gated scans over the whole sentence, one for each of `hidden_units`."""
+
+    margin: float | None = None
+    window_margin: float | None = None  # the window stage's, where this stage follows it
+    units: int = 64
+    scan_units: int = 32
+    hidden_units: tuple[int, ...] = (128, 128)
+    dropout: float = 0.0
+
+    def validate(self) -> None:
+        check(0 < len(self.hidden_units) <= 16, "hidden_units must list 1 to 16 blocks")
+        sizes = (self.units, self.scan_units, *self.hidden_units)
+        check(
+            all(size > 0 and size % _native.LANES == 0 for size in sizes),
+            f"the sentence stage's units must be multiples of {_native.LANES}",
+        )
+
+
+@dataclass(frozen=True)
+class Stages(Group):
+    word: WordStage = field(default_factory=WordStage)
+    window: WindowStage = field(default_factory=WindowStage)
+    context: ContextStage | None = None
+    sentence: SentenceStage | None = None
+
+    def cascades(self) -> dict[str, dict[str, float | None]]:
+        """For each effort that differs, its stages in order, with their margins."""
+        fast: dict[str, float | None] = {"word": None, "window": self.window.margin}
+        cascades = {"fast": fast | ({"context": self.context.margin} if self.context else {})}
+        if last := self.sentence:
+            cascades["accurate"] = fast | {"window": last.window_margin, "sentence": last.margin}
+        return cascades
+
+
+@dataclass(frozen=True)
+class Head(Group):
+    """The layer that chooses features, and the tags of a set too big for the stages."""
+
+    radius: int = 3
+    units: int = 96
+    dropout: float = 0.0
+
+    def validate(self) -> None:
+        self.check_positive("units")
+
+
+@dataclass(frozen=True)
+class Optimiser(Group):
+    name: str = "ftrl"
     rate: float = 0.02
     sparse_rate: float = 0.1
     beta: float = 1.0
     l1: float = 0.0
     l2: float = 0.0
+
+    def validate(self) -> None:
+        check_choice("name", self.name, ("ftrl", "adam", "soap"))
+        self.check_positive("rate", "sparse_rate", "beta")
+
+
+@dataclass(frozen=True)
+class Settings(Group):
+    word: Word = field(default_factory=Word)
+    stages: Stages = field(default_factory=Stages)
+    head: Head = field(default_factory=Head)
+    optimiser: Optimiser = field(default_factory=Optimiser)
+    loss: str = "hinge"
     epochs: int = 8
     batch_words: int = 256
+    recasing: float = 0.0
+    gold_share: float = 0.0
 
-    def __post_init__(self) -> None:
-        _check_numbers(self)
-        for name in ("blocks", "learned", "templates", "layers", "second_layers"):
-            value = getattr(self, name)
-            _check(isinstance(value, list | tuple), f"{name} must be a list")
-            object.__setattr__(self, name, tuple(map(_layer, value) if "layers" in name else value))
-        _check_choice("loss", self.loss, ("hinge", "softmax"))
-        _check_choice("optimiser", self.optimiser, ("ftrl", "adam", "soap"))
-        for block in self.blocks:
-            _check_choice("blocks", block, BLOCKS)
-        for attribute in self.learned:
-            _check_choice("learned", attribute, SPELLING_ATTRIBUTES)
-        for template in self.templates:
-            parse_template(template)
-        for name in ("most_words", "rate", "sparse_rate", "beta", "epochs", "batch_words"):
-            _check(getattr(self, name) > 0, f"{name} must be above 0")
-        _check(len(self.layers) > 0, "layers must hold at least one layer")
-        _check(len(self.templates) <= 256, "there may be at most 256 templates")
-        sizes = (self.word_values, self.spelling_values, self.mix_units)
-        _check(
-            all(sizes) or not any(sizes),
-            "word_values, spelling_values and mix_units must all be 0, or all be above 0",
-        )
-        _check(max(*sizes, self.vector_units) <= 1024, "a word may have up to 1024 values or units")
-        _check(
-            not self.rare_values
-            or (self.rare_values < self.word_values and "lower" in self.learned),
-            "rare_values must be below word_values, and needs learned rows for lower",
-        )
-        for name in ("second_layers", "direct_words"):
-            _check(self.has_word_layers or not getattr(self, name), f"{name} needs word_values")
-        _check(isinstance(self.support, bool), "support must be true or false")
-        _check(
-            not self.support
-            or (self.has_word_layers and not (self.linear_radius or self.templates)),
-            "support needs word_values, a linear_radius of 0 and no templates",
+    def validate(self) -> None:
+        check_choice("loss", self.loss, ("hinge", "softmax"))
+        self.check_positive("epochs", "batch_words")
+        stages = self.stages
+        check(
+            self.word.has_layers
+            or not (stages.word.exit_gate or stages.context or stages.sentence),
+            "exit_gate and the context and sentence stages need word.lexical_units",
         )
 
-    @property
-    def has_word_layers(self) -> bool:
-        """Without them, a word's input goes straight to layer 1, as in the paper."""
-        return self.word_values > 0
-
-    def changed(self, changes: Mapping[str, Any]) -> Settings:
-        """These settings with some replaced, by values as JSON holds them."""
-        names = [each.name for each in fields(self)]
-        for name in changes:
-            hint = "".join(f"; did you mean {m}?" for m in get_close_matches(name, names, 1))
-            _check(name in names, f"there is no setting {name!r}{hint}")
-        return replace(self, **changes)
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), indent=2) + "\n"
-
-
-def with_changes(
-    start: Settings, changes: Settings | Mapping[str, Any] | FilePath | None
-) -> Settings:
-    """`changes` may be whole settings, some of them, or a JSON file with some of them."""
-    if isinstance(changes, Settings):
-        return changes
-    if changes is None or isinstance(changes, Mapping):
-        return start.changed(changes or {})
-    text = "".join(read_text(changes))
-    try:
-        values = json.loads(text)
-        _check(isinstance(values, dict), 'expected a JSON object, such as {"epochs": 20}')
-        return start.changed(values)
-    except json.JSONDecodeError as error:
-        raise InputError(changes, error.lineno, f"this is not JSON: {error.msg}") from None
-    except HinshiError as error:
-        raise InputError(changes, None, str(error)) from None
+    def idle(self, has_vectors: bool, has_silver: bool) -> dict[str, str]:
+        """The settings that would do nothing, each with what it lacks."""
+        word, stages, is_ftrl = self.word, self.stages, self.optimiser.name == "ftrl"
+        has_vectors &= "embeddings" in word.blocks
+        is_counted = bool(set(word.blocks) - {"embeddings"})
+        has_margin = any(each["window"] is not None for each in stages.cascades().values())
+        needs = {
+            "word.vector_units": (has_vectors, "vectors and the embeddings block"),
+            "word.smoothing": (is_counted, "a block of counts"),
+            "word.input_dropout": (is_counted or has_vectors, "a block"),
+            "word.least_count": ({"form", "lower"} & set(word.learned), "learned rows for words"),
+            "word.row_dropout": (word.learned, "learned rows"),
+            "stages.word.feature_dropout": (stages.word.templates, "templates"),
+            "stages.word.exit_gate": (has_margin, "a margin for the window stage"),
+            "optimiser.beta": (is_ftrl, "ftrl"),
+            "optimiser.l1": (is_ftrl, "ftrl"),
+            "gold_share": (has_silver, "silver text"),
+        }
+        return {name: need for name, (is_met, need) in needs.items() if not is_met}
 
 
 def parse_template(template: str) -> list[tuple[int, int]]:
     """The (attribute, offset) parts of a template such as "tag@-1 lower@0"."""
     parts = []
-    for part in str(template).split():
+    for part in template.split():
         match = re.fullmatch(r"(\w+)@([-+]?[0-9])", part)
         if not match:
             raise HinshiError(f"a template's part must look like lower@-1, not {part!r}")
-        _check_choice("a template's attribute", match[1], _native.ATTRIBUTES)
+        check_choice("a template's attribute", match[1], _native.ATTRIBUTES)
         last = -1 if match[1] == "tag" else _native.LONGEST_REACH
-        _check(-_native.LONGEST_REACH <= int(match[2]) <= last, f"{part} is out of reach")
+        check(-_native.LONGEST_REACH <= int(match[2]) <= last, f"{part} is out of reach")
         parts.append((_native.ATTRIBUTES.index(match[1]), int(match[2])))
-    _check(1 <= len(parts) <= 3, f"a template has one to three parts, unlike {template!r}")
+    check(1 <= len(parts) <= 3, f"a template has one to three parts, unlike {template!r}")
     return parts
-
-
-def _layer(value: Any) -> Layer:
-    try:
-        return value if isinstance(value, Layer) else Layer(**value)
-    except TypeError:
-        example = '{"pooling": "l2", "units": 16, "group": 8}'
-        raise HinshiError(f"a layer must look like {example}, not {value!r}") from None
-
-
-def _check_numbers(settings: Layer | Settings) -> None:
-    for each in fields(settings):
-        name, value = each.name, getattr(settings, each.name)
-        if each.type not in ("int", "float") and (each.type != "float | None" or value is None):
-            continue
-        is_whole = each.type == "int"
-        _check(
-            isinstance(value, int if is_whole else int | float)
-            and not isinstance(value, bool)
-            and 0 <= value < 1e9,
-            f"{name} must be a {'whole ' * is_whole}number from 0 to a billion, not {value!r:.40}",
-        )
-        _check(value < 1 or not name.endswith(("dropout", "recasing")), f"{name} must be below 1")
-        reach = _native.LONGEST_REACH
-        _check(value <= reach or not name.endswith("radius"), f"{name} must be at most {reach}")
-
-
-def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
-    _check(value in choices, f"{name} must be one of {', '.join(choices)}, not {value!r}")
-
-
-def _check(holds: bool, fault: str) -> None:
-    if not holds:
-        raise HinshiError(fault)

@@ -2,35 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import optuna
 
-from hinshi import _native
 from hinshi.errors import ModelError
 from hinshi.files import replacing
 from hinshi.model import Model
 from hinshi.tagger import Tagger
-from hinshi.training.arrays import Arrays
-from hinshi.training.assembly import with_arrays
 from hinshi.training.settings import Settings
 from hinshi.tuning.plot import plot_trials
 from hinshi.tuning.study import completed
 
-RawTextLearner = Callable[[Sequence[tuple[str, str]]], Arrays]
-
 
 class Results:
-    def __init__(self, output: Path, fingerprint: str, learn_raw_text: RawTextLearner) -> None:
-        self._output, self._fingerprint, self._learn_raw_text = output, fingerprint, learn_raw_text
+    def __init__(self, output: Path, fingerprint: str) -> None:
+        self._output, self._fingerprint = output, fingerprint
         self.names = f"{output}, {output}.json and {output}.png"
-        self._raw_text: Arrays | None = None  # The same for every trial, so learned once.
 
     def write(self, tagger: Tagger, study: optuna.Study) -> None:
-        if self._raw_text is None:
-            self._raw_text = self._learn_raw_text(_native.analyses(tagger.model.tensors))
-        model = with_arrays(tagger.model, self._raw_text)
+        model = tagger.model
         model.description["study"] = self._fingerprint
         model.write(self._output)
         self.write_notes(Settings().changed(model.description["settings"]), study)

@@ -1,8 +1,7 @@
-"""What the search may change: the paper's Table 1, more layers, and the optimiser's settings."""
+"""What the search may change: the paper's Table 1, more layers, scans and the optimiser."""
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from optuna.trial import BaseTrial
@@ -12,11 +11,12 @@ from hinshi.training.settings import Layer, Settings
 MOST_LAYERS = 4
 # Table 1's values, and those of the presets, so that a search can start from one.
 FIRST_UNITS = (4, 8, 16, 32, 48)
-FIRST_GROUPS = (4, 8, 16)
+FIRST_GROUPS = (2, 4, 8, 16)
 LATER_UNITS = (8, 16, 32, 64, 128)
 LATER_GROUPS = (4, 8, 16, 32)
 INPUT_DROPOUTS = (0.0, 0.2, 0.4)
 LAYER_DROPOUTS = (0.0, 0.2, 0.5)
+SENTENCE = {"units": (48, 64, 96, 128), "scan_units": (16, 32, 48, 64)}
 ADAM_RANGES = {"rate": (3e-4, 2e-2), "sparse_rate": (1e-3, 5e-2), "l2": (1e-3, 1.0)}
 RANGES = {
     "ftrl": {
@@ -45,11 +45,18 @@ def suggest(trial: BaseTrial, base: Settings) -> Settings:
         for depth in range(1, trial.suggest_int("depth", 1, MOST_LAYERS) + 1)
     )
     numbers: dict[str, Any] = {
-        name: trial.suggest_float(name, *bounds, log=True)
-        for name, bounds in RANGES[base.optimiser].items()
+        f"optimiser.{name}": trial.suggest_float(name, *bounds, log=True)
+        for name, bounds in RANGES[base.optimiser.name].items()
+    }
+    sentence = {
+        f"stages.sentence.{name}": choose(f"sentence_{name}", choices)
+        for name, choices in SENTENCE.items()
+        if base.stages.sentence
     }
     dropout = choose("input_dropout", INPUT_DROPOUTS)
-    return replace(base, layers=layers, input_dropout=dropout, **numbers)
+    return base.changed(
+        numbers | sentence | {"stages.window.layers": layers, "word.input_dropout": dropout}
+    )
 
 
 def point_of(settings: Settings) -> dict[str, Any]:
@@ -58,12 +65,17 @@ def point_of(settings: Settings) -> dict[str, Any]:
     def nearest(value: float, choices: tuple[float, ...]) -> float:
         return min(choices, key=lambda choice: abs(choice - value))
 
-    layers = settings.layers[:MOST_LAYERS]
-    point = {"depth": len(layers), "input_dropout": nearest(settings.input_dropout, INPUT_DROPOUTS)}
+    layers = settings.stages.window.layers[:MOST_LAYERS]
+    point = {
+        "depth": len(layers),
+        "input_dropout": nearest(settings.word.input_dropout, INPUT_DROPOUTS),
+    }
     for depth, layer in enumerate(layers, 1):
         point[f"units{depth}"] = nearest(layer.units, FIRST_UNITS if depth == 1 else LATER_UNITS)
         point[f"group{depth}"] = nearest(layer.group, FIRST_GROUPS if depth == 1 else LATER_GROUPS)
         point[f"dropout{depth}"] = nearest(layer.dropout, LAYER_DROPOUTS)
-    for name, (least, most) in RANGES[settings.optimiser].items():
-        point[name] = min(max(getattr(settings, name), least), most)
+    for name, choices in SENTENCE.items() if settings.stages.sentence else ():
+        point[f"sentence_{name}"] = nearest(getattr(settings.stages.sentence, name), choices)
+    for name, (least, most) in RANGES[settings.optimiser.name].items():
+        point[name] = min(max(getattr(settings.optimiser, name), least), most)
     return point

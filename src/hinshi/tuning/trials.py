@@ -12,9 +12,9 @@ from optuna.trial import FixedTrial, FrozenTrial, TrialState
 
 from hinshi.errors import DivergenceError, HinshiError
 from hinshi.tagger import Tagger
-from hinshi.training.epochs import Report
+from hinshi.training.loop import merit
+from hinshi.training.saving import Report
 from hinshi.training.settings import Settings
-from hinshi.training.trainer import merit
 from hinshi.tuning.results import Results
 from hinshi.tuning.space import suggest
 from hinshi.tuning.study import completed
@@ -83,7 +83,7 @@ class Trials:
             raise optuna.TrialPruned
 
     def _describe(self, study: optuna.Study, trial: FrozenTrial) -> None:
-        layers = suggest(FixedTrial(trial.params), self._base).layers
+        layers = suggest(FixedTrial(trial.params), self._base).stages.window.layers
         shape = ", ".join(f"{layer.units} x {layer.group}" for layer in layers)
         is_complete = trial.state == TrialState.COMPLETE
         outcome = (

@@ -8,6 +8,20 @@
 #define SIMDE_X86_AVX512VNNI_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 
-#ifndef _mm512_cvtepi32_ps  // SIMDe 0.7 lacks it.
+// SIMDe 0.7 lacks some conversions, so each is made of two of AVX2's.
+inline __m512i joined(__m256i low, __m256i high) {
+  return simde_mm512_inserti64x4(simde_mm512_castsi256_si512(low), high, 1);
+}
+#define HALF(whole, which) ((__m256)simde_mm512_extracti64x4_epi64((__m512i)(whole), which))
+#undef _mm512_cvtepi32_ps
+#undef _mm512_cvtps_epi32
+#undef _mm512_cvtepi16_epi32
+#undef _mm512_cvtepi8_epi32
+#undef _mm512_extractf32x8_ps
 #define _mm512_cvtepi32_ps(values) __builtin_convertvector((__v16si)(values), __v16sf)
-#endif
+#define _mm512_cvtps_epi32(values) \
+  joined(_mm256_cvtps_epi32(HALF(values, 0)), _mm256_cvtps_epi32(HALF(values, 1)))
+#define _mm512_cvtepi16_epi32(values) \
+  ((__m512i) __builtin_convertvector((__v16hi)(values), __v16si))
+#define _mm512_cvtepi8_epi32(values) ((__m512i) __builtin_convertvector((__v16qs)(values), __v16si))
+#define _mm512_extractf32x8_ps HALF

@@ -1,0 +1,1 @@
+"""Treebanks, silver text and vectors, read and checked, and their grouping into batches."""

@@ -1,0 +1,1 @@
+"""A trained network as the integers of a model file, and the way back for adapting."""

@@ -1,0 +1,1 @@
+"""What the network is told of each word: corpus statistics, templates and learned rows."""

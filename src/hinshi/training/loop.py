@@ -1,0 +1,137 @@
+"""The training loop: steps, epochs, and the best of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from copy import deepcopy
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from hinshi.errors import DivergenceError
+from hinshi.tokens import TAGSETS
+from hinshi.training.data.dev_set import DevSet
+from hinshi.training.features.feeder import Feeder
+from hinshi.training.network.batch import Batch, Targets, on_device
+from hinshi.training.network.cascade import Network
+from hinshi.training.network.losses import Loss
+from hinshi.training.network.optimisers import Ftrl, make_optimiser
+from hinshi.training.prediction import predict
+
+WARM_UP = 0.02  # of all steps
+# FTRL never comes to rest, so its model is the mean of the weights at this many points of an epoch.
+AVERAGED_POINTS = 12
+# In a smaller batch, converting to bfloat16 costs more than its products save.
+LEAST_WORDS_FOR_BFLOAT16 = 1024
+
+Weights = dict[str, torch.Tensor]
+
+
+def merit(accuracy: dict[str, float]) -> tuple[float, float]:
+    """What epochs and trials are ranked by: mean accuracy, then that on unknown words."""
+    everything, unknown = (
+        fmean([accuracy[name + suffix] for name in TAGSETS if name + suffix in accuracy] or [0])
+        for suffix in ("", "_unknown")
+    )
+    return everything, unknown
+
+
+class Trainer:
+    """Trains on a GPU if there is one. What it hands out is on the CPU."""
+
+    def __init__(self, network: Network, feeder: Feeder, dev: DevSet, seed: int) -> None:
+        self.feeder, self.dev, self.seed, self.settings = feeder, dev, seed, network.settings
+        self.history: list[dict[str, float]] = []  # dev accuracy after each epoch
+        self.best: Weights = {}
+        self.best_epoch = 0
+        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._network, self._loss = network, Loss(network, feeder.corpus.uses).to(self._device)
+        words = min(self.settings.batch_words, len(feeder.corpus.words) // 60)
+        self._is_mixed = words >= LEAST_WORDS_FOR_BFLOAT16 and _has_bfloat16(self._device)
+        precision = torch.bfloat16 if self._is_mixed else torch.float32
+        self._optimiser = make_optimiser(network, self.settings.optimiser, precision)
+        self._rates = [group["lr"] for group in self._optimiser.param_groups]
+
+    def run_epoch(self, show_progress: bool) -> None:
+        epoch = len(self.history)
+        # Seeded afresh, so that a resumed run goes on exactly as an unbroken one.
+        random = np.random.default_rng([self.seed, epoch])
+        torch.manual_seed(int(random.integers(2**63)))
+        plan = self.feeder.plan(self.settings.batch_words, random)
+        self._network.train()
+        bar = tqdm(plan, f"epoch {epoch + 1}", leave=False, disable=None if show_progress else True)
+        points = AVERAGED_POINTS if isinstance(self._optimiser, Ftrl) else 1
+        averaged = np.unique(np.ceil(np.arange(1, points + 1) * len(plan) / points) - 1).tolist()
+        parameters = dict(self._network.named_parameters())
+        mean = {name: torch.zeros(each.shape) for name, each in parameters.items()}
+        with bar:
+            for step, (fold, indexes) in enumerate(bar):
+                self._set_rates((epoch + (step + 0.5) / len(plan)) / self.settings.epochs)
+                self._step(*on_device([*self.feeder.batch(fold, indexes, random)], self._device))
+                for name, weights in parameters.items() if step in averaged else ():
+                    mean[name].add_(weights.detach().cpu(), alpha=1 / len(averaged))
+
+        analyses = predict(self.with_weights(mean), self.feeder.encoder, self.dev.forms).analyses
+        self.history.append(self.dev.accuracy(analyses.numpy()))
+        if merit(self.history[-1]) >= max(map(merit, self.history)):
+            self.best, self.best_epoch = mean, epoch + 1
+
+    def with_weights(self, weights: Weights) -> Network:
+        # The memo puts these weights in place of the copies.
+        named = self._network.named_parameters()
+        memo: dict[int, Any] = {id(old): torch.nn.Parameter(weights[name]) for name, old in named}
+        return (
+            deepcopy(self._network, memo | {id(self._network.tags): self._network.tags})
+            .cpu()
+            .eval()
+        )
+
+    def sample(self, words: int) -> Iterator[Batch]:
+        """About this many words as training sees them, to measure the network's ranges on."""
+        random = np.random.default_rng(self.seed)
+        for fold, indexes in self.feeder.plan(2048, random):
+            batch, _ = self.feeder.batch(fold, indexes, random)
+            yield batch
+            words -= len(batch.words)
+            if words <= 0:
+                return
+
+    def state(self) -> dict[str, Any]:
+        """All that changes while training."""
+        return {
+            "network": self._network.state_dict(),
+            "optimiser": self._optimiser.state_dict(),
+            "progress": (self.history, self.best, self.best_epoch),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._network.load_state_dict(state["network"])
+        self._optimiser.load_state_dict(state["optimiser"])
+        self.history, self.best, self.best_epoch = state["progress"]
+
+    def _step(self, batch: Batch, targets: Targets) -> None:
+        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._is_mixed):
+            loss = self._loss(self._network(batch), targets)
+        if not loss.isfinite():
+            raise DivergenceError(
+                "training has diverged; try a lower optimiser.rate in the settings"
+            )
+        self._optimiser.zero_grad()
+        loss.backward()
+        self._optimiser.step()
+
+    def _set_rates(self, progress: float) -> None:
+        """Adam and SOAP warm up, then fall to zero. FTRL slows down by itself."""
+        if not isinstance(self._optimiser, Ftrl):
+            for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):
+                group["lr"] = rate * min(progress / WARM_UP, 1 - progress)
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported()
+    # Without the instructions, PyTorch emulates them, several times more slowly than float32.
+    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())

@@ -1,0 +1,1 @@
+"""The float network, its losses and its optimisers: tensors in, tensors out."""

@@ -1,0 +1,83 @@
+"""The head, which chooses among the analyses that have a word's pair: its features, mostly."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate, chain
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from hinshi.training import settings
+from hinshi.training.network.batch import REACH
+from hinshi.training.network.layers import Activation, Dense, HiddenLayer, lowered, take_rows
+from hinshi.training.network.stages import Neighbours, State, of_words
+from hinshi.training.tags import TagSet
+
+
+class SentenceReader(nn.Module):
+    """A head's input: what the sentence stage's last block reads, and the word's embedding."""
+
+    def __init__(self, outputs: Sequence[Activation]) -> None:
+        super().__init__()
+        self.outputs = tuple(outputs)
+
+    def forward(self, state: State, words: Tensor | None) -> Tensor:
+        assert state.sentence_units is not None
+        own = take_rows(
+            lowered(state.embeddings), of_words(state.batch.forms, words)[:, REACH, None]
+        )
+        return torch.cat([of_words(state.sentence_units, words), own], 1)
+
+
+class AnalysisScorer(Dense):
+    """An analysis has weights of its own, plus those of each of its parts, such as `Case=Gen`."""
+
+    members: Tensor
+    starts: Tensor
+
+    def __init__(self, inputs: Activation, tags: TagSet) -> None:
+        super().__init__([inputs], len(tags.analyses))
+        numbers: dict[tuple[int, str], int] = {}
+        members: list[list[int]] = [[] for _ in tags.analyses]
+        for column in tags.head_columns:
+            parts = tags.parts(column)
+            for own, tag in zip(members, tags.analyses[:, column], strict=True):
+                own += (numbers.setdefault((column, part), len(numbers)) for part in parts[tag])
+        self.parts = nn.Parameter(torch.zeros(len(numbers) + 1, inputs.units))
+        self.register_buffer("members", torch.tensor([*chain(*members)], dtype=torch.int64))
+        self.register_buffer("starts", torch.tensor([0, *accumulate(map(len, members[:-1]))]))
+
+    def matrix(self) -> Tensor:
+        shared = functional.embedding_bag(self.members, self.parts, self.starts, mode="sum")
+        return self.weight + shared
+
+
+class Head(nn.Module):
+    candidates: Tensor
+
+    def __init__(
+        self, head: settings.Head, reader: Neighbours | SentenceReader, tags: TagSet
+    ) -> None:
+        super().__init__()
+        self.reader = reader
+        self.pairs = nn.Parameter(torch.zeros(len(tags.pairs), head.units))
+        self.hidden = HiddenLayer(
+            reader.outputs, settings.Layer("relu", head.units, 1, head.dropout)
+        )
+        self.output = AnalysisScorer(self.hidden.units, tags)
+        # For each pair, its analyses and then -1.
+        of_pairs = [
+            torch.tensor(tags.pair_of_analysis == pair).nonzero()[:, 0]
+            for pair in range(len(tags.pairs))
+        ]
+        self.register_buffer("candidates", nn.utils.rnn.pad_sequence(of_pairs, True, -1))
+
+    def forward(self, state: State, words: Tensor | None, pairs: Tensor) -> tuple[Tensor, Tensor]:
+        """For each word, the analyses of its pair and their probabilities, padded with 0."""
+        hidden = self.hidden(self.reader(state, words), take_rows(self.pairs, pairs[:, None]))
+        candidates = self.candidates.index_select(0, pairs)
+        analyses = candidates.clamp(min=0)
+        scores = self.output(hidden).gather(1, analyses).float()
+        return analyses, scores.masked_fill(candidates < 0, -torch.inf).softmax(1)

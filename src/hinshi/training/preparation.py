@@ -1,0 +1,77 @@
+"""All that a new model gets before its network is trained: statistics, a tokeniser and lemmas."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from hinshi import _native
+from hinshi.files import FilePath, read_lines
+from hinshi.training.adapting.sample import sample_text
+from hinshi.training.arrays import Arrays, to_tensors
+from hinshi.training.data.corpus import Corpus
+from hinshi.training.data.dev_set import DevSet
+from hinshi.training.data.files import Inputs
+from hinshi.training.data.labels import TagCollector
+from hinshi.training.data.recasing import Recasing
+from hinshi.training.features.feeder import Feeder
+from hinshi.training.features.keys import attributes_of
+from hinshi.training.features.selection import build_encoder
+from hinshi.training.lemmas import learn_lemmatiser
+from hinshi.training.network.cascade import Network
+from hinshi.training.segmentation import learn_segmenter, read_hints
+from hinshi.training.settings import Settings
+
+
+class Preparation:
+    origin = None  # It starts from no other model.
+
+    def __init__(
+        self,
+        settings: Settings,
+        inputs: Inputs,
+        raw_text: bool,
+        hints: FilePath | None,
+        seed: int,
+        report: Callable[[str], None],
+    ) -> None:
+        self.settings = settings
+        corpus = Corpus(inputs.sentences, inputs.silver, TagCollector(), inputs.encoding)
+        DevSet(inputs.dev, corpus.tags, ())  # A wrong one is refused before the slow steps.
+        vectors = inputs.read_vectors(settings.word.most_words)
+        # The tensors that training the network does not change.
+        self.fixed = sample_text(corpus, seed)
+        if raw_text or inputs.text:
+            self.fixed |= learn_segmenter(
+                inputs.everything, seed, read_hints(hints) if hints else (), inputs.silver
+            )
+        text = _text_sentences(inputs.text, self.fixed, inputs.encoding)
+        recasing = Recasing(corpus.forms, settings.recasing)
+        attributes = attributes_of(recasing.forms)
+        encoder = build_encoder(settings, corpus, attributes, vectors, text, report)
+        if raw_text:
+            evidence = (
+                vectors[0].words if vectors else (),
+                inputs.dictionaries,
+                corpus.silver_lemmas,
+            )
+            analyses = corpus.tags.analysis_names
+            self.fixed |= learn_lemmatiser(inputs.everything, analyses, *evidence, inputs.encoding)
+        self.feeder = Feeder(corpus, recasing, attributes, encoder, settings)
+
+    def network(self, settings: Settings) -> Network:
+        """`settings` may differ from those that it was made for in their layers and optimiser."""
+        return Network(settings, self.feeder.encoder.sizes(), self.feeder.corpus.tags)
+
+
+def _text_sentences(
+    paths: Iterable[FilePath], segmenter_arrays: Arrays, encoding: str | None
+) -> Iterator[list[str]]:
+    """Unlabelled text in the treebank's tokens. Without spaces, it must come cut into words."""
+    segmenter = _native.Segmenter(to_tensors(segmenter_arrays))
+    for path in paths:
+        for line in filter(str.strip, read_lines(path, encoding)):
+            if not segmenter.can_segment:
+                yield line.split()
+                continue
+            for sentence in segmenter.segment(line.encode(), False):
+                yield [word for word, *_ in sentence]

@@ -1,0 +1,113 @@
+"""Morphological features, and tag sets too big for the stages to score."""
+
+import random
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hinshi
+from hinshi.corpus import Sentence
+from hinshi.formats import read_tagged
+from hinshi.training import train
+
+CASES = ["Nom", "Acc", "Gen", "Dat", "Loc", "Abl", "Ins", "Equ"]
+
+
+def quickly(treebank, epochs=3, **options):
+    return train(treebank, settings={"epochs": epochs}, report=None, raw_text=False, **options)
+
+
+@pytest.fixture(scope="module")
+def gold(data):
+    return list(read_tagged(data / "train.conllu"))
+
+
+@pytest.mark.parametrize("effort", ["accurate", "fast"])
+@given(
+    st.lists(st.sampled_from(["the", "a", "dog", "We", "it", "Book", "run", "zq", "."]), max_size=9)
+)
+def test_features_fit_their_tags_and_asking_changes_no_tag(small, gold, effort, words):
+    tagger = hinshi.Tagger(small.model, effort=effort)
+    seen = {word for s in gold for word in zip(s.upos, s.xpos, s.feats, strict=True)}
+    columns = list(zip(*(tagger.tag(words, tagset) for tagset in tagger.tagsets), strict=True))
+    assert seen.issuperset(columns)
+    assert [(t.upos, t.xpos, t.feats) for t in tagger.pipeline.tag_words(words)] == columns
+    for best in tagger.best_tags(words, 99, "feats"):
+        assert sum(probability for _, probability in best) == pytest.approx(1, abs=0.01)
+
+
+def test_features_that_the_tags_leave_open_are_learnt(gold):
+    tagger = quickly(gold)
+    assert tagger.tagsets == ("upos", "xpos", "feats")
+    feats = tagger.tag(["We", "saw", "a", "dog", "in", "the", "garden", "."], "feats")
+    assert feats[0] == "Number=Plur|Person=1|PronType=Prs"
+    assert feats[2:6] == [
+        "Definite=Ind|PronType=Art",
+        "Number=Sing",
+        "_",
+        "Definite=Def|PronType=Art",
+    ]
+
+
+def test_a_file_without_any_features_does_not_teach_that_words_have_none(gold):
+    blank = [replace(s, feats=["_"] * len(s.forms), source="extra.conllu") for s in gold * 2]
+    assert quickly(gold + blank, 2).tag(["The", "dogs"], "feats")[1] == "Number=Plur"
+    assert quickly(blank[:9], 1).tagsets == ("upos", "xpos")
+
+
+@pytest.mark.parametrize(
+    ("columns", "feats"),
+    [
+        ("Foreign=Yes\tzorbed", "Foreign=Yes"),
+        ("Foreign=Yes 0.9 _ 0.1\t_", "Foreign=Yes"),
+        ("_\tzorbed", None),
+    ],
+)
+def test_silver_gives_features_and_lemmas(gold, tmp_path, columns, feats):
+    first = "Foreign=Yes" if feats else "_"
+    (tmp_path / "silver.tsv").write_text(
+        f"zorb\tX\tFW\t{first}\tzorbed\n\n" + f"zorb\tX\tFW\t{columns}\n\n" * 60
+    )
+    plain = [replace(sentence, feats=[]) for sentence in gold]
+    tagger = train(plain, silver=tmp_path / "silver.tsv", settings={"epochs": 2}, report=None)
+    [[token]] = tagger.tag_text("zorb")
+    assert (token.upos, token.feats, token.lemma) == ("X", feats, "zorbed")
+
+
+def test_a_lemma_in_the_place_of_features_is_named(gold, tmp_path):
+    (tmp_path / "silver.tsv").write_text("dogs\tNOUN\tNNS\tdog\n")
+    with pytest.raises(hinshi.InputError, match=r"silver\.tsv:1: expected features"):
+        quickly(gold, silver=tmp_path / "silver.tsv")
+
+
+def agglutinating(count, seed):
+    """Each ending stands for a part of the XPOS, of which there are 192."""
+    draw = random.Random(seed)
+    for _ in range(count):
+        forms, upos, xpos = [], [], []
+        for _ in range(6):
+            kind, person, case = draw.randrange(4), draw.randrange(6), draw.randrange(8)
+            forms.append("bdgk"[kind] + draw.choice("aeiou") + "lmnrsv"[person] + "acefhijo"[case])
+            upos.append(["NOUN", "VERB", "ADJ", "PRON"][kind])
+            xpos.append(f"{upos[-1].title()}+P{person}+{CASES[case]}")
+        yield Sentence(forms, upos, xpos)
+
+
+def test_a_big_tag_set_is_learnt_and_can_be_constrained():
+    tagger = quickly(list(agglutinating(400, 0)))
+    assert len(tagger.tags("xpos")) == 192
+    words = [
+        (token.xpos == xpos, token.confidence)
+        for sentence in agglutinating(50, 1)
+        for token, xpos in zip(
+            tagger.pipeline.tag_words(sentence.forms), sentence.xpos, strict=True
+        )
+    ]
+    accuracy, confidence = (sum(column) / len(words) for column in zip(*words, strict=True))
+    assert accuracy > 0.95
+    assert confidence == pytest.approx(accuracy, abs=0.1)
+    assert tagger.best_tags(["bala"], 1, "xpos")[0][0][0] == "Noun+P0+Nom"
+    forced = hinshi.Tagger(tagger.model, lexicon={"bala": "Noun+P0+Gen"})
+    assert forced.tag(["bala"], "xpos") == ["Noun+P0+Gen"]
