@@ -9,6 +9,8 @@
 
 namespace hinshi {
 
+inline constexpr char32_t kSoftHyphen = 0xAD;
+
 // The character at `at`, or a space past the end.
 inline char32_t peek(std::string_view text, size_t at) {
   return at < text.size() ? next_character(text, at) : U' ';

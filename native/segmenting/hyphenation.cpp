@@ -37,7 +37,7 @@ void move_wrap_to(std::vector<RawToken>& pieces, size_t at) {
 
 void undo_hyphenation(Paragraph& paragraph) {
   paragraph.wraps.clear();
-  if (!paragraph.has_line_breaks) return;
+  if (!paragraph.has_hyphen_at_break) return;
   std::vector<RawToken>& pieces = paragraph.pieces;
   size_t kept = 0;
   for (size_t at = 0; at < pieces.size(); ++at) {
@@ -48,7 +48,7 @@ void undo_hyphenation(Paragraph& paragraph) {
       RawToken& left = pieces[kept - 1 - has_hyphen];
       const bool are_letters = left.is_letters() && piece.is_letters();
       const bool in_compound = TokenRange(pieces)[at + 1].is(Shape::kHyphen);  // "mother-in-law"
-      const bool has_soft_hyphen = peek(paragraph.text, last.end) == 0xAD;
+      const bool has_soft_hyphen = peek(paragraph.text, last.end) == kSoftHyphen;
       if (are_letters &&
           (has_hyphen ? is_soft(paragraph, left, piece, in_compound) : has_soft_hyphen)) {
         paragraph.wraps.push_back({left.end, piece.start});

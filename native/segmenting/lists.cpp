@@ -51,6 +51,7 @@ void add_candidate(const Paragraph& paragraph, size_t at, std::vector<Candidate>
   const size_t first =
       label_at - (tokens[at].is(Shape::kClose) && tokens[label_at - 1].is(Shape::kOpen));
   if (!label.is_alphanumeric() || label.is_entry || tokens[first].is_glued()) return;
+  if (label_at < at && !tokens[at].is_glued()) return;
   if (next.gap != Gap::kSpace || next.is(Shape::kNone)) return;
   std::string_view spelling = paragraph.spelling(label);
   spelling.remove_suffix(label.has_stop);
@@ -98,9 +99,10 @@ std::vector<ListMarker> find_list_markers(const Paragraph& paragraph) {
   std::vector<Candidate> candidates;
   for (size_t at = 0; at + 1 < tokens.size(); ++at) {
     const RawToken& token = tokens[at];
-    if (token.has_stop ? token.length <= 5
-                       : token.is(Shape::kStop, Shape::kClose) && token.is_glued() &&
-                             tokens[at - 1].length <= 4) {
+    if (!token.has_stop && !token.is(Shape::kStop, Shape::kClose)) continue;
+    const RawToken& label = tokens[at - !token.has_stop];
+    if (label.length - label.has_stop <= 2 ||
+        (label.length <= 5 && is_one_of(paragraph.text[label.start] | 0x20, U"ivx"))) {
       add_candidate(paragraph, at, candidates);
     }
   }

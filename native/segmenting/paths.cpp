@@ -86,7 +86,7 @@ size_t option_end(std::string_view text, size_t at) {
         name.size() == 1 || (name.size() <= 4 && name.find_first_of("aeiouy") == name.npos);
     return before == '`' ||
                    (before == ' ' && is_letters &&
-                    std::all_of(name.begin(), name.end(), [](char byte) { return byte > 0; }))
+                    std::all_of(name.begin(), name.end(), [](char byte) { return uint8_t(byte) < 0x80; }))
                ? end
                : 0;
   }

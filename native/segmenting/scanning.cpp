@@ -46,7 +46,7 @@ void scan_run(std::string_view text, RawToken& piece) {
 }
 
 // The same for the commonest case: ASCII letters, with no capital after the first.
-bool scan_plain_word(std::string_view text, RawToken& piece) {
+inline bool scan_plain_word(std::string_view text, RawToken& piece) {
   size_t at = piece.start;
   const char first = text[at];
   if (!is_ascii_lower(first | 0x20)) return false;
@@ -153,29 +153,39 @@ bool scan_plain_mark(std::string_view text, RawToken& piece) {
   return true;
 }
 
-}  // namespace
-
-void scan_piece(std::string_view text, RawToken& piece) {
+// Reads whatever starts with no plain word or mark.
+void scan_other(std::string_view text, RawToken& piece) {
   const size_t start = piece.start;
+  const char32_t first = peek(text, start);
+  if (take(emoji_end(text, start), Shape::kEmoji, piece)) return;
+  if (is_word_letter(first)) return scan_run<is_word_letter>(text, piece);
+  if (is_numeral(first)) return scan_run<is_numeral>(text, piece);
+  if (take(emoticon_end(text, start), Shape::kEmoji, piece)) return;
+  if (take(handle_end(text, start), Shape::kHandle, piece)) return;
+  if (take(option_end(text, start), Shape::kHandle, piece)) return;
+  if (take(rooted_path_end(text, start), Shape::kHandle, piece)) return;
+  scan_mark(text, piece);
+}
+
+inline void scan_piece(std::string_view text, RawToken& piece) {
   if (!scan_plain_word(text, piece)) {
     if (scan_plain_mark(text, piece)) return;
-    const char32_t first = peek(text, start);
-    if (take(emoji_end(text, start), Shape::kEmoji, piece)) return;
-    if (is_word_letter(first)) {
-      scan_run<is_word_letter>(text, piece);
-    } else if (is_numeral(first)) {
-      scan_run<is_numeral>(text, piece);
-    } else {
-      if (take(emoticon_end(text, start), Shape::kEmoji, piece)) return;
-      if (take(handle_end(text, start), Shape::kHandle, piece)) return;
-      if (take(option_end(text, start), Shape::kHandle, piece)) return;
-      if (take(rooted_path_end(text, start), Shape::kHandle, piece)) return;
-      return scan_mark(text, piece);
-    }
+    scan_other(text, piece);
+    if (!piece.is_alphanumeric()) return;
   }
   if (is_blank_byte(text, piece.end) || is_blank_byte(text, piece.end + 1)) return;
   if (text[piece.end] == '\'') return;
-  take(std::max(address_end(text, start), path_end(text, start)), Shape::kAddress, piece);
+  take(std::max(address_end(text, piece.start), path_end(text, piece.start)), Shape::kAddress,
+       piece);
+}
+
+}  // namespace
+
+RawToken piece_at(std::string_view text, size_t start) {
+  RawToken piece;
+  piece.start = uint32_t(start);
+  scan_piece(text, piece);
+  return piece;
 }
 
 size_t skip_blanks(std::string_view text, size_t& at) {
@@ -192,7 +202,7 @@ size_t skip_blanks(std::string_view text, size_t& at) {
 void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks) {
   const std::string_view text = paragraph.text;
   paragraph.pieces.clear();
-  paragraph.has_line_breaks = false;
+  paragraph.has_line_breaks = paragraph.has_hyphen_at_break = false;
   Gap gap = Gap::kSpace;
   for (size_t start = at; start < text.size();) {
     RawToken& piece = paragraph.pieces.emplace_back();
@@ -208,6 +218,8 @@ void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks) {
     const size_t breaks = skip_blanks(text, start);
     if (breaks >= most_breaks) break;
     paragraph.has_line_breaks |= breaks > 0;
+    paragraph.has_hyphen_at_break |=
+        breaks && (piece.is(Shape::kHyphen) || peek(text, at) == kSoftHyphen);
     gap = breaks ? Gap::kLine : start > at ? Gap::kSpace : Gap::kNone;
   }
   for (RawToken& piece : paragraph.pieces) {

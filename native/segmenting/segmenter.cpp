@@ -54,8 +54,9 @@ void segment_paragraphs(const Vocabulary& vocabulary, const Classifier& classifi
                         const UserWords& user_words, std::string_view text, size_t offset,
                         bool sentence_per_line, Document& out) {
   Paragraph paragraph{vocabulary, classifier, user_words, text, {}, {}, {}};
-  paragraph.pieces.reserve(64);
-  paragraph.tokens.reserve(64);
+  const size_t room = std::min<size_t>(text.size() / 3 + 4, 1024);
+ paragraph.pieces.reserve(room);
+ paragraph.tokens.reserve(room);
   for (size_t at = 0;;) {
     const size_t breaks = skip_blanks(text, at);
     if (at == text.size()) return;

@@ -21,6 +21,7 @@ struct Paragraph {
   std::vector<RawToken> pieces, tokens;
   std::vector<Span> wraps;  // in order: the bytes that `unwrapped` leaves out
   bool has_line_breaks = false;
+  bool has_hyphen_at_break = false;
 
   bool ask(const Features& features, size_t offset) const {
     return classifier.decide(features, text.data() + offset);
@@ -50,8 +51,8 @@ size_t skip_blanks(std::string_view text, size_t& at);
 // stops after the last one before `most_breaks` line breaks in a row, or the end.
 void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks);
 
-// Reads the piece that starts at `piece.start`.
-void scan_piece(std::string_view text, RawToken& piece);
+// One piece alone, without its gap and word.
+RawToken piece_at(std::string_view text, size_t start);
 
 // Puts together again the words that are hyphenated across a line break.
 void undo_hyphenation(Paragraph& paragraph);

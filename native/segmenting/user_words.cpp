@@ -17,10 +17,9 @@ class PhraseFinder {
     size_t longest = 0;
     Hash hash;
     UserWords::add(hash, paragraph_.text, pieces_[first]);
-    for (size_t last = first + 1; words.may_be(UserWords::kStart, hash) && last < pieces_.size();
-         ++last) {
-      UserWords::add(hash, paragraph_.text, pieces_[last]);
-      if (!words.may_be(UserWords::kWhole, hash) || !can_start(first)) continue;
+    for (size_t last = first + 1; last < pieces_.size(); ++last) {
+      if (!words.may_start_phrase(UserWords::add(hash, paragraph_.text, pieces_[last]))) break;
+      if (!words.may_be_phrase(hash) || !can_start(first)) continue;
       const size_t end = end_after(first, last);
       if (end && words.contains(paragraph_.unwrapped(pieces_[first].start, pieces_[last].end)))
         longest = end;
@@ -84,28 +83,23 @@ RawToken joined_entry(const Paragraph& paragraph, size_t first, size_t end) {
 UserWords::UserWords(const Lexicon* lexicon)
     : lexicon_(lexicon && !lexicon->empty() ? lexicon : nullptr) {
   if (!lexicon_) return;
-  const auto add_phrase = [&](const EntryTable::Entry& entry) {
-    Hash hash;
-    size_t at = 0;
-    skip_blanks(entry.word, at);
-    for (bool is_first = true; at < entry.word.size(); is_first = false) {
-      RawToken piece;
-      piece.start = uint32_t(at);
-      scan_piece(entry.word, piece);
-      add(hash, entry.word, piece);
-      skip_blanks(entry.word, at = piece.end);
-      const Extent extent = at < entry.word.size() ? kStart : kWhole;
-      if (is_first && extent == kWhole) return;
-      if (filter_.empty()) {
-        size_t size = 256;
-        while (2 * size < lexicon->tags().size() + lexicon->lemmas().size()) size *= 2;
-        filter_.resize(size);
-      }
-      filter_[place_of(hash)] |= bits_of(extent, hash);
-    }
-  };
-  lexicon->tags().for_each(add_phrase);
-  lexicon->lemmas().for_each(add_phrase);
+  for (const EntryTable* table : {&lexicon->tags(), &lexicon->lemmas()}) {
+    table->for_each([&](const EntryTable::Entry& entry) { add_phrase(entry.word); });
+  }
+}
+
+void UserWords::add_phrase(std::string_view entry) {
+  Hash hash;
+  size_t pieces = 0;
+  for (size_t at = 0; skip_blanks(entry, at), at < entry.size();) {
+    const RawToken piece = piece_at(entry, at);
+    add(hash, entry, piece);
+    at = piece.end;
+    if (++pieces == 1) continue;
+    if (!phrases_) phrases_.emplace(4 * std::max({lexicon_->tags().size(), lexicon_->lemmas().size(), size_t{256}}));
+    phrases_->add(hash.finish());
+  }
+  if (pieces > 1) phrases_->add(ended(hash));
 }
 
 Key UserWords::composed_key(std::string_view text, const RawToken& piece) {
@@ -117,6 +111,9 @@ void join_entries(Paragraph& paragraph) {
   if (!paragraph.user_words.has_phrases()) return;
   const PhraseFinder finder(paragraph);
   std::vector<RawToken>& pieces = paragraph.pieces;
+  for (size_t at = 1; at < pieces.size(); ++at) {
+    paragraph.user_words.prefetch_start(Hash().add(pieces[at - 1].key).add(pieces[at].key));
+  }
   std::vector<RawToken>& joined = paragraph.tokens;  // not yet in use
   joined.clear();
   size_t copied = 0;

@@ -64,11 +64,10 @@ WordInfo Vocabulary::find_rare(Key key) const {
   if (!has_rare_words()) return {};
   constexpr int kCheckShift = 16 + kClassBits;
   const uint16_t* row = rare_words_.row(key % (1u << kCheckShift) % uint32_t(rare_words_.rows()));
-  for (int i = 0; i < 4; ++i) {
-    if (Key(row[i] >> kClassBits) == key >> kCheckShift)
-      return word_of(rare_classes_[row[i] % (1 << kClassBits)], 0);
-  }
-  return {};
+  uint16_t found = 0;
+  for (int i = 4; i-- > 0;)
+    found = Key(row[i] >> kClassBits) == key >> kCheckShift ? row[i] : found;
+  return word_of(rare_classes_[found % (1 << kClassBits)], 0);
 }
 
 size_t Vocabulary::clitic_start(std::string_view token) const {

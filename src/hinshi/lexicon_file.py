@@ -32,20 +32,22 @@ def read_entries(
 ) -> Iterator[tuple[str, tuple[str, ...], str]]:
     """Each line's word, tags and lemma. Either of the last two may be empty."""
     parsed: dict[str, tuple[str, ...]] = {}
-    by_title, is_first = None, True
+    by_title, is_plain = None, False
     for number, line in enumerate(_lines(path), 1):
-        if not line or line.isspace():
-            continue
         cells = line.split("\t")
-        if is_first and (by_title := _titled_columns(line)):
-            is_first = False
-            continue
-        if by_title and len(cells) > 1:
-            word, text, lemma = by_title(cells)
-        elif len(cells) == 2 and cells[0] and cells[1]:
+        # The first two branches only save time.
+        if is_plain and len(cells) == 2 and cells[0] and cells[1]:
             word, text, lemma = cells[0], cells[1], ""
+        elif is_plain and len(cells) == 3 and cells[0] and cells[2] not in known_tags:
+            word, text, lemma = cells
+        elif not line.strip():
+            continue
+        elif not (is_plain or by_title) and (by_title := _titled_columns(line)):
+            continue
+        elif by_title and len(cells) > 1:
+            word, text, lemma = by_title(cells)
         else:
-            word, text, lemma = _untitled_columns(line, cells, known_tags)
+            word, text, lemma = _untitled_columns(line, known_tags)
         word, lemma = word.strip(), lemma.strip()
         if lemma == "_" != word:
             lemma = ""
@@ -58,9 +60,9 @@ def read_entries(
                 raise InputError(source_name(path), number, fault)
             parsed[text] = tags
         if word and (tags or lemma):
-            is_first = False
+            is_plain = not by_title
             yield word, tags, lemma
-        elif not line.lstrip().startswith("#"):
+        elif line.strip() and not line.lstrip().startswith("#"):
             raise InputError(source_name(path), number, EXPECTED)
 
 
@@ -89,16 +91,15 @@ def _titled_columns(line: str) -> Callable[[list[str]], Cells] | None:
     return lambda cells: pick(cells + [""] * (len(titles) + 1))
 
 
-def _untitled_columns(line: str, cells: list[str], known_tags: Collection[str]) -> Cells:
-    if len(cells) != 3 or not cells[0] or not cells[2]:
-        cells = line.strip().split("\t")
+def _untitled_columns(line: str, known_tags: Collection[str]) -> Cells:
+    cells = line.strip().split("\t")
     if len(cells) == 1:
         word, _, text = cells[0].partition(" ")
         return word, text, ""
     # Tabs may also separate the tags, so a last cell that is a tag is no lemma.
     if len(cells) == 2 or (cells[-1] in known_tags and cells[-1] != cells[0]):
         return cells[0], " ".join(cells[1:]), ""
-    return cells[0], cells[1] if len(cells) == 3 else " ".join(cells[1:-1]), cells[-1]
+    return cells[0], " ".join(cells[1:-1]), cells[-1]
 
 
 def _tags_of(text: str, known_tags: Collection[str]) -> tuple[str, ...]:
