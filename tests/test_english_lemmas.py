@@ -52,6 +52,7 @@ def test_words_that_the_treebank_has_only_as_misspellings_are_themselves(lemmas)
         ("It’s taken a year.", "’s", "have"),
         ("She's never seen it.", "'s", "have"),
         ("He's written three books.", "'s", "have"),
+        ("It's stopped raining.", "'s", "have"),
         ("It's written in ink.", "'s", "be"),
         ("It's cold.", "'s", "be"),
         ("It's raining.", "'s", "be"),

@@ -292,15 +292,28 @@ def test_analyses_added_later_follow_those_with_like_features():
     assert [lemma("zorna", feats) for feats in added] == ["zorn", "zorna"]
 
 
+def clause(form, lemma, word, tag):
+    return sentence([("I", "I", "PRP"), (form, lemma, "VBZ"), (word, word, tag)])
+
+
+CLAUSES = [
+    *(clause(form, "have", verb + "ed", "VBN") for verb in VERBS.split() for form in ("'s", "has")),
+    *(clause(form, "be", noun + "ish", "JJ") for noun in NOUNS.split() for form in ("'s", "is")),
+]
+
+
 def test_neighbours_choose_among_the_lemmas_of_one_word():
-    clauses = [
-        sentence([("I", "I", "PRP"), (form, lemma, "VBZ"), (word + ending, word, tag)])
-        for form, lemma, ending, tag in [("'s", "have", "ed", "VBN"), ("'s", "be", "", "JJ")]
-        for word in VERBS.split()
-    ]
-    lemmas = native(learn(*clauses), ANALYSES).lemmas
+    lemmas = native(learn(*CLAUSES), ANALYSES).lemmas
     tags = [list(PAIRS).index(tag) for tag in ("VBZ", "VBN", "VBZ", "JJ") * 9]
     assert lemmas(["’S", "yelled", "’S", "loud"] * 9, tags)[::2] == ["have", "be"] * 9
+
+
+def test_text_without_lemmas_shows_which_neighbours_go_with_which():
+    text = [clause("is", None, "born", "VBN")] * 50
+    tags = [list(PAIRS).index(tag) for tag in ("VBZ", "VBN")]
+    alone, helped = learn(*CLAUSES), learn(*CLAUSES, tagged_text=text)
+    found = [native(each, ANALYSES).lemmas(["'s", "born"], tags)[0] for each in (alone, helped)]
+    assert found == ["have", "be"]
 
 
 def test_turkish_capitals_have_their_own_small_letters():

@@ -45,11 +45,13 @@ def learn_lemmatiser(
     dictionaries: Iterable[FilePath] = (),
     silver: Mapping[tuple[str, str, str, str, str], int] | None = None,
     encoding: str | None = None,
+    tagged_text: Iterable[Sentence] = (),
 ) -> Arrays:
     """The `lemmas.*` tensors for a model's (UPOS, XPOS, features); none if no source has lemmas.
 
     `known_words` lists words of the language, the commonest first. `silver` counts a teacher's
-    (form, UPOS, XPOS, features, lemma). `encoding` is that of the dictionaries.
+    (form, UPOS, XPOS, features, lemma). `encoding` is that of the dictionaries. `tagged_text` needs
+    no lemmas, and shows which neighbours go with which lemma.
     """
     columns = Columns(analyses)
     tagged = [list(occurrences(sentence, columns)) for sentence in sentences]
@@ -84,9 +86,10 @@ def learn_lemmatiser(
     groups = {
         analysis[0]: route.group for analysis, route in zip(analyses, learner.routes, strict=True)
     }
+    text = (list(occurrences(sentence, columns)) for sentence in tagged_text)
     capitals = alphabet.capitals(word for context in learner.contexts for word in context.entries)
     return {
         **pack(learner.contexts, learner.routes, learner.words, capitals),
-        **learn_choices(tagged, groups, alphabet),
+        **learn_choices(tagged, text, groups, alphabet),
         "lemmas.thousands_separator": np.array([ord(dropped_separator(gold) or "\0")], np.uint8),
     }

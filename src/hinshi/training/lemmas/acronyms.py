@@ -19,11 +19,11 @@ def keeps_acronyms(entries: Iterable[Entry]) -> bool:
 
 
 def with_capitals(entry: Entry, listed: Sightings | None) -> Entry:
-    """`listed` has a dictionary's spellings of the lemma, which may show it to be a plain word."""
-    is_word = listed and (Shape.SMALL, entry.lemma) in listed
-    if is_word or entry.spelling != entry.lemma or not _is_acronym(entry):
-        return entry
+    """`listed` has a dictionary's spellings of the lemma, which settle the matter."""
     spelling = entry.lemma.upper()
+    is_acronym = {seen for _, seen in listed} == {spelling} if listed else _is_acronym(entry)
+    if not is_acronym or entry.spelling != entry.lemma:
+        return entry
     spellings: Sightings = Counter()
     for (shape, seen), count in entry.spellings.items():
         spellings[shape, seen if shape == Shape.SMALL else spelling] += count

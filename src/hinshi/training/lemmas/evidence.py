@@ -87,10 +87,9 @@ class Columns:
 
 
 def occurrences(sentence: Sentence, columns: Columns) -> Iterator[Occurrence]:
-    """One for each word of a sentence with lemmas."""
     words = zip(
         sentence.forms,
-        sentence.lemmas,
+        sentence.lemmas or repeat(None),
         sentence.upos,
         sentence.xpos,
         sentence.feats or repeat(None),
