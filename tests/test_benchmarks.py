@@ -24,8 +24,7 @@ def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     blocks = (FIXTURES / "train.conllu").read_text(encoding="utf-8").split("\n\n")
     small = folder / "small.conllu"
-    text = "\n\n".join(blocks[:30]).replace("\tNN\t_\t", "\tNN\tNumber=Sing\t")
-    small.write_text(text + "\n\n", encoding="utf-8")
+    small.write_text("\n\n".join(blocks[:30]) + "\n\n", encoding="utf-8")
     for name in ("en_ewt", "en_pud"):
         (folder / "treebanks" / name).mkdir(parents=True)
         for part in ("train", "test"):

@@ -200,20 +200,20 @@ def with_flat_trees(text):
     return "\n".join(map("\t".join, rows))
 
 
-def test_raw_scores_agree_with_udeval_on_what_hinshi_tag_writes(tagger, tmp_path):
+def test_raw_scores_agree_with_udeval_on_what_hinshi_tag_writes(small, tmp_path):
+    small.model.write(model := tmp_path / "small.hinshi")
     text, output = tmp_path / "dev.txt", tmp_path / "out.conllu"
     text.write_text(raw_text(read_tagged(DEV)), "utf-8")
-    assert main(["tag", str(text), "-o", str(output)]) == 0
+    assert main(["tag", str(text), "--model", str(model), "-o", str(output)]) == 0
     official = official_counts(*(with_flat_trees(p.read_text("utf-8")) for p in (DEV, output)))
-    result = evaluate(tagger, DEV, raw=True)
-    if "feats" not in result.tagsets:
-        del official[4]
-    assert own_counts(result) == official
+    assert own_counts(evaluate(small, DEV, raw=True)) == official
 
 
 def test_evaluate_counts_what_the_tagger_gets_right(tagger):
     gold = list(read_tagged(DEV))
     gold[0].xpos[0], gold[0].forms[1] = "WRONG", "zorbified"
+    for sentence in gold:  # Only some features count, which the tests against udeval check.
+        sentence.feats = []
     for tagset, scores in evaluate(tagger, gold).tagsets.items():
         words = [
             (form, tag == right)

@@ -71,12 +71,13 @@ def test_first_calls_import_nothing():
         import sys, hinshi, hinshi.nltk
         loaded = set(sys.modules)
         tagger, words = hinshi.load(), ["Dogs", "bark", "."]
-        tagger.tag_text("Dogs don’t bark.")
+        tagger.tag_text("Dogs don’t bark."), tagger.tag_texts(["Dogs bark."] * 5000, threads=2)
         for tagset in tagger.tagsets:
             tagger.tag(words, tagset), tagger.best_tags(words, 2, tagset)
             tagger.tag_batch([words] * 5000, tagset, threads=2)
         tagger.pipeline.tag_words(words), tagger.knows("dog")
         hinshi.nltk.pos_tag(words), hinshi.nltk.pos_tag_sents([words], tagset="universal")
+        hinshi.nltk.word_tokenize("Dogs bark."), hinshi.nltk.WordNetLemmatizer().lemmatize("dogs")
         print(*set(sys.modules) - loaded)
     """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []

@@ -28,6 +28,7 @@ MOST_PAIRS_IN_STRETCH = 1_000_000
 class Alignment:
     gold: Sequence[Sentence]
     predicted: Sequence[Sentence]
+    gold_forms: list[str]
     partners: Sequence[int | None]  # for each gold word, the number of the predicted one
     shared_sentences: int
     is_one_to_one: bool  # the same words in the same sentences
@@ -38,7 +39,8 @@ def align(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
     if gold_forms == predicted_forms:
         ends = (accumulate((len(s.forms) for s in side), initial=0) for side in (gold, predicted))
         shared = len(set.intersection(*(set(pairwise(side)) for side in ends)))
-        return Alignment(gold, predicted, range(len(gold_forms)), shared, shared == len(gold))
+        in_order = range(len(gold_forms))
+        return Alignment(gold, predicted, gold_forms, in_order, shared, shared == len(gold))
 
     right, given = _Layout(gold), _Layout(predicted)
     _require_same_text(right, given)
@@ -56,7 +58,7 @@ def align(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
             for word, other in zip(words, others, strict=False):
                 partners[word] = other
     shared = len(set(right.sentence_spans) & set(given.sentence_spans))
-    return Alignment(gold, predicted, partners, shared, is_one_to_one=False)
+    return Alignment(gold, predicted, gold_forms, partners, shared, is_one_to_one=False)
 
 
 def column_of(sentences: Sequence[Sentence], name: str) -> list[Any]:

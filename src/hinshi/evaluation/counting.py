@@ -60,12 +60,13 @@ class _Scorer:
         self.words = Score(predicted - len(self.extra), len(self.partners), predicted)
         self.unknown: set[int] | None = None
         if knows:
-            forms = column_of(self.sentences, "forms")
+            forms = alignment.gold_forms
             new = {form for form in set(forms) if not knows(form)}
             self.unknown = set(compress(count(), map(new.__contains__, forms)))
 
     def tags(self, right: Column, given: Column) -> TagScores:
         guesses, gold = self._beside_gold(given), Counter(right)
+        # Both start as if every guess were right, and each mistake then moves its count.
         correct, predicted = gold.copy(), gold + Counter(given[word] for word in self.extra)
         wrong = [word for word in _differences(right, guesses) if right[word]]
         mistakes, spoilt = [], set()
@@ -80,8 +81,9 @@ class _Scorer:
                 mistakes.append(
                     Mistake(self.sentences[number], position, tag, guesses[word] or "_")
                 )
-        untagged = gold[None]
-        tagged_sentences = sum(any(right[a:b]) for a, b in pairwise(self.starts))
+        tagged_sentences = len(self.sentences)
+        if untagged := gold[None]:
+            tagged_sentences = sum(any(right[a:b]) for a, b in pairwise(self.starts))
         unknown = None
         if self.unknown is not None:
             total = sum(right[word] is not None for word in self.unknown)
