@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from hinshi.corpus import Sentence, read_tagged
 from hinshi.errors import HinshiError
-from hinshi.evaluation.alignment import align
+from hinshi.evaluation.alignment import align, align_in_order
 from hinshi.evaluation.counting import count_scores
 from hinshi.evaluation.features import NO_FEATURES
 from hinshi.evaluation.predictions import raw_text, tag_raw_text, tag_words
@@ -27,8 +27,11 @@ def evaluate(tagger: Tagger, gold: Corpus, *, raw: bool = False) -> Evaluation:
     With `raw`, the tagger starts from the text, and its words and sentences are scored too.
     """
     sentences = _sentences(gold)
-    predicted = tag_raw_text(tagger, raw_text(sentences)) if raw else tag_words(tagger, sentences)
-    return count_scores(align(sentences, predicted), tagger.knows, is_raw=raw)
+    if raw:
+        alignment = align(sentences, tag_raw_text(tagger, raw_text(sentences)))
+    else:
+        alignment = align_in_order(sentences, tag_words(tagger, sentences))
+    return count_scores(alignment, tagger.knows, is_raw=raw)
 
 
 def compare(

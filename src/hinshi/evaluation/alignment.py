@@ -16,6 +16,7 @@ from typing import Any
 
 from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError, InputError
+from hinshi.evaluation.scores import Score
 
 Span = tuple[int, int]
 
@@ -30,8 +31,14 @@ class Alignment:
     predicted: Sequence[Sentence]
     gold_forms: list[str]
     partners: Sequence[int | None]  # for each gold word, the number of the predicted one
-    shared_sentences: int
+    sentences: Score
     is_one_to_one: bool  # the same words in the same sentences
+
+
+def align_in_order(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
+    """For a tagger that was given the gold's words and sentences."""
+    forms, count = column_of(gold, "forms"), len(gold)
+    return Alignment(gold, predicted, forms, range(len(forms)), Score(count, count, count), True)
 
 
 def align(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
@@ -39,8 +46,8 @@ def align(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
     if gold_forms == predicted_forms:
         ends = (accumulate((len(s.forms) for s in side), initial=0) for side in (gold, predicted))
         shared = len(set.intersection(*(set(pairwise(side)) for side in ends)))
-        in_order = range(len(gold_forms))
-        return Alignment(gold, predicted, gold_forms, in_order, shared, shared == len(gold))
+        in_order, sentences = range(len(gold_forms)), Score(shared, len(gold), len(predicted))
+        return Alignment(gold, predicted, gold_forms, in_order, sentences, shared == len(gold))
 
     right, given = _Layout(gold), _Layout(predicted)
     _require_same_text(right, given)
@@ -58,7 +65,8 @@ def align(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
             for word, other in zip(words, others, strict=False):
                 partners[word] = other
     shared = len(set(right.sentence_spans) & set(given.sentence_spans))
-    return Alignment(gold, predicted, gold_forms, partners, shared, is_one_to_one=False)
+    sentences = Score(shared, len(gold), len(predicted))
+    return Alignment(gold, predicted, gold_forms, partners, sentences, is_one_to_one=False)
 
 
 def column_of(sentences: Sequence[Sentence], name: str) -> list[Any]:

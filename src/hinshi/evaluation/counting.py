@@ -42,9 +42,8 @@ def count_scores(
         features = scorer.features(right, given)
         comparable = comparable_bundles(right, given).__getitem__
         shared["feats"] = [*map(comparable, right)], [*map(comparable, given)]
-    sentences = Score(alignment.shared_sentences, len(alignment.gold), len(alignment.predicted))
     tagsets = {name: scorer.tags(*columns) for name, columns in shared.items()}
-    return Evaluation(is_raw, scorer.words, sentences, tagsets, lemmas, features)
+    return Evaluation(is_raw, scorer.words, alignment.sentences, tagsets, lemmas, features)
 
 
 class _Scorer:

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from hinshi.corpus import Sentence, SurfaceToken
 from hinshi.evaluation.alignment import visible
 from hinshi.tagger import Tagger
 from hinshi.tokens import Token
 
+SENTENCES_JOINED = 50
 
-def tag_words(tagger: Tagger, gold: Iterable[Sentence]) -> list[Sentence]:
-    return [_sentence(tagger.pipeline.tag_words(sentence.forms)) for sentence in gold]
+
+def tag_words(tagger: Tagger, gold: Sequence[Sentence]) -> list[Sentence]:
+    """Many sentences are joined in each result, which spares a list for each column."""
+    starts = range(0, len(gold), SENTENCES_JOINED)
+    groups = ([sentence.forms for sentence in gold[at : at + SENTENCES_JOINED]] for at in starts)
+    return [_sentence([*chain(*map(tagger.pipeline.tag_words, group))]) for group in groups]
 
 
 def tag_raw_text(tagger: Tagger, text: str) -> list[Sentence]:
