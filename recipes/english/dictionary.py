@@ -26,7 +26,7 @@ CLASSICAL_ENDINGS = [("um", "a"), ("on", "a"), ("a", "ae"), ("us", "i"), ("is", 
 OTHER_FORMS = {
     "ADJ": "farther far, farthest far, furthest far, ol' old",
     "ADV": "farthest far, furthest far",
-    "VERB": "stricken strike, rewound rewind, alit alight",
+    "VERB": "stricken strike, rewound rewind, alit alight, 'd have, 've have, 'm be, 're be",
     "AUX": "sha shall, wo will, ca can",
     "PART": "n not",
     "VB": "wan want, gim give, lem let",
