@@ -6,11 +6,12 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy.matcher import Matcher
 from spacy.tokens import Doc
 from spacy.training import Example
 
 import hinshi.spacy  # noqa: F401 (registers the factory where hinshi is not installed)
-from hinshi.corpus import Sentence
+from hinshi.corpus import Sentence, read_tagged
 from hinshi.training import train
 
 TEXTS = ["The dogs barked.", "", "She  sings\n\nwell.", " "]
@@ -74,6 +75,23 @@ def test_any_tokens_get_the_tags_of_their_sentences(nlp, tagger, words):
     for sentence in doc.sents:
         own = [token for token in sentence if not token.is_space]
         assert [token.tag_ for token in own] == tagger.tag([token.text for token in own], "xpos")
+
+
+def test_features_are_set_and_can_be_matched(small, data, tmp_path):
+    small.model.write(tmp_path / "small.hinshi")
+    nlp = pipeline(model=str(tmp_path / "small.hinshi"))
+    matcher = Matcher(nlp.vocab)
+    matcher.add("past", [[{"MORPH": {"IS_SUPERSET": ["Tense=Past"]}}]])
+    matches = 0
+    for sentence in read_tagged(data / "dev.conllu"):
+        starts = [at == 0 for at in range(len(sentence.forms))]
+        doc = nlp(Doc(nlp.vocab, sentence.forms, sent_starts=starts))
+        feats = [set(each.split("|")) - {"_"} for each in small.tag(sentence.forms, "feats")]
+        assert [set(token.morph) for token in doc] == feats
+        past = [at for at, own in enumerate(feats) if "Tense=Past" in own]
+        assert [start for _, start, _ in matcher(doc)] == past
+        matches += len(past)
+    assert matches
 
 
 def test_strings_outlive_a_memory_zone(nlp):
