@@ -25,7 +25,7 @@ class EntryTable {
   // The word's latest entry. It is valid until the next `add`.
   std::optional<Entry> find(std::string_view word) const {
     const Key key = text_key(word);
- return filter_.may_have(key) ? at(slots_[slot_of(word, key)].place) : std::nullopt;
+    return filter_.may_have(key) ? at(slots_[slot_of(word, key)].place) : std::nullopt;
   }
   std::optional<Entry> earlier(const Entry& entry) const { return at(entry.earlier); }
 
@@ -38,7 +38,7 @@ class EntryTable {
     Slot& slot = slots_[slot_of(word, key)];
     const Header header{uint32_t(word.size()), uint32_t(lemma.size()), constraint, slot.place};
     filter_.add(key);
- words_ += slot.place == 0;
+    words_ += slot.place == 0;
     slot = {key, uint32_t(bytes_.size())};
     bytes_.append(reinterpret_cast<const char*>(&header), sizeof header).append(word).append(lemma);
     return at(header.earlier);
@@ -86,10 +86,10 @@ class EntryTable {
   void grow() {
     std::vector<Slot> slots(2 * slots_.size());
     filter_ = BloomFilter(slots.size() / 2);
- const size_t mask = slots.size() - 1;
- for (const Slot& slot : slots_) {
- if (slot.place == 0) continue;
- filter_.add(slot.key);
+    const size_t mask = slots.size() - 1;
+    for (const Slot& slot : slots_) {
+      if (slot.place == 0) continue;
+      filter_.add(slot.key);
       size_t i = slot.key & mask;
       while (slots[i].place != 0) i = (i + 1) & mask;
       slots[i] = slot;
@@ -100,7 +100,7 @@ class EntryTable {
   std::string bytes_ = " ";  // a header, a word and a lemma for each entry; none starts at 0
   std::vector<Slot> slots_ = std::vector<Slot>(2);
   BloomFilter filter_;
- size_t words_ = 0;
+  size_t words_ = 0;
 };
 
 }  // namespace hinshi

@@ -82,13 +82,9 @@ size_t option_end(std::string_view text, size_t at) {
   if (start == at + 1) {
     // A hyphen before a word is a dash or a bullet.
     const char32_t before = character_before(text, at);
-    const bool is_letters =
-        name.size() == 1 || (name.size() <= 4 && name.find_first_of("aeiouy") == name.npos);
-    return before == '`' ||
-                   (before == ' ' && is_letters &&
-                    std::all_of(name.begin(), name.end(), [](char byte) { return uint8_t(byte) < 0x80; }))
-               ? end
-               : 0;
+    const bool is_no_word =
+        name.size() <= 4 && name.find_first_not_of("bcdfghjklmnpqrstvwxz0123456789") == name.npos;
+    return before == '`' || (before == ' ' && (name.size() == 1 || is_no_word)) ? end : 0;
   }
   if (peek(text, end) == '=') return url_end(text, end);
   // "He left --and stayed away-- for years" has a pair of dashes.

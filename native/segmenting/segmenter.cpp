@@ -55,8 +55,8 @@ void segment_paragraphs(const Vocabulary& vocabulary, const Classifier& classifi
                         bool sentence_per_line, Document& out) {
   Paragraph paragraph{vocabulary, classifier, user_words, text, {}, {}, {}};
   const size_t room = std::min<size_t>(text.size() / 3 + 4, 1024);
- paragraph.pieces.reserve(room);
- paragraph.tokens.reserve(room);
+  paragraph.pieces.reserve(room);
+  paragraph.tokens.reserve(room);
   for (size_t at = 0;;) {
     const size_t breaks = skip_blanks(text, at);
     if (at == text.size()) return;

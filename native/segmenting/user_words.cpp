@@ -48,7 +48,10 @@ class PhraseFinder {
   // A unit may follow its number: "5mg/dL".
   bool can_start(size_t first) const {
     if (!pieces_[first].is_glued()) return true;
-    return !before(first).is_letters() && !links(first - 1) && !links(first);
+    const bool is_clitic = before(first).is(Shape::kApostrophe) &&
+                           before(first - 1).is_alphanumeric() &&
+                           pieces_[first].is(Shape::kLower) && pieces_[first].length <= 2;
+    return !is_clitic && !before(first).is_letters() && !links(first - 1) && !links(first);
   }
 
   size_t end_after(size_t first, size_t last) const {
@@ -96,7 +99,9 @@ void UserWords::add_phrase(std::string_view entry) {
     add(hash, entry, piece);
     at = piece.end;
     if (++pieces == 1) continue;
-    if (!phrases_) phrases_.emplace(4 * std::max({lexicon_->tags().size(), lexicon_->lemmas().size(), size_t{256}}));
+    if (!phrases_)
+      phrases_.emplace(4 *
+                       std::max({lexicon_->tags().size(), lexicon_->lemmas().size(), size_t{256}}));
     phrases_->add(hash.finish());
   }
   if (pieces > 1) phrases_->add(ended(hash));

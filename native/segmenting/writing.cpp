@@ -36,8 +36,8 @@ class Writer {
       add(token.start, token.end - 1, false);
       add(token.end - 1, token.end, false);
     } else if (token.word.expansion) {
-      !is_entry(token.start, token.end) && expands(at) ? expand(token)
-                                                       : add(token.start, token.end, false);
+      const bool is_whole = is_entry(token.start, token.end) || !expands(at);
+      is_whole ? add(token.start, token.end, false) : expand(token);
     } else if (!token.word.tag && token.is_alphanumeric()) {
       split_clitics(token.start, token.end, kMostClitics);
     } else {
@@ -60,8 +60,8 @@ class Writer {
     return paragraph_.user_words.contains(paragraph_.text.substr(start, end - start));
   }
 
-  // For a token that may hold line breaks, which no format could write. A clitic is a token of its
-  // own here, since a multiword token is written as its slice of the text.
+  // For a token that may hold line breaks, which no format could write. After one that does, a
+  // clitic is a token of its own, since a multiword token is written as its slice of the text.
   void write_respelt(size_t at) {
     const RawToken& token = tokens_[at];
     const auto form = [&](size_t end) {
@@ -77,14 +77,16 @@ class Writer {
     }
     const std::string word = form(end);
     add(word, token.start, end, false);
-    if (end < token.end)
-      add(end, token.end,
-          !token.has_stop && word == paragraph_.text.substr(token.start, end - token.start));
+    const bool is_slice = word == paragraph_.text.substr(token.start, end - token.start);
+    if (end < token.end) add(end, token.end, is_slice && !token.has_stop);
   }
 
   // Treebanks differ on whether "etc." keeps its stop, above all at the end of a sentence.
   bool keeps_stop(size_t at) const {
     const RawToken& token = tokens_[at];
+    const bool is_list_marker = token.starts_sentence && token.is(Shape::kLower) &&
+                                token.length == 2 && tokens_[at + 1].is(Shape::kTitle);  // "v."
+    if (is_list_marker) return false;
     size_t next = at + 1;
     if (tokens_[next].is(Shape::kQuote, Shape::kApostrophe) && tokens_[next].is_glued()) ++next;
     const bool is_last = next >= tokens_.size() || tokens_[next].starts_sentence;

@@ -96,8 +96,11 @@ bool Lexicon::allows(uint32_t constraint, Analysis analysis) const {
 
 std::string_view Lexicon::lemma_of(std::string_view word, Analysis analysis) const {
   auto entry = find_entry(lemmas_, word);
-  const auto may_be_capital = [](char byte) { return uint8_t(byte) >= 0x80 || (byte >= 'A' && byte <= 'Z'); };
-  if (!entry && std::any_of(word.begin(), word.end(), may_be_capital) && (names_ == kUnconstrained || !allows(names_, analysis))) {
+  const auto may_be_capital = [](char byte) {
+    return uint8_t(byte) >= 0x80 || (byte >= 'A' && byte <= 'Z');
+  };
+  if (!entry && std::any_of(word.begin(), word.end(), may_be_capital) &&
+      (names_ == kUnconstrained || !allows(names_, analysis))) {
     std::string lower;
     for (size_t at = 0; at < word.size();)
       append_character(lower, to_lower(next_character(word, at)));

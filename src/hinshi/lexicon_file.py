@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Collection, Iterator
-from operator import itemgetter
 from typing import NamedTuple
 
 from hinshi.errors import InputError
@@ -13,6 +12,8 @@ from hinshi.files import FilePath, read_lines, source_name
 
 TITLES = (r"(word|form|token)s?", r"((\w*[ _-])?tag|[ux]?pos|label)s?", r"lemma(s|ta)?")
 EXPECTED = "expected a word, its tags and perhaps its lemma, separated by tabs"
+
+COUNT_FOR_LEMMA = "expected a lemma, found a number; name the columns in a first line, as word, tag"
 
 Cells = tuple[str, str, str]
 
@@ -38,19 +39,21 @@ def read_entries(
         # The first two branches only save time.
         if is_plain and len(cells) == 2 and cells[0] and cells[1]:
             word, text, lemma = cells[0], cells[1], ""
-        elif is_plain and len(cells) == 3 and cells[0] and cells[2] not in known_tags:
+        elif is_plain and len(cells) == 3 and cells[0] and cells[2].upper() not in known_tags:
             word, text, lemma = cells
         elif not line.strip():
             continue
-        elif not (is_plain or by_title) and (by_title := _titled_columns(line)):
+        elif by_title:
+            word, text, lemma = by_title(line)
+        elif not is_plain and (by_title := _titled_columns(line, known_tags)):
             continue
-        elif by_title and len(cells) > 1:
-            word, text, lemma = by_title(cells)
         else:
             word, text, lemma = _untitled_columns(line, known_tags)
         word, lemma = word.strip(), lemma.strip()
         if lemma == "_" != word:
             lemma = ""
+        elif lemma.isdigit() and not by_title and not any(map(str.isdigit, word)):
+            raise InputError(source_name(path), number, COUNT_FOR_LEMMA)
         if (tags := parsed.get(text)) is None:
             tags = _tags_of(text, known_tags)
             if unknown := next((tag for tag in tags if tag not in known_tags), None):
@@ -78,28 +81,38 @@ def _lines(path: FilePath) -> Iterator[str]:
         return read_lines(path.path, path.encoding)
 
 
-def _titled_columns(line: str) -> Callable[[list[str]], Cells] | None:
-    """If the line names the columns, what picks a later line's word, tags and lemma."""
+def _titled_columns(line: str, known_tags: Collection[str]) -> Callable[[str], Cells] | None:
+    """If the line names the columns, what reads a later line."""
     titles = line.split("\t") if "\t" in line else line.split()
-    word, tags, lemma = (
-        next((i for i, cell in enumerate(titles) if re.fullmatch(title, cell.strip(), re.I)), -1)
+    words, tags, lemmas = (
+        [at for at, cell in enumerate(titles) if re.fullmatch(title, cell.strip(), re.IGNORECASE)]
         for title in TITLES
     )
-    if word < 0 or tags == lemma:
+    if not words or not (tags or lemmas):
         return None
-    pick = itemgetter(word, tags, lemma)
-    return lambda cells: pick(cells + [""] * (len(titles) + 1))
+    # Under "word" and "tags" alone, a line may have more cells than the title.
+    is_usual = words[0] == 0 and len(tags) == len(titles) - 1
+
+    def read(row: str) -> Cells:
+        if is_usual or "\t" not in row:
+            return _untitled_columns(row, known_tags)
+        cells = row.split("\t") + [""] * len(titles)
+        lemma = cells[lemmas[0]] if lemmas else ""
+        return cells[words[0]], " ".join([cells[at] for at in tags]), lemma
+
+    return read
 
 
 def _untitled_columns(line: str, known_tags: Collection[str]) -> Cells:
-    cells = line.strip().split("\t")
-    if len(cells) == 1:
-        word, _, text = cells[0].partition(" ")
+    word, *cells = line.strip().split("\t")
+    if not cells:
+        word, _, text = word.partition(" ")
         return word, text, ""
-    # Tabs may also separate the tags, so a last cell that is a tag is no lemma.
-    if len(cells) == 2 or (cells[-1] in known_tags and cells[-1] != cells[0]):
-        return cells[0], " ".join(cells[1:]), ""
-    return cells[0], " ".join(cells[1:-1]), cells[-1]
+    # Tabs may also separate tags. The lemma of "nouns" is no tag, though.
+    last = cells[-1].upper()
+    if len(cells) == 1 or (last in known_tags and not word.upper().startswith(last)):
+        return word, " ".join(cells), ""
+    return word, " ".join(cells[:-1]), cells[-1]
 
 
 def _tags_of(text: str, known_tags: Collection[str]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@
 
 #include "fuzz.hpp"
 #include "segmenting/characters.hpp"
+#include "tagging/lexicon.hpp"
 
 using namespace hinshi;
 
@@ -41,6 +42,7 @@ void check_cover(std::string_view text, const std::vector<Row>& rows) {
   Span last{0, 0};
   for (const auto& [word, start, end, continues, is_first, starts_paragraph] : rows) {
     check(!word.empty() && start < end && end <= text.size() && !(continues && is_first));
+    check(word.find_first_of("\t\n\r") == word.npos);
     if (continues && start == last.start && end == last.end) continue;
     check(start >= last.end && !is_blank(peek(text, start)));
     check_blank(text.substr(last.end, start - last.end));
@@ -49,10 +51,22 @@ void check_cover(std::string_view text, const std::vector<Row>& rows) {
   check_blank(text.substr(last.end));
 }
 
+// Each line is an entry.
+Lexicon lexicon_of(std::string_view lines) {
+  EntryTable entries;
+  for (size_t start = 0, end; start < lines.size(); start = end + 1) {
+    end = std::min(lines.find('\n', start), lines.size());
+    entries.add(lines.substr(start, end - start), 0, "");
+  }
+  return Lexicon(1, {}, std::move(entries));
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  static const Segmenter segmenter(fuzz_model());
+  static const Lexicon usual =
+      lexicon_of("IL-6\nNew York\nasst.\nO'Brien\na a\na.\n- -\né é\ncannot");
+  static const Segmenter plain(fuzz_model()), with_entries(fuzz_model(), &usual);
   if (size < 2) return 0;
   const bool sentence_per_line = data[0] & 1;
   size_t step = 1 + data[1];
@@ -62,6 +76,13 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     while (text.size() < 70'000) text += text;
     step *= 997;
   }
+
+  // Sometimes the start of the text is its own lexicon.
+  const bool is_own = text_key(text) % 32 == 1;
+  const Lexicon own = lexicon_of(is_own ? text.substr(0, data[1]) : "");
+  const Segmenter segmenter = is_own        ? Segmenter(fuzz_model(), &own)
+                              : data[0] & 2 ? with_entries
+                                            : plain;
 
   Document document;
   std::vector<Row> whole, streamed;
