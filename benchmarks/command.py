@@ -79,9 +79,9 @@ def scaling(run: Run) -> Iterator[Table]:
         for layout, line_end in (("a paragraph a line", b"\n"), ("all on one line", b" ")):
             for times in (1, 10):
                 text = write_text(run, Path(folder, "text"), times * run.tokens, line_end)
-                result = tag_file(run, text, os.devnull, "--threads", 1)
+                result = tag_file(run, text, os.devnull, "--threads", 1, "--effort", "fast")
                 size: Row = {"text": layout, "input MB": text.stat().st_size / 1e6}
                 rows.append({**size, "s": result["seconds"], "resident MB": result["megabytes"]})
             add_ratios(rows[-2:], "s", rows[-2], "× time")
             add_ratios(rows[-2:], "resident MB", rows[-2], "× memory")
-    yield Table("Ten times the input to `hinshi tag`, on one thread", rows)
+    yield Table("Ten times the input to `hinshi tag --effort fast`, on one thread", rows)
