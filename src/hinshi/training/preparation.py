@@ -21,6 +21,8 @@ from hinshi.training.network.cascade import Network
 from hinshi.training.segmentation import learn_segmenter, read_hints
 from hinshi.training.settings import Settings
 
+SILVER_SENTENCES_FOR_LEMMAS = 150_000
+
 
 class Preparation:
     origin = None  # It starts from no other model.
@@ -55,7 +57,7 @@ class Preparation:
                 corpus.silver_lemmas,
             )
             analyses = corpus.tags.analysis_names
-            self.fixed |= learn_lemmatiser(inputs.everything, analyses, *evidence, inputs.encoding)
+            self.fixed |= learn_lemmatiser(inputs.everything, analyses, *evidence, inputs.encoding, corpus.silver_sentences(SILVER_SENTENCES_FOR_LEMMAS))
         self.feeder = Feeder(corpus, recasing, attributes, encoder, settings)
 
     def network(self, settings: Settings) -> Network:

@@ -96,6 +96,17 @@ class Corpus:
     def labels(self, places: NDArray[np.int64] | slice) -> Labels:
         return Labels.unpack(self.cells[places])
 
+    def silver_sentences(self, most: int) -> Iterator[Sentence]:
+        """The first of them, with their likeliest UPOS and XPOS."""
+        names = [np.array([*tags, None]) for tags in self.tags.names[:SCORED_COLUMNS]]
+        start = self.gold_words
+        for length in self.lengths[len(self.gold) :][:most].tolist():
+            places = slice(start, start := start + length)
+            labels = self.labels(places)
+            best = np.where(labels.is_given, labels.best, -1).T
+            upos, xpos = (own[tags].tolist() for own, tags in zip(names, best, strict=False))
+            yield Sentence([self.forms[word] for word in self.words[places].tolist()], upos, xpos)
+
     def _append(self, sentences: Iterable[tuple[list[str], bytes]]) -> None:
         words, cells = self._files
         for forms, labels in sentences:
