@@ -43,6 +43,13 @@ def cut(tagger):
         ("$1,299.99", "$ 1,299.99"),
         ("€4,50", "€ 4,50"),
         ("12%", "12 %"),
+        ("0.5-1.5", "0.5 - 1.5"),
+        ("9:30-10:30", "9:30 - 10:30"),
+        ("9p.m.", "9 p.m."),
+        ("he/she/they", "he / she / they"),
+        ("React/Vue.js", "React / Vue.js"),
+        ("--and heard--", "-- and heard --"),
+        ("(--depth=2)", "( --depth=2 )"),
         ("(really)", "( really )"),
         ("red,green", "red , green"),
         ("(https://a.org/wiki/Set_(maths))", "( https://a.org/wiki/Set_(maths) )"),
@@ -65,6 +72,8 @@ WHOLE = """
     well its were shell hell ill whose lets o'clock O'Brien ma'am walkin' singin’ 'em ’til '80s
     e-mail co-author non-profit 21st 3rd 1960s mp3 B2B 3.14 1,000,000 10:30 9/11 12/31/1999
     2031-05-09 555-867-5309 AT&T C++ snake_case report-v2.pdf example.com /usr/local/bin
+    a.org?q=1&r=2 a.org#top index.php?id=3 os.path.join --dry-run --force -v -rf
+    app/models/user.rb src/cli ./run.sh ../lib/a.py ~/.bashrc .github/ci.yml C:\\Users\\ann
     #TeamBlue @ann_lee &amp; :-) ;) :D <3 ^_^ U.N. Ph.D. approx. naïve cafe\u0301 co\u00adoperate
     👩🏽‍🚀 👨‍👩‍👧 🏳️‍🌈 ❤️ 🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f \udc80
 """
@@ -86,6 +95,15 @@ def test_keeps_whole(cut, word):
         ("Take vitamin D. It helps.", "Take vitamin D . ‖ It helps ."),
         ("The U.S. Senate met.", "The U.S. Senate met ."),
         ("Bring pens, ink, etc. We have paper.", "Bring pens , ink , etc . ‖ We have paper ."),
+        ("Is it the U.K.? Is it Acme Inc.?!", "Is it the U.K. ? ‖ Is it Acme Inc. ?!"),
+        ("Is it a.org?It is.", "Is it a.org ? ‖ It is ."),
+        ("1. Peel a pear 2. Slice it", "1 . Peel a pear ‖ 2 . Slice it"),
+        ("1. Turn it on 2. Log in 3. Leave", "1 . Turn it on ‖ 2 . Log in ‖ 3 . Leave"),
+        ("a. Peel a pear b. Slice it", "a . Peel a pear ‖ b . Slice it"),
+        ("iii. Peel\niv. Slice\nv. Serve", "iii . Peel ‖ iv . Slice ‖ v . Serve"),
+        ("Get (a) milk and (b) eggs.", "Get ( a ) milk and ( b ) eggs ."),
+        ("He scored 1. She scored 2. Good.", "He scored 1 . ‖ She scored 2 . ‖ Good ."),
+        ("A. Smith and B. Jones wrote.", "A. Smith and B. Jones wrote ."),
         ("It rained.We stayed in.", "It rained . ‖ We stayed in ."),
         ("Go to https://a.org/b. It is free.", "Go to https://a.org/b . ‖ It is free ."),
         ('"Stop!" she cried. "Why?" Tom asked.', '" Stop ! " she cried . ‖ " Why ? " Tom asked .'),
@@ -135,6 +153,36 @@ def test_wrapping_changes_nothing(cut, width):
     assert cut("A Late Ferry\n" + textwrap.fill(PROSE, width)) == "A Late Ferry ‖ " + cut(PROSE)
 
 
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        ("recom-\nmended", "recommended"),
+        ("recom\u2010 \r\n   mended", "recommended"),
+        ("recom\u00ad\nmended", "recommended"),
+        ("govern-\nment's", "government 's"),
+        ("recom-\nmend-\ned", "recommended"),
+        ("well-\nknown", "well - known"),
+        ("non-\nprofit", "non-profit"),
+        ("mother-\nin-law", "mother - in - law"),
+        ("Anglo-\nSaxon", "Anglo - Saxon"),
+        ("short-\nand long-term", "short - and long - term"),
+    ],
+    ids=ascii,
+)
+def test_a_word_may_be_hyphenated_across_lines(tagger, written, words):
+    text = f"We saw {written} there."
+    (sentence,) = tagger.tag_text(text)
+    assert " ".join(token.form for token in sentence) == f"We saw {words} there ."
+    assert text[sentence[2].start : sentence[-3].end] == written
+
+
+def test_hyphenation_ends_no_sentence(tagger):
+    text = textwrap.fill(PROSE, 72).replace("to\ndoubt that", "to su-\nspect that")
+    assert "su-" in text
+    assert len(tagger.tag_text(text)) == 4
+
+
 def test_one_sentence_a_line_can_be_forced(cut):
     text = "We left. They stayed in the\nhouse."
     assert cut(text, sentence_per_line=True) == "We left . They stayed in the ‖ house ."
+    assert cut("recom-\nmended", sentence_per_line=True).endswith("‖ mended")

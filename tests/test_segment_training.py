@@ -8,7 +8,7 @@ import pytest
 from hinshi import _native
 from hinshi.corpus import Sentence, SurfaceToken
 from hinshi.training.arrays import to_tensors
-from hinshi.training.segmentation import learn_segmenter
+from hinshi.training.segmentation import learn_segmenter, read_hints
 
 NOUNS = ["chat", "pain", "vin", "livre", "jardin", "train", "pont", "lac"]
 
@@ -95,6 +95,24 @@ def test_hints_add_to_the_treebank():
         "Voir|Cdt.|Roy|,|env.|3|ou|fig.|2|ste|plait|. ‖ Une|fig|. ‖ Le|'tit"
     )
     assert cut(learn(sentences), text).startswith("Voir|Cdt|. ‖ Roy")
+
+
+def test_hints_may_give_a_context(tmp_path):
+    path = tmp_path / "hints.txt"
+    path.write_text('# Mine, all\ntemp. word, 1 po.\r\n\nvitamine A,?" cria\n', "utf-8-sig")
+    segmenter = learn(corpus("Le {} voit le {}~ ."), hints=read_hints(path))
+    assert cut(segmenter, "La temp. monte de 3 po. ici") == "La|temp.|monte|de|3|po.|ici"
+    assert cut(segmenter, "La temp. Le po. Le vin") == "La|temp|. ‖ Le|po|. ‖ Le|vin"
+    assert cut(segmenter, "La vitamine C. Roy dort") == "La|vitamine|C|. ‖ Roy|dort"
+    assert "‖" not in cut(segmenter, '"Non!" Roy cria au chat.')
+
+
+def test_silver_text_teaches_rarer_words(tmp_path):
+    path = tmp_path / "silver.tsv"
+    path.write_text("Le\tDET\t_\nvinpain\tNOUN 0.9 X 0.1\t_\n\n" * 2)
+    sentences, text = corpus("Le {} voit le {}~ ."), "Le vin-\npain"
+    assert cut(learn(sentences), text) == "Le|vin-pain"
+    assert cut(learn(sentences, silver=[path]), text) == "Le|vinpain"
 
 
 def test_data_without_spacing_still_teaches_ordinary_text():

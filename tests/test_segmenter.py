@@ -15,6 +15,7 @@ from hinshi.training.segmentation import learn_segmenter
 
 PARTS = [
     *["The", "dog", "don't", "Mr", "U.S", "25", "kg", "é", "http://a.b/c", "a@b.org", "#", "@"],
+    *["-\n", "1. ", "2. ", "src/", "--x"],
     *".,!?'’\"“()-—/:;<3",
     *["👩", "\u200d", "\ufe0f", "🇫", "\u0301", "\u00ad", "\u200b", "\ufeff", "\0", "\ud800"],
     *[" ", " ", " ", "\u00a0", "\t", "\n", "\n", "\r\n", "\r", "\u2028", "\u2029", "\x85"],
@@ -65,13 +66,20 @@ def test_words_are_slices_in_order_and_hold_all_that_is_visible(segmenter, text,
     sentences = segmenter.segment(encode(text), per_line)
     assert all(sentences)
     words = [word for sentence in sentences for word in sentence]
-    done = 0
+    done, slices = 0, []
     for form, start, end, _ in words:
         assert done <= start < end
-        assert encode(text)[start:end] == encode(form)
+        written = encode(text)[start:end].decode(errors="surrogatepass")
+        if written != form:  # Only a line break, with its hyphen, may be left out.
+            assert not per_line
+            assert len(written.splitlines()) > 1
+            assert [c for c in visible(written) if c != "-"] == [
+                c for c in visible(form) if c != "-"
+            ]
         assert form.split() == [form]
+        slices.append(written)
         done = end
-    assert visible("".join(word[0] for word in words)) == visible(text)
+    assert visible("".join(slices)) == visible(text)
 
 
 @given(TEXTS, st.booleans(), st.integers(1, 40))

@@ -1,0 +1,145 @@
+"""A user's own words and lemmas. Expected words stand between bars, sentences between ‖."""
+
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hinshi
+from hinshi.cli import main
+
+ENTRIES = [
+    *["IL-6", "New York", "New York Times", "asst.", "O'Brien", "cannot", "can", "mg/dL", ".NET"],
+    *["Windows 3", "café au lait", "rock ’n’ roll", "s first"],
+]
+
+
+@pytest.fixture(scope="module")
+def own(tagger):
+    return hinshi.Tagger(tagger.model, dict.fromkeys(ENTRIES, "X"))
+
+
+def cut(tagger, text):
+    """An entry that has applied is starred."""
+    return " ‖ ".join(
+        "|".join(t.form + "*" * (t.upos == "X" and t.form in tagger.lexicon) for t in sentence)
+        for sentence in tagger.tag_text(text)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The New York Times left New York.", "The|New York Times*|left|New York*|."),
+        ("in New\r\n  York or New\tYork", "in|New York*|or|New York*"),
+        ("New\n\nYork", "New ‖ York"),
+        ("a New Yorker", "a|New|Yorker"),
+        ("(IL-6/IL‑6-dependent)", "(|IL-6*|/|IL‑6*|-|dependent|)"),
+        ("IL-\n6", "IL-6*"),
+        ("O’Brien’s and O'Brien", "O’Brien*|’s|and|O'Brien*"),
+        ("rock 'n' roll", "rock 'n' roll*"),
+        ("cafe\u0301 au lait", "cafe\u0301 au lait*"),
+        ("Ask the asst. manager.", "Ask|the|asst.*|manager|."),
+        ("He is an asst. She is not.", "He|is|an|asst.* ‖ She|is|not|."),
+        ("we cannot, or can't", "we|cannot*|,|or|ca|n't"),
+        ("5mg/dL in .NET", "5|mg/dL*|in|.NET*"),
+        ("Windows 3.1 or Windows 3.", "Windows|3.1|or|Windows 3*|."),
+        ("Ann's first", "Ann|'s|first"),
+    ],
+    ids=ascii,
+)
+def test_an_entry_is_one_token(own, text, expected):
+    assert cut(own, text) == expected
+
+
+def test_an_entry_cuts_no_word_in_two(own, tagger):
+    text = "IL-60 and IL-6R at https://a.org/IL-6 cannoteer"
+    assert own.tag_text(text) == tagger.tag_text(text)
+
+
+WORD = st.text("abXY19é", min_size=1, max_size=4)
+ENTRY = st.builds(
+    "".join, st.tuples(WORD, st.sampled_from(" -'./&+"), WORD, st.sampled_from(["", "."]))
+)
+
+
+@given(ENTRY, st.sampled_from(["{}", "We saw {} there.", "({})", "“{}”, he said", "Is it {}?"]))
+def test_any_entry_is_found_wherever_it_stands(small, entry, frame):
+    text = frame.format(entry)
+    own = hinshi.Tagger(small.model, {entry: "NOUN"})
+    found = [(t.start, t.upos) for s in own.tag_text(text) for t in s if t.form == entry]
+    assert found == [(frame.index("{"), "NOUN")]
+
+
+def lemmas_of(tagger, text):
+    return " ".join(token.lemma for sentence in tagger.tag_text(text) for token in sentence)
+
+
+def test_lemmas_may_depend_on_the_tag_and_serve_capitals(tagger):
+    lemmas = {"earnings": "pay", "saw": {"VERB": "view"}, "us": "we", "IL-6": "interleukin"}
+    own = hinshi.Tagger(tagger.model, lemmas=lemmas)
+    for each in own, pickle.loads(pickle.dumps(own)):
+        assert lemmas_of(each, "Earnings fell in the US.") == "pay fall in the US ."
+        assert lemmas_of(each, "I saw a saw and IL-6") == "I view a saw and interleukin"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "bark\tNOUN\tbaa\nbark\tVERB\twoof\nNew York\t_\tNY\n",
+        "\ufeff# mine\r\nbark\tnoun\tbaa\r\n\r\nbark \tverb\twoof \r\nNew York\t\tNY",
+        "Word\tLemma\tUPOS\tcount\nbark\tbaa\tNOUN\t3\nbark\twoof\tVERB\t1\nNew York\tNY\n",
+    ],
+)
+def test_a_file_has_a_lemma_column(tagger, tmp_path, content):
+    path = tmp_path / "lexicon.tsv"
+    path.write_bytes(content.encode())
+    own = hinshi.Tagger(tagger.model, path)
+    assert own.lexicon.mappings() == (
+        {"bark": ("NOUN", "VERB")},
+        {"bark": {"NOUN": "baa", "VERB": "woof"}, "New York": {"": "NY"}},
+    )
+
+
+@pytest.mark.parametrize("title", ["", "word\ttags\n", "form\tupos\txpos\n"])
+def test_tabs_may_separate_tags(tagger, tmp_path, title):
+    path = tmp_path / "lexicon.tsv"
+    path.write_text(title + "bark\tVERB\tVBP\nnouns\tNOUN\tnoun\n")
+    assert hinshi.Tagger(tagger.model, path).lexicon.mappings() == (
+        {"bark": ("VBP", "VERB"), "nouns": ("NOUN",)},
+        {"nouns": {"NOUN": "noun"}},
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"), [("cat\tNOUN\t12", "a number"), ("cat", "its tags"), ("a\tb\tc", "no tag")]
+)
+def test_a_bad_line_is_named(tagger, tmp_path, line, fault):
+    path = tmp_path / "lexicon.tsv"
+    path.write_text(f"dog\tNOUN\n{line}\n")
+    with pytest.raises(hinshi.InputError, match=f"lexicon.tsv:2: .*{fault}"):
+        hinshi.Tagger(tagger.model, path)
+
+
+@pytest.mark.parametrize("lemma", ["", " ", "a\tb", "a\nb"])
+def test_a_lemma_that_no_format_could_hold_is_refused(tagger, lemma):
+    with pytest.raises(hinshi.HinshiError, match="lemma of 'dogs'"):
+        hinshi.Tagger(tagger.model, lemmas={"dogs": lemma})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_lexicon_need_not_have_the_encoding_of_the_text(tmp_path, monkeypatch, encoding):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.txt").write_text("O’Brien’s café", "cp1252")
+    (tmp_path / "own.tsv").write_text("café\tX\nO'Brien\tSYM\n", encoding)
+    options = ["--encoding", "cp1252", "--lexicon", "own.tsv", "--to", "inline", "-o", "out.txt"]
+    assert main(["tag", "in.txt", *options]) == 0
+    assert (tmp_path / "out.txt").read_text("utf-8").split()[::2] == ["O’Brien/SYM", "café/X"]
+
+
+def test_english_has_names_unless_a_file_has_them(tagger, small, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    small.model.write("en")
+    assert hinshi.load("english").model.checksum == tagger.model.checksum
+    assert hinshi.load("en").model.to_bytes() == small.model.to_bytes()
