@@ -382,3 +382,8 @@ def test_numbers_out_of_range_are_refused(arrays, name):
     damaged = np.full_like(arrays[f"lemmas.{name}"], 2**31)
     with pytest.raises(_native.ModelError, match="lemmas"):
         lemmatiser(arrays | {f"lemmas.{name}": damaged})
+
+
+def test_two_models_in_one_thread_keep_their_own_lemmas():
+    models = [lemmatiser(learn(sentence([("axes", each, "NNS")]))) for each in ("ax", "axis")]
+    assert [lemma("axes", "NNS") for lemma in models * 2] == ["ax", "axis"] * 2

@@ -52,23 +52,23 @@ const Binding binding([](nb::module_& module) {
         return neighbour_features({words, analyses.data(), 0, word, names.size()}, tags);
       });
 
-  nb::class_<Lemmatiser>(module, "Lemmatiser")
+  nb::class_<BatchLemmatiser>(module, "Lemmatiser")
       .def("__init__",
-           [](Lemmatiser* self, const Tensors& tensors) {
-             new (self) Lemmatiser(tensors, TagSet(tensors));
+           [](BatchLemmatiser* self, const Tensors& tensors) {
+             new (self) BatchLemmatiser(tensors, TagSet(tensors), nullptr);
            })
-      .def("lemmas",
-           [](const Lemmatiser& self, nb::handle forms, const std::vector<Analysis>& analyses) {
-             for (const Analysis analysis : analyses) {
-               if (analysis >= self.analysis_count()) throw nb::index_error("no such analysis");
-             }
-             Sentences lemmas;
-             add_lemmas(tagged_sentence(forms, analyses.size()), analyses, nullptr, &self, lemmas);
-             nb::list list;
-             for (size_t word = 0; word < analyses.size(); ++word)
-               list.append(str_of(lemmas.word(word)));
-             return list;
-           });
+      .def("lemmas", [](const BatchLemmatiser& self, nb::handle forms,
+                        const std::vector<Analysis>& analyses) {
+        for (const Analysis analysis : analyses) {
+          if (analysis >= self.analysis_count()) throw nb::index_error("no such analysis");
+        }
+        Sentences lemmas;
+        self.add_lemmas(tagged_sentence(forms, analyses.size()), analyses, lemmas);
+        nb::list list;
+        for (size_t word = 0; word < analyses.size(); ++word)
+          list.append(str_of(lemmas.word(word)));
+        return list;
+      });
 });
 
 }  // namespace

@@ -1,12 +1,15 @@
 #include "lemmas/batch.hpp"
 
+#include <atomic>
+
+#include "core/prefetch.hpp"
 #include "core/word_id.hpp"
 
 namespace hinshi {
 namespace {
 
 // A word that was lemmatised a little earlier. Most words come again, with the same analysis.
-struct MemoEntry {
+struct alignas(32) MemoEntry {
   uint64_t start;  // these two are a WordId
   uint32_t rest;
   Analysis analysis;
@@ -14,33 +17,52 @@ struct MemoEntry {
   char lemma[Sentences::kReadAhead];
 };
 
-constexpr int kMostMemoBits = 12;
+constexpr int kMemoBits = 15;
+constexpr size_t kPrefetched = 8;  // words ahead
+
+std::atomic<uint64_t> instances{0};
 
 }  // namespace
 
-void add_lemmas(const Sentences& words, const std::vector<Analysis>& analyses,
-                const Lexicon* lexicon, const Lemmatiser* lemmatiser, Sentences& lemmas) {
-  int bits = 1;
-  while (bits < kMostMemoBits && size_t{2} << bits < words.word_count()) ++bits;
-  std::vector<MemoEntry> memo(size_t{1} << bits);
+BatchLemmatiser::BatchLemmatiser(const Tensors& tensors, const TagSet& tags, const Lexicon* lexicon)
+    : lexicon_(lexicon && lexicon->has_lemmas() ? lexicon : nullptr),
+      analysis_count_(tags.analysis_count()),
+      salt_(Hash(++instances).state()) {
+  if (Lemmatiser::stored_in(tensors)) model_.emplace(tensors, tags);
+}
+
+void BatchLemmatiser::add_lemmas(const Sentences& words, const std::vector<Analysis>& analyses,
+                                 Sentences& lemmas) const {
+  thread_local std::vector<MemoEntry> entries(size_t{1} << kMemoBits);
+  MemoEntry* const memo = entries.data();
+  const auto id_of = [&](size_t word) {
+    const WordId id = WordId::of(words.word(word));
+    return WordId{id.start ^ salt_, id.rest};
+  };
+  const auto entry_of = [&](WordId id, size_t word) {
+    return memo + (id.place(kMemoBits) + analyses[word]) % (size_t{1} << kMemoBits);
+  };
   std::string lemma;
   size_t sentence = 0;
   for (size_t word = 0; word < words.word_count(); ++word) {
+    if (word + kPrefetched < words.word_count()) {
+      prefetch(entry_of(id_of(word + kPrefetched), word + kPrefetched));
+    }
     const std::string_view form = words.word(word);
-    const WordId id = WordId::of(form);
     const Analysis analysis = analyses[word];
-    MemoEntry& known = memo[(id.place(bits) + analysis) & (memo.size() - 1)];
+    const WordId id = id_of(word);
+    MemoEntry& known = *entry_of(id, word);
     if ((id == WordId{known.start, known.rest}) & (known.analysis == analysis)) {
       lemmas.add_word({known.lemma, known.size});
       continue;
     }
     lemma.clear();
+    if (lexicon_) lemma = lexicon_->lemma_of(form, analysis);
     bool holds_anywhere = true;
-    if (lexicon) lemma = lexicon->lemma_of(form, analysis);
-    if (lemma.empty() && lemmatiser) {
+    if (lemma.empty() && model_) {
       while (words.end(sentence) <= word) ++sentence;
       const Occurrence at{words, analyses.data(), words.begin(sentence), word, words.end(sentence)};
-      holds_anywhere = lemmatiser->append_lemma(at, lemma);
+      holds_anywhere = model_->append_lemma(at, lemma);
     } else if (lemma.empty()) {
       lemma = form;
     }

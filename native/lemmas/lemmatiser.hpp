@@ -21,8 +21,6 @@ class Lemmatiser {
 
   static bool stored_in(const Tensors& tensors) { return tensors.has("lemmas.pairs"); }
 
-  size_t analysis_count() const { return routes_.size(); }
-
   // Appends at least one character unless the word is empty, and says whether the lemma is the same
   // among any neighbours. Safe to call from many threads.
   bool append_lemma(const Occurrence& at, std::string& out) const;

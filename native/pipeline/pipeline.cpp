@@ -1,13 +1,11 @@
 #include "pipeline/pipeline.hpp"
 
-#include "lemmas/batch.hpp"
-
 namespace hinshi {
 
 Pipeline::Pipeline(const Tensors& tensors, const Engine& engine)
-    : engine_(engine), segmenter_(tensors, &engine.lexicon()) {
-  if (Lemmatiser::stored_in(tensors)) lemmatiser_.emplace(tensors, tags());
-}
+    : engine_(engine),
+      segmenter_(tensors, &engine.lexicon()),
+      lemmatiser_(tensors, tags(), &engine.lexicon()) {}
 
 void Pipeline::segment(std::string_view text, bool sentence_per_line, Passage& passage) const {
   passage.text = text;
@@ -21,9 +19,7 @@ void Pipeline::tag(Passage& passage, Request request) const {
 void Pipeline::lemmatise(Passage& passage) const {
   passage.lemmas.clear();
   if (!has_lemmas()) return;
-  const Lexicon& lexicon = engine_.lexicon();
-  add_lemmas(passage.words(), passage.tagging.analyses, lexicon.has_lemmas() ? &lexicon : nullptr,
-             lemmatiser_ ? &*lemmatiser_ : nullptr, passage.lemmas);
+  lemmatiser_.add_lemmas(passage.words(), passage.tagging.analyses, passage.lemmas);
 }
 
 }  // namespace hinshi

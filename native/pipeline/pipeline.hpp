@@ -1,9 +1,7 @@
 // From text to tags and lemmas: the segmenter, the engine and the lemmatiser of one model.
 #pragma once
 
-#include <optional>
-
-#include "lemmas/lemmatiser.hpp"
+#include "lemmas/batch.hpp"
 #include "pipeline/passage.hpp"
 #include "segmenting/segmenter.hpp"
 #include "tagging/engine.hpp"
@@ -18,7 +16,7 @@ class Pipeline {
 
   const TagSet& tags() const { return engine_.tags(); }
   const Segmenter& segmenter() const { return segmenter_; }
-  bool has_lemmas() const { return lemmatiser_ || engine_.lexicon().has_lemmas(); }
+  bool has_lemmas() const { return lemmatiser_.has_lemmas(); }
 
   // Fills the passage's text and document.
   void segment(std::string_view text, bool sentence_per_line, Passage& passage) const;
@@ -30,7 +28,7 @@ class Pipeline {
  private:
   const Engine& engine_;
   Segmenter segmenter_;
-  std::optional<Lemmatiser> lemmatiser_;
+  BatchLemmatiser lemmatiser_;
 };
 
 }  // namespace hinshi
