@@ -22,6 +22,7 @@ from hinshi.training.segmentation.vocabulary import learn_vocabulary
 
 MOST_WORDS = 400_000
 JOIN_EPOCHS = 20  # Many a convention rests on two or three examples.
+END_BIAS = 0.5  # Without it, several times more ends are missed than made up.
 IN_TOKENS = (Question.JOIN, Question.KEEP_STOP, Question.EXPAND)
 GAP_FEATURES = (0, 2, 3)  # those of native/segmenting/sentence_ends.cpp that name the kind of gap
 
@@ -31,6 +32,7 @@ def learn_segmenter(
     seed: int = 0,
     hints: Sequence[str] = (),
     silver: Sequence[FilePath] = (),
+    encoding: str | None = None,
 ) -> Arrays:
     """The tensors of a segmenter; none for a language that is written without spaces.
 
@@ -43,31 +45,31 @@ def learn_segmenter(
         return {}
     paragraphs = spell(sample, random)
     written = [sentence for paragraph in paragraphs for sentence in paragraph]
-    silver_text = SilverText(silver, most_sentences=len(written) // 2)
+    silver_text = SilverText(silver, encoding, most_sentences=len(written) // 2)
     arrays = learn_vocabulary(written, hints, silver_text.usage)
     tensors = to_tensors(arrays)
 
     joins, stops, expansions = _examples(tensors, lay_out_prose(paragraphs), IN_TOKENS)
     (lines,) = _examples(tensors, lay_out_lines(paragraphs, random), [Question.LINE_END])
-    page = lay_out_prose(homographs(written, random))
-    (more_expansions,) = _examples(tensors, page, [Question.EXPAND])
+    slips = _examples(tensors, lay_out_prose(homographs(written, random)), [Question.EXPAND])
 
     # Treebanks differ in where they end a sentence, so the largest counts twice, and sets the odds.
     sources = [paragraph[0].source for paragraph in sample]
     ((largest, _),) = Counter(each.source for p in sample for each in p).most_common(1)
     main = [p for p, source in zip(paragraphs, sources, strict=True) if source == largest]
     others = [p for p, source in zip(paragraphs, sources, strict=True) if source != largest]
-    (ends,) = _examples(tensors, lay_out_prose(2 * main), [Question.SENTENCE_END])
-    page = lay_out_prose(others + rearranged(main, random) + silver_text.paragraphs(random))
-    (more_ends,) = _examples(tensors, page, [Question.SENTENCE_END])
+    ends, *more_ends = (
+        _examples(tensors, lay_out_prose(text), [Question.SENTENCE_END])[0]
+        for text in (2 * main, others, rearranged(main, random), silver_text.paragraphs(random))
+    )
 
     generator = np.random.default_rng(seed)
     weights = [
         fit(joins, generator, epochs=JOIN_EPOCHS),
         fit(stops, generator),
         fit(lines, generator),
-        fit(expansions, generator, more_expansions),
-        fit(ends, generator, more_ends, shifted=GAP_FEATURES),
+        fit(expansions, generator, slips),
+        fit(ends, generator, more_ends, shifted=GAP_FEATURES, bias=END_BIAS),
     ]
     return {**arrays, "text.weights": pack_weights(weights)}
 

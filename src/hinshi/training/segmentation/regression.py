@@ -39,24 +39,28 @@ def damp_repeats(rows: NDArray[np.uint32]) -> NDArray[np.uint32]:
 def fit(
     examples: Examples,
     generator: np.random.Generator,
-    made_up: Examples | None = None,
+    extra: Sequence[Examples] = (),
     shifted: Sequence[int] = (),
     epochs: int = EPOCHS,
+    bias: float = 0,
 ) -> Weights:
     """AdaGrad, with features dropped at random so that no example rests on a single rare one.
 
-    `made_up` examples have a copy of their own of the `shifted` features. It takes up the
+    Each set of `extra` examples has a copy of its own of the `shifted` features. It takes up the
     difference in how often their answer is yes, and is never looked up afterwards.
     """
     real = len(examples.answers)
-    if made_up is not None:
-        examples = Examples(*map(np.concatenate, zip(examples, made_up, strict=True)))
-    copies = examples.keys[:, shifted] * np.uint32(3)
-    copies[:real] = 0
+    copies = np.concatenate(
+        [np.zeros((real, len(shifted)), np.uint32)]
+        + [each.keys[:, shifted] * np.uint32(3 + 2 * at) for at, each in enumerate(extra)]
+    )
+    examples = Examples(*map(np.concatenate, zip(examples, *extra, strict=True)))
     table = np.hstack([examples.keys[:, examples.keys.any(0)], copies])
     keys, inverse = np.unique(table, return_inverse=True)
     features = inverse.reshape(table.shape)
-    priors, answers = examples.priors.astype(np.float32), examples.answers.astype(np.float32)
+    # The weights make up for lower priors, and so lean towards yes when they meet the real ones.
+    priors = examples.priors.astype(np.float32) - bias
+    answers = examples.answers.astype(np.float32)
     weights = np.zeros(len(keys), np.float32)
     squares = np.full(len(keys), 0.1, np.float32)
     count = len(answers)

@@ -18,10 +18,12 @@ SENTENCES_IN_PARAGRAPH = 3
 class SilverText:
     """The first few million words of silver files, which training has already checked."""
 
-    def __init__(self, paths: Iterable[FilePath], most_sentences: int) -> None:
+    def __init__(
+        self, paths: Iterable[FilePath], encoding: str | None, most_sentences: int
+    ) -> None:
         self._most_sentences = most_sentences
         self._sentences: list[list[str]] = []
-        self.usage = Usage(self._read(paths))
+        self.usage = Usage(self._read(paths, encoding))
 
     def paragraphs(self, random: Random) -> list[Paragraph]:
         """Whole sentences with names in them."""
@@ -32,9 +34,9 @@ class SilverText:
         size = SENTENCES_IN_PARAGRAPH
         return [written[start : start + size] for start in range(0, len(written), size)]
 
-    def _read(self, paths: Iterable[FilePath]) -> Iterator[Use]:
+    def _read(self, paths: Iterable[FilePath], encoding: str | None) -> Iterator[Use]:
         tag_of = lru_cache(1 << 12)(_likeliest_tags)
-        lines = chain.from_iterable(chain(read_lines(path), [""]) for path in paths)
+        lines = chain.from_iterable(chain(read_lines(path, encoding), [""]) for path in paths)
         forms: list[str] = []
         is_first = True
         for line in islice(lines, MOST_WORDS):
