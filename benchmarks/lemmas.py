@@ -22,8 +22,8 @@ from hinshi import _native
 from hinshi.files import read_lines
 from hinshi.formats import read_tagged
 from hinshi.training.arrays import Arrays, pack_strings, to_tensors
+from hinshi.training.data.vectors import read_vectors
 from hinshi.training.lemmas import learn_lemmatiser
-from hinshi.training.vectors import read_vectors
 
 TAGS = {"NOUN": ["NNS"], "VERB": ["VBD", "VBN", "VBG", "VBZ"], "ADJ": ["JJR", "JJS"]}
 COMMON = 2  # occurrences in the treebanks, with that part of speech

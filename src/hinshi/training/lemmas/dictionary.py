@@ -36,7 +36,7 @@ HEADINGS = {
     }.items()
     for name in names.split()
 }
-_NUMBER = re.compile(r"\d{1,15}([.,]\d+)?", re.ASCII)
+_NUMBER = re.compile(r"\d{1,15}([.,]\d+)?([eE][-+]?\d\d?)?")
 _TAG = re.compile(r"[A-Z][A-Z0-9$.+:-]*|.*[=;].*|_")
 _HUNSPELL_FLAGS = re.compile(r"/.*")
 
@@ -94,7 +94,7 @@ def _cells(path: FilePath, encoding: str | None) -> list[Line]:
     sample = [text for _, text in _sample(texts)]
     # Tabs come first, as a file with them has other marks in its cells.
     marks = [m for m in SEPARATORS if 2 * sum(m in s for s in sample) > len(sample)]
-    if any("\t" in text for text in sample):
+    if sum("\t" in text for text in sample) > (len(sample) / 10 if marks else 0):
         marks = ["\t"]
     elif " " in marks and ";" in marks and not any("; " in text for text in sample):
         marks = [" "]  # UniMorph's tags, in a file whose tabs became spaces

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from math import sqrt
@@ -12,6 +12,8 @@ from hinshi.training.lemmas.dictionary import Row, upos_of
 from hinshi.training.lemmas.evidence import Analysis, Entry, Sightings
 from hinshi.training.lemmas.spelling import LONGEST_WORD, Alphabet, compose, shape_of
 
+ENDING = 2  # letters
+NEW_ENDINGS = 0.02
 OPEN_SHARE = 0.03  # of all lemmas, for a part of speech to take a dictionary's untagged words
 FULL_COVERAGE = 0.7  # of the treebank's lemmas, for absence from the dictionary to mean something
 # A word's rank counts for little, since it may be due to another part of speech.
@@ -28,6 +30,7 @@ class Stock:
     listed: dict[str, Sightings] = field(default_factory=lambda: defaultdict(Counter))
     # Each inflected form in a dictionary, with its lemma and the analyses that it is limited to.
     forms: list[tuple[str, str, tuple[Analysis, ...]]] = field(default_factory=list)
+    tagged: set[str] = field(default_factory=set)  # listed as this very part of speech
     is_covered: bool = False
 
 
@@ -67,14 +70,18 @@ class KnownLemmas:
 
     def _add(self, rows: Iterable[Row], alphabet: Alphabet) -> None:
         resolve = cache(self._resolve)
+        endings = {upos: _only_endings(stock.attested) for upos, stock in self.stocks.items()}
         for row in rows:
             if max(len(row.form), len(row.lemma)) > LONGEST_WORD:
                 continue
             spelling, word = compose(row.lemma), alphabet.fold(row.form)
             lemma = alphabet.lower(spelling)
             parts, analyses = resolve(row.tags)
+            for upos in parts or ():
+                self.stocks[upos].tagged.add(lemma)
             if parts is None:
                 parts = self._open_to_small if lemma == spelling else self._open_to_capitals
+                parts = [p for p in parts if not endings[p] or lemma[-ENDING:] in endings[p]]
             for upos in parts:
                 stock = self.stocks[upos]
                 stock.listed[lemma][shape_of(spelling), spelling] = 2
@@ -100,3 +107,13 @@ class KnownLemmas:
         )
         parts = upos or {analysis[0] for analysis in matches}
         return (sorted(parts.intersection(self.stocks)) if parts else None), matches
+
+
+def _only_endings(lemmas: Collection[str]) -> set[str]:
+    """The endings of a part of speech's lemmas, if a new one will hardly have another. Else none.
+
+    Russian verbs end in a few ways, so an untagged list need not be conjugated whole.
+    """
+    counts = Counter(lemma[-ENDING:] for lemma in lemmas)
+    seen_once = sum(count == 1 for count in counts.values())
+    return set(counts) if seen_once + 1 < NEW_ENDINGS * len(lemmas) else set()

@@ -14,6 +14,7 @@ from hinshi.training.lemmas.sources import Evidence
 from hinshi.training.lemmas.tables import Route
 from hinshi.training.lemmas.vocabulary import Candidates, guess_endings
 
+MOST_OF_TAG = 0.8
 TYPICAL = 0.5  # the probability from which a derived form is an example for the trees
 
 
@@ -53,11 +54,18 @@ class Learner:
 
     def _context(self, place: WordClass) -> Context:
         evidence = self._evidence
-        attested, listed = evidence.attested[place], evidence.known.stocks[place.upos].listed
+        attested, tagged = evidence.attested[place], evidence.known.stocks[place.upos].tagged
+        # A regular form of a lemma is a sound example only if the lemma belongs in the class, and
+        # a dictionary's list does not tell that of a class such as the feminine nouns.
+        alike = sum(
+            len(words) for other, words in evidence.attested.items() if other[:2] == place[:2]
+        )
+        takes_any = len(attested) >= MOST_OF_TAG * alike
         derived = (
             evidence.derived(place.upos, word, lemma)
             for word, (_, lemma, probability) in evidence.proposals[place].items()
-            if probability >= TYPICAL and lemma in listed and word not in attested
+            if word not in attested
+            if probability == 1 or (takes_any and probability >= TYPICAL and lemma in tagged)
         )
         may_be_acronyms = evidence.keeps_acronyms and place.upos in NOMINAL
         return Context(attested.values(), derived, may_be_acronyms)

@@ -12,6 +12,7 @@ LONGEST_SUFFIX = 4
 LEAST_PROBABILITY = 0.02
 COMMON_SHARE = 0.02  # of a class's words, for trees to be sure to learn an edit
 LEAST_SECOND_FORMS = 0.05
+UNSEEN_ENDING = 0.2  # A lemma that ends as none of a class's do may be of another gender.
 IRREGULAR_SHARE = 0.04
 INFLECTED_SHARE = 0.15  # Typos and abbreviations stay well below this share of a class's words.
 
@@ -50,12 +51,17 @@ class Paradigm:
         """The regular forms that a lemma may have, each with its probability, and whether it
         is made as most of the class's forms are.
         """
+        fit = 1 if lemma[-1:] in self._counts else UNSEEN_ENDING
         for pattern, probability in self._patterns(lemma[-LONGEST_SUFFIX:]).items():
             beginning, ending = pattern
             stem = lemma[len(beginning.added) : len(lemma) - len(ending.added)]
             if stem and lemma.startswith(beginning.added):
                 suffix = ending.removed.replace(DOUBLE, stem[-1])
-                yield beginning.removed + stem + suffix, probability, pattern == self._commonest
+                yield (
+                    beginning.removed + stem + suffix,
+                    fit * probability,
+                    pattern == self._commonest,
+                )
 
     def _patterns(self, suffix: str) -> dict[Edits, float]:
         """The counts for each suffix are smoothed by the probabilities for the next shorter one."""
