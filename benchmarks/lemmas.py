@@ -1,8 +1,9 @@
 """How many inflected English forms get the right lemma, if that lemma was held out of training.
 
 The forms are LemmInflect's (`pip install --no-deps lemminflect`), and each is given its right tag.
-Half of all lemmas, chosen by a checksum, are held out: no word of the treebanks with such a lemma
-is learned from. Each row of the table then holds more of them out of the dictionary too.
+Half of all lemmas, chosen by a checksum, are tested; the other half served to choose settings. They
+are held out a part at a time: no word of the treebanks with such a lemma is learned from. Each row
+of the table holds more of them out of the dictionary too.
 """
 
 from __future__ import annotations
@@ -33,14 +34,17 @@ DICTIONARIES: dict[str, Callable[[str, str], bool]] = {
     "the bare lemma": lambda form, lemma: form == lemma,
     "nothing": lambda form, lemma: False,
 }
+Form = tuple[str, str, str]  # with its UPOS and XPOS
 
 
-def is_held_out(lemma: str) -> bool:
-    return zlib.crc32(lemma.lower().encode()) % 2 == 1
+def part_of(lemma: str, parts: int) -> int | None:
+    """None for a lemma that is not tested."""
+    rest, is_tested = divmod(zlib.crc32(lemma.lower().encode()), 2)
+    return rest % parts if is_tested else None
 
 
-def inflections() -> dict[tuple[str, str, str], set[str]]:
-    """The lemmas that each form, UPOS and XPOS may have."""
+def inflections() -> dict[Form, set[str]]:
+    """The lemmas that each form may have."""
     table = distribution("lemminflect").locate_file("lemminflect/resources/infl_lu.csv.gz")
     lemmas = defaultdict(set)
     for line in read_lines(str(table)):
@@ -61,14 +65,14 @@ def tag_tensors(analyses: Sequence[tuple[str, str, str]]) -> Arrays:
     return {"tags.analyses": numbers, **dict(columns)}
 
 
-def dictionaries(path: Path) -> Iterator[tuple[str, Path]]:
-    rows = [line.split("\t") for line in read_lines(path)]
+def dictionaries(path: Path, held_out: Callable[[str], bool]) -> Iterator[tuple[str, Path]]:
+    heading, *rows = (line.split("\t") for line in read_lines(path))
     with TemporaryDirectory() as folder:
         for name, stays in DICTIONARIES.items():
-            kept = [rows[0], *(r for r in rows[1:] if not is_held_out(r[1]) or stays(*r[:2]))]
-            part = Path(folder, "dictionary.tsv")
-            part.write_text("".join("\t".join(row) + "\n" for row in kept), "utf-8")
-            yield name, part
+            kept = [heading, *(row for row in rows if not held_out(row[1]) or stays(*row[:2]))]
+            smaller = Path(folder, "dictionary.tsv")
+            smaller.write_text("".join("\t".join(row) + "\n" for row in kept), "utf-8")
+            yield name, smaller
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -78,6 +82,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         "--dictionary", type=Path, required=True, help="recipes.english.dictionary's"
     )
     parser.add_argument("--vectors", type=Path, help="only their words are used")
+    parser.add_argument("--parts", type=int, default=3, help="of the tested lemmas (default: 3)")
     arguments = parser.parse_args(argv)
 
     sentences = [each for path in arguments.treebanks for each in read_tagged(path)]
@@ -89,26 +94,37 @@ def main(argv: Sequence[str] | None = None) -> None:
     )
     analyses = [analysis for analysis, _ in seen.most_common()]
     usual = {analysis[:2]: number for number, analysis in reversed(list(enumerate(analyses)))}
-    training = [
-        replace(each, lemmas=[None if is_held_out(lemma or "") else lemma for lemma in each.lemmas])
-        for each in sentences
-    ]
     known_words = read_vectors(arguments.vectors).words if arguments.vectors else []
-    tests = {key: lemmas for key, lemmas in inflections().items() if all(map(is_held_out, lemmas))}
-    common = {key for key in tests if any(counts[each, key[1]] >= COMMON for each in tests[key])}
-    columns = {upos: {key for key in common if key[1] == upos} for upos in TAGS}
-    columns |= {"common": common, "all": set(tests)}
+    forms = inflections()
+    tested: set[Form] = set()
+    right: dict[str, set[Form]] = defaultdict(set)
+    for part in range(arguments.parts):
 
+        def held_out(lemma: str | None, part: int = part) -> bool:
+            return part_of(lemma or "", arguments.parts) == part
+
+        training = [
+            replace(each, lemmas=[None if held_out(lemma) else lemma for lemma in each.lemmas])
+            for each in sentences
+        ]
+        keys = [key for key, lemmas in forms.items() if all(map(held_out, lemmas))]
+        tested.update(keys)
+        for name, path in dictionaries(arguments.dictionary, held_out):
+            arrays = learn_lemmatiser(training, analyses, known_words, [path])
+            lemmatiser = _native.Lemmatiser(to_tensors(arrays | tag_tensors(analyses)))
+            found = lemmatiser.lemmas([key[0] for key in keys], [usual[key[1:]] for key in keys])
+            right[name].update(
+                key for key, each in zip(keys, found, strict=True) if each in forms[key]
+            )
+
+    common = {key for key in tested if any(counts[each, key[1]] >= COMMON for each in forms[key])}
+    columns = {upos: {key for key in common if key[1] == upos} for upos in TAGS}
+    columns |= {"common": common, "all": tested}
     print("| in the dictionary |", *(f"{name} ({len(keys):,}) |" for name, keys in columns.items()))
     print("|---" * (len(columns) + 1) + "|")
-    for name, path in dictionaries(arguments.dictionary):
-        arrays = learn_lemmatiser(training, analyses, known_words, [path])
-        lemmatiser = _native.Lemmatiser(to_tensors(arrays | tag_tensors(analyses)))
-        right = {
-            key for key in tests if lemmatiser.lemmas([key[0]], [usual[key[1:]]])[0] in tests[key]
-        }
-        shares = (100 * len(keys & right) / len(keys) for keys in columns.values())
-        print(f"| {name} |", *(f"{share:.2f} |" for share in shares), flush=True)
+    for name, hits in right.items():
+        shares = (100 * len(each & hits) / len(each) for each in columns.values())
+        print(f"| {name} |", *(f"{share:.2f} |" for share in shares))
 
 
 if __name__ == "__main__":

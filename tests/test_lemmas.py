@@ -171,9 +171,11 @@ def test_a_word_list_settles_what_endings_cannot():
 @pytest.mark.parametrize(
     "marks", [{"feats": ["Tense=Past|Typo=Yes"] * 9}, {"correct_forms": ["learned"] * 9}]
 )
-def test_a_correction_is_no_lemma_of_a_word_that_may_be_real(marks):
+def test_a_correction_is_no_lemma_of_a_word_that_may_be_real(marks, dictionary):
     typos = sentence([("leaned", "learn", "VBD")] * 9, **marks)
-    assert lemmatiser(learn(sentence(WORDS), typos))("leaned", "VBD") == "lean"
+    for nouns in ([], dictionary(*(f"{noun} NOUN" for noun in NOUNS.split()))):
+        lemma = lemmatiser(learn(sentence(WORDS), typos, dictionaries=nouns))
+        assert lemma("leaned", "VBD") == "lean"
 
 
 def test_a_correction_is_kept_for_what_a_full_dictionary_shows_to_be_no_word(dictionary):

@@ -161,7 +161,7 @@ class Learner:
             place = places[number]
             context, group = self._classes[place], place.group
             known = (self._classes[group].entries, proposals[place], proposals[group])
-            if any(word in words for words in known):
+            if any(word in table for table in known):
                 continue
             if ending == NO_EDIT and stocks[place.upos].is_covered:
                 continue  # Nearly all such words are other parts of speech.

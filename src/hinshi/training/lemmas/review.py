@@ -30,7 +30,6 @@ class Reviewer:
         self._lemmas = {(place, e.lemma) for place in paradigms for e in attested[place].values()}
         self._bare = {(upos, _APOSTROPHES.sub("", e.word), e.lemma) for upos, e in entries}
         self._attested = attested
-        self._has_full_dictionary = any(stock.is_covered for stock in known.stocks.values())
 
     def believes_treebank(self, place: WordClass, entry: Entry) -> bool:
         """Annotators slip: "flead" is given for "fled", and "lose" for the misspelling "loose"."""
@@ -67,7 +66,10 @@ class Reviewer:
         if (place.upos, _APOSTROPHES.sub("", word), entry.lemma) in self._bare:  # "nt" in "dont"
             rival = self._attested[place.group].get(word)
             return not rival or rival.lemma == entry.lemma or rival.occurrences < entry.occurrences
-        return self._has_full_dictionary and not self._exists(word)
+        # A treebank lists the function words itself, but not the names.
+        is_full = all(self._stocks[upos].is_covered for upos in ("NOUN", "VERB", "ADJ"))
+        can_tell = self._stocks[place.upos].is_covered or (is_full and place.upos != "PROPN")
+        return can_tell and not self._exists(word)
 
     def _exists(self, word: str) -> bool:
         listed = (stock.listed for stock in self._stocks.values())
