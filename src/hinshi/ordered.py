@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from threading import Event, Semaphore, Thread
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -20,33 +21,45 @@ def run_in_order(jobs: Iterable[Job[T]], use: Callable[[T], object], threads: in
         for job, _ in jobs:
             use(job())
         return
-    from concurrent.futures import Future, ThreadPoolExecutor
+    # Plain threads, since `concurrent.futures` would slow `import hinshi` down by a third, and a
+    # child that is forked during a lazy import hangs.
+    cores, is_stopped = Semaphore(threads), Event()
+    faults: list[BaseException] = []
 
-    def use_after(previous: Future[None] | None, result: Future[T]) -> None:
-        if previous:
-            previous.result()  # Nothing is used after a failure.
-        use(result.result())
-
-    workers, user = ThreadPoolExecutor(threads), ThreadPoolExecutor(1)
-    in_flight: deque[tuple[Future[None], int]] = deque()
-    used = None
-    try:
+    def work(job: Callable[[], T], previous: Thread | None) -> None:
         try:
-            for job, size in jobs:
-                used = user.submit(use_after, used, workers.submit(job))
-                in_flight.append((used, size))
-                while in_flight and (
-                    not size
-                    or len(in_flight) > 2 * threads
-                    or sum(size for _, size in in_flight) > MOST_BYTES_IN_FLIGHT
-                ):
-                    in_flight.popleft()[0].result()
-        except Exception:
-            if used:
-                used.result()  # The earliest fault is reported, as with one thread.
-            raise
-        if used:
-            used.result()
+            try:
+                with cores:
+                    results = [] if is_stopped.is_set() else [job()]
+            finally:
+                if previous:
+                    previous.join()
+            if results and not is_stopped.is_set():
+                use(results[0])
+        except BaseException as fault:
+            faults.append(fault)  # They come in order, and nothing is used after the first.
+            is_stopped.set()
+
+    in_flight: deque[tuple[Thread, int]] = deque()
+    last = None
+    try:
+        for job, size in jobs:
+            thread = Thread(target=work, args=(job, last))
+            thread.start()
+            in_flight.append((last := thread, size))
+            while in_flight and (
+                not size
+                or len(in_flight) > 2 * threads
+                or sum(size for _, size in in_flight) > MOST_BYTES_IN_FLIGHT
+            ):
+                in_flight.popleft()[0].join()
+            if faults:
+                break
+    except (KeyboardInterrupt, SystemExit):
+        is_stopped.set()
+        raise
     finally:
-        workers.shutdown(cancel_futures=True)
-        user.shutdown(cancel_futures=True)
+        if last:
+            last.join()
+        if faults:  # The earliest fault is reported, as with one thread.
+            raise faults[0]

@@ -22,7 +22,7 @@ from hinshi.training.network.optimisers import Ftrl, make_optimiser
 from hinshi.training.prediction import predict
 
 WARM_UP = 0.02  # of all steps
-# FTRL never comes to rest, so its model is the mean of the weights at this many points of an epoch.
+# Weights jitter about their best place, so an epoch's are their mean at this many points of it.
 AVERAGED_POINTS = 12
 # In a smaller batch, converting to bfloat16 costs more than its products save.
 LEAST_WORDS_FOR_BFLOAT16 = 1024
@@ -63,8 +63,7 @@ class Trainer:
         plan = self.feeder.plan(self.settings.batch_words, random)
         self._network.train()
         bar = tqdm(plan, f"epoch {epoch + 1}", leave=False, disable=None if show_progress else True)
-        points = AVERAGED_POINTS if isinstance(self._optimiser, Ftrl) else 1
-        averaged = np.unique(np.ceil(np.arange(1, points + 1) * len(plan) / points) - 1).tolist()
+        averaged = {(len(plan) * point - 1) // AVERAGED_POINTS for point in range(1, AVERAGED_POINTS + 1)}
         parameters = dict(self._network.named_parameters())
         mean = {name: torch.zeros(each.shape) for name, each in parameters.items()}
         with bar:
