@@ -95,6 +95,9 @@ Prior prior_of(const Paragraph& paragraph, const TokenRange& tokens, size_t last
     if (goes_on &&
         (a.is_entry || is_unlisted || is_hinted("word") || is_hinted(paragraph.spelling(b))))
       return kHardlyEver;
+    // "vol. 3." starts no list, or its markers would have been found.
+    if (a.is(Shape::kLower) && b.is(Shape::kNumber) && tokens[next + 1].is(Shape::kStop))
+      return kHardlyEver;
     const bool is_common = b.is(Shape::kTitle) && b.word.casing() == WordInfo::kSeenLower;
     // A letter after a noun, and before a word that is no name, is no initial.
     const RawToken& noun = tokens[last - 1];

@@ -54,13 +54,14 @@ def learn_segmenter(
     slips = _examples(tensors, lay_out_prose(homographs(written, random)), [Question.EXPAND])
 
     # Treebanks differ in where they end a sentence, so the largest counts twice, and sets the odds.
+    # Silver text lowers them for edited prose, where a capital is nearly always a name.
     sources = [paragraph[0].source for paragraph in sample]
-    ((largest, _),) = Counter(each.source for p in sample for each in p).most_common(1)
+    ((largest, _),) = Counter(p[0].source for p in sample for _ in p).most_common(1)
     main = [p for p, source in zip(paragraphs, sources, strict=True) if source == largest]
     others = [p for p, source in zip(paragraphs, sources, strict=True) if source != largest]
     ends, *more_ends = (
         _examples(tensors, lay_out_prose(text), [Question.SENTENCE_END])[0]
-        for text in (2 * main, others, rearranged(main, random), silver_text.paragraphs(random))
+        for text in (2 * main + silver_text.paragraphs(random), others, rearranged(main, random))
     )
 
     generator = np.random.default_rng(seed)
