@@ -62,6 +62,12 @@ void add_scaled(const int8_t* row, float scale, size_t width, float* values) {
 }
 
 template <class Floats>
+void expand(const int8_t* row, float scale, size_t width, float* values) {
+  for (size_t at = 0; at < width; at += kLanes)
+    (Floats::load(row + at) * Floats::all(scale)).store(values + at);
+}
+
+template <class Floats>
 int16_t quantise(const float* values, size_t width, int8_t* row) {
   Floats tops = Floats::all(0);
   for (size_t at = 0; at < width; at += kLanes) {
@@ -148,6 +154,7 @@ constexpr Kernels kernels_with(const char* name, decltype(Kernels::multiply) mul
           pool<Floats, int16_t>,
           add_floats<Floats>,
           add_scaled<Floats>,
+          expand<Floats>,
           quantise<Floats>,
           add_and_normalise<Floats>,
           scan<Floats>,

@@ -71,6 +71,8 @@ struct Kernels {
   void (*add_floats)(const float* values, size_t width, int16_t* sums);
   // Changes exactly `width` values.
   void (*add_scaled)(const int8_t* row, float scale, size_t width, float* values);
+  // The reverse of `quantise`, for whole lanes.
+  void (*expand)(const int8_t* row, float scale, size_t width, float* values);
   // Writes `values` as an int8 row, and returns its multiplier.
   int16_t (*quantise)(const float* values, size_t width, int8_t* row);
   // Adds to up to kLanes rows of `x`, and writes the codes of their layer norm.

@@ -72,6 +72,11 @@ float Decoder::confidence(Block& block, Slot slot, std::vector<Likely>* distribu
   const int16_t* scores = block.scores[slot];
   const float unit = network_.score_gain * network_.cascade[block.last_stages[slot]].temperature;
   const auto cutoff = static_cast<int32_t>(std::min(kNegligible * unit, 1e6f)) + 1;
+  const Ranking best = block.rankings[slot];
+  if (!distribution && best.margin > cutoff &&
+      block.pairs[slot] == pairs_.of(best.upos, best.xpos)) {
+    return 1;  // Every other pair is negligible.
+  }
   const int64_t steps = static_cast<int64_t>(kStepsInUnit * 65536.0 / unit) + 1;
   const int32_t top = score_of(scores, block.pairs[slot]);
 
@@ -90,7 +95,7 @@ float Decoder::confidence(Block& block, Slot slot, std::vector<Likely>* distribu
   } else {
     // Only a UPOS with this score could make a pair that counts, even with the best XPOS.
     const size_t upos_count = pairs_of_upos_.size();
-    const int32_t floor = top - cutoff - scores[upos_count + block.rankings[slot].xpos];
+    const int32_t floor = top - cutoff - scores[upos_count + best.xpos];
     size_t count = 0;
     for (size_t upos = 0; upos < upos_count; ++upos) {
       rivals_[count] = static_cast<uint16_t>(upos);

@@ -64,6 +64,30 @@ def caption(sentence: Sentence, random: Random) -> Sentence | None:
     return None if any(word.xpos_tag == "VB" for word in words) else _as_typed(words, random)
 
 
+def terse_command(sentence: Sentence, random: Random) -> Sentence | None:
+    """Without articles or an ending, as in a commit message or a list of things to do."""
+    words = [
+        w
+        for w in command(sentence, random) or ()
+        if w.upos_tag not in ("DET", "PUNCT", "PRON", "INTJ")
+    ]
+    if not 2 <= len(words) <= 6 or words[-1].upos_tag != "NOUN" or words[0].xpos != "VB":
+        return None
+    return [_capitalised(words[0]), *words[1:]] if random.random() < 0.6 else words
+
+
+def field(sentence: Sentence, random: Random) -> Sentence | None:
+    """A label and its number, as in a form or a report."""
+    ends = [at for at, word in enumerate(sentence) if word.xpos in ("NN", "NNS")]
+    if not ends:
+        return None
+    end = random.choice(ends)
+    near = sentence[max(end - 1, 0) : end + 2]
+    label = [word for word in near if word is sentence[end] or word.xpos in ("NN", "JJ", "VBN")]
+    number = Word(str(random.randrange(10 ** random.choice([1, 1, 2, 3]))), "NUM", "CD")
+    return [_capitalised(label[0]), *label[1:], Word(":", "PUNCT", ":"), number]
+
+
 def statement(sentence: Sentence, random: Random) -> Sentence | None:
     """ "The firm's profits rose sharply in May, he said." gives "Profits rose sharply." """
     verb = next((at for at, word in enumerate(sentence) if word.xpos_tag in FINITE), 0)
@@ -199,18 +223,22 @@ REWRITES: dict[Rewrite, int] = {
     typeset: 4,
     decorated: 15,
 }
+# For the last stretch of training, which is short enough to give the shortest text more weight.
+SHORT_REWRITES: dict[Rewrite, int] = {terse_command: 30, caption: 20, statement: 25, field: 4}
 
 
-def rewrite(sentences: Iterable[Sentence], seed: int) -> Iterator[Sentence]:
+def rewrite(
+    sentences: Iterable[Sentence], rewrites: dict[Rewrite, int], seed: int
+) -> Iterator[Sentence]:
     random, verbs = Random(seed), Counter[str]()
-    owed = dict.fromkeys(REWRITES, 0.0)
+    owed = dict.fromkeys(rewrites, 0.0)
     for labelled in sentences:
         sentence = [Word(*word[:3]) for word in labelled]  # A rewrite may change their features.
-        for each, share in REWRITES.items():
+        for each, share in rewrites.items():
             owed[each] += share / 1000
             if owed[each] < 1 or not (words := each(sentence, random)):
                 continue
-            if each is command:
+            if each in (command, terse_command):
                 verb = next(word.form.lower() for word in words if word.upos == "VERB")
                 verbs[verb] += 1
                 if verbs[verb] > COMMANDS_OF_VERB:

@@ -102,10 +102,8 @@ void SentenceStage::scan_sentences(Block& block, const Slot* slots, size_t count
   const size_t first = block.sentence_row_count, states = scanned_.units(), units = normal_.units();
   for (size_t i = 0; i < count; ++i) {
     block.sentence_rows[slots[i]] = static_cast<uint16_t>(first + i);
-    std::fill_n(block.scan_sums[i], 2 * states, 0.0f);
-    std::fill_n(block.sentence_x[first + i], units, 0.0f);
-    rows_.add_to(kernels, block.records[slots[i]], 0, 2 * states, block.scan_sums[i]);
-    rows_.add_to(kernels, block.records[slots[i]], 2 * states, units, block.sentence_x[first + i]);
+    rows_.expand(kernels, block.records[slots[i]], 0, 2 * states, block.scan_sums[i]);
+    rows_.expand(kernels, block.records[slots[i]], 2 * states, units, block.sentence_x[first + i]);
     copy_lanes(block.window_units[slots[i]], window_.units(),
                block.sentence_units[first + i] + states);
   }

@@ -72,7 +72,8 @@ void WordStage::score_recalled(Block& block) const {
     const int32_t added = ExitGate::added_margin(block.header(slot), block.gate_matches[slot]);
     for (const Column column : {kUpos, kXpos})
       block.scores[slot][pairs_.score_place(pair, column)] += added;
-    block.rankings[slot] = {pairs_.class_of(pair, kUpos), pairs_.class_of(pair, kXpos), 0};
+    block.rankings[slot] = {pairs_.class_of(pair, kUpos), pairs_.class_of(pair, kXpos),
+                            block.header(slot).margin + added};
   }
 }
 

@@ -34,12 +34,12 @@ class RecordRows {
     sum(block.kernels, &block.records[*slot], sums);
   }
 
-  // With a radius of 0: adds some of the one row's real values to `values`.
-  void add_to(const Kernels& kernels, const uint8_t* record, size_t first, size_t count,
+  // With a radius of 0: writes some of the one row's real values.
+  void expand(const Kernels& kernels, const uint8_t* record, size_t first, size_t count,
               float* values) const {
     const auto* multiplier = reinterpret_cast<const int16_t*>(record + rows_.at);
-    kernels.add_scaled(reinterpret_cast<const int8_t*>(multiplier + 1) + first, *multiplier * unit_,
-                       count, values);
+    kernels.expand(reinterpret_cast<const int8_t*>(multiplier + 1) + first, *multiplier * unit_,
+                   count, values);
   }
   void prefetch_row(const uint8_t* record) const { prefetch(record + rows_.at, rows_.stride); }
 

@@ -136,6 +136,8 @@ inline void try_additions(Trial& trial) {
   trial.kernels.add_scaled(row.data(), trial.between(-999, 999) * 0.1f, width, values.data());
   trial.digest.add(sums.data(), width);
   trial.digest.add(values.data(), values.size());
+  trial.kernels.expand(row.data(), trial.between(-999, 999) * 0.1f, width, values.data());
+  trial.digest.add(values.data(), width);
 }
 
 inline void try_quantise(Trial& trial) {

@@ -43,7 +43,16 @@ ADAPTING = {
 }
 # The ends of the names of the settings that the model's weights do not depend on.
 FREE_SETTINGS = (
-    *("dropout", "margin", "loss", "epochs", "batch_words", "recasing", "gold_share"),
+    *(
+        "dropout",
+        "margin",
+        "loss",
+        "epochs",
+        "batch_words",
+        "recasing",
+        "gold_share",
+        "least_count",
+    ),
     *(f"optimiser.{name}" for name in asdict(Optimiser())),
 )
 
@@ -66,16 +75,15 @@ class Adaptation:
         corpus = Corpus(new, inputs.silver, tags, inputs.encoding, rehearsed)
         recasing = Recasing(corpus.forms, settings.recasing)
         attributes = attributes_of(recasing.forms)
-        taught = attributes[: corpus.taught_forms]
+        counts = corpus.counts[: corpus.taught_forms]
+        taught = attributes[np.flatnonzero(counts >= settings.word.least_count)]
         encoder = restoration.restore_encoder(arrays, settings)
         _add_rows(encoder, taught)
         if len(encoder.templates):
             new_features = frequent_features(encoder, corpus, attributes)
             encoder.feature_keys = np.union1d(encoder.feature_keys, new_features)
         if not self._sample:
-            report(
-                "This model has no sample of text to rehearse, so it may forget more."
-            )
+            report("This model has no sample of text to rehearse, so it may forget more.")
         self.settings, self.origin, self._taught = settings, base.model.checksum, taught
         self.feeder = Feeder(corpus, recasing, attributes, encoder, settings)
         kept = ("text.", "lemmas.", "vocabulary", "sample.")
