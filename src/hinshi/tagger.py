@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from hinshi import _native
+from hinshi.display import TaggedText
 from hinshi.errors import HinshiError, ModelError
 from hinshi.lexicon import Lexicon, WordLemmas, WordTags
 from hinshi.model import BUNDLED_PATH, Model
 from hinshi.pipeline import Pipeline
-from hinshi.tokens import TAGSETS, Token
+from hinshi.tokens import TAGSETS
 
 EFFORTS = ("accurate", "fast")
 BUNDLED_NAMES = ("en", "english")
@@ -96,13 +97,13 @@ class Tagger:
             raise HinshiError(f"threads must be a whole number from 1 up, not {threads!r}")
         return self.engine.tag_batch(sentences, *self._names_of(tagset), min(threads, 1024))
 
-    def tag_text(self, text: str, sentence_per_line: bool = False) -> list[list[Token]]:
+    def tag_text(self, text: str, sentence_per_line: bool = False) -> TaggedText:
         """Cut raw text into sentences of tokens, with tags, lemmas, confidences and offsets."""
         return self.pipeline.tag_text(text, sentence_per_line)
 
     def tag_texts(
         self, texts: Iterable[str], threads: int = 1, sentence_per_line: bool = False
-    ) -> list[list[list[Token]]]:
+    ) -> list[TaggedText]:
         """What `tag_text` gives, for each of many texts. Other Python threads run meanwhile."""
         return self.pipeline.tag_texts(texts, threads, sentence_per_line)
 

@@ -63,8 +63,8 @@ class SilverText:
 
 
 def _likeliest_tags(cells: str) -> Tag:
-    upos, xpos, *_ = (*(cell.split() for cell in cells.split("\t")), [], [])
-    return _likeliest(upos), _likeliest(xpos)
+    upos, xpos, *_ = f"{cells}\t".split("\t")
+    return _likeliest(upos.split()), _likeliest(xpos.split())
 
 
 def _likeliest(cell: list[str]) -> str | None:
