@@ -81,7 +81,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument(
         "--dictionary", type=Path, required=True, help="recipes.english.dictionary's"
     )
-    parser.add_argument("--vectors", type=Path, help="only their words are used")
+    parser.add_argument("--vectors", type=Path, required=True, help="only their words are used")
     parser.add_argument("--parts", type=int, default=3, help="of the tested lemmas (default: 3)")
     arguments = parser.parse_args(argv)
 
@@ -94,7 +94,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     )
     analyses = [analysis for analysis, _ in seen.most_common()]
     usual = {analysis[:2]: number for number, analysis in reversed(list(enumerate(analyses)))}
-    known_words = read_vectors(arguments.vectors).words if arguments.vectors else []
+    known_words = read_vectors(arguments.vectors).words
     forms = inflections()
     tested: set[Form] = set()
     right: dict[str, set[Form]] = defaultdict(set)
@@ -118,8 +118,11 @@ def main(argv: Sequence[str] | None = None) -> None:
             )
 
     common = {key for key in tested if any(counts[each, key[1]] >= COMMON for each in forms[key])}
-    columns = {upos: {key for key in common if key[1] == upos} for upos in TAGS}
-    columns |= {"common": common, "all": tested}
+    # LemmInflect also has forms that nobody writes, such as "areae" and "metropolides".
+    written = set(known_words)
+    in_use = {key for key in common if key[0] in written}
+    columns = {upos: {key for key in in_use if key[1] == upos} for upos in TAGS}
+    columns |= {"in use": in_use, "common": common, "all": tested}
     print("| in the dictionary |", *(f"{name} ({len(keys):,}) |" for name, keys in columns.items()))
     print("|---" * (len(columns) + 1) + "|")
     for name, hits in right.items():

@@ -18,7 +18,6 @@ from hinshi.files import FilePath
 from hinshi.training.arrays import Arrays
 from hinshi.training.lemmas.dictionary import check_dictionary, read_dictionary, the_right_way_round
 from hinshi.training.lemmas.evidence import (
-    Analysis,
     Columns,
     Occurrence,
     by_analysis,
@@ -40,10 +39,10 @@ MOST_KNOWN_WORDS = 300_000
 
 def learn_lemmatiser(
     sentences: Iterable[Sentence],
-    analyses: Sequence[Analysis],
+    analyses: Sequence[tuple[str, ...]],
     known_words: Iterable[str] = (),
     dictionaries: Iterable[FilePath] = (),
-    silver: Mapping[tuple[str, str, str, str, str], int] | None = None,
+    silver: Mapping[tuple[str, ...], int] | None = None,
     encoding: str | None = None,
     tagged_text: Iterable[Sentence] = (),
 ) -> Arrays:
@@ -53,7 +52,8 @@ def learn_lemmatiser(
     (form, UPOS, XPOS, features, lemma). `encoding` is that of the dictionaries. `tagged_text` needs
     no lemmas, and shows which neighbours go with which lemma.
     """
-    columns = Columns(analyses)
+    triples = [(upos, xpos, feats) for upos, xpos, feats in analyses]
+    columns = Columns(triples)
     tagged = [list(occurrences(sentence, columns)) for sentence in sentences]
     gold = Counter(word for word in chain.from_iterable(tagged) if word.lemma)
     taught: Counter[Occurrence] = Counter()
@@ -82,7 +82,7 @@ def learn_lemmatiser(
     evidence.add_corrections(
         by_analysis(((word, n) for word, n in gold.items() if word.is_misspelt), alphabet)
     )
-    learner = Learner(evidence, analyses, ranks)
+    learner = Learner(evidence, triples, ranks)
     groups = {
         analysis[0]: route.group for analysis, route in zip(analyses, learner.routes, strict=True)
     }
