@@ -76,11 +76,11 @@ def learn_choices(
                 if (usual := counts.most_common(1)[0][0]) in lemmas[word]:
                     lessons[form].append((word, usual if form not in lemmas else None))
         for sentence in sentences if lessons else ():
-            for at, (written, analysis, lemma, _) in enumerate(sentence):
+            for at, (written, analysis, given, _) in enumerate(sentence):
                 form = fold(written), analysis[0]
                 for word, usual in lessons.get(form, ()):
-                    if (lemma or usual) in lemmas[word] and len(examples[word]) < MOST_EXAMPLES:
-                        label = lemmas[word].index(lemma or usual or "")
+                    if (given or usual) in lemmas[word] and len(examples[word]) < MOST_EXAMPLES:
+                        label = lemmas[word].index(given or usual or "")
                         importance = 1 if form[1] == word[1] else OTHER_UPOS
                         examples[word].append(
                             Example(
