@@ -78,9 +78,9 @@ def learn_choices(
         for sentence in sentences if lessons else ():
             for at, (written, analysis, given, _) in enumerate(sentence):
                 form = fold(written), analysis[0]
-                for word, usual in lessons.get(form, ()):
-                    if (given or usual) in lemmas[word] and len(examples[word]) < MOST_EXAMPLES:
-                        label = lemmas[word].index(given or usual or "")
+                for word, implied in lessons.get(form, ()):
+                    if (given or implied) in lemmas[word] and len(examples[word]) < MOST_EXAMPLES:
+                        label = lemmas[word].index(given or implied or "")
                         importance = 1 if form[1] == word[1] else OTHER_UPOS
                         examples[word].append(
                             Example(
