@@ -44,7 +44,11 @@ class Preparation:
         self.fixed = sample_text(corpus, seed)
         if raw_text or inputs.text:
             self.fixed |= learn_segmenter(
-                inputs.everything, seed, read_hints(hints) if hints else (), inputs.silver
+                inputs.everything,
+                seed,
+                read_hints(hints) if hints else (),
+                inputs.silver,
+                inputs.encoding,
             )
         text = _text_sentences(inputs.text, self.fixed, inputs.encoding)
         recasing = Recasing(corpus.forms, settings.recasing)
@@ -57,7 +61,13 @@ class Preparation:
                 corpus.silver_lemmas,
             )
             analyses = corpus.tags.analysis_names
-            self.fixed |= learn_lemmatiser(inputs.everything, analyses, *evidence, inputs.encoding, corpus.silver_sentences(SILVER_SENTENCES_FOR_LEMMAS))
+            self.fixed |= learn_lemmatiser(
+                inputs.everything,
+                analyses,
+                *evidence,
+                inputs.encoding,
+                corpus.silver_sentences(SILVER_SENTENCES_FOR_LEMMAS),
+            )
         self.feeder = Feeder(corpus, recasing, attributes, encoder, settings)
 
     def network(self, settings: Settings) -> Network:

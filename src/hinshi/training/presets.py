@@ -99,23 +99,28 @@ DISTILLED = Settings(
     gold_share=0.06,
 )
 
-# The paper's training, with learned rows beside the counts, a wider layer 1 and much more noise.
+# For a treebank alone: learned rows beside the counts, every stage on every word, and much noise.
 DEFAULT = Settings(
     Word(
+        blocks=("embeddings", "tags", "supertags"),
         learned=("form", "lower", *AFFIXES, "suffix5", "shape", "length", "prefix4", "suffix6"),
         lexical_units=64,
         spelling_units=48,
         mix_units=128,
-        input_dropout=0.4,
+        input_dropout=0.5,
+        row_dropout=0.4,
         word_dropout=0.8,
     ),
     Stages(
-        WordStage(templates=CHOI_PALMER, feature_dropout=0.2),
-        WindowStage(layers=(Layer("l2", 32, 4), Layer("maxout", 64, 4, dropout=0.2))),
+        WordStage(radius=1, templates=CHOI_PALMER, most_weights=1_200_000, feature_dropout=0.5),
+        WindowStage(radius=2, layers=(Layer("l2", 48, 2, dropout=0.2),)),
+        sentence=SentenceStage(dropout=0.3),
     ),
     Head(radius=2, units=128, dropout=0.2),
-    Optimiser("ftrl", rate=0.03, sparse_rate=0.04, l1=0.01, l2=1.0),
-    epochs=10,
+    Optimiser("soap", rate=0.01, sparse_rate=0.01, l2=0.2),
+    loss="softmax",
+    epochs=12,
+    batch_words=1024,
 )
 
 PRESETS = {

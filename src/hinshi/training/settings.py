@@ -79,6 +79,7 @@ class WordStage(Group):
 
     radius: int = 3
     templates: tuple[str, ...] = ()
+    most_weights: int = 32_000_000  # of the sparse features, which the commonest share out
     feature_dropout: float = 0.0
     exit_gate: bool = False
 
@@ -212,6 +213,7 @@ class Settings(Group):
             "word.least_count": ({"form", "lower"} & set(word.learned), "learned rows for words"),
             "word.row_dropout": (word.learned, "learned rows"),
             "stages.word.feature_dropout": (stages.word.templates, "templates"),
+            "stages.word.most_weights": (stages.word.templates, "templates"),
             "stages.word.exit_gate": (has_margin, "a margin for the window stage"),
             "optimiser.beta": (is_ftrl, "ftrl"),
             "optimiser.l1": (is_ftrl, "ftrl"),

@@ -80,7 +80,7 @@ class Adaptation:
         encoder = restoration.restore_encoder(arrays, settings)
         _add_rows(encoder, taught)
         if len(encoder.templates):
-            new_features = frequent_features(encoder, corpus, attributes)
+            new_features = frequent_features(encoder, corpus, attributes, settings)
             encoder.feature_keys = np.union1d(encoder.feature_keys, new_features)
         if not self._sample:
             report("This model has no sample of text to rehearse, so it may forget more.")

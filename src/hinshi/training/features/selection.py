@@ -27,8 +27,6 @@ from hinshi.training.settings import Settings, Word
 MOST_AFFIX_ROWS = 6000
 # Direct rows have hundreds of weights, which a rarer word would only overfit.
 LEAST_DIRECT_COUNT = 50
-# Bounds training's memory, however many words and tags there are.
-MOST_SPARSE_WEIGHTS = 32_000_000
 
 
 def build_encoder(
@@ -57,7 +55,7 @@ def build_encoder(
         encoder.ambiguous_forms, encoder.ambiguity_classes = statistics.ambiguity_classes(
             words, pairs
         )
-        encoder.feature_keys = frequent_features(encoder, corpus, attributes)
+        encoder.feature_keys = frequent_features(encoder, corpus, attributes, settings)
     return encoder
 
 
@@ -93,7 +91,9 @@ def learned_keys(settings: Word, attributes: Keys, counts: Rows) -> dict[str, Ke
     return learned
 
 
-def frequent_features(encoder: Encoder, corpus: Corpus, attributes: Keys) -> Keys:
+def frequent_features(
+    encoder: Encoder, corpus: Corpus, attributes: Keys, settings: Settings
+) -> Keys:
     """The sparse features that the treebank has at least twice."""
     tallies, folds = [], corpus.folds[corpus.pieces.sentence]
     for fold in range(FOLDS):
@@ -107,7 +107,9 @@ def frequent_features(encoder: Encoder, corpus: Corpus, attributes: Keys) -> Key
             distinct, counts = np.unique(keys, return_counts=True)
             tallies.append((distinct, counts.astype(np.int32)))
     keys, counts = (np.concatenate(each) for each in zip(*tallies, strict=True))
-    return most_frequent(keys, counts, 2, MOST_SPARSE_WEIGHTS // sum(corpus.tags.sizes))
+    return most_frequent(
+        keys, counts, 2, settings.stages.word.most_weights // sum(corpus.tags.sizes)
+    )
 
 
 def _blocks(

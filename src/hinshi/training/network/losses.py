@@ -15,7 +15,7 @@ from hinshi.training.tags import SCORED_COLUMNS, Numbers, TagSet
 
 # An early stage has mostly to know when it is sure. Only the ratios to the last stage count.
 STAGE_WEIGHTS = {"word": 0.1, "window": 0.4, "context": 0.5, "sentence": 1.0}
-HEAD_WEIGHTS = {"fast": 0.5, "accurate": 0.5}
+HEAD_WEIGHTS = {"fast": 0.5, "accurate": 1.0}
 # In big data, a head trains on fewer words of a pair that nearly always has the same analysis.
 PLENTY_OF_WORDS = 20_000
 
