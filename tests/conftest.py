@@ -26,7 +26,7 @@ def data():
 @pytest.fixture(scope="session")
 def small():
     """A small model with every part that the engine has."""
-    from hinshi.training import PRESETS, train
+    from hinshi.training import train
 
     layers = [
         {"pooling": "l2", "units": 5, "group": 3},
@@ -37,7 +37,6 @@ def small():
         "word.input_dropout": 0,
         "word.word_dropout": 0,
         "stages": {
-            "word": {"templates": PRESETS["paper-deep"].stages.word.templates},
             "window": {"margin": 3, "layers": layers},
             "context": {"hidden_radius": 2, "layers": [{"pooling": "relu", "units": 11}]},
             "sentence": {"margin": 3, "units": 16, "scan_units": 16, "hidden_units": [16, 32]},

@@ -30,7 +30,7 @@ SHAPES = {
         "default",
         {
             "word": {"rare_units": 4, "blocks": ["embeddings", "neighbours"]},
-            "stages.window.margin": 4,
+            "stages.window.margin": 2,
             "stages.context": {"margin": 3, "hidden_radius": 2, "layers": THREE_LAYERS[1:]},
             "stages.sentence": None,
         },

@@ -68,12 +68,12 @@ def test_a_file_without_any_features_does_not_teach_that_words_have_none(gold):
 def test_silver_gives_features_and_lemmas(gold, tmp_path, columns, feats):
     first = "Foreign=Yes" if feats else "_"
     (tmp_path / "silver.tsv").write_text(
-        f"zorb\tX\tFW\t{first}\tzorbed\n\n" + f"zorb\tX\tFW\t{columns}\n\n" * 60
+        f"zorb\tINTJ\tUH\t{first}\tzorbed\n\n" + f"zorb\tINTJ\tUH\t{columns}\n\n" * 60
     )
     plain = [replace(sentence, feats=[]) for sentence in gold]
     tagger = train(plain, silver=tmp_path / "silver.tsv", settings={"epochs": 2}, report=None)
     [[token]] = tagger.tag_text("zorb")
-    assert (token.upos, token.feats, token.lemma) == ("X", feats, "zorbed")
+    assert (token.upos, token.feats, token.lemma) == ("INTJ", feats, "zorbed")
 
 
 def test_a_lemma_in_the_place_of_features_is_named(gold, tmp_path):

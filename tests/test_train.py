@@ -310,5 +310,9 @@ def test_rare_words_are_stored_short(gold, tmp_path):
     (tmp_path / "v.txt").write_text("".join(f"{'w' * n}x {n} 1\n" for n in range(100)))
     settings = {"word": {"rare_units": 4, "blocks": ["embeddings"]}}
     tagger = quickly(gold[:5], settings=settings, vectors=tmp_path / "v.txt")
-    shapes = [shape for name, _, shape, _ in tagger.model.tensors.entries() if "rows" in name]
+    shapes = [
+        shape
+        for name, _, shape, _ in tagger.model.tensors.entries()
+        if ".table" in name and len(shape) == 2
+    ]
     assert sum(rows for rows, width in shapes if width == 4) >= 100

@@ -51,7 +51,7 @@ def tagged_sentences(
 def _tagged(tagger: Tagger, source: Source, by_line: bool) -> Iterator[list[list[Token]]]:
     if source.records:
         for batch in batches_of(source.records):
-            sentences = []
+            sentences: list[list[Token]] = []
             for value in (record.value(source.name) for record in batch):
                 if isinstance(value, str):
                     sentences += tagger.tag_text(value, by_line)

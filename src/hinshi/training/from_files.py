@@ -69,7 +69,7 @@ def train(
     say = report or say_nothing
     base = load(init) if isinstance(init, str | os.PathLike) else init
     others = vectors, text, silver, dictionary
-    inputs = read_inputs(treebank, dev, others, format, encoding, say, holds_out=not base)
+    inputs = read_inputs(treebank, dev, others, format, encoding, say, is_new=not base)
     if output:
         inputs.check_model_output(output, settings, checkpoint)
     if checkpoint:
@@ -132,17 +132,20 @@ def read_inputs(
     format: str | None,
     encoding: str | None,
     report: Report,
-    holds_out: bool = True,
+    is_new: bool = True,
 ) -> Inputs:
-    """`others` are the vector, text, silver and dictionary files."""
+    """`others` are the vector, text, silver and dictionary files. A model that is not new, but
+    adapted, learns from every sentence."""
     vectors, text, silver, dictionaries = map(existing, others)
     for path in dictionaries:
         check_dictionary(path, encoding)
-    everything = with_blank_xpos(in_one_tag_set(read_treebank(treebank, format, encoding), report))
+    everything = in_one_tag_set(read_treebank(treebank, format, encoding), report)
+    if is_new:
+        everything = with_blank_xpos(everything)
     if dev is not None:
         split = everything, read_treebank(dev, format, encoding)
     else:
-        split = hold_out(everything) if holds_out else (everything, everything)
+        split = hold_out(everything) if is_new else (everything, everything)
     return Inputs(everything, *split, vectors, text, silver, dictionaries, encoding)
 
 

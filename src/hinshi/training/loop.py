@@ -63,7 +63,9 @@ class Trainer:
         plan = self.feeder.plan(self.settings.batch_words, random)
         self._network.train()
         bar = tqdm(plan, f"epoch {epoch + 1}", leave=False, disable=None if show_progress else True)
-        averaged = {(len(plan) * point - 1) // AVERAGED_POINTS for point in range(1, AVERAGED_POINTS + 1)}
+        averaged = {
+            (len(plan) * point - 1) // AVERAGED_POINTS for point in range(1, AVERAGED_POINTS + 1)
+        }
         parameters = dict(self._network.named_parameters())
         mean = {name: torch.zeros(each.shape) for name, each in parameters.items()}
         with bar:
@@ -131,6 +133,6 @@ class Trainer:
 
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported())
     # Without the instructions, PyTorch emulates them, several times more slowly than float32.
     return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())

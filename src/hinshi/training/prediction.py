@@ -37,7 +37,7 @@ def predict(
         some = pieces.take(group)
         places, is_tagged_here = some.places()
         result = _predict_batch(network, encoder, forms, words[places], some.lengths, effort)
-        results.append([each[is_tagged_here] for each in result])
+        results.append([each[torch.from_numpy(is_tagged_here)] for each in result])
     return Prediction(*map(torch.cat, zip(*results, strict=True)))
 
 

@@ -15,7 +15,7 @@ from hinshi.training.data.labels import TagCollector
 from hinshi.training.data.recasing import Recasing
 from hinshi.training.features.feeder import Feeder
 from hinshi.training.features.keys import attributes_of
-from hinshi.training.features.selection import build_encoder
+from hinshi.training.features.selection import build_encoder, empty_parts
 from hinshi.training.lemmas import learn_lemmatiser
 from hinshi.training.network.cascade import Network
 from hinshi.training.segmentation import learn_segmenter, read_hints
@@ -72,6 +72,8 @@ class Preparation:
 
     def network(self, settings: Settings) -> Network:
         """`settings` may differ from those that it was made for in their layers and optimiser."""
+        for part, resized in zip(self.feeder.encoder.parts, empty_parts(settings), strict=True):
+            part.units = resized.units  # Without word layers, it is the window stage's width.
         return Network(settings, self.feeder.encoder.sizes(), self.feeder.corpus.tags)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from difflib import get_close_matches
 from functools import cache
@@ -62,7 +62,7 @@ class Group:
 
 def flattened(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Each setting under its whole name, such as "stages.window.margin"."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in settings.items():
         if isinstance(value, Mapping):
             flat |= flattened(value, f"{prefix}{name}.") or {f"{prefix}{name}": {}}
@@ -80,7 +80,7 @@ def check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
     check(value in choices, f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
-_kinds = cache(get_type_hints)
+_kinds: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
 
 def _checked(name: str, value: Any, kind: Any) -> Any:

@@ -33,7 +33,7 @@ def rehearsal(
     labelled: list[list[bytes]] = []
     places = defaultdict(list)  # of each tag's words, where no neighbour has the same
     for number, words in enumerate(sample):
-        columns = [
+        columns: list[list[list[tuple[str, float]]]] = [
             base.best_tags(words, TAGS_IN_CELL, name) if name in base.tagsets else [[]] * len(words)
             for name in TAGSETS
         ]

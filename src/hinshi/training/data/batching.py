@@ -53,7 +53,8 @@ class Pieces(NamedTuple):
 
 def ranges(starts: Numbers, sizes: Numbers) -> Numbers:
     """`range(start, start + size)` for each, end to end."""
-    return np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
+    shifts: Numbers = np.repeat(starts - sizes.cumsum() + sizes, sizes)
+    return shifts + np.arange(len(shifts))
 
 
 def parts_of(count: int, parts: int) -> list[int]:

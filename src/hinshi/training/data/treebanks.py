@@ -32,7 +32,7 @@ def read_treebank(treebank: Treebank, format: str | None, encoding: str | None) 
         sentences += read_tagged(item, format, encoding) if is_path else [_checked(item)]  # type: ignore[arg-type]
     if not any(map(is_tagged, sentences)):
         raise HinshiError("there are no tagged sentences to learn from")
-    kept = []
+    kept: list[Sentence] = []
     for file in _files(sentence for sentence in sentences if sentence.forms):
         has_features = any(feats not in (None, "_") for each in file for feats in each.feats)
         kept += map(_features_of_tagged_words, file) if has_features else without(file, "feats")

@@ -117,13 +117,13 @@ class Encoder:
         if len(self.templates):
             features = self.feature_rows(forms.attributes[words], windows, pairs, fold)
         need_history = self.templates.need_history
-        arrays = (
+        arrays = [
             np.pad(rows[:, 0], (1, 0)),
             windows,
             np.pad(numbers + 1, (1, 0))[windows],
             lengths,
-        )
-        arrays += (features[:, ~need_history], features[:, need_history])
+        ]
+        arrays += [features[:, ~need_history], features[:, need_history]]
         return Batch(parts, *map(torch.from_numpy, arrays))
 
     def feature_rows(self, attributes: Keys, windows: Rows, pairs: Rows, fold: int) -> Rows:

@@ -33,4 +33,4 @@ class ExitGate(nn.Module):
         picked = forms[:, PLACES] * len(PLACES) + torch.arange(len(PLACES), device=forms.device)
         query = take_rows(self.query(embeddings), forms[:, REACH, None])
         query, constant = (query + sum_rows(self.query_of_tag, best)).split(WIDTH, 1)
-        return (query * take_rows(keys, picked)).sum(1) + constant[:, 0]
+        return torch.add((query * take_rows(keys, picked)).sum(1), constant[:, 0])

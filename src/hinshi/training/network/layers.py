@@ -49,7 +49,7 @@ def linear(values: Tensor, weights: Tensor, biases: Tensor | None = None) -> Ten
     if not padding or not torch.is_autocast_enabled("cpu"):
         return functional.linear(values, weights, biases)
     padded = functional.pad(values.bfloat16(), (0, 0, 0, padding))
-    return functional.linear(padded, weights, biases).split([rows, padding])[0]
+    return functional.linear(padded, weights, biases)[:rows]
 
 
 class HiddenLayer(nn.Module):
