@@ -176,6 +176,11 @@ def test_a_word_may_be_hyphenated_across_lines(tagger, written, words):
     assert text[sentence[2].start : sentence[-3].end] == written
 
 
+@pytest.mark.parametrize("gap", ["\r\r", "\u2029"], ids=ascii)
+def test_an_option_does_not_depend_on_the_next_paragraph(cut, gap):
+    assert cut(f"Use --force{gap}well-- no").startswith("Use --force ‖")
+
+
 def test_hyphenation_ends_no_sentence(tagger):
     text = textwrap.fill(PROSE, 72).replace("to\ndoubt that", "to su-\nspect that")
     assert "su-" in text

@@ -24,6 +24,16 @@ bool starts_word(std::string_view text, size_t at) {
   return true;
 }
 
+// Whether the next dashes in this sentence and line are those of "He left --for good-- in May".
+bool closes_aside(std::string_view text, size_t at) {
+  for (const size_t end = std::min(at + kLongestAside, text.size()); at < end;) {
+    if (text.substr(at, 2) == "--") return text[at - 1] != ' ' && is_blank(peek(text, at + 2));
+    const char32_t c = next_character(text, at);
+    if (c == '.' || line_breaks(c, 0)) break;
+  }
+  return false;
+}
+
 // The end of names with slashes between them. A name may start with a dot, or be "*" or "..".
 size_t folders_end(std::string_view text, size_t at, char slash) {
   for (size_t start = at;; start = ++at) {
@@ -87,12 +97,7 @@ size_t option_end(std::string_view text, size_t at) {
     return before == '`' || (before == ' ' && (name.size() == 1 || is_no_word)) ? end : 0;
   }
   if (peek(text, end) == '=') return url_end(text, end);
-  // "He left --and stayed away-- for years" has a pair of dashes.
-  const std::string_view rest = text.substr(end, kLongestAside);
-  const size_t dashes = rest.substr(0, rest.find_first_of(".\n")).find("--");
-  const bool closes = dashes != rest.npos && (dashes == 0 || rest[dashes - 1] != ' ') &&
-                      is_blank(peek(text, end + dashes + 2));
-  return closes && name.find('-') == name.npos ? 0 : end;
+  return name.find('-') == name.npos && closes_aside(text, end) ? 0 : end;
 }
 
 }  // namespace hinshi
