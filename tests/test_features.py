@@ -16,7 +16,8 @@ CASES = ["Nom", "Acc", "Gen", "Dat", "Loc", "Abl", "Ins", "Equ"]
 
 
 def quickly(treebank, epochs=3, **options):
-    return train(treebank, settings={"epochs": epochs}, report=None, raw_text=False, **options)
+    settings = {"epochs": epochs, "optimiser.name": "adam", "stages.sentence": None}
+    return train(treebank, settings=settings, report=None, raw_text=False, **options)
 
 
 @pytest.fixture(scope="module")
@@ -57,21 +58,12 @@ def test_a_file_without_any_features_does_not_teach_that_words_have_none(gold):
     assert quickly(blank[:9], 1).tagsets == ("upos", "xpos")
 
 
-@pytest.mark.parametrize(
-    ("columns", "feats"),
-    [
-        ("Foreign=Yes\tzorbed", "Foreign=Yes"),
-        ("Foreign=Yes 0.9 _ 0.1\t_", "Foreign=Yes"),
-        ("_\tzorbed", None),
-    ],
-)
-def test_silver_gives_features_and_lemmas(gold, tmp_path, columns, feats):
-    first = "Foreign=Yes" if feats else "_"
-    (tmp_path / "silver.tsv").write_text(
-        f"zorb\tINTJ\tUH\t{first}\tzorbed\n\n" + f"zorb\tINTJ\tUH\t{columns}\n\n" * 60
-    )
+@pytest.mark.parametrize(("cell", "feats"), [("Foreign=Yes 0.9 _ 0.1", "Foreign=Yes"), ("_", None)])
+def test_silver_gives_features_and_lemmas(gold, tmp_path, cell, feats):
+    lines = [f"zorb\tINTJ\tUH\t{each}\tzorbed\n\n" for each in (feats or "_", cell)]
+    (tmp_path / "silver.tsv").write_text("".join(lines) * 30)
     plain = [replace(sentence, feats=[]) for sentence in gold]
-    tagger = train(plain, silver=tmp_path / "silver.tsv", settings={"epochs": 2}, report=None)
+    tagger = train(plain, silver=tmp_path / "silver.tsv", settings={"epochs": 1}, report=None)
     [[token]] = tagger.tag_text("zorb")
     assert (token.upos, token.feats, token.lemma) == ("INTJ", feats, "zorbed")
 

@@ -14,7 +14,8 @@ from hinshi.evaluation import evaluate
 from hinshi.formats import read_tagged
 from hinshi.training import train
 
-QUICK = {"epochs": 1, "batch_words": 64}
+# Adam, since SOAP takes most of the time of so small a batch.
+QUICK = {"epochs": 1, "batch_words": 64, "optimiser.name": "adam"}
 WORDS = ["The", "dog", "sleeps", "."]
 
 
@@ -188,7 +189,7 @@ def test_a_checkpoint_knows_whether_there_was_a_margin(gold, tmp_path):
 def test_the_best_epoch_is_kept(gold):
     seen = []
     # The dev set says the opposite of the training set, so learning only makes it worse.
-    contrary = [replace(s, upos=["NOUN"] * len(s.forms), xpos=["NN"] * len(s.forms)) for s in gold]
+    contrary = [Sentence(s.forms, ["NOUN"] * len(s.forms), ["NN"] * len(s.forms)) for s in gold]
     tagger = quickly(
         gold[:20],
         dev=contrary,
