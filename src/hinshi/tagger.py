@@ -7,7 +7,6 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from hinshi import _native
@@ -35,7 +34,7 @@ def load(
     `lemmas` maps words to their lemmas. In raw text, each word of either is one token.
     `effort` is "accurate", or "fast" to skip the sentence stage.
     """
-    is_bundled = path is None or (path in BUNDLED_NAMES and not Path(path).is_file())
+    is_bundled = path is None or (path in BUNDLED_NAMES and not os.path.isfile(path))  # noqa: PTH113
     source = BUNDLED_PATH if is_bundled or path is None else path
     try:
         tagger = Tagger(Model.read(source), lexicon, effort, lemmas)

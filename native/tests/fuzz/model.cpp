@@ -49,8 +49,8 @@ void apply(const Edit& edit, Tensors& tensors) {
   tensors.add(name, entry.type, shape, bytes);
 }
 
-void use(const Tensors& tensors, const Kernels& kernels) {
-  const Engine engine(tensors, kernels);
+void use(const Tensors& tensors, const Kernels& kernels, Effort effort) {
+  const Engine engine(tensors, kernels, effort);
   const Pipeline pipeline(tensors, engine);
   Passage passage;
   if (!pipeline.segmenter().can_segment()) return;
@@ -75,7 +75,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   }
   try {
     const auto kernels = supported_kernels();
-    use(tensors, *kernels[size % kernels.size()]);
+    use(tensors, *kernels[size % kernels.size()], size / 3 % 2 ? Effort::kFast : Effort::kAccurate);
   } catch (const ModelError&) {
   }
   return 0;
