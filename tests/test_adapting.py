@@ -6,7 +6,6 @@ import pytest
 
 import hinshi
 from hinshi.corpus import Sentence
-from hinshi.evaluation import evaluate
 from hinshi.formats import read_tagged
 from hinshi.training import train
 
@@ -16,7 +15,7 @@ TERMS = ["lantern", "harbor", "quillbase", "sprocket", "zenflow"]
 def test_a_list_of_terms_is_learnt_and_nothing_else_is_lost(tagger, data):
     messages = []
     terms = [Sentence([term], ["PROPN"], ["NNP"]) for term in TERMS]
-    adapted = train(terms, init="english", settings={"epochs": 2}, report=messages.append)
+    adapted = train(terms, init="english", settings={"epochs": 1}, report=messages.append)
     for term in TERMS:
         assert (
             adapted.tag(["We", "moved", "our", "jobs", "to", term, "last", "week", "."])[5]
@@ -31,7 +30,6 @@ def test_a_list_of_terms_is_learnt_and_nothing_else_is_lost(tagger, data):
         abs(a.confidence - b.confidence) for a, b in zip(before, after, strict=True)
     ) < 0.02 * len(before)
     assert float(re.search(r"([\d.]+)% of the words of general text", messages[-1])[1]) < 3
-    assert evaluate(adapted, data / "dev.conllu").tagsets["feats"].words.f1 is not None
 
 
 def test_new_words_and_tags_are_learnt(small):

@@ -127,6 +127,7 @@ def test_features_in_the_report(run):
 def test_the_command_scores_the_chosen_effort(run, effort):
     """The gold is that effort's own output for a jumble of words, on which the two differ."""
     words = [form for sentence in read_tagged(DEV) for form in sentence.forms]
+    words = list(filter(str.isalpha, words))  # A full stop would end the file's one sentence.
     random.Random(0).shuffle(words)
     tags = hinshi.load(effort=effort).tag(words)
     Path("own.vert").write_text("".join(map("{}\t{}\n".format, words, tags)))

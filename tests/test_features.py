@@ -16,8 +16,7 @@ CASES = ["Nom", "Acc", "Gen", "Dat", "Loc", "Abl", "Ins", "Equ"]
 
 
 def quickly(treebank, epochs=3, **options):
-    settings = {"epochs": epochs, "optimiser.name": "adam", "stages.sentence": None}
-    return train(treebank, settings=settings, report=None, raw_text=False, **options)
+    return train(treebank, settings={"epochs": epochs}, report=None, raw_text=False, **options)
 
 
 @pytest.fixture(scope="module")

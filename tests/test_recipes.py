@@ -89,9 +89,17 @@ def test_the_student_learns_from_silver_and_its_rewrites(tmp_path):
 
 
 def test_adaptation_is_scored_before_and_after(capsys):
-    run(adaptation, TRAIN, TRAIN.with_name("dev.conllu"), "--sentences", "10")
+    run(
+        adaptation,
+        TRAIN,
+        TRAIN.with_name("dev.conllu"),
+        "--sentences",
+        "10",
+        "--model",
+        TRAIN.parent / "format-1" / "default.hinshi",
+    )
     rows = re.findall(r"\| (\w+) \| (\d+)\.\d+ / .* \| (\d+)\.", capsys.readouterr().out)
-    assert [name for name, *_ in rows] == ["bundled", "adapted"]
+    assert [name for name, *_ in rows] == ["base", "adapted"]
     assert all(int(score) > 85 for _, *scores in rows for score in scores)
 
 

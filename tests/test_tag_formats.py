@@ -62,12 +62,12 @@ def test_text_to_conllu(convert):
     assert first.splitlines() == [
         "# sent_id = 1",
         "# text = The dogs don't sleep.",
-        "1\tThe\tthe\tDET\tDT\t_\t_\t_\t_\t_",
-        "2\tdogs\tdog\tNOUN\tNNS\t_\t_\t_\t_\t_",
+        "1\tThe\tthe\tDET\tDT\tDefinite=Def|PronType=Art\t_\t_\t_\t_",
+        "2\tdogs\tdog\tNOUN\tNNS\tNumber=Plur\t_\t_\t_\t_",
         "3-4\tdon't\t_\t_\t_\t_\t_\t_\t_\t_",
-        "3\tdo\tdo\tAUX\tVBP\t_\t_\t_\t_\t_",
-        "4\tn't\tnot\tPART\tRB\t_\t_\t_\t_\t_",
-        "5\tsleep\tsleep\tVERB\tVB\t_\t_\t_\t_\tSpaceAfter=No",
+        "3\tdo\tdo\tAUX\tVBP\tMood=Ind|Number=Plur|Person=3|Tense=Pres|VerbForm=Fin\t_\t_\t_\t_",
+        "4\tn't\tnot\tPART\tRB\tPolarity=Neg\t_\t_\t_\t_",
+        "5\tsleep\tsleep\tVERB\tVB\tVerbForm=Inf\t_\t_\t_\tSpaceAfter=No",
         "6\t.\t.\tPUNCT\t.\t_\t_\t_\t_\t_",
     ]
     assert second.startswith("# newpar\n# sent_id = 2\n")

@@ -27,7 +27,9 @@ def without(tagger, prefix):
 def test_tokens_have_tags_lemmas_and_offsets(tagger):
     first, second = tagger.tag_text("The dogs don't sleep.\n\nÉ 😀 is here.")
     assert [token.form for token in first] == ["The", "dogs", "do", "n't", "sleep", "."]
-    assert first[1]._replace(confidence=1) == Token("dogs", "NOUN", "NNS", "dog", 1, 4, 8)
+    assert first[1]._replace(confidence=1) == Token(
+        "dogs", "NOUN", "NNS", "dog", 1, 4, 8, "Number=Plur"
+    )
     assert [(token.start, token.end) for token in second[:3]] == [(23, 24), (25, 26), (27, 29)]
 
 

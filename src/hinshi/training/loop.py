@@ -49,8 +49,9 @@ class Trainer:
         self.best_epoch = 0
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self._network, self._loss = network, Loss(network, feeder.corpus.uses).to(self._device)
-        words = min(self.settings.batch_words, len(feeder.corpus.words) // 60)
-        self._is_mixed = words >= LEAST_WORDS_FOR_BFLOAT16 and _has_bfloat16(self._device)
+        self._is_mixed = feeder.batch_words >= LEAST_WORDS_FOR_BFLOAT16 and _has_bfloat16(
+            self._device
+        )
         precision = torch.bfloat16 if self._is_mixed else torch.float32
         self._optimiser = make_optimiser(network, self.settings.optimiser, precision)
         self._rates = [group["lr"] for group in self._optimiser.param_groups]
@@ -60,7 +61,7 @@ class Trainer:
         # Seeded afresh, so that a resumed run goes on exactly as an unbroken one.
         random = np.random.default_rng([self.seed, epoch])
         torch.manual_seed(int(random.integers(2**63)))
-        plan = self.feeder.plan(self.settings.batch_words, random)
+        plan = self.feeder.plan(self.feeder.batch_words, random)
         self._network.train()
         bar = tqdm(plan, f"epoch {epoch + 1}", leave=False, disable=None if show_progress else True)
         averaged = {

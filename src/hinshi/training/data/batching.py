@@ -14,7 +14,9 @@ Numbers = NDArray[np.int64]
 FOLDS = 10
 # What counts from every fold, as tagging sees it.
 ALL_FOLDS = FOLDS
-LEAST_STEPS_IN_EPOCH = 60
+STEPS_IN_SMALL_EPOCH = 60
+# A step takes as long for a few words as for this many, so tiny data gets only the steps it needs.
+TINY_BATCH, STEPS_IN_TINY_RUN = 48, 180
 
 
 class Pieces(NamedTuple):
@@ -69,11 +71,16 @@ def grouped(indexes: Numbers, lengths: Numbers, words: int) -> list[Numbers]:
     return np.split(indexes, np.flatnonzero(np.diff(group)) + 1)
 
 
+def batch_size(most: int, words: int, epochs: int) -> int:
+    """In words. Small data gets smaller batches, and so enough steps."""
+    tiny = min(TINY_BATCH, words * epochs // STEPS_IN_TINY_RUN)
+    return min(most, max(words // STEPS_IN_SMALL_EPOCH, tiny, 1))
+
+
 def shuffled_batches(
     indexes: Numbers, lengths: Numbers, folds: Numbers, words: int, random: np.random.Generator
 ) -> list[tuple[int, Numbers]]:
     """An epoch's batches, each with its one fold: a word then has one input in a batch."""
-    words = min(words, max(lengths[indexes].sum() // LEAST_STEPS_IN_EPOCH, 1))
     order = random.permutation(indexes)
     batches = [
         (int(fold), group)

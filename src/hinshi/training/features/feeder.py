@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import torch
 
-from hinshi.training.data.batching import ALL_FOLDS, Numbers, shuffled_batches
+from hinshi.training.data.batching import ALL_FOLDS, Numbers, batch_size, shuffled_batches
 from hinshi.training.data.corpus import Corpus
 from hinshi.training.data.recasing import Recasing
 from hinshi.training.features.encoder import Encoder
@@ -36,6 +36,8 @@ class Feeder:
         self._epoch = np.arange(len(sentences)).repeat(
             np.where(sentences < len(corpus.gold), repeats, 1)
         )
+        epoch_words = int(corpus.pieces.lengths[self._epoch].sum())
+        self.batch_words = batch_size(settings.batch_words, epoch_words, settings.epochs)
         # A word seen once is hidden most often, as it is most like one never seen.
         lower = attributes[: len(corpus.forms), COLUMN_OF["lower"]]
         _, words = np.unique(lower, return_inverse=True)
