@@ -129,8 +129,11 @@ def test_conllu(sentences_of, text):
         ("In ADP\nHà Nội PROPN\nnow\n", ["In Hà Nội now"]),
         ("id\tword\tpos\n1\tGo\tVB\n", None),
         ("Go\tVB\n\tRB\n", None),
+        ("word;pos\nGo;VB\n.;.\n", None),
+        ('Go,VB\n",",","\nnow,RB\n', None),
+        ("1,000\n2,500\n3,5\n", ["1,000 2,500 3,5"]),
     ],
-    ids=range(16),
+    ids=range(19),
 )
 def test_vertical_as_people_save_it(sentences_of, text, expected):
     assert sentences_of(text, "vertical") == expected

@@ -58,6 +58,11 @@ class VerticalLayout(NamedTuple):
         if layout.width > 1 and share(word.isdecimal() for _, word in words) > 0.9:
             fault = "column 1 holds numbers; expected the word there, or CoNLL-U's 10 columns"
             raise InputError(source, words[0][0], fault)
+        for mark in ",;|" if layout.width == 1 and len(words) > 2 else "":
+            # Numbers and entities hold these marks too.
+            if share(bool(re.match(rf"[^&]+[{mark}]\D", word)) for _, word in words) > 0.8:
+                fault = f"the columns are separated by {mark!r}; save the file with tabs instead"
+                raise InputError(source, words[0][0], fault)
         if any(element_name(line) in SENTENCE_ELEMENTS for line in head):
             return layout._replace(elements=BLOCK_ELEMENTS - {"u"})  # It may be an underline.
         forms = [
