@@ -53,6 +53,13 @@ def test_documents_give_their_running_text(words, monkeypatch, chunk_bytes):
     assert words("a.xml", TEI) == words("a.txt", TEI) == ["Old mills", sentence, "A guess"]
 
 
+@pytest.mark.parametrize("name", ["a.html", "a.md", "a.xml"])
+def test_a_soft_hyphen_is_no_part_of_a_word(words, name):
+    assert words(name, "<p>We recom&shy;mended a govern&shy;\nment</p>") == [
+        "We recommended a government"
+    ]
+
+
 def test_no_text_is_lost_in_silence(words, tag, save):
     assert words("a.md", "Use <script> tags\n\nMore")[-1] == "More"
     assert "holds no running text" in tag(save("a.xml", '<row body="Hi"/>'))[2]

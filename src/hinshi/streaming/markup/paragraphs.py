@@ -13,6 +13,7 @@ DEEPEST = 10_000  # elements inside one another
 # The segmenter joins a word that is hyphenated across a line break, so that break is kept.
 LINE_BREAK = re.compile(r"\n\s*")
 PLAIN_LINE_BREAK = re.compile(r"\n(?<![-\u00ad\u2010]\n)")
+UNSEEN_HYPHEN = re.compile(r"\u00ad(?=\S)")  # &shy; only says where a word may be broken.
 
 
 class Mark(NamedTuple):
@@ -38,7 +39,7 @@ class Paragraphs:
         """Line breaks in markup are only there for its author's eye, and become spaces."""
         if "\n" in text and not self._keeps_lines:
             text = PLAIN_LINE_BREAK.sub(" ", LINE_BREAK.sub("\n", text))
-        self.add_as_it_is(text)
+        self.add_as_it_is(UNSEEN_HYPHEN.sub("", text) if "\u00ad" in text else text)
 
     def add_as_it_is(self, text: str) -> None:
         if not self.last or self.last in " \n":
