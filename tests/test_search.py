@@ -74,6 +74,28 @@ def test_a_files_own_tags_are_searched(search):
     assert search("DT NN | VBN", "b.vert", "--count") == "1  The wug\n"
 
 
+def test_features_are_counted(search):
+    assert search("ADJ | NOUN", "de.conllu", "--by", "feats") == (
+        "1  Case=Nom\n1  Case=Nom|Own=Yes\n"
+    )
+    assert "no features to count by" in search("NN", "b.vert", "--by", "feats")
+
+
+@pytest.mark.parametrize("name", ["words.csv", "words.tsv"])
+def test_a_table_of_words_is_searched_by_its_own_tags(search, name):
+    Path("tagged").mkdir()
+    table = Path("tagged", name)
+    assert main(["tag", "a.txt", "-o", str(table)]) == 0
+    table.write_text(table.read_text("utf-8").replace("NOUN", "X"), "utf-8")
+    for path in str(table), "tagged":
+        assert search("ADJ X", path, "--by", "lemma") == "2  old bridge\n"
+
+
+def test_a_table_of_labelled_texts_is_tagged(search):
+    Path("posts.csv").write_text("text,label\nThe dogs sleep.,X\n")
+    assert search("NOUN", "posts.csv", "--count") == "1  dogs\n"
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -44,7 +44,7 @@ from hinshi.streaming.sentences import Batch, tagged_sentences
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
 
-COUNTED_FIELDS = ("form", "lower", "lemma", "upos", "xpos")
+COUNTED_FIELDS = ("form", "lower", "lemma", *TAGSETS)
 MOST_CONTEXT = 1000
 
 
@@ -64,7 +64,8 @@ def run(arguments: argparse.Namespace) -> None:
     if not 0 <= arguments.context <= MOST_CONTEXT:
         raise HinshiError(f"--context must be from 0 to {MOST_CONTEXT}")
     pattern = Pattern(arguments.pattern, check=False)  # A file may bring tags of its own.
-    reading, notes, output = reading_of(arguments), Notes(), arguments.output
+    reading = reading_of(arguments)._replace(keeps_tags=True)
+    notes, output = Notes(), arguments.output
     inputs = list_inputs(arguments.files, reading, notes, output)
     as_csv = _is_csv(output, arguments.to)
     if output == STANDARD_STREAM:
@@ -72,7 +73,7 @@ def run(arguments: argparse.Namespace) -> None:
     elif not arguments.force:
         _check_replaceable(Path(output), inputs)
     tagger = load_tagger_with_lexicon(arguments)
-    batches = tagged_sentences(tagger, inputs, reading, notes, keep_tags=True)
+    batches = tagged_sentences(tagger, inputs, reading, notes)
     batches = _checked(batches, pattern, tagger, arguments.by)
     if arguments.count or arguments.by:
         texts = _frequency_list(batches, pattern, arguments.by or "form", as_csv)

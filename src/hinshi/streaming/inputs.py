@@ -52,13 +52,28 @@ def _in_folder(folder: Path, reading: Reading, notes: Notes, left_out: str) -> I
                 raise FileTypeError(path, None, "this is no ordinary file")
             format = "parquet" if parts else _format(path, reading, is_in_folder=True)
             input = Input(path, path, format, parts)
-            if format in RECORD_FORMATS:
+            if format in RECORD_FORMATS and not gives_tagged_rows(input, reading):
                 for source in Sources([input], reading, Notes()):
                     next(source.records or iter(()), None)
         except FileTypeError as error:
             notes[f"{path}: left out: {error.fault}"] = 0
         else:
             yield input
+
+
+def gives_tagged_rows(input: Input, reading: Reading) -> bool:
+    """Whether this is a table of words and their tags, to be read as such, with no text to tag."""
+    if not reading.keeps_tags or reading.field or input.format not in ("csv", "tsv", "excel"):
+        return False
+    from hinshi.corpus.roles import is_header
+    from hinshi.streaming.records import find_field
+    from hinshi.tables import read_sheets
+
+    sheets = read_sheets(
+        input.path, lambda row: bool(find_field(row, "text")) or is_header(row), reading.encoding
+    )
+    headers = [sheet.columns for sheet in sheets if sheet.columns]
+    return bool(headers) and not any(find_field(header, "text") for header in headers)
 
 
 def _format(file: Path, reading: Reading, is_in_folder: bool = False) -> str:

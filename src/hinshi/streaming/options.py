@@ -39,6 +39,7 @@ class Reading(NamedTuple):
     field: str | None = None  # None is "text", but does not say that the inputs have fields.
     sentence_per_line: bool = False
     threads: int = 1
+    keeps_tags: bool = False  # Whether a file that has tags gives its own, not the model's.
 
 
 class Writing(NamedTuple):

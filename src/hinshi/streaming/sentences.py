@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hinshi.files import lines_of
 from hinshi.streaming.converters import converter_for, faults_in
+from hinshi.streaming.inputs import gives_tagged_rows
 from hinshi.streaming.options import Input, Notes, Reading, Writing
 from hinshi.streaming.records import batches_of
 from hinshi.streaming.sources import Source, Sources
@@ -27,25 +28,30 @@ class Batch(NamedTuple):
 
 
 def tagged_sentences(
-    tagger: Tagger,
-    inputs: Sequence[Input],
-    reading: Reading,
-    notes: Notes,
-    keep_tags: bool = False,
+    tagger: Tagger, inputs: Sequence[Input], reading: Reading, notes: Notes
 ) -> Iterator[Batch]:
-    """With `keep_tags`, a CoNLL-U, vertical or inline file that has tags gives its own."""
-    for source in Sources(inputs, reading, notes):
-        has_tags = False
-        if keep_tags and source.format in ("conllu", "vertical", "inline"):
-            has_tags, source = _has_tags(source)
-        if has_tags:
-            sentences = map(_tokens_of, _read_tags(source))
-            while some := list(islice(sentences, SENTENCES_IN_BATCH)):
-                yield Batch(source.name, some, has_own_tags=True)
-        else:
-            for some in _tagged(tagger, source, reading.sentence_per_line):
-                if some := list(filter(None, some)):
-                    yield Batch(source.name, some)
+    for input in inputs:
+        if gives_tagged_rows(input, reading):
+            from hinshi.corpus.tagged import read
+
+            yield from _with_own_tags(input.name, read(input.path, "table", reading.encoding))
+            continue
+        for source in Sources([input], reading, notes):
+            has_tags = False
+            if reading.keeps_tags and source.format in ("conllu", "vertical", "inline"):
+                has_tags, source = _has_tags(source)
+            if has_tags:
+                yield from _with_own_tags(source.name, _read_tags(source))
+            else:
+                for some in _tagged(tagger, source, reading.sentence_per_line):
+                    if some := list(filter(None, some)):
+                        yield Batch(source.name, some)
+
+
+def _with_own_tags(name: str, sentences: Iterable[Sentence]) -> Iterator[Batch]:
+    tokens = map(_tokens_of, sentences)
+    while some := list(islice(tokens, SENTENCES_IN_BATCH)):
+        yield Batch(name, some, has_own_tags=True)
 
 
 def _tagged(tagger: Tagger, source: Source, by_line: bool) -> Iterator[list[list[Token]]]:
