@@ -29,7 +29,7 @@ FINISHING = {
     "epochs": 2,
     "batch_words": 2048,
     "gold_share": 0.4,
-    "optimiser": {"rate": 1e-4, "sparse_rate": 1e-3},
+    "optimiser": {"name": "adam", "rate": 1e-4, "sparse_rate": 1e-3},
     "word": {"least_count": 8, "row_dropout": 0.1, "word_dropout": 0.4},
 }
 SENTENCES_TO_SHORTEN = 300_000

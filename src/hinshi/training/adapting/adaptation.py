@@ -33,12 +33,13 @@ from hinshi.training.setting_groups import flattened
 from hinshi.training.settings import Optimiser, Settings
 
 # Gentle on the layers, which all words share, and quick on the rows of the new sentences' words.
+# Unlike Adam's, FTRL's steps are small where the gradient is, so what is right stays as it is.
 ADAPTING = {
-    "optimiser": asdict(Optimiser("adam", rate=0.0003, sparse_rate=0.02)),
+    "optimiser": asdict(Optimiser("ftrl", rate=0.004, sparse_rate=0.1)),
     "loss": "softmax",
     "word": {"blocks": [], "least_count": 1, "row_dropout": 0, "word_dropout": 0.1},
-    "epochs": 6,
-    "batch_words": 512,
+    "epochs": 5,
+    "batch_words": 1024,
     "gold_share": 0.3,
 }
 # The ends of the names of the settings that the model's weights do not depend on.
@@ -173,7 +174,7 @@ def _add_rows(encoder: Encoder, taught: Keys) -> None:
 
 
 def _freeze_other_rows(network: Network, encoder: Encoder, taught: Keys) -> None:
-    """Adam moves any row that it meets at the full rate, which would only add noise to the rest."""
+    """Training the rows of other words would only add noise to them."""
     for part, module in zip(encoder.parts, network.embedding.parts, strict=True):
         assert isinstance(module, EmbeddingPart)
         is_taught = [

@@ -23,7 +23,7 @@ from hinshi.training.features.keys import (
     windows_of,
 )
 from hinshi.training.features.statistics import Block
-from hinshi.training.network.batch import Batch, InputSizes, PartInputs, PartSizes
+from hinshi.training.network.batch import ROUND_ROWS, Batch, InputSizes, PartInputs, PartSizes
 from hinshi.training.tags import NO_PAIR
 
 
@@ -100,6 +100,8 @@ class Encoder:
         that `is_hidden` by its spelling alone."""
         codes = 2 * words if is_hidden is None else 2 * words + is_hidden
         distinct, numbers = np.unique(codes, return_inverse=True)
+        if len(distinct) > 8 * ROUND_ROWS:  # With the boundary, a round number of forms.
+            distinct = np.pad(distinct, (0, -(1 + len(distinct)) % ROUND_ROWS), "edge")
         rows = forms.rows[distinct // 2].astype(np.int64)
         names_word = [attribute in WORD_ATTRIBUTES for attribute, _, _ in self._tables()]
         rows[np.ix_(distinct % 2 == 1, names_word)] = 0

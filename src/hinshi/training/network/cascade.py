@@ -88,10 +88,13 @@ class Network(nn.Module):
     @torch.no_grad()
     def rank(self, scores: Tensor) -> Ranking:
         tags, margins = [], []
-        for column in scores.split(self.tags.sizes, 1):
-            top, tag = column.max(1, keepdim=True)
-            tags.append(tag[:, 0])
-            margins.append(top[:, 0] - column.scatter(1, tag, -1e4).amax(1))
+        # Words along the last axis, and no `argmax`, which a CPU takes one score at a time.
+        for column in scores.T.clone(memory_format=torch.contiguous_format).split(self.tags.sizes):
+            top = column.amax(0)
+            places = torch.arange(len(column), 0, -1, dtype=top.dtype, device=top.device)
+            first = (torch.eq(column, top, out=torch.empty_like(column)) * places[:, None]).amax(0)
+            tags.append(tag := len(column) - first.clamp(min=1).long())
+            margins.append(top - column.scatter_(0, tag[None], -1e4).amax(0))
         margin = torch.minimum(*margins).masked_fill(self.pair_of[tags[0], tags[1]] == NO_PAIR, -1)
         return Ranking(torch.stack([tags[0], tags[1] + self.tags.sizes[0]], 1), margin)
 

@@ -89,4 +89,6 @@ class RecordRows(nn.Module):
         rows: Tensor = self.dense(embeddings)
         if self.direct is None:
             return rows
-        return torch.add(rows, self.direct(batch.direct[:, None]), alpha=DIRECT_GAIN)
+        forms = batch.direct.nonzero()[:, 0]
+        direct = self.direct(batch.direct[forms, None]) * DIRECT_GAIN
+        return rows.index_add(0, forms, direct.to(rows))

@@ -136,7 +136,7 @@ class SumRows(torch.autograd.Function):
         context.picked, context.shape = picked, rows.shape
         if picked.shape[1] == 1:
             return rows.index_select(0, picked[:, 0])
-        return functional.embedding_bag(picked, rows.detach().float(), mode="sum")
+        return functional.embedding_bag(picked, rows.detach(), mode="sum").float()
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:

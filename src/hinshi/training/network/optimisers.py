@@ -118,6 +118,7 @@ class Soap(Adam):
     ) -> None:
         super().__init__(parameters, lr, l2)
         self._precision = precision  # of the products with the axes
+        self._axes: dict[Tensor, list[Tensor]] = {}  # in that precision
 
     def _step(self, weights: Tensor, gradient: Tensor, group: Group) -> None:
         if gradient.is_sparse or weights.ndim != 2 or max(weights.shape) > self.LONGEST_SIDE:
@@ -128,17 +129,21 @@ class Soap(Adam):
             state["first"], state["second"] = self.start(weights, group)
             state["covariances"] = [weights.new_zeros(side, side) for side in weights.shape]
             state["axes"] = [torch.eye(side, device=weights.device) for side in weights.shape]
+        gradient = gradient.to(self._precision)
         if steps % 2:  # They change slowly.
             for covariance, each in zip(state["covariances"], (gradient, gradient.T), strict=True):
-                covariance.addmm_(each, each.T, beta=self.COVARIANCE_DECAY**2)
+                covariance.mul_(self.COVARIANCE_DECAY**2).add_(each @ each.T)
         if steps % self.STEPS_BETWEEN_TURNS == 0 or steps.bit_count() == 1:
             self._turn_axes(state)
+            self._axes.pop(weights, None)
+        if weights not in self._axes:
+            self._axes[weights] = [axes.to(self._precision) for axes in state["axes"]]
 
-        first = state["first"].lerp_(gradient, 1 - self.MOMENTUM)
-        left, right = (axes.to(self._precision) for axes in state["axes"])
-        turned, turned_first = (left.T @ each.to(left) @ right for each in (gradient, first))
-        second = state["second"].lerp_(turned.float().square_(), 1 - self.BETAS[1])
-        direction = left @ (turned_first / second.sqrt().add_(self.FLOOR)).to(left) @ right.T
+        left, right = self._axes[weights]
+        turned = (left.T @ gradient @ right).float()
+        first = state["first"].lerp_(turned, 1 - self.MOMENTUM)
+        second = state["second"].lerp_(turned.square_(), 1 - self.BETAS[1])
+        direction = left @ (first / second.sqrt().add_(self.FLOOR)).to(left) @ right.T
         correction = (1 - self.BETAS[1] ** steps) ** 0.5 / (1 - self.MOMENTUM**steps)
         weights.mul_(1 - group["lr"] * group["l2"]).sub_(direction, alpha=group["lr"] * correction)
 
@@ -150,7 +155,11 @@ class Soap(Adam):
             order = (stretched * axes).sum(0).argsort(descending=True, stable=True)
             state["second"] = state["second"].index_select(side, order)
             # An axis with no variance yet stays where it is.
-            axes.copy_(torch.linalg.qr((stretched + 1e-6 * axes)[:, order]).Q)
+            new = torch.linalg.qr((stretched + 1e-6 * axes)[:, order]).Q
+            # The momentum is kept along the axes, so it turns with them.
+            momentum = state["first"].transpose(0, side)
+            state["first"] = (new.T @ (axes @ momentum)).transpose(0, side).contiguous()
+            axes.copy_(new)
 
 
 def make_optimiser(network: nn.Module, settings: Optimiser, precision: torch.dtype) -> RowOptimiser:
