@@ -29,6 +29,7 @@ from hinshi.training.network.stages import Neighbours
 
 # The largest sum in the sample becomes this, which leaves 16 bits room for four times as much.
 TOP_SUM = 8000
+ROWS_FOR_LAYER = 512  # of each batch
 # A feature whose weights are all below this changes next to no tags.
 LEAST_SPARSE_WEIGHT = 0.01
 
@@ -86,13 +87,16 @@ def _observe(network: Network, sample: Iterable[Batch]) -> tuple[dict[nn.Module,
     """What the layers and activations are given, and the largest score."""
     seen: defaultdict[nn.Module, list[Tensor]] = defaultdict(list)
     top_score = 0.0
+
+    def note(module: nn.Module, given: tuple[Tensor, ...]) -> None:
+        # A range hangs on the rarest values, but a layer needs only their mean and covariance.
+        step = 1 + len(given[0]) // ROWS_FOR_LAYER if isinstance(module, Dense) else 1
+        seen[module].append(given[0][::step].clone())
+
     with ExitStack() as hooks:
         for module in network.modules():
             if isinstance(module, Activation | Dense) or module is network.window.sums:
-                hook = module.register_forward_pre_hook(
-                    lambda own, given: seen[own].append(given[0])
-                )
-                hooks.callback(hook.remove)
+                hooks.enter_context(module.register_forward_pre_hook(note))
         for batch in sample:
             scores = network(batch)
             totals = [each.scores.flatten() for each in scores.stages.values()]
@@ -102,7 +106,7 @@ def _observe(network: Network, sample: Iterable[Batch]) -> tuple[dict[nn.Module,
             pairs = network.pair_scores(scores.stages["window"].scores).argmax(1)
             for head in network.heads.values():
                 head(scores.state, None, pairs)
-    joined = {module: torch.cat(values).numpy() for module, values in seen.items()}
+    joined = {module: torch.cat(seen.pop(module)).numpy() for module in list(seen)}
     # No word of the sample may have needed a late stage.
     return {
         m: v if len(v) else np.ones((1, v.shape[1]), np.float32) for m, v in joined.items()
