@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import csv
 import os
 import re
 from collections.abc import Callable, Collection, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from hinshi.errors import InputError
@@ -34,7 +36,7 @@ def read_entries(
     """Each line's word, tags and lemma. Either of the last two may be empty."""
     parsed: dict[str, tuple[str, ...]] = {}
     by_title, is_plain = None, False
-    for number, line in enumerate(_lines(path), 1):
+    for number, line in enumerate(_with_tabs(_lines(path), known_tags), 1):
         cells = line.split("\t")
         # The first two branches only save time.
         if is_plain and len(cells) == 2 and cells[0] and cells[1]:
@@ -79,6 +81,24 @@ def _lines(path: FilePath) -> Iterator[str]:
         return iter(list(read_lines(path.path)))
     except InputError:
         return read_lines(path.path, path.encoding)
+
+
+def _with_tabs(lines: Iterator[str], known_tags: Collection[str]) -> Iterator[str]:
+    """A spreadsheet saves commas or semicolons, or quotes every cell. The first row tells."""
+    head = list(islice(lines, 20))
+    first, lines = next(filter(str.strip, head), "")[:1000], chain(head, lines)
+    is_quoted = re.fullmatch(r'"[^\t]+"(\t"[^\t]*")+', first)
+    for separator in "\t" if is_quoted else ",;" * ("\t" not in first):
+        word, *cells = next(csv.reader([first], delimiter=separator)) or [""]
+        # In "build NN,VB" the comma separates tags.
+        is_entry = (
+            cells and cells[0].upper() in known_tags and word.rpartition(" ")[2] not in known_tags
+        )
+        if is_entry or (cells and _titled_columns("\t".join([word, *cells]), known_tags)):
+            return (
+                "\t".join(next(csv.reader([line[:10_000]], delimiter=separator))) for line in lines
+            )
+    return lines
 
 
 def _titled_columns(line: str, known_tags: Collection[str]) -> Callable[[str], Cells] | None:
