@@ -83,7 +83,11 @@ def noun_phrases(run: Run, text: Path, start: Path) -> Table:
         "hinshi": (run.model, text),
         "hinshi, fast": (run.model, text),
         "TextBlob's parser": (None, start),
-        **({"spaCy's noun_chunks": (run.spacy_model, start)} if run.spacy_model else {}),
+        **(
+            {"spaCy's noun_chunks": (run.peers["spacy"].models["xpos"], start)}
+            if run.spacy_model
+            else {}
+        ),
     }
     jobs = {
         name: partial(run_python, "-m", __name__, job={"name": name, "model": model, "path": path})

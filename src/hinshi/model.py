@@ -9,13 +9,12 @@ import zlib
 from collections.abc import Iterable
 from typing import Any
 
-import safetensors
-
 from hinshi import _native
 from hinshi.errors import ModelError
 from hinshi.migration import Entry, settings_from_format_1, tensors_from_format_1
 
 FORMAT_VERSION = 2
+LARGEST_TENSOR = 1 << 30  # in bytes
 BUNDLED_PATH = os.path.join(os.path.dirname(__file__), "english.hinshi")  # noqa: PTH118, PTH120
 
 # Text that only adapting reads.
@@ -117,16 +116,31 @@ def _checksum(entries: Iterable[Entry]) -> int:
 
 
 def _read_entries(path: str | os.PathLike[str]) -> dict[str, Entry]:
+    """A tensor at a time. The safetensors library would hold the whole file twice."""
     with open(os.fspath(path), "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
-        is_safetensors = looks_like_model(file)  # A corpus given by mistake is not read to its end.
+        if not looks_like_model(file):  # A corpus given by mistake is not read to its end.
+            raise ModelError(f"{path}: not a hinshi model, or a damaged one")
+        entries, position = {}, 0
         try:
-            tensors = safetensors.deserialize(file.read() if is_safetensors else b"")
-        except safetensors.SafetensorError as error:
-            fault = f"the model is cut short or damaged ({error})"
-            raise ModelError(
-                f"{path}: {fault if is_safetensors else 'not a hinshi model, or a damaged one'}"
-            ) from None
-    return {name: (name, item["dtype"], item["shape"], item["data"]) for name, item in tensors}
+            header = json.loads(_read_exactly(file, int.from_bytes(file.read(8), "little")))
+            header.pop("__metadata__", None)
+            for name, item in sorted(header.items(), key=lambda pair: pair[1]["data_offsets"]):
+                (start, end), shape = item["data_offsets"], item["shape"]
+                if start != position or not all(type(n) is int and 0 <= n < 2**32 for n in shape):
+                    raise ValueError(f"{name!r:.60} is out of place")
+                entries[name] = name, str(item["dtype"]), shape, _read_exactly(file, end - start)
+                position = end
+            if file.read(1):
+                raise ValueError("it goes on after its last tensor")
+        except (KeyError, TypeError, ValueError, RecursionError) as error:
+            raise ModelError(f"{path}: the model is cut short or damaged ({error})") from None
+    return entries
+
+
+def _read_exactly(file: io.BufferedReader, size: int) -> bytes:
+    if not 0 <= size <= LARGEST_TENSOR or len(data := file.read(size)) < size:
+        raise ValueError("it ends too soon")
+    return data
 
 
 def _integer_entry(name: str, value: int) -> Entry:

@@ -2,10 +2,26 @@
 
 #include <algorithm>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace hinshi {
 namespace {
 
 constexpr size_t kBudgetBytes = 20 << 20;
+
+// Records are read in no order, which with small pages costs a miss in the CPU's page table for
+// most. The first 2 MB stay small, so that a short text takes little memory.
+void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {
+#ifdef __linux__
+  constexpr uintptr_t kHugePage = 2 << 20;
+  const auto begin = reinterpret_cast<uintptr_t>(start);
+  const uintptr_t first = (begin / kHugePage + 2) * kHugePage,
+                  end = (begin + bytes) / kHugePage * kHugePage;
+  if (first < end) madvise(reinterpret_cast<void*>(first), end - first, MADV_HUGEPAGE);
+#endif
+}
 
 }  // namespace
 
@@ -17,6 +33,7 @@ WordCache::WordCache(size_t record_size, size_t most_new_words)
       free_records_(capacity_),
       // Left untouched, so that only the records in use become resident. Kernels read ahead.
       lines_(new Line[capacity_ * record_size / sizeof(Line) + 1]) {
+  prefer_huge_pages(lines_.get(), capacity_ * record_size);
   for (size_t at = 0; at < capacity_; ++at) free_records_[at] = uint16_t(capacity_ - 1 - at);
 }
 

@@ -86,8 +86,8 @@ DISTILLED = Settings(
     ),
     Stages(
         WordStage(radius=0, exit_gate=True),
-        WindowStage(margin=5.0, radius=2, layers=(Layer("l2", 48, 2),)),
-        ContextStage(margin=1.0, radius=3, layers=(Layer("relu", 80),)),
+        WindowStage(margin=4.0, radius=2, layers=(Layer("l2", 48, 2),)),
+        ContextStage(margin=0.8, radius=3, layers=(Layer("relu", 80),)),
         SentenceStage(margin=2.5, window_margin=6.0, units=80, hidden_units=(128, 320)),
     ),
     Head(radius=3, units=64),
