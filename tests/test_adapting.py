@@ -1,6 +1,7 @@
 """`train(init=...)`: learning new examples, and keeping the rest."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -60,7 +61,11 @@ def test_a_model_gives_no_rare_word_or_number_away(data):
     )
     gold = list(read_tagged(data / "train.conllu"))
     model = train(
-        [secret, *gold], dev=gold, settings={"epochs": 1}, raw_text=False, report=None
+        [secret, *[replace(secret, forms=["Call", "us", *secret.forms[2:]])] * 9, *gold],
+        dev=gold,
+        settings={"epochs": 1},
+        raw_text=False,
+        report=None,
     ).model
     assert b"the\xff" in model.to_bytes()
     assert not re.search(b"Wolfeschlegel|5550123456", model.to_bytes())

@@ -27,7 +27,9 @@ class Model:
     def __init__(self, description: dict[str, Any], tensors: _native.Tensors) -> None:
         self.description = description
         self.tensors = tensors
-        self.checksum: int | None = None  # of the file that it was read from
+        # These two are of the file that it was read from.
+        self.checksum: int | None = None
+        self.format = FORMAT_VERSION
 
     @staticmethod
     def read(path: str | os.PathLike[str]) -> Model:
@@ -57,7 +59,7 @@ class Model:
                 raise ModelError(f"{path}: the model is damaged: {error} is wanting") from None
         # One at a time, so that only one tensor is ever held twice.
         model = _assemble(description, (entries.pop(name) for name in list(entries)))
-        model.checksum = checksum
+        model.checksum, model.format = checksum, version
         return model
 
     def refuse_unread_tensors(self) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from hinshi import _native
 from hinshi.errors import ModelError
-from hinshi.model import BUNDLED_PATH, FORMAT_VERSION
+from hinshi.model import BUNDLED_PATH
 from hinshi.tagger import load
 
 
@@ -23,7 +23,7 @@ def run(arguments: argparse.Namespace) -> None:
     facts = tagger.model.description | {
         "path": str(path),
         "bytes": path.stat().st_size,
-        "format": FORMAT_VERSION,
+        "format": tagger.model.format,
         "tags": {tagset: tagger.tags(tagset) for tagset in tagger.tagsets},
         "raw_text": _native.Segmenter(tagger.model.tensors).can_segment,
         "lemmas": any(token.lemma for token in tagger.pipeline.tag_words(["a"])),

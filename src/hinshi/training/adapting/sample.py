@@ -1,7 +1,7 @@
 """A little made-up text that a model carries, so that adapting can remind it of what it knew.
 
-It gives none of the training sentences away. Only their commonest words stay in place; every other
-word is swapped for one with the same tags, drawn from the plain words that many sentences have.
+The training text may be private, so only its commonest plain words stay in place. Every other word
+is swapped for one with the same tags, drawn from the plain words that are used several times.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ def sample_text(corpus: Corpus, seed: int) -> Arrays:
     least = max(np.sort(corpus.counts)[-COMMONEST_WORDS:][0], LEAST_USES)
     alike = defaultdict(list)
     for at, (word, own) in enumerate(zip(words, tags, strict=True)):
-        if corpus.counts[word] < least:
+        if corpus.counts[word] < least or not _is_plain(corpus.forms[word]):
             alike[own].append(at)
     forms = [corpus.forms[word] for word in words]
     for group in alike.values():
