@@ -53,7 +53,7 @@ def test_features_that_the_tags_leave_open_are_learnt(gold):
 
 def test_a_file_without_any_features_does_not_teach_that_words_have_none(gold):
     blank = [replace(s, feats=["_"] * len(s.forms), source="extra.conllu") for s in gold * 2]
-    assert quickly(gold + blank, 2).tag(["The", "dogs"], "feats")[1] == "Number=Plur"
+    assert quickly(gold + blank, 1).tag(["The", "dogs"], "feats")[1] == "Number=Plur"
     assert quickly(blank[:9], 1).tagsets == ("upos", "xpos")
 
 

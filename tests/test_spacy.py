@@ -144,7 +144,7 @@ def test_a_saved_pipeline_loads_through_the_entry_point(nlp, tmp_path):
 def test_a_users_own_model_is_saved_with_the_pipeline(tmp_path):
     model = tmp_path / "own.hinshi"
     treebank = [Sentence(["ba", "du"], ["THING", "VERB"], [None, None])] * 60
-    train(treebank, model, report=None)
+    train(treebank, model, settings={"epochs": 1}, report=None)
     nlp = pipeline(model=str(model))
     nlp.to_disk(tmp_path / "saved")
     data = nlp.to_bytes()
