@@ -42,7 +42,6 @@ inline bool is_lower(char32_t c) { return category(c) == Category::Ll; }
 inline bool is_letter(char32_t c) { return category(c) <= Category::Lo; }
 inline bool is_mark(char32_t c) { return is_between(c, Category::Mn, Category::Me); }
 inline bool is_digit(char32_t c) { return category(c) == Category::Nd; }
-inline bool is_punctuation(char32_t c) { return is_between(c, Category::Pc, Category::Po); }
 inline bool is_symbol(char32_t c) { return is_between(c, Category::Sm, Category::So); }
 
 // The one character that NFC writes for these two, or 0.

@@ -145,7 +145,7 @@ void Worker::hand_over(Column finest, Tagging& out) {
       network_.pairs.leaves_open(has_confidence ? std::max(finest, kXpos) : finest);
   std::array<Analysis, kBlockSlots> analyses;
   std::array<float, kBlockSlots> confidences;
-  if (has_confidence) confidences.fill(1);
+  if (has_confidence) confidences.fill(1);  // The head also scales those of overlapping words.
   for (const Slot slot : block_.words)
     analyses[slot] = network_.pairs.first_analysis(block_.pairs[slot]);
   const auto for_each_piece = [&](const auto& work) {

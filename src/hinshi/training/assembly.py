@@ -8,17 +8,13 @@ import numpy as np
 
 from hinshi import _native
 from hinshi.model import Model
-from hinshi.training.arrays import Arrays, to_arrays, to_tensors
+from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.export.calibration import temperatures
 from hinshi.training.export.tensors import export
 from hinshi.training.features.keys import NO_KEYS
 from hinshi.training.loop import Trainer
 
 SAMPLE_WORDS = 40_000
-
-
-def with_arrays(model: Model, arrays: Arrays) -> Model:
-    return Model(model.description, to_tensors(to_arrays(model.tensors) | arrays))
 
 
 def best_model(trainer: Trainer, description: dict[str, Any], fixed: Arrays) -> Model:

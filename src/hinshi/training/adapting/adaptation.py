@@ -69,6 +69,7 @@ class Adaptation:
     ) -> None:
         self._base = base = Tagger(base.model)  # without a lexicon, and at its best effort
         arrays, self._sample = to_arrays(base.model.tensors), read_sample(base.model)
+        self._arrays = arrays
         self._new = new = _fitted_to(base, inputs.sentences, report)
         settings = _settings(base, arrays, changes)
         tags = TagCollector(restoration.restore_tags(base.model))
@@ -95,7 +96,7 @@ class Adaptation:
     def network(self, settings: Settings) -> Network:
         encoder = self.feeder.encoder
         network = Network(settings, encoder.sizes(), self.feeder.corpus.tags)
-        restoration.restore_weights(to_arrays(self._base.model.tensors), network, encoder)
+        restoration.restore_weights(self._arrays, network, encoder)
         _freeze_other_rows(network, encoder, self._taught)
         # With nothing to rehearse, words out of context would mislead all that words share.
         if not self._sample and all(map(is_term, self._new)):
