@@ -19,12 +19,17 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "recipes" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PATTERNS = "README.md", "recipes/README.md", "docs/*.md", "models/*/README.md"
+PAGES = [page for pattern in PATTERNS for page in sorted(ROOT.glob(pattern))]
+# The examples find the language packages in the checkout, so that none has to be installed.
+PACKAGES = [str(model.parent.parent) for model in ROOT.glob("models/*/*/model.hinshi")]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```$(?:\n+```text\n(.*?)^```$)?", re.M | re.S)
 COMMENT = r"(?: +|\n *)# (.*(?:\n# .*)*)"
 VALUE = re.compile(r"""[-\d\[({<'"]|True|False|None|\w+\(""")
 ECHO = re.compile(rf"^((?:echo|printf) .*\| [^>\n]*?){COMMENT}", re.M)
 MARK = re.compile(r"@@\d+@@")
+
+pytestmark = pytest.mark.skipif(not (ROOT / "models").is_dir(), reason="an sdist has no models/")
 
 
 class Program:
@@ -44,13 +49,15 @@ class Program:
         """Runs the program, and gives pairs of what the page shows and what was printed."""
         (folder / "example").write_text(self.code, encoding="utf-8")
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        modules = os.pathsep.join(filter(None, [*PACKAGES, os.environ.get("PYTHONPATH")]))
+        environment = {"PATH": path, "PYTHONPATH": modules, "HF_HOME": str(folder)}
         run = subprocess.run(
             [
                 *([sys.executable, "-u"] if self.is_python else ["bash", "-eo", "pipefail"]),
                 "example",
             ],
             cwd=folder,
-            env=os.environ | {"PATH": path, "SPARK_LOCAL_IP": "127.0.0.1", "HF_HOME": str(folder)},
+            env=os.environ | environment | {"SPARK_LOCAL_IP": "127.0.0.1"},
             capture_output=True,
             encoding="utf-8",
             stdin=subprocess.DEVNULL,

@@ -11,6 +11,10 @@ class ModelError(HinshiError):
     """A model file is damaged, too new, or cannot do what was asked."""
 
 
+class MissingModelError(ModelError, FileNotFoundError):
+    """No installed model has the name, and no file."""
+
+
 class InputError(HinshiError):
     """A fault in a user's file, shown as `file:line: what is wrong`."""
 

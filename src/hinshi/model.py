@@ -71,10 +71,7 @@ class Model:
             )
 
     def to_bytes(self) -> bytes:
-        """The file's content. This needs NumPy, as all training does."""
-        import numpy as np
-        from safetensors.numpy import save
-
+        """The file's content."""
         text = json.dumps(self.description, sort_keys=True).encode()
         entries = [
             *self.tensors.entries(),
@@ -82,12 +79,7 @@ class Model:
             ("description", "U8", [len(text)], text),
         ]
         entries.append(_integer_entry("checksum", _checksum(entries)))
-        return save(
-            {
-                name: np.frombuffer(data, numpy_type(kind)).reshape(shape)
-                for name, kind, shape, data in entries
-            }
-        )
+        return _file_content(entries)
 
     def write(self, path: str | os.PathLike[str]) -> None:
         from hinshi.files import replacing
@@ -115,6 +107,18 @@ def _checksum(entries: Iterable[Entry]) -> int:
     for name, kind, shape, data in sorted(entries):
         crc = zlib.crc32(data, zlib.crc32(f"{name} {kind} {shape}".encode(), crc))
     return crc
+
+
+def _file_content(entries: list[Entry]) -> bytes:
+    """The widest types come first, after a padded header, so that every tensor is aligned."""
+    entries = sorted(entries, key=lambda entry: (-int(entry[1][1:]), entry[0]))
+    header, start = {}, 0
+    for name, kind, shape, data in entries:
+        header[name] = {"dtype": kind, "shape": shape, "data_offsets": [start, start + len(data)]}
+        start += len(data)
+    text = json.dumps(header, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 8)
+    return b"".join([len(text).to_bytes(8, "little"), text, *(entry[3] for entry in entries)])
 
 
 def _read_entries(path: str | os.PathLike[str]) -> dict[str, Entry]:

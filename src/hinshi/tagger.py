@@ -9,16 +9,15 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from hinshi import _native
+from hinshi import _native, registry
 from hinshi.display import TaggedText
 from hinshi.errors import HinshiError, ModelError
 from hinshi.lexicon import Lexicon, WordLemmas, WordTags
-from hinshi.model import BUNDLED_PATH, Model
+from hinshi.model import Model
 from hinshi.pipeline import Pipeline
 from hinshi.tokens import TAGSETS
 
 EFFORTS = ("accurate", "fast")
-BUNDLED_NAMES = ("en", "english")
 
 
 def load(
@@ -28,19 +27,23 @@ def load(
     lemmas: WordLemmas | None = None,
     effort: str = "accurate",
 ) -> Tagger:
-    """The bundled English tagger, or the one in the model file at `path`.
+    """The tagger in a model file, or in an installed model such as "de". The default is English.
 
     `lexicon` maps words to the UPOS or XPOS tags that they may get, or is a file that does.
     `lemmas` maps words to their lemmas. In raw text, each word of either is one token.
     `effort` is "accurate", or "fast" to skip the sentence stage.
     """
-    is_bundled = path is None or (path in BUNDLED_NAMES and not os.path.isfile(path))  # noqa: PTH113
-    source = BUNDLED_PATH if is_bundled or path is None else path
+    return _load(registry.find(path), lexicon, lemmas, effort)
+
+
+def _load(
+    location: registry.Location, lexicon: WordTags | None, lemmas: WordLemmas | None, effort: str
+) -> Tagger:
     try:
-        tagger = Tagger(Model.read(source), lexicon, effort, lemmas)
+        tagger = Tagger(Model.read(location.path), lexicon, effort, lemmas)
     except _native.ModelError as error:
-        raise ModelError(f"{source}: the model is damaged: {error}") from None
-    tagger._bundled_checksum = tagger.model.checksum if is_bundled else None
+        raise ModelError(f"{location.path}: the model is damaged: {error}") from None
+    tagger.name = location.name
     return tagger
 
 
@@ -57,7 +60,7 @@ class Tagger:
         if effort not in EFFORTS:
             raise HinshiError(f"effort must be 'accurate' or 'fast', not {effort!r}")
         self.model, self.effort = model, effort
-        self._bundled_checksum: int | None = None
+        self.name: str | None = None  # Of an installed model, if it was loaded by name.
         # The engine gives each word a number in this list, of a tag for each of `TAGSETS`.
         self.analyses = _native.analyses(model.tensors)
         self.lexicon = Lexicon(self.analyses, lexicon, lemmas)
@@ -123,8 +126,9 @@ class Tagger:
         return _native.text_key(word) in self._vocabulary
 
     def __reduce__(self) -> tuple[Any, ...]:
+        # With the checksum, a cache that is keyed on the pickle sees a model's upgrade.
+        model = (self.name, self.model.checksum) if self.name else self.model
         # As text, since pickle would note which of the lexicon's equal strings are one object.
-        model = self.model if self._bundled_checksum is None else self._bundled_checksum
         return _unpickle, (model, json.dumps(self.lexicon.mappings(), sort_keys=True), self.effort)
 
     def __repr__(self) -> str:
@@ -140,14 +144,14 @@ class Tagger:
         raise HinshiError(f"tagset must be 'upos', 'xpos' or 'feats', not {tagset!r}")
 
 
-def _unpickle(model: Model | int, lexicon: str, effort: str) -> Tagger:
-    """The bundled model goes as its checksum, so that a cache keyed on the pickle sees upgrades."""
+def _unpickle(model: Model | tuple[str, int], lexicon: str, effort: str) -> Tagger:
     tags, lemmas = json.loads(lexicon)
     if isinstance(model, Model):
         return Tagger(model, tags, effort, lemmas)
-    tagger = load(lexicon=tags, lemmas=lemmas, effort=effort)
-    if tagger.model.checksum != model:
-        warnings.warn("this tagger was pickled with another release's English model", stacklevel=2)
+    name, checksum = model
+    tagger = _load(registry.find_installed(name), tags, lemmas, effort)
+    if tagger.model.checksum != checksum:
+        warnings.warn(f"this tagger was pickled with another release of {name!r}", stacklevel=2)
     return tagger
 
 

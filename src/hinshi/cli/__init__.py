@@ -21,7 +21,7 @@ COMMANDS = {
     "train": "train a model on tagged sentences",
     "evaluate": "score a model, or another tagger's output, against gold tags",
     "tune": "search for the best training settings",
-    "info": "describe a model and the engine",
+    "info": "describe a model and the engine, and list the installed models",
 }
 EXTRA_OF_PACKAGE = {
     "numpy": "train",

@@ -1,4 +1,4 @@
-"""Describe a model, and name the kernels that this CPU tags with."""
+"""Describe a model, name the kernels that this CPU tags with, and list the installed models."""
 
 from __future__ import annotations
 
@@ -7,20 +7,21 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hinshi import _native
+from hinshi import _native, registry
+from hinshi.cli.model_options import MODEL_HELP
 from hinshi.errors import ModelError
-from hinshi.model import BUNDLED_PATH
 from hinshi.tagger import load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", nargs="?", help="a model file (default: the bundled English one)")
+    parser.add_argument("model", nargs="?", help=MODEL_HELP)
     parser.add_argument("--json", action="store_true", help="print JSON, with every setting")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    tagger, path = load(arguments.model), Path(arguments.model or BUNDLED_PATH)
+    tagger, path = load(arguments.model), Path(registry.find(arguments.model).path)
     facts = tagger.model.description | {
+        "name": tagger.name,
         "path": str(path),
         "bytes": path.stat().st_size,
         "format": tagger.model.format,
@@ -29,6 +30,7 @@ def run(arguments: argparse.Namespace) -> None:
         "lemmas": any(token.lemma for token in tagger.pipeline.tag_words(["a"])),
         "kernel": tagger.engine.kernel,
         "kernels": _native.kernel_names(),
+        "installed": registry.installed(),
     }
     if arguments.json:
         print(json.dumps(facts, indent=2))
@@ -48,6 +50,8 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     accuracy = [f"{name.upper()} {dev[name]:.2f}" for name in facts["tags"] if name in dev]
     start = "adapted from another model" if facts.get("adapted") else f"preset {facts['preset']}"
     stages = [_stage(name, settings["stages"][name]) for name in ("window", "context", "sentence")]
+    absent = [code for code in registry.READY_MADE if code not in facts["installed"]]
+    how = registry.how_to_install("NAME")
     return [
         ("model", f"{facts['path']} ({facts['bytes'] / 1e6:.1f} MB, format {facts['format']})"),
         *(
@@ -65,7 +69,14 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
         ("dev set", f"{', '.join(accuracy)} (before rounding to int8)"),
         *((str(name), str(text)) for name, text in facts["credits"].items()),
         ("kernel", f"{facts['kernel']} (this CPU runs: {', '.join(facts['kernels'])})"),
+        ("installed", _with_languages(facts["installed"])),
+        *([("available", f"{_with_languages(absent)}; {how}")] if absent else []),
     ]
+
+
+def _with_languages(names: list[str]) -> str:
+    languages = registry.READY_MADE
+    return ", ".join(f"{name} ({languages[name]})" if name in languages else name for name in names)
 
 
 def _features(bundles: list[str]) -> list[str]:

@@ -7,11 +7,11 @@ import argparse
 from hinshi.files import FilePath
 from hinshi.tagger import EFFORTS, Tagger, load
 
+MODEL_HELP = "an installed model's name, such as de, or a model file (default: en)"
+
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--model", metavar="M", help="a model file (default: the bundled English model)"
-    )
+    parser.add_argument("--model", metavar="M", help=MODEL_HELP)
     parser.add_argument(
         "--effort",
         type=str.lower,

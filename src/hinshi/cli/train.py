@@ -56,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared_arguments(parser)
     add = parser.add_argument
     add("--hints", metavar="FILE", help="abbreviations and the like, for the tokeniser")
-    add("--init", metavar="MODEL", help="a model to adapt; 'english' is the bundled one")
+    add("--init", metavar="MODEL", help="a model to adapt: a name such as en, or a file")
     add("--checkpoint", metavar="FILE", help="saved after each epoch, and resumed if it exists")
 
 

@@ -23,7 +23,7 @@ from spacy.training import Example
 from hinshi.errors import HinshiError
 from hinshi.files import replacing
 from hinshi.spacy.annotation import Annotator
-from hinshi.tagger import BUNDLED_NAMES, Tagger, load
+from hinshi.tagger import Tagger, load
 
 MODEL_FILE, WORDS_FILE = "model.hinshi", "words.json"
 
@@ -100,11 +100,10 @@ class HinshiComponent:
         return self
 
     def _own_files(self) -> dict[str, bytes]:
-        """A user's model and words are saved with the pipeline. The bundled model is not."""
-        is_bundled = self._model in (None, *BUNDLED_NAMES)
+        """A user's model and words are saved with the pipeline. An installed model is not."""
         words = self.tagger.lexicon.mappings()
         return {
-            MODEL_FILE: b"" if is_bundled else self.tagger.model.to_bytes(),
+            MODEL_FILE: b"" if self.tagger.name else self.tagger.model.to_bytes(),
             WORDS_FILE: json.dumps(words).encode() if any(words) else b"",
         }
 
