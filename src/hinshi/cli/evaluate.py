@@ -13,7 +13,7 @@ import argparse
 import gc
 import json
 
-from hinshi.cli.model_options import add_model_arguments, load_tagger
+from hinshi.cli.options import add_format_arguments, add_model_arguments, load_tagger
 from hinshi.corpus import TAGGED_FORMATS, Sentence, read_tagged
 from hinshi.errors import HinshiError
 from hinshi.evaluation import Evaluation, compare, evaluate
@@ -24,7 +24,7 @@ from hinshi.tokens import TAGSETS
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("gold", metavar="GOLD", help="a tagged file")
+    add("gold", metavar="GOLD", help="a tagged file; --from names its format")
     add_model_arguments(parser)
     add("--raw", action="store_true", help="start from the text; score words and sentences too")
     add("--predicted", metavar="FILE", help="score this tagged file in place of a model")
@@ -39,15 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--errors", metavar="N", type=_count, default=0, help="list the first N errors in context")
     add("--plot", metavar="IMAGE", help="draw the confusion matrix, as .png, .svg or .pdf")
     add("--json", action="store_true", help="print every figure as JSON")
-    add(
-        "--from",
-        dest="format",
-        metavar="F",
-        type=str.lower,
-        choices=TAGGED_FORMATS,
-        help=f"GOLD's format: {', '.join(TAGGED_FORMATS)} (default: told from the file)",
-    )
-    add("--encoding", metavar="E", help="of input that has no byte order mark (default: utf-8)")
+    add_format_arguments(parser, TAGGED_FORMATS)
 
 
 def run(arguments: argparse.Namespace) -> None:

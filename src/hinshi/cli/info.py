@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hinshi import _native, registry
-from hinshi.cli.model_options import MODEL_HELP
+from hinshi.cli.options import MODEL_HELP
 from hinshi.errors import ModelError
 from hinshi.tagger import load
 

@@ -6,7 +6,7 @@ import argparse
 import os
 import sys
 
-from hinshi.cli.model_options import add_model_arguments, load_tagger
+from hinshi.cli.options import add_format_arguments, add_model_arguments, load_tagger
 from hinshi.errors import HinshiError
 from hinshi.files import STANDARD_STREAM
 from hinshi.streaming.options import SOURCE_FORMATS, Notes, Reading
@@ -18,15 +18,7 @@ MOST_THREADS = 256
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="or a folder (default: standard input)")
-    add(
-        "--from",
-        dest="source_format",
-        metavar="F",
-        type=str.lower,
-        choices=SOURCE_FORMATS,
-        help=f"{', '.join(SOURCE_FORMATS)} (default: by each file's extension or content)",
-    )
-    add("--encoding", metavar="E", help="of input that has no byte order mark (default: utf-8)")
+    add_format_arguments(parser, SOURCE_FORMATS)
     add("--field", metavar="NAME", help="the column or field of a table to tag (default: text)")
     add("--sentence-per-line", action="store_true", help="make each line of text one sentence")
     add_model_arguments(parser)
@@ -39,7 +31,7 @@ def reading_of(arguments: argparse.Namespace) -> Reading:
         raise HinshiError("standard input is closed; name a file to tag")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return Reading(
-        format=arguments.source_format,
+        format=arguments.format,
         encoding=arguments.encoding,
         field=arguments.field,
         sentence_per_line=arguments.sentence_per_line,

@@ -25,6 +25,7 @@ from hinshi.cli.input_options import (
     print_notes,
     reading_of,
 )
+from hinshi.cli.language_check import with_language_check
 from hinshi.display import wants_colour
 from hinshi.errors import HinshiError, InputError
 from hinshi.file_types import TYPE_OF_EXTENSION, extension_of, format_of
@@ -73,7 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
     elif not arguments.force:
         _check_replaceable(Path(output), inputs)
     tagger = load_tagger_with_lexicon(arguments)
-    batches = tagged_sentences(tagger, inputs, reading, notes)
+    batches = tagged_sentences(tagger, inputs, with_language_check(reading, tagger), notes)
     batches = _checked(batches, pattern, tagger, arguments.by)
     if arguments.count or arguments.by:
         texts = _frequency_list(batches, pattern, arguments.by or "form", as_csv)

@@ -22,6 +22,7 @@ from hinshi.cli.input_options import (
     print_notes,
     reading_of,
 )
+from hinshi.cli.language_check import with_language_check
 from hinshi.errors import HinshiError
 from hinshi.files import STANDARD_STREAM, Advance, FilePath, writing
 from hinshi.streaming.conversion import Conversion
@@ -68,6 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise HinshiError("Parquet is not for a terminal; name a file with -o")
     tagger = load_tagger_with_lexicon(arguments)
     tagger.tags(arguments.tagset)  # Refuses a tag set that the model lacks.
+    reading = with_language_check(reading, tagger)
     typed = STANDARD_STREAM in (arguments.files or [STANDARD_STREAM]) and sys.stdin.isatty()
     if typed:
         print("Type lines to tag; Ctrl-D ends (Ctrl-Z on Windows).", file=sys.stderr)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 from typing import Any
 
+from hinshi.cli.options import add_format_arguments
 from hinshi.corpus import TAGGED_FORMATS
 from hinshi.training.presets import PRESETS
 
@@ -25,14 +26,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     add("--text", action="append", default=[], metavar="FILE", help="unlabelled text")
     add("--silver", action="append", default=[], metavar="FILE", help="a teacher's probabilities")
     add("--dictionary", action="append", default=[], metavar="FILE", help="lemmas and their forms")
-    add(
-        "--from",
-        dest="format",
-        type=str.lower,
-        choices=TAGGED_FORMATS,
-        help="default: told by the content",
-    )
-    add("--encoding", help="of all the text files (default: utf-8)")
+    add_format_arguments(parser, TAGGED_FORMATS)
     add("--seed", type=_seed, default=0, help="the same seed gives the same model (default: 0)")
 
 

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hinshi.files import FilePath, source_name
+
+if TYPE_CHECKING:
+    from hinshi.streaming.sources import Source
 
 BLOCK_FORMATS = ("text", "tokens", "conllu", "inline", "vertical")
 RECORD_FORMATS = ("jsonl", "json", "csv", "tsv", "excel", "parquet")
@@ -40,6 +44,7 @@ class Reading(NamedTuple):
     sentence_per_line: bool = False
     threads: int = 1
     keeps_tags: bool = False  # Whether a file that has tags gives its own, not the model's.
+    watch: Callable[[Source], Source] | None = None  # May look at each input as it is read.
 
 
 class Writing(NamedTuple):

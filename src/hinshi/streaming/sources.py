@@ -62,7 +62,7 @@ class Sources:
                 source = source or self._open(input, self.notes, self._advance)
                 if source.parquet:
                     stack.callback(source.parquet.close)
-                yield source
+                yield self.reading.watch(source) if self.reading.watch else source
 
     def survey(self) -> Iterator[tuple[Source, Iterator[Record]]]:
         """Each input with enough records to show its fields, which a table must name ahead."""
