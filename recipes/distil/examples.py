@@ -12,6 +12,7 @@ from hinshi.formats import read_tagged
 from recipes.distil.lemma_rules import rule_for
 
 COLUMNS = ("upos", "xpos", "feats", "lemmas")  # In the order of a silver file.
+STARTS = "starts"  # A further column, for characters: "yes" for the first of a word.
 CASINGS = (str.lower, str.lower, str.upper, str.upper, lambda form: form[:1].upper() + form[1:])
 EMOTICON = re.compile(r"[:;]-?[()]")
 EMOJI = [chr(code) for code in (*range(0x1F300, 0x1F3FB), *range(0x1F600, 0x1F650))]
@@ -38,6 +39,18 @@ def read_examples(path: Path, treebank: int = 0) -> list[list[Word]]:
                     word.labels[name] = label
         examples.append(words)
     return examples
+
+
+def as_characters(sentences: Sequence[list[Word]]) -> list[list[Word]]:
+    """Each character stands for a word, with the labels of the word that it is in."""
+    return [
+        [
+            word._replace(form=character, labels=word.labels | {STARTS: "no" if at else "yes"})
+            for word in words
+            for at, character in enumerate(word.form)
+        ]
+        for words in sentences
+    ]
 
 
 def with_noise(sentences: Sequence[list[Word]], rng: Random) -> list[list[Word]]:

@@ -6,6 +6,7 @@ from itertools import takewhile
 from operator import eq
 
 CASES = {"lower": str.lower, "title": str.capitalize, "upper": str.upper, "same": str}
+NO_RULE = "same 999 "  # Stands for the rules that are too rare to learn. It fits no word.
 
 
 def apply_rule(rule: str, form: str) -> str | None:

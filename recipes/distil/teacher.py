@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import argparse
 import hashlib
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -17,7 +19,8 @@ from tqdm import tqdm
 from hinshi import InputError
 from hinshi.files import replacing
 from recipes.distil.batching import Span, shuffled_batches, word_numbers
-from recipes.distil.examples import COLUMNS, Word, read_examples, with_noise
+from recipes.distil.examples import COLUMNS, STARTS, Word, as_characters, read_examples, with_noise
+from recipes.distil.lemma_rules import NO_RULE
 from recipes.distil.transformer import LABELS_FILE, Teacher
 
 UNLABELLED = -1
@@ -51,7 +54,10 @@ def plan_steps(teacher: Teacher, treebanks: list[Treebank], options: argparse.Na
     labels = {}
     for name, known in teacher.labels.items():
         numbers = {label: number for number, label in enumerate(known)}
-        labels[name] = torch.tensor([numbers.get(w.labels.get(name), UNLABELLED) for w in words])
+        rare = numbers.get(NO_RULE, UNLABELLED)
+        labels[name] = torch.tensor(
+            [numbers.get(w.labels[name], rare) if name in w.labels else UNLABELLED for w in words]
+        )
     return Plan(steps[: options.steps], labels, torch.tensor([word.treebank for word in words]))
 
 
@@ -102,12 +108,25 @@ def claim_folder(treebanks: list[Treebank], options: argparse.Namespace) -> None
     record.write_text(run)
 
 
+def labels_of(treebanks: list[Treebank], has_lemmas: bool) -> dict[str, list[str]]:
+    """The main treebank's. Others add only lemma rules, and new bundles of its features."""
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for word in chain.from_iterable(treebanks[0]):
+        for name, label in word.labels.items():
+            uses[name][label] += 1
+    features = {feature for bundle in uses.get("feats", ()) for feature in bundle.split("|")}
+    for word in chain.from_iterable(chain(*treebanks[1:])):
+        if (bundle := word.labels.get("feats")) and features.issuperset(bundle.split("|")):
+            uses["feats"][bundle] += 1
+        if rule := word.labels.get("lemmas"):
+            uses["lemmas"][rule] += 1
+    if (rules := uses.pop("lemmas", None)) and has_lemmas:
+        uses["lemmas"] = Counter([NO_RULE, *(rule for rule in rules if rules[rule] > 1)])
+    return {name: sorted(uses[name]) for name in (*COLUMNS, STARTS) if name in uses}
+
+
 def train(treebanks: list[Treebank], options: argparse.Namespace) -> None:
-    # Labels that only another treebank has are not the main one's conventions, and are left out.
-    words = [word for sentence in treebanks[0] for word in sentence]
-    columns = (name for name in COLUMNS if options.lemmas or name != "lemmas")
-    found = {name: sorted({w.labels[name] for w in words if name in w.labels}) for name in columns}
-    labels = {name: values for name, values in found.items() if values}
+    labels = labels_of(treebanks, options.lemmas)
     torch.manual_seed(options.seed)
     teacher = Teacher(options.base, labels, options.layers, len(treebanks) - 1)
     fine_tune(teacher, plan_steps(teacher, treebanks, options), options)
@@ -131,6 +150,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     add("--base", required=True, help="a name or a folder, such as FacebookAI/roberta-base")
     add("--layers", type=int, help="keep only the first so many of its layers")
     add("--lemmas", action="store_true", help="learn lemmas too")
+    add("--characters", action="store_true", help="tag characters, and learn where words start")
+    add("--extra-sentences", type=int, help="learn from only so many of each other treebank")
     add("--mixed-epochs", type=int, default=1, help="on all the treebanks")
     add("--main-epochs", type=int, default=1, help="then on the first alone")
     add("--steps", type=int, help="take only this many, for a trial")
@@ -141,9 +162,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     options = parser.parse_args(argv)
 
     dev = read_examples(options.dev)
-    treebanks = [
-        read_examples(p, number) for number, p in enumerate([options.train, *options.extra])
-    ]
+    treebanks = [read_examples(options.train)]
+    for number, path in enumerate(options.extra, 1):
+        treebanks.append(read_examples(path, number)[: options.extra_sentences])
+    if options.characters:
+        dev, *treebanks = map(as_characters, [dev, *treebanks])
     claim_folder(treebanks, options)
     if (options.output / LABELS_FILE).exists():
         print(f"{options.output} is finished already")

@@ -15,6 +15,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from hinshi import InputError
 from hinshi.files import replacing
 from recipes.distil.batching import Span, batches, word_numbers
+from recipes.distil.integers import use_integers
 
 MOST_SUBWORDS = 16  # Of one word. The middle of a long address adds nothing.
 LONGEST_SPAN = 500  # In subwords.
@@ -27,6 +28,16 @@ def has_bfloat16(device: torch.device) -> bool:
         return torch.cuda.is_bf16_supported(including_emulation=False)
     capabilities = torch.cpu.get_capabilities()
     return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
+
+
+def _members(labels: Mapping[str, Sequence[str]]) -> Tensor:
+    """[features, labels]: 1 where a bundle has a feature, whose score it then shares."""
+    bundles = [
+        label.split("|") if name == "feats" else [] for name in labels for label in labels[name]
+    ]
+    features = sorted({feature for bundle in bundles for feature in bundle})
+    members = [[float(feature in bundle) for bundle in bundles] for feature in features]
+    return torch.tensor(members).reshape(len(features), len(bundles))
 
 
 class Teacher(nn.Module):
@@ -45,9 +56,12 @@ class Teacher(nn.Module):
         config = AutoConfig.from_pretrained(base)
         config.num_hidden_layers = min(config.num_hidden_layers, layers or config.num_hidden_layers)
         self.encoder = AutoModel.from_pretrained(base, config=config, dtype=torch.float32)
-        self.encoder.get_input_embeddings().requires_grad_(False)
-        # The scores of all columns lie side by side.
-        shape = 2 * config.hidden_size, sum(map(len, labels.values()))
+        # The lowest third needs no tuning, and a step is then a quarter faster.
+        self.encoder.embeddings.requires_grad_(False)
+        self.encoder.encoder.layer[: config.num_hidden_layers // 3].requires_grad_(False)
+        # The scores of all columns' labels lie side by side, after those of single features.
+        self.register_buffer("members", _members(labels), persistent=False)
+        shape = 2 * config.hidden_size, sum(self.members.shape)
         self.head = nn.Linear(*shape)
         # Each adds to the scores of another treebank's words, and so absorbs its conventions.
         self.extra_heads = nn.ModuleList(nn.Linear(*shape) for _ in range(extra_treebanks))
@@ -69,6 +83,8 @@ class Teacher(nn.Module):
         teacher.head.load_state_dict(load_file(folder / "head.safetensors"))
         if teacher.bfloat16:  # Once, where autocast would convert the weights for every batch.
             teacher.encoder.bfloat16()
+            if teacher.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_vnni"):
+                use_integers(teacher.encoder)
         return teacher.eval()
 
     def save(self, folder: Path) -> None:
@@ -116,11 +132,13 @@ class Teacher(nn.Module):
         ends = torch.cat([torch.tensor(s.ends) + row * ids.shape[1] for row, s in enumerate(batch)])
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
             states = self.encoder(ids, attention_mask=ids != padding).last_hidden_state
-        words = self.dropout(states.flatten(0, 1)[ends].flatten(1).float())
-        scores = self.head(words)
-        if treebanks is not None:
+            words = self.dropout(states.flatten(0, 1)[ends].flatten(1))
+            scores = self.head(words).float()
             for number, head in enumerate(self.extra_heads, 1):
-                scores = scores + head(words) * (treebanks == number)[:, None].to(self.device)
+                if treebanks is not None and (own := (treebanks == number).nonzero()[:, 0]).numel():
+                    scores = scores.index_add(0, own.to(self.device), head(words[own]).float())
+        features, scores = scores.split(list(self.members.shape), 1)
+        scores = scores + features @ self.members
         sizes = [len(labels) for labels in self.labels.values()]
         return dict(zip(self.labels, scores.split(sizes, 1), strict=True))
 

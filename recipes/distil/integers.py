@@ -1,0 +1,37 @@
+"""Linear layers in 8-bit integers, which label text faster on a CPU with VNNI."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+
+
+def quantised(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Integers, and a scale for each row."""
+    scales = torch.maximum(rows.amax(1, True), -rows.amin(1, True)).clamp_(min=1e-6) / 126
+    return (rows / scales).round_().to(torch.int8), scales
+
+
+class IntegerLinear(nn.Module):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        weights, scales = quantised(linear.weight.float())
+        zeros = torch.zeros(len(weights), dtype=torch.int64)
+        self.packed = torch.ops.onednn.qlinear_prepack(weights, None), scales[:, 0], zeros
+        self.bias = linear.bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows, scales = quantised(inputs.flatten(0, -2))
+        unsigned = rows.view(torch.uint8).bitwise_xor_(128)  # Signed input has no fast kernel.
+        products = torch.ops.onednn.qlinear_pointwise(
+            unsigned, 1.0, 128, *self.packed, None, 1.0, 0, inputs.dtype, "none", [], ""
+        )
+        outputs = torch.addcmul(self.bias, products, scales, out=products)
+        return outputs.unflatten(0, inputs.shape[:-1])
+
+
+@torch.no_grad()
+def use_integers(network: nn.Module) -> None:
+    for name, module in list(network.named_modules()):
+        if isinstance(module, nn.Linear):
+            network.set_submodule(name, IntegerLinear(module))
