@@ -33,7 +33,7 @@ def read_treebank(treebank: Treebank, format: str | None, encoding: str | None) 
     if not any(map(is_tagged, sentences)):
         raise HinshiError("there are no tagged sentences to learn from")
     kept: list[Sentence] = []
-    for file in _files(sentence for sentence in sentences if sentence.forms):
+    for file in files_of(sentence for sentence in sentences if sentence.forms):
         has_features = any(feats not in (None, "_") for each in file for feats in each.feats)
         kept += map(_features_of_tagged_words, file) if has_features else without(file, "feats")
     return kept
@@ -63,7 +63,7 @@ def in_one_tag_set(sentences: list[Sentence], report: Callable[[str], None]) -> 
     """Where a file's tags are of another set than those before it, the earlier files win."""
     kept: list[Sentence] = []
     known: dict[str, Counter[str]] = {column: Counter() for column in TAGSETS[:SCORED_COLUMNS]}
-    for file in _files(sentences):
+    for file in files_of(sentences):
         for column, earlier in known.items():
             uses = tag_uses(file, column)
             # Tags seen once tell how many new ones the same set would bring (Good and Turing).
@@ -121,7 +121,7 @@ def hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]
     )
 
 
-def _files(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+def files_of(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     return (list(file) for _, file in groupby(sentences, lambda sentence: sentence.source))
 
 
