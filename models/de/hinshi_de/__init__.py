@@ -1,0 +1,1 @@
+"""The German model for hinshi: `hinshi.load("de")`."""

@@ -1,0 +1,1 @@
+"""The Spanish model for hinshi: `hinshi.load("es")`."""

@@ -1,0 +1,1 @@
+"""The French model for hinshi: `hinshi.load("fr")`."""

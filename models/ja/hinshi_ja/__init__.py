@@ -1,0 +1,1 @@
+"""The Japanese model for hinshi: `hinshi.load("ja")`."""

@@ -1,0 +1,1 @@
+"""The Portuguese model for hinshi: `hinshi.load("pt")`."""

@@ -1,0 +1,1 @@
+"""The Chinese model for hinshi: `hinshi.load("zh")`."""
