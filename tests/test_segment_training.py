@@ -131,9 +131,12 @@ def test_next_to_no_data_leaves_common_sense(line):
     )
 
 
-@pytest.mark.parametrize("line", ["犬~ が~ 走る~ 。", "犬 が 走る 。", "inu~ ga~ hashiru~ ."])
-def test_a_language_without_spaces_cannot_segment(line):
-    assert not learn([sentence(line)] * 5).can_segment
+@pytest.mark.parametrize(
+    "line", ["犬~ が~ 走る~ 。", "犬 が 走る 。", "inu~ ga~ hashiru~ .", "หมา~ วิ่ง~ เร็ว"]
+)
+def test_a_language_without_spaces_is_cut_as_its_treebank_is(line):
+    words = line.replace("~", "").split()
+    assert cut(learn([sentence(line)] * 50), "".join(words)) == "|".join(words)
 
 
 def test_training_is_seeded():

@@ -42,7 +42,8 @@ nb::bytes examples(const Tensors& tensors, const nb::bytes& text, const nb::byte
   recorder.answers = view_of(answers);
   recorder.wanted = wanted;
   Document document;
-  segment_paragraphs(Vocabulary(tensors), recorder, UserWords(), view_of(text), 0, false, document);
+  segment_paragraphs({Vocabulary(tensors), recorder, UserWords(), GapScorer::of(tensors).get()},
+                     view_of(text), 0, false, document);
   return nb::bytes(recorder.rows.data(), recorder.rows.size() * sizeof(uint32_t));
 }
 

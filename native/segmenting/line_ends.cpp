@@ -16,8 +16,13 @@ struct Line {
   bool has_inner_end;
 };
 
-size_t count_characters(std::string_view text) {
-  return std::count_if(text.begin(), text.end(), [](char byte) { return !is_continuation(byte); });
+// In unspaced text, a character of three bytes or more is taken to fill two columns.
+size_t count_columns(const Paragraph& paragraph, size_t start, size_t end) {
+  const std::string_view text = paragraph.text.substr(start, end - start);
+  const auto count = [&](auto holds) { return std::count_if(text.begin(), text.end(), holds); };
+  const size_t characters = count([](char byte) { return !is_continuation(byte); });
+  if (!paragraph.is_unspaced()) return characters;
+  return characters + count([](char byte) { return uint8_t(byte) >= 0xE0; });
 }
 
 Line measure(const Paragraph& paragraph, size_t first) {
@@ -26,13 +31,14 @@ Line measure(const Paragraph& paragraph, size_t first) {
   const size_t start = tokens[first].start;
   Line line{first, first, 0, 0, 0, false, false};
   while (line.indent < start && text[start - line.indent - 1] == ' ') ++line.indent;
-  while (tokens[line.last + 1].is_glued()) ++line.last;
-  line.first_word_width = count_characters(text.substr(start, tokens[line.last].end - start));
+  const bool is_unspaced = paragraph.is_unspaced();
+  while (!is_unspaced && tokens[line.last + 1].is_glued()) ++line.last;
+  line.first_word_width = count_columns(paragraph, start, tokens[line.last].end);
   for (; line.last + 1 < tokens.size() && tokens[line.last + 1].gap < Gap::kLine; ++line.last) {
-    line.has_inner_end |=
-        tokens[line.last].is_final_mark() && tokens[line.last + 1].is_capitalised();
+    line.has_inner_end |= tokens[line.last].is_final_mark() &&
+                          (is_unspaced || tokens[line.last + 1].is_capitalised());
   }
-  line.width = line.indent + count_characters(text.substr(start, tokens[line.last].end - start));
+  line.width = line.indent + count_columns(paragraph, start, tokens[line.last].end);
   size_t last = line.last;
   while (last > first && tokens[last].is(Shape::kQuote, Shape::kApostrophe, Shape::kClose)) --last;
   line.is_closed = tokens[last].is_final_mark();

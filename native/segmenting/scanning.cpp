@@ -64,48 +64,6 @@ inline bool scan_plain_word(std::string_view text, RawToken& piece) {
   return true;
 }
 
-Shape mark_shape(char32_t c) {
-  switch (fold(c)) {
-    case '.':
-      return Shape::kStop;
-    case '!':
-    case '?':
-      return Shape::kTerminal;
-    case ',':
-    case U'،':
-    case U'，':
-      return Shape::kComma;
-    case ':':
-      return Shape::kColon;
-    case ';':
-      return Shape::kSemicolon;
-    case '\'':
-      return Shape::kApostrophe;
-    case '"':
-      return Shape::kQuote;
-    case '-':
-      return Shape::kHyphen;
-    case '/':
-      return Shape::kSlash;
-    case U'…':
-      return Shape::kEllipsis;
-  }
-  switch (category(c)) {
-    case Category::Ps:
-    case Category::Pi:
-      return Shape::kOpen;
-    case Category::Pe:
-    case Category::Pf:
-      return Shape::kClose;
-    case Category::Pd:
-      return Shape::kDash;
-    case Category::Sc:
-      return Shape::kCurrency;
-    default:
-      return is_one_of(c, U"‼‽⁇⁈⁉。！？؟۔।॥։።") ? Shape::kTerminal : Shape::kSymbol;
-  }
-}
-
 // Reads one mark, or a run such as "...", "--" or "?!".
 void scan_mark(std::string_view text, RawToken& piece) {
   size_t end = piece.start, length = 1;
@@ -180,6 +138,48 @@ inline void scan_piece(std::string_view text, RawToken& piece) {
 }
 
 }  // namespace
+
+Shape mark_shape(char32_t c) {
+  switch (fold(c)) {
+    case '.':
+      return Shape::kStop;
+    case '!':
+    case '?':
+      return Shape::kTerminal;
+    case ',':
+    case U'،':
+    case U'，':
+      return Shape::kComma;
+    case ':':
+      return Shape::kColon;
+    case ';':
+      return Shape::kSemicolon;
+    case '\'':
+      return Shape::kApostrophe;
+    case '"':
+      return Shape::kQuote;
+    case '-':
+      return Shape::kHyphen;
+    case '/':
+      return Shape::kSlash;
+    case U'…':
+      return Shape::kEllipsis;
+  }
+  switch (category(c)) {
+    case Category::Ps:
+    case Category::Pi:
+      return Shape::kOpen;
+    case Category::Pe:
+    case Category::Pf:
+      return Shape::kClose;
+    case Category::Pd:
+      return Shape::kDash;
+    case Category::Sc:
+      return Shape::kCurrency;
+    default:
+      return is_one_of(c, U"‼‽⁇⁈⁉。！？؟۔।॥։።") ? Shape::kTerminal : Shape::kSymbol;
+  }
+}
 
 RawToken piece_at(std::string_view text, size_t start) {
   RawToken piece;

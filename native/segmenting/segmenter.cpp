@@ -50,21 +50,32 @@ size_t find_last_break(std::string_view text, size_t start, int wanted) {
 
 }  // namespace
 
-void segment_paragraphs(const Vocabulary& vocabulary, const Classifier& classifier,
-                        const UserWords& user_words, std::string_view text, size_t offset,
+void segment_paragraphs(const Knowledge& knowledge, std::string_view text, size_t offset,
                         bool sentence_per_line, Document& out) {
-  Paragraph paragraph{vocabulary, classifier, user_words, text, {}, {}, {}};
+  Paragraph paragraph{knowledge, text, {}, {}, {}, {}};
   const size_t room = std::min<size_t>(text.size() / 3 + 4, 1024);
-  paragraph.pieces.reserve(room);
+  knowledge.is_unspaced() ? paragraph.units.reserve(room) : paragraph.pieces.reserve(room);
   paragraph.tokens.reserve(room);
   for (size_t at = 0;;) {
     const size_t breaks = skip_blanks(text, at);
     if (at == text.size()) return;
-    scan_pieces(paragraph, at, sentence_per_line ? 1 : 2);
-    undo_hyphenation(paragraph);
-    join_entries(paragraph);
-    join_pieces(paragraph);
-    if (!sentence_per_line) find_sentence_ends(paragraph);
+    const size_t most_breaks = sentence_per_line ? 1 : 2;
+    if (knowledge.is_unspaced()) {
+      paragraph.units.clear();
+      paragraph.wraps.clear();
+      knowledge.gaps->alphabet.read(text, at, most_breaks, paragraph.units);
+      cut_words(paragraph);
+    } else {
+      scan_pieces(paragraph, at, most_breaks);
+      undo_hyphenation(paragraph);
+      join_entries(paragraph);
+      join_pieces(paragraph);
+    }
+    if (!sentence_per_line) {
+      std::vector<size_t> line_ends = find_line_ends(paragraph);
+      if (knowledge.is_unspaced()) mend_wrapped_words(paragraph, line_ends);
+      find_sentence_ends(paragraph, line_ends);
+    }
     write_words(paragraph, offset, breaks >= 2, out);
   }
 }
@@ -72,7 +83,16 @@ void segment_paragraphs(const Vocabulary& vocabulary, const Classifier& classifi
 struct Segmenter::Model {
   Vocabulary vocabulary;
   LogisticClassifier classifier;
+  std::unique_ptr<const GapScorer> gaps;
   UserWords user_words;
+
+  Model(const Tensors& tensors, const Lexicon* lexicon)
+      : vocabulary(tensors),
+        classifier(tensors),
+        gaps(GapScorer::of(tensors)),
+        user_words(lexicon, gaps ? &gaps->alphabet : nullptr) {}
+
+  Knowledge knowledge() const { return {vocabulary, classifier, user_words, gaps.get()}; }
 
   // The best place to cut `text`, which has no blank line and is full from `start` on.
   size_t forced_cut(std::string_view text, size_t start) const {
@@ -81,8 +101,7 @@ struct Segmenter::Model {
     for (const size_t reach : {2048, 16384}) {
       const size_t from = character_start(text, text.size() - reach);
       document.clear();
-      segment_paragraphs(vocabulary, classifier, user_words, text.substr(from), from, false,
-                         document);
+      segment_paragraphs(knowledge(), text.substr(from), from, false, document);
       // Half of a wrapped line would look like a title, so the start of a line is best.
       const bool has_lines = find_last_break(text, from, 1) != 0;
       size_t inside_line = 0;
@@ -109,8 +128,7 @@ struct Segmenter::Model {
 };
 
 Segmenter::Segmenter(const Tensors& tensors, const Lexicon* lexicon) {
-  if (tensors.has("text.weights"))
-    model_.reset(new Model{Vocabulary(tensors), LogisticClassifier(tensors), UserWords(lexicon)});
+  if (tensors.has("text.weights")) model_ = std::make_shared<Model>(tensors, lexicon);
 }
 
 Segmenter::Cut Segmenter::cut(std::string_view text, bool sentence_per_line) const {
@@ -134,8 +152,8 @@ void Segmenter::segment(std::string_view text, bool sentence_per_line, Document&
     const std::string_view rest = text.substr(offset);
     Cut chunk = rest.size() < kLongestChunk ? Cut{} : cut(rest, sentence_per_line);
     if (chunk.next == 0) chunk = {rest.size(), rest.size()};
-    segment_paragraphs(model_->vocabulary, model_->classifier, model_->user_words,
-                       rest.substr(0, chunk.end), offset, sentence_per_line, out);
+    segment_paragraphs(model_->knowledge(), rest.substr(0, chunk.end), offset, sentence_per_line,
+                       out);
     offset += chunk.next;
   }
 }

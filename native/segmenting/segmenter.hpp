@@ -27,7 +27,7 @@ class Segmenter {
   // which must outlive the segmenter, is kept as one token.
   explicit Segmenter(const Tensors& tensors, const Lexicon* lexicon = nullptr);
 
-  // False for a language that is written without spaces; `segment` then throws.
+  // False for a model that takes only tokens; `segment` then throws.
   bool can_segment() const { return model_ != nullptr; }
 
   // Replaces the contents of `out`. Sentences are never empty, and only white space and invisible

@@ -57,6 +57,26 @@ bool may_end(const RawToken& a, const RawToken& b) {
   return !b.is_glued() || (a.is_final_mark() && b.is_letters());
 }
 
+// The same without spaces or capitals: after a final mark and all that closes, or at a space.
+bool may_end_unspaced(const TokenRange& tokens, size_t at, const SentenceSoFar& past) {
+  const RawToken& b = tokens[at];
+  if (b.is_glued() && tokens[at - 1].is_alphanumeric()) return false;
+  if (b.is_final_mark() || (b.is(Shape::kQuote) && past.in_quotes) ||
+      b.is(Shape::kComma, Shape::kColon, Shape::kSemicolon, Shape::kClose, Shape::kEmoji)) {
+    return false;
+  }
+  size_t last = at - 1;
+  while (at - last < kMostEnclosing && tokens[last].is(Shape::kQuote, Shape::kClose, Shape::kEmoji))
+    --last;
+  const RawToken &a = tokens[last], &stem = tokens[last - 1];
+  if (tokens[at - 1].is(Shape::kQuote) && past.in_quotes) return false;
+  // Here a stop follows a number or a spaced script: "3.5", "No.1", "Dr. Ito", "Inc.".
+  if (a.is(Shape::kStop) && last + 1 == at) {
+    return !b.is_glued() && !b.is(Shape::kLower) && !(stem.is_capitalised() && stem.length <= 4);
+  }
+  return a.is_final_mark() || (!b.is_glued() && (a.is(Shape::kCaseless) || last + 1 < at));
+}
+
 // "Mary asked." or "Mr. Ito said to her" after a quoted question.
 bool names_speaker(const Paragraph& paragraph, const TokenRange& tokens, size_t at) {
   size_t verb = at;
@@ -200,12 +220,13 @@ void split_stretch(Paragraph& paragraph, size_t first, size_t stop,
     while (marker != markers.end() && marker->end < token) ++marker;
     return marker != markers.end() && marker->first < token;
   };
+  const bool is_unspaced = paragraph.is_unspaced();
   SentenceSoFar past;
   for (size_t at = 1; at < tokens.size(); ++at) {
     past.read(tokens[at - 1]);
     if (tokens[at].starts_sentence || at - past.first >= Segmenter::kLongestSentence ||
-        (may_end(tokens[at - 1], tokens[at]) && !follows_marker(first + at) &&
-         ends_before(paragraph, tokens, at, past))) {
+        ((is_unspaced ? may_end_unspaced(tokens, at, past) : may_end(tokens[at - 1], tokens[at])) &&
+         !follows_marker(first + at) && ends_before(paragraph, tokens, at, past))) {
       paragraph.tokens[first + at].starts_sentence = true;
       past = {at};
     }
@@ -214,13 +235,13 @@ void split_stretch(Paragraph& paragraph, size_t first, size_t stop,
 
 }  // namespace
 
-void find_sentence_ends(Paragraph& paragraph) {
+void find_sentence_ends(Paragraph& paragraph, const std::vector<size_t>& line_ends) {
   const std::vector<ListMarker> markers = find_list_markers(paragraph);
   for (const ListMarker& marker : markers) {
     paragraph.tokens[marker.first].starts_sentence = marker.starts_sentence && marker.first > 0;
   }
   size_t first = 0;
-  for (const size_t stop : find_line_ends(paragraph)) {
+  for (const size_t stop : line_ends) {
     split_stretch(paragraph, first, stop, markers);
     paragraph.tokens[first = stop].starts_sentence = true;
   }

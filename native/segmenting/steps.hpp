@@ -8,17 +8,26 @@
 #include "segmenting/classifier.hpp"
 #include "segmenting/document.hpp"
 #include "segmenting/raw_token.hpp"
+#include "segmenting/unspaced/gap_scorer.hpp"
 #include "segmenting/user_words.hpp"
 #include "segmenting/vocabulary.hpp"
 
 namespace hinshi {
 
-struct Paragraph {
+// What the steps consult.
+struct Knowledge {
   const Vocabulary& vocabulary;
   const Classifier& classifier;
   const UserWords& user_words;
+  const GapScorer* gaps;  // null, unless the language is written without spaces
+
+  bool is_unspaced() const { return gaps != nullptr; }
+};
+
+struct Paragraph : Knowledge {
   std::string_view text;  // it may run on past the paragraph's end
   std::vector<RawToken> pieces, tokens;
+  std::vector<Unit> units;  // in place of pieces, where there are no spaces
   std::vector<Span> wraps;  // in order: the bytes that `unwrapped` leaves out
   bool has_line_breaks = false;
   bool has_hyphen_at_break = false;
@@ -54,6 +63,8 @@ void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks);
 // One piece alone, without its gap and word.
 RawToken piece_at(std::string_view text, size_t start);
 
+Shape mark_shape(char32_t mark);
+
 // Puts together again the words that are hyphenated across a line break.
 void undo_hyphenation(Paragraph& paragraph);
 
@@ -66,21 +77,26 @@ void join_entries(Paragraph& paragraph);
 // Makes `tokens` of the pieces.
 void join_pieces(Paragraph& paragraph);
 
+// Makes `tokens` of the units, in place of all those steps.
+void cut_words(Paragraph& paragraph);
+
 // The markers of numbered and lettered lists, in order.
 std::vector<ListMarker> find_list_markers(const Paragraph& paragraph);
 
 // The tokens that follow a line break which the writer meant, as opposed to wrapping.
 std::vector<size_t> find_line_ends(const Paragraph& paragraph);
 
+// Without spaces, a line may wrap inside a word. Cuts again as if only those breaks were there.
+void mend_wrapped_words(Paragraph& paragraph, std::vector<size_t>& line_ends);
+
 // Starts a sentence at those lines and lists' items, and wherever else one has ended.
-void find_sentence_ends(Paragraph& paragraph);
+void find_sentence_ends(Paragraph& paragraph, const std::vector<size_t>& line_ends);
 
 // Adds the words of the tokens to `out`; `offset` is where the paragraph's text lies in the whole.
 void write_words(const Paragraph& paragraph, size_t offset, bool after_blank_line, Document& out);
 
 // Runs them all on each paragraph of a text of under 4 GB, and adds the result to `out`.
-void segment_paragraphs(const Vocabulary& vocabulary, const Classifier& classifier,
-                        const UserWords& user_words, std::string_view text, size_t offset,
+void segment_paragraphs(const Knowledge& knowledge, std::string_view text, size_t offset,
                         bool sentence_per_line, Document& out);
 
 }  // namespace hinshi

@@ -16,9 +16,10 @@ class PhraseFinder {
     const UserWords& words = paragraph_.user_words;
     size_t longest = 0;
     Hash hash;
-    UserWords::add(hash, paragraph_.text, pieces_[first]);
+    hash.add(UserWords::key_of(paragraph_.text, pieces_[first]));
     for (size_t last = first + 1; last < pieces_.size(); ++last) {
-      if (!words.may_start_phrase(UserWords::add(hash, paragraph_.text, pieces_[last]))) break;
+      if (!words.may_start_phrase(hash.add(UserWords::key_of(paragraph_.text, pieces_[last]))))
+        break;
       if (!words.may_be_phrase(hash) || !can_start(first)) continue;
       const size_t end = end_after(first, last);
       if (end && words.contains(paragraph_.unwrapped(pieces_[first].start, pieces_[last].end)))
@@ -83,28 +84,38 @@ RawToken joined_entry(const Paragraph& paragraph, size_t first, size_t end) {
 
 }  // namespace
 
-UserWords::UserWords(const Lexicon* lexicon)
+UserWords::UserWords(const Lexicon* lexicon, const Alphabet* alphabet)
     : lexicon_(lexicon && !lexicon->empty() ? lexicon : nullptr) {
   if (!lexicon_) return;
-  for (const EntryTable* table : {&lexicon->tags(), &lexicon->lemmas()}) {
-    table->for_each([&](const EntryTable::Entry& entry) { add_phrase(entry.word); });
-  }
+  std::vector<Key> keys;
+  std::vector<Unit> units;
+  const auto add = [&](const EntryTable::Entry& entry) {
+    const std::string_view word = entry.word;
+    keys.clear();
+    for (size_t at = 0; skip_blanks(word, at), at < word.size();) {
+      if (alphabet) {
+        units.clear();
+        alphabet->read(word, at, SIZE_MAX, units);
+        for (const Unit& unit : units) keys.push_back(unit.key);
+      } else {
+        const RawToken piece = piece_at(word, at);
+        keys.push_back(key_of(word, piece));
+        at = piece.end;
+      }
+    }
+    if (keys.size() > 1) add_phrase(keys);
+  };
+  for (const EntryTable* table : {&lexicon->tags(), &lexicon->lemmas()}) table->for_each(add);
 }
 
-void UserWords::add_phrase(std::string_view entry) {
+void UserWords::add_phrase(const std::vector<Key>& pieces) {
+  if (!phrases_)
+    phrases_.emplace(4 *
+                     std::max({lexicon_->tags().size(), lexicon_->lemmas().size(), size_t{256}}));
   Hash hash;
-  size_t pieces = 0;
-  for (size_t at = 0; skip_blanks(entry, at), at < entry.size();) {
-    const RawToken piece = piece_at(entry, at);
-    add(hash, entry, piece);
-    at = piece.end;
-    if (++pieces == 1) continue;
-    if (!phrases_)
-      phrases_.emplace(4 *
-                       std::max({lexicon_->tags().size(), lexicon_->lemmas().size(), size_t{256}}));
-    phrases_->add(hash.finish());
-  }
-  if (pieces > 1) phrases_->add(ended(hash));
+  hash.add(pieces[0]);
+  for (size_t at = 1; at < pieces.size(); ++at) phrases_->add(hash.add(pieces[at]).finish());
+  phrases_->add(ended(hash));
 }
 
 Key UserWords::composed_key(std::string_view text, const RawToken& piece) {

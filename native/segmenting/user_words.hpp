@@ -5,22 +5,24 @@
 #include <string_view>
 
 #include "segmenting/raw_token.hpp"
+#include "segmenting/unspaced/alphabet.hpp"
 #include "tagging/lexicon.hpp"
 
 namespace hinshi {
 
 class UserWords {
  public:
-  explicit UserWords(const Lexicon* lexicon = nullptr);
+  // With an `alphabet`, its units stand for pieces.
+  explicit UserWords(const Lexicon* lexicon = nullptr, const Alphabet* alphabet = nullptr);
 
   bool contains(std::string_view word) const { return lexicon_ && lexicon_->contains(word); }
 
   // A phrase is an entry of several pieces, such as "IL-6" or "New York".
   bool has_phrases() const { return phrases_.has_value(); }
 
-  // Takes a piece of `text` into the hash of those before it.
-  static Hash& add(Hash& pieces, std::string_view text, const RawToken& piece) {
-    return pieces.add(piece.has_accent_marks ? composed_key(text, piece) : piece.key);
+  // What a piece of `text` adds to the hash of a phrase.
+  static Key key_of(std::string_view text, const RawToken& piece) {
+    return piece.has_accent_marks ? composed_key(text, piece) : piece.key;
   }
 
   // Both are for two pieces or more. A phrase counts as its own start.
@@ -32,7 +34,7 @@ class UserWords {
   static Key composed_key(std::string_view text, const RawToken& piece);
   static Key ended(Hash pieces) { return pieces.add(kNoKey).finish(); }
 
-  void add_phrase(std::string_view entry);
+  void add_phrase(const std::vector<Key>& pieces);
 
   const Lexicon* lexicon_;
   std::optional<BloomFilter> phrases_;

@@ -49,6 +49,7 @@ class Preparation:
                 read_hints(hints) if hints else (),
                 inputs.silver,
                 inputs.encoding,
+                inputs.dictionaries,
             )
         text = _text_sentences(inputs.text, self.fixed, inputs.encoding)
         recasing = Recasing(corpus.forms, settings.recasing)
@@ -80,12 +81,9 @@ class Preparation:
 def _text_sentences(
     paths: Iterable[FilePath], segmenter_arrays: Arrays, encoding: str | None
 ) -> Iterator[list[str]]:
-    """Unlabelled text in the treebank's tokens. Without spaces, it must come cut into words."""
+    """Unlabelled text in the treebank's tokens."""
     segmenter = _native.Segmenter(to_tensors(segmenter_arrays))
     for path in paths:
         for line in filter(str.strip, read_lines(path, encoding)):
-            if not segmenter.can_segment:
-                yield line.split()
-                continue
             for sentence in segmenter.segment(line.encode(), False):
                 yield [word for word, *_ in sentence]

@@ -17,7 +17,14 @@ from hinshi.training.segmentation.hints import read_hints as read_hints
 from hinshi.training.segmentation.layouts import Page, Question, lay_out_lines, lay_out_prose
 from hinshi.training.segmentation.regression import Examples, damp_repeats, fit, pack_weights
 from hinshi.training.segmentation.silver import SilverText
-from hinshi.training.segmentation.spelling import is_unspaced, sample_paragraphs, spell
+from hinshi.training.segmentation.spelling import (
+    is_unspaced,
+    sample_paragraphs,
+    spell,
+    spell_unspaced,
+)
+from hinshi.training.segmentation.unspaced import learn_word_boundaries
+from hinshi.training.segmentation.unspaced.layouts import lay_out_unspaced_lines, quoted
 from hinshi.training.segmentation.vocabulary import learn_vocabulary
 
 MOST_WORDS = 400_000
@@ -33,24 +40,31 @@ def learn_segmenter(
     hints: Sequence[str] = (),
     silver: Sequence[FilePath] = (),
     encoding: str | None = None,
+    dictionaries: Sequence[FilePath] = (),
 ) -> Arrays:
-    """The tensors of a segmenter; none for a language that is written without spaces.
+    """The tensors of a segmenter.
 
     `hints` are tokens that the treebank may lack, as `read_hints` gives them. The `silver` files
-    teach the tags and capitals of rarer words; the plainest text should come first.
+    teach the tags and capitals of rarer words; the plainest text should come first. For a language
+    without spaces, they and the `dictionaries` teach where words end.
     """
     random = Random(seed)
     sample = sample_paragraphs(sentences, MOST_WORDS, random)
-    if not sample or is_unspaced([sentence for paragraph in sample for sentence in paragraph]):
+    if not sample:
         return {}
-    paragraphs = spell(sample, random)
+    unspaced = is_unspaced([sentence for paragraph in sample for sentence in paragraph])
+    paragraphs = [spell_unspaced(p, random) for p in sample] if unspaced else spell(sample, random)
     written = [sentence for paragraph in paragraphs for sentence in paragraph]
-    silver_text = SilverText(silver, encoding, most_sentences=len(written) // 2)
+    silver_text = SilverText(() if unspaced else silver, encoding, most_sentences=len(written) // 2)
     arrays = learn_vocabulary(written, hints, silver_text.usage)
+    if unspaced:
+        every = spell_unspaced(sentences, random)
+        arrays |= learn_word_boundaries(every, silver, dictionaries, encoding, seed)
     tensors = to_tensors(arrays)
 
     joins, stops, expansions = _examples(tensors, lay_out_prose(paragraphs), IN_TOKENS)
-    (lines,) = _examples(tensors, lay_out_lines(paragraphs, random), [Question.LINE_END])
+    lay_out = lay_out_unspaced_lines if unspaced else lay_out_lines
+    (lines,) = _examples(tensors, lay_out(paragraphs, random), [Question.LINE_END])
     slips = _examples(tensors, lay_out_prose(homographs(written, random)), [Question.EXPAND])
 
     # Treebanks differ in where they end a sentence, so the largest counts twice, and sets the odds.
@@ -59,9 +73,10 @@ def learn_segmenter(
     ((largest, _),) = Counter(p[0].source for p in sample for _ in p).most_common(1)
     main = [p for p, source in zip(paragraphs, sources, strict=True) if source == largest]
     others = [p for p, source in zip(paragraphs, sources, strict=True) if source != largest]
+    more = quoted(written, random) if unspaced else silver_text.paragraphs(random)
     ends, *more_ends = (
         _examples(tensors, lay_out_prose(text), [Question.SENTENCE_END])[0]
-        for text in (2 * main + silver_text.paragraphs(random), others, rearranged(main, random))
+        for text in (2 * main + more, others, rearranged(main, random))
     )
 
     generator = np.random.default_rng(seed)

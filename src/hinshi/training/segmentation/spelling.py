@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from hinshi.corpus import Sentence
 
 LONGEST_PARAGRAPH = 50  # sentences
 APOSTROPHES = "'’"
+# As the names of their letters start in Unicode.
 UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 
@@ -57,12 +58,7 @@ def is_unspaced(sentences: list[Sentence]) -> bool:
 
 def spell(paragraphs: list[list[Sentence]], random: Random) -> list[Paragraph]:
     written = [[_tokens(sentence) for sentence in paragraph] for paragraph in paragraphs]
-    spaced_sources = {
-        sentence.source
-        for paragraph in paragraphs
-        for sentence in paragraph
-        if not all(sentence.space_after)
-    }
+    spaced_sources = _sources_with_spacing(chain.from_iterable(paragraphs))
     for paragraph, sentences in zip(written, paragraphs, strict=True):
         for at, sentence in enumerate(sentences):
             if sentence.source not in spaced_sources:
@@ -75,6 +71,24 @@ def spell(paragraphs: list[list[Sentence]], random: Random) -> list[Paragraph]:
         if not a.space_after
     )
     return [[_merge_clitics(tokens, run_together) for tokens in each] for each in written]
+
+
+def spell_unspaced(sentences: Sequence[Sentence], random: Random) -> list[Written]:
+    """Most sentences run on into the next, unless no mark ends them."""
+    spaced_sources = _sources_with_spacing(sentences)
+    written = []
+    for sentence in sentences:
+        tokens = _tokens(sentence)
+        if sentence.source not in spaced_sources:
+            tokens = [token._replace(space_after=False) for token in tokens]
+        if tokens:
+            is_spaced = tokens[-1].form[-1].isalnum() or random.random() < 0.2
+            written.append([*tokens[:-1], tokens[-1]._replace(space_after=is_spaced)])
+    return written
+
+
+def _sources_with_spacing(sentences: Iterable[Sentence]) -> set[str]:
+    return {sentence.source for sentence in sentences if not all(sentence.space_after)}
 
 
 def _tokens(sentence: Sentence) -> Written:

@@ -1,0 +1,140 @@
+// Makes tokens of the units of a text that is written without spaces.
+#include <utility>
+
+#include "segmenting/characters.hpp"
+#include "segmenting/steps.hpp"
+
+namespace hinshi {
+namespace {
+
+// How strongly, in log-odds, the model may doubt the edges of a user's entry, for each unit after
+// its first. A short entry is often a chance part of another word, and a long one seldom.
+constexpr int kEntryDoubt = 3;
+
+class WordCutter {
+ public:
+  explicit WordCutter(Paragraph& paragraph)
+      : paragraph_(paragraph), units_(paragraph.units), scores_(paragraph.gaps->score(units_)) {
+    scores_.push_back(kCertain);
+    scores_[0] = kCertain;
+    for (size_t at = 0; at < units_.size(); ++at) {
+      if (units_[at].stands_alone()) scores_[at] = scores_[at + 1] = kCertain;
+    }
+  }
+
+  void run() {
+    paragraph_.tokens.clear();
+    paragraph_.has_line_breaks = false;
+    const std::vector<Span> entries = find_entries();
+    auto entry = entries.begin();
+    Gap gap = Gap::kSpace;
+    for (size_t first = 0, end; first < units_.size(); first = end) {
+      end = first + 1;
+      if (units_[first].is_blank()) {
+        gap = units_[first].length ? Gap::kLine : Gap::kSpace;
+        paragraph_.has_line_breaks |= gap == Gap::kLine;
+        continue;
+      }
+      while (scores_[end] <= 0) ++end;
+      RawToken& token = paragraph_.tokens.emplace_back();
+      token.gap = std::exchange(gap, Gap::kNone);
+      token.is_entry = entry != entries.end() && entry->start == first;
+      if (token.is_entry) end = entry++->end;
+      describe(first, end, token);
+    }
+    for (RawToken& token : paragraph_.tokens) token.word = paragraph_.vocabulary.find(token.key);
+  }
+
+ private:
+  static constexpr int16_t kCertain = INT16_MAX;
+
+  // The entries of the user's lexicon, in units: from the left, and the longest where several
+  // start.
+  std::vector<Span> find_entries() {
+    std::vector<Span> entries;
+    const UserWords& words = paragraph_.user_words;
+    if (!words.has_phrases()) return entries;
+    for (size_t first = 0; first < units_.size();) {
+      size_t end = 0;
+      Hash hash;
+      hash.add(units_[first].key);
+      for (size_t last = first + 1; last < units_.size() && !units_[first].is_blank(); ++last) {
+        if (!words.may_start_phrase(hash.add(units_[last].key))) break;
+        const int doubt = -std::min(scores_[first], scores_[last + 1]) / GapScorer::kScale;
+        if (words.may_be_phrase(hash) && doubt < kEntryDoubt * int(last - first) &&
+            !units_[last].is_blank() &&
+            words.contains(paragraph_.unwrapped(units_[first].start, units_[last].end))) {
+          end = last + 1;
+        }
+      }
+      if (end) {
+        entries.push_back({first, end});
+        scores_[first] = scores_[end] = kCertain;
+      }
+      first = std::max(end, first + 1);
+    }
+    return entries;
+  }
+
+  void describe(size_t first, size_t end, RawToken& token) const {
+    token.start = units_[first].start;
+    token.end = units_[end - 1].end;
+    token.shape = units_[first].shape;
+    token.length = uint8_t(std::min<size_t>(end - first - 1 + units_[first].length, 255));
+    Hash letters;
+    bool is_plain = true;
+    for (size_t at = first; at < end; ++at) {
+      const Unit& unit = units_[at];
+      letters.add(unit.key);
+      is_plain &= unit.script && !unit.has_marks;
+      token.is_wrapped |= unit.follows_wrap && at > first;
+      if (unit.script && !token.is_alphanumeric()) token.shape = Shape::kCaseless;
+    }
+    if (token.is_entry && !token.is_alphanumeric()) token.shape = Shape::kSymbol;
+    token.key = is_plain ? letters.finish()
+                : end == first + 1 && !units_[first].script
+                    ? units_[first].key
+                    : token_key(paragraph_.unwrapped(token.start, token.end));
+  }
+
+  Paragraph& paragraph_;
+  const std::vector<Unit>& units_;
+  std::vector<int16_t> scores_;  // for the gap before each unit, and after the last
+};
+
+}  // namespace
+
+void cut_words(Paragraph& paragraph) { WordCutter(paragraph).run(); }
+
+void mend_wrapped_words(Paragraph& paragraph, std::vector<size_t>& line_ends) {
+  if (!paragraph.has_line_breaks) return;
+  std::vector<Unit>& units = paragraph.units;
+  std::vector<RawToken>& tokens = paragraph.tokens;
+  const auto is_spaced = [](const Unit& unit) { return !unit.script && unit.shape < Shape::kStop; };
+  auto meant = line_ends.begin();
+  size_t kept = 0;
+  for (size_t at = 0; at < units.size(); ++at) {
+    Unit unit = units[at];
+    if (unit.is_blank() && unit.length) {
+      while (meant != line_ends.end() && tokens[*meant].start < unit.end) ++meant;
+      unit.length = meant != line_ends.end() && tokens[*meant].start == unit.end;
+      // Between words of a spaced script, a wrap stands for a space.
+      if (!unit.length && (units[kept - 1].script || !is_spaced(units[at + 1]))) {
+        paragraph.wraps.push_back({unit.start, unit.end});
+        units[at + 1].follows_wrap = true;
+        continue;
+      }
+    }
+    units[kept++] = unit;
+  }
+  units.resize(kept);
+  if (!paragraph.wraps.empty()) {
+    cut_words(paragraph);
+    line_ends.clear();
+    for (size_t at = 0; at < tokens.size(); ++at) {
+      if (tokens[at].gap == Gap::kLine) line_ends.push_back(at);
+    }
+  }
+}
+
+}  // namespace hinshi
