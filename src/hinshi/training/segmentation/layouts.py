@@ -134,7 +134,9 @@ def _listed(by_length: list[str], texts: list[list[str]], random: Random) -> lis
     start = random.randint(0, len(by_length) - spread)
     lines = [by_length[start + random.randrange(spread)] for _ in range(count)]
     unstopped, lowered = random.choice(((0, 0), (1, 0), (1, 1), (1, 1), (0.5, 0.5), (0.5, 0)))
-    lines = [line.rstrip(".?! ") or line if random.random() < unstopped else line for line in lines]
+    lines = [
+        line.rstrip(".?!。？！ ") or line if random.random() < unstopped else line for line in lines
+    ]
     lines = [line.lower() if random.random() < lowered else line for line in lines]
     if random.random() < 0.1:
         lines = [line.title() for line in lines]
