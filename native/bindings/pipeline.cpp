@@ -12,7 +12,7 @@ namespace hinshi {
 namespace {
 
 // Texts are encoded and tagged about this much at a time, so that a long one is never copied whole.
-constexpr size_t kRoundSize = 1 << 17;
+constexpr size_t kRoundSize = 1 << 18;
 // For fewer, getting the GIL back can take longer than the tagging.
 constexpr size_t kLeastBytesToReleaseGil = 1024;
 
@@ -43,6 +43,19 @@ void for_each_piece(nb::handle text, const Segmenter& segmenter, bool sentence_p
     }
     pending.erase(0, pending.size() - rest.size());
   }
+}
+
+// Adds a list of words as a sentence, and returns its size in bytes.
+size_t add_words(nb::handle given, TokenBatch& batch) {
+  Sentences words;
+  add_sentence(given, words);
+  size_t bytes = 0;
+  for (size_t word = 0; word < words.word_count(); ++word) {
+    batch.add_word(words.word(word));
+    bytes += words.word(word).size() + 1;
+  }
+  batch.end_sentence();
+  return bytes;
 }
 
 class TokenMaker {
@@ -88,7 +101,7 @@ class TokenMaker {
       for_each_piece(text, pipeline_.segmenter(), sentence_per_line,
                      [&](std::string_view piece, size_t origin) {
                        pieces.push_back({std::string(piece), origin, result, 0});
-                       if ((bytes += piece.size()) >= kRoundSize / 2) flush();
+                       if ((bytes += piece.size()) >= kRoundSize) flush();
                      });
     }
     flush();
@@ -96,21 +109,66 @@ class TokenMaker {
     return results;
   }
 
-  nb::object tag_words(nb::handle given) {
-    Sentences words;
-    add_sentence(given, words);
+  nb::object tag_words(nb::handle words) {
     TokenBatch batch(pipeline_);
-    size_t bytes = 0;
-    for (size_t word = 0; word < words.word_count(); ++word) {
-      batch.add_word(words.word(word));
-      bytes += words.word(word).size() + 1;
-    }
-    batch.end_sentence();
+    const size_t bytes = add_words(words, batch);
     {
       const auto released = release_gil(bytes);
       batch.annotate();
     }
     return tokens_of(batch, batch.words(), 0);
+  }
+
+  // For the words of all the sentences, a list of their labels and one of their lemmas.
+  // `labels` holds the object to give for each analysis.
+  nb::tuple label_words(const nb::list& sentences, const nb::tuple& labels) {
+    check_labels(labels);
+    nb::list found, lemmas;
+    TokenBatch batch(pipeline_);
+    for (size_t next = 0; next < sentences.size(); batch.clear()) {
+      size_t bytes = 0;
+      while (next < sentences.size() && bytes < kRoundSize) {
+        bytes += add_words(nb::object(sentences[next++]), batch);
+      }
+      {
+        const auto released = release_gil(bytes);
+        batch.annotate(Detail::kTags);
+      }
+      for (size_t word = 0; word < batch.words().word_count(); ++word) {
+        found.append(labels[batch.analysis(word)]);
+        lemmas.append(objects_.object_of(batch.lemma(word)));
+      }
+      if (PyErr_CheckSignals()) throw nb::python_error();
+    }
+    return nb::make_tuple(found, lemmas);
+  }
+
+  // The fields of hinshi.pipeline.Words. With no labels, the text is not tagged.
+  nb::tuple label_text(const nb::str& text, const nb::tuple& labels, Column finest) {
+    nb::list bounds, starts, ends, found;
+    bounds.append(0);
+    const bool is_tagged = labels.size() > 0;
+    if (is_tagged) check_labels(labels);
+    TokenBatch batch(pipeline_);
+    for_each_piece(text, pipeline_.segmenter(), false, [&](std::string_view piece, size_t origin) {
+      {
+        const auto released = release_gil(piece.size());
+        batch.add_text(piece, false, origin);
+        if (is_tagged) batch.tag({finest});
+      }
+      const Sentences& words = batch.words();
+      for (size_t sentence = 0; sentence < words.size(); ++sentence) {
+        bounds.append(starts.size() + words.end(sentence));
+      }
+      for (size_t word = 0; word < words.word_count(); ++word) {
+        starts.append(objects_.object_of(batch.offsets(word).start));
+        ends.append(objects_.object_of(batch.offsets(word).end));
+        if (is_tagged) found.append(labels[batch.analysis(word)]);
+      }
+      batch.clear();
+      if (PyErr_CheckSignals()) throw nb::python_error();
+    });
+    return nb::make_tuple(bounds, starts, ends, found);
   }
 
   // The sentences in a block of a file.
@@ -139,6 +197,11 @@ class TokenMaker {
     size_t sentences_end;  // In the batch.
   };
 
+  void check_labels(const nb::tuple& labels) const {
+    if (labels.size() != pipeline_.tags().analysis_count())
+      throw nb::value_error("expected a label for each analysis");
+  }
+
   template <class Tokens>
   nb::object tokens_of(Tokens& source, const Sentences& words, size_t sentence) {
     const size_t first = words.begin(sentence), end = words.end(sentence);
@@ -158,12 +221,15 @@ const Binding binding([](nb::module_& module) {
   using namespace nb::literals;
   nb::class_<Pipeline>(module, "Pipeline")
       .def(nb::init<const Tensors&, const Engine&>(), nb::keep_alive<1, 3>())
+      .def_prop_ro("has_lemmas", &Pipeline::has_lemmas)
       .def_prop_ro("can_segment",
                    [](const Pipeline& self) { return self.segmenter().can_segment(); });
 
   nb::class_<TokenMaker>(module, "TokenMaker")
       .def(nb::init<const Pipeline&, nb::type_object, nb::type_object>(), nb::keep_alive<1, 2>())
       .def("tag_texts", &TokenMaker::tag_texts)
+      .def("label_text", &TokenMaker::label_text)
+      .def("label_words", &TokenMaker::label_words)
       .def("tag_block", &TokenMaker::tag_block)
       .def("tag_words", &TokenMaker::tag_words, "words"_a.none());
 });

@@ -29,34 +29,20 @@ class TokenObjects {
   }
 
   nb::object token_of(const TaggedWord& word) {
-    nb::object token = owned(token_type()->tp_alloc(token_type(), field_count_));
-    size_t index = 0;
-    for_each_field(word, [&](const char*, auto value) {
-      PyTuple_SET_ITEM(token.ptr(), index++, object_of(value).release().ptr());
-    });
+    // The collector is not told of it: strings and numbers form no cycle.
+    nb::object token = owned(reinterpret_cast<PyObject*>(
+        PyObject_GC_NewVar(PyTupleObject, token_type(), field_count_)));
+    PyObject** item = reinterpret_cast<PyTupleObject*>(token.ptr())->ob_item;
+    std::fill_n(item, field_count_, nullptr);
+    for_each_field(word, [&](const char*, auto value) { *item++ = object_of(value).release().ptr(); });
 #if PY_VERSION_HEX >= 0x030E0000
     reinterpret_cast<PyTupleObject*>(token.ptr())->ob_hash = -1;  // Not computed yet.
 #endif
-    // Strings and numbers form no cycle, and millions of tokens would keep the collector busy.
-    PyObject_GC_UnTrack(token.ptr());
     return token;
   }
 
- private:
-  static constexpr int kStringBits = 13;
-  static constexpr size_t kLongestShared = 11;  // A WordId holds no more bytes exactly.
-  static constexpr size_t kOffsetSlots = 4096;
-
-  template <class Key>
-  struct Slot {
-    Key key;
-    nb::object object;
-  };
-
-  PyTypeObject* token_type() const { return reinterpret_cast<PyTypeObject*>(type_.ptr()); }
-
   nb::object object_of(Tag tag) { return tags_[tag]; }
-  nb::object object_of(float number) { return owned(PyFloat_FromDouble(number)); }
+  nb::object object_of(float number) { return number == 1 ? one_ : owned(PyFloat_FromDouble(number)); }
 
   nb::object object_of(size_t offset) {
     Slot<size_t>& slot = offsets_[offset % kOffsetSlots];
@@ -73,9 +59,23 @@ class TokenObjects {
     return slot.object;
   }
 
+ private:
+  static constexpr int kStringBits = 11;  // A larger table loses more to cache misses than it saves.
+  static constexpr size_t kLongestShared = 11;  // A WordId holds no more bytes exactly.
+  static constexpr size_t kOffsetSlots = 4096;
+
+  template <class Key>
+  struct Slot {
+    Key key;
+    nb::object object;
+  };
+
+  PyTypeObject* token_type() const { return reinterpret_cast<PyTypeObject*>(type_.ptr()); }
+
   nb::type_object type_;
   size_t field_count_;
   TagLabels<nb::object> tags_;
+  nb::object one_ = nb::float_(1.0);
   std::vector<Slot<WordId>> strings_{size_t{1} << kStringBits};
   std::vector<Slot<size_t>> offsets_{kOffsetSlots};
 };

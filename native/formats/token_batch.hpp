@@ -1,6 +1,9 @@
 // The words of many texts, tagged together, since the engine is slower on a few at a time.
 #pragma once
 
+#include <functional>
+#include <numeric>
+
 #include "formats/token_fields.hpp"
 #include "pipeline/pipeline.hpp"
 
@@ -16,7 +19,9 @@ class TokenBatch {
   void add_text(std::string_view text, bool sentence_per_line, size_t origin) {
     pipeline_.segmenter().segment(text, sentence_per_line, segmented_);
     const Sentences& found = segmented_.sentences;
-    CharacterOffsets offset(text);
+    CharacterOffsets characters(text);
+    const bool is_ascii = std::accumulate(text.begin(), text.end(), uint8_t{0}, std::bit_or<>()) < 0x80;
+    const auto offset = [&](size_t byte) { return is_ascii ? byte : characters(byte); };
     for (size_t sentence = 0; sentence < found.size(); ++sentence) {
       for (size_t word = found.begin(sentence); word < found.end(sentence); ++word) {
         const size_t start = origin + offset(segmented_.spans[word].start);
@@ -36,19 +41,25 @@ class TokenBatch {
 
   void end_sentence() { passage_.document.sentences.end_sentence(); }
 
-  void annotate() {
-    pipeline_.tag(passage_, {kFeats, Detail::kConfidence});
+  void tag(Request request) { pipeline_.tag(passage_, request); }
+
+  // Gives every tag, and the lemmas.
+  void annotate(Detail detail = Detail::kConfidence) {
+    tag({kFeats, detail});
     pipeline_.lemmatise(passage_);
   }
 
-  // After `annotate`. The form and the lemma may be read past their ends, as in `Sentences`.
+  Span offsets(size_t word) const { return offsets_[word]; }
+  Analysis analysis(size_t word) const { return passage_.tagging.analyses[word]; }
+  OptionalText lemma(size_t word) const {
+    return pipeline_.has_lemmas() ? OptionalText(passage_.lemmas.word(word)) : std::nullopt;
+  }
+
+  // Needs confidences. The form and the lemma may be read past their ends, as in `Sentences`.
   TaggedWord operator[](size_t word) const {
-    return {words().word(word),
-            pipeline_.has_lemmas() ? OptionalText(passage_.lemmas.word(word)) : std::nullopt,
-            passage_.tagging.analyses[word],
-            passage_.tagging.confidence[word],
-            offsets_[word].start,
-            offsets_[word].end};
+    const auto [start, end] = offsets(word);
+    const float confidence = passage_.tagging.confidence[word];
+    return {words().word(word), lemma(word), analysis(word), confidence, start, end};
   }
 
   void clear() {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hinshi import _native
 from hinshi.display import TaggedText
@@ -19,21 +19,26 @@ if TYPE_CHECKING:
 CHARACTERS_IN_JOB = 1 << 18
 
 
+class Words(NamedTuple):
+    """The words of a text as columns, which cost far less to make than a `Token` for each."""
+
+    bounds: list[int]  # Sentence `n` has the words from `bounds[n]` up to `bounds[n + 1]`.
+    starts: list[int]
+    ends: list[int]
+    labels: list[Any]
+
+
 class Pipeline:
     """A model's segmenter and lemmatiser around its engine. Safe to share between threads."""
 
     def __init__(self, model: Model, engine: _native.Engine) -> None:
         self.native = _native.Pipeline(model.tensors, engine)
+        self.has_lemmas, self.can_segment = self.native.has_lemmas, self.native.can_segment
         self._tokens = _native.TokenMaker(self.native, Token, TaggedText)
 
     def tag_text(self, text: str, sentence_per_line: bool = False) -> TaggedText:
         """The sentences of a text, each a list of tokens."""
-        if not isinstance(text, str):
-            raise TypeError(
-                f"expected one text as a str, not {type(text).__name__}; decode bytes first, "
-                "give many texts to tag_texts(), or a list of words to tag()"
-            )
-        self.require_segmenter()
+        self._check(text)
         return self._tokens.tag_texts([text], bool(sentence_per_line))[0]
 
     def tag_texts(
@@ -71,13 +76,32 @@ class Pipeline:
         """A token for each word of one sentence. Offsets are into `" ".join(words)`."""
         return self._tokens.tag_words(words)
 
+    def label_words(
+        self, sentences: list[list[str]], labels: tuple[Any, ...]
+    ) -> tuple[list[Any], list[str | None]]:
+        """The label and the lemma of every word. `labels` has one for each of the analyses."""
+        return self._tokens.label_words(sentences, labels)
+
+    def label_text(self, text: str, labels: tuple[Any, ...] = (), finest: str = "feats") -> Words:
+        """Without `labels` it only cuts the text. They must not depend on a tag set after `finest`."""
+        self._check(text)
+        return Words(*self._tokens.label_text(text, labels, _native.Column[finest]))
+
     def tag_block(self, converter: _native.Converter, block: bytes) -> list[list[Token]]:
         """The sentences in a block of the converter's input. Offsets are into the block's text."""
         return self._tokens.tag_block(converter, block)
 
+    def _check(self, text: str) -> None:
+        if not isinstance(text, str):
+            raise TypeError(
+                f"expected one text as a str, not {type(text).__name__}; decode bytes first, "
+                "give many texts to tag_texts(), or a list of words to tag()"
+            )
+        self.require_segmenter()
+
     def require_segmenter(self) -> None:
         """Raises `ModelError` unless the model can cut raw text into words."""
-        if not self.native.can_segment:
+        if not self.can_segment:
             raise ModelError(
                 "this model cannot cut raw text into words, as its language is written without "
                 "spaces; give it tokens, with tag() or `hinshi tag --from tokens`"
