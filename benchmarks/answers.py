@@ -25,7 +25,12 @@ Finder = Callable[[list[str]], list[str]]
 
 
 def with_hinshi(model: str | None, effort: str = "accurate") -> Finder:
-    tagger, find = hinshi.load(model, effort=effort), hinshi.Pattern(NOUN_PHRASE).find
+    tagger, pattern = hinshi.load(model, effort=effort), hinshi.Pattern(NOUN_PHRASE)
+    return lambda texts: [phrase for text in texts for phrase in pattern.phrases(text, tagger)]
+
+
+def with_tokens(model: str | None) -> Finder:
+    tagger, find = hinshi.load(model), hinshi.Pattern(NOUN_PHRASE).find
     return lambda texts: [
         text[match[0].start : match[-1].end]
         for text in texts
@@ -41,8 +46,15 @@ def with_spacy(model: str) -> Finder:
     return lambda texts: [chunk.text for doc in nlp.pipe(texts) for chunk in doc.noun_chunks]
 
 
-def with_textblob(model: None) -> Finder:
-    """Its chunking parser, which needs no download. Its `noun_phrases` needs two of NLTK's."""
+def with_textblob(nltk_data: str) -> Finder:
+    import nltk
+    from textblob import TextBlob
+
+    nltk.data.path.insert(0, nltk_data)
+    return lambda texts: [phrase for text in texts for phrase in TextBlob(text).noun_phrases]
+
+
+def with_textblob_parser(model: None) -> Finder:
     from textblob.en import parse
 
     return lambda texts: [
@@ -57,7 +69,9 @@ def with_textblob(model: None) -> Finder:
 FINDERS: dict[str, Callable[..., Finder]] = {
     "hinshi": with_hinshi,
     "hinshi, fast": partial(with_hinshi, effort="fast"),
-    "TextBlob's parser": with_textblob,
+    "hinshi, by tag_text and find": with_tokens,
+    "TextBlob's parser": with_textblob_parser,
+    "TextBlob's noun_phrases": with_textblob,
     "spaCy's noun_chunks": with_spacy,
 }
 
@@ -79,16 +93,13 @@ def answers(run: Run) -> Iterator[Table]:
 
 
 def noun_phrases(run: Run, text: Path, start: Path) -> Table:
-    inputs = {
-        "hinshi": (run.model, text),
-        "hinshi, fast": (run.model, text),
-        "TextBlob's parser": (None, start),
-        **(
-            {"spaCy's noun_chunks": (run.peers["spacy"].models["xpos"], start)}
-            if run.spacy_model
-            else {}
-        ),
-    }
+    ours = [name for name in FINDERS if name.startswith("hinshi")]
+    inputs: dict[str, tuple[object, Path]] = dict.fromkeys(ours, (run.model, text))
+    inputs["TextBlob's parser"] = None, start
+    if run.nltk_data:
+        inputs["TextBlob's noun_phrases"] = run.nltk_data.resolve(), start
+    if run.spacy_model:
+        inputs["spaCy's noun_chunks"] = run.peers["spacy"].models["xpos"], start
     jobs = {
         name: partial(run_python, "-m", __name__, job={"name": name, "model": model, "path": path})
         for name, (model, path) in inputs.items()
@@ -102,7 +113,7 @@ def noun_phrases(run: Run, text: Path, start: Path) -> Table:
         }
         for name, result in run.medians(jobs).items()
     ]
-    for peer in rows[2:]:
+    for peer in rows[len(ours) :]:
         add_ratios(rows, "words/s", peer, f"× {peer['finder']}")
     return Table(
         "Noun phrases from raw text",

@@ -15,6 +15,7 @@ namespace {
 constexpr size_t kRoundSize = 1 << 18;
 // For fewer, getting the GIL back can take longer than the tagging.
 constexpr size_t kLeastBytesToReleaseGil = 1024;
+constexpr size_t kBytesInWord = 5;  // Roughly.
 
 std::optional<nb::gil_scoped_release> release_gil(size_t bytes) {
   if (bytes < kLeastBytesToReleaseGil) return std::nullopt;
@@ -45,17 +46,18 @@ void for_each_piece(nb::handle text, const Segmenter& segmenter, bool sentence_p
   }
 }
 
-// Adds a list of words as a sentence, and returns its size in bytes.
-size_t add_words(nb::handle given, TokenBatch& batch) {
-  Sentences words;
-  add_sentence(given, words);
-  size_t bytes = 0;
-  for (size_t word = 0; word < words.word_count(); ++word) {
-    batch.add_word(words.word(word));
-    bytes += words.word(word).size() + 1;
+// Adds (the number of its first word, the forms of its words) for each multiword token.
+void add_multiwords(const Document& document, size_t words_before, nb::list& multiwords) {
+  const auto& continues = document.continues_token;
+  for (size_t word = 0; word + 1 < continues.size(); ++word) {
+    if (!continues[word + 1]) continue;
+    nb::list forms;
+    multiwords.append(nb::make_tuple(words_before + word, forms));
+    forms.append(str_of(document.sentences.word(word)));
+    while (word + 1 < continues.size() && continues[word + 1]) {
+      forms.append(str_of(document.sentences.word(++word)));
+    }
   }
-  batch.end_sentence();
-  return bytes;
 }
 
 class TokenMaker {
@@ -109,9 +111,16 @@ class TokenMaker {
     return results;
   }
 
-  nb::object tag_words(nb::handle words) {
+  nb::object tag_words(nb::handle given) {
+    Sentences words;
+    add_sentence(given, words);
     TokenBatch batch(pipeline_);
-    const size_t bytes = add_words(words, batch);
+    size_t bytes = 0;
+    for (size_t word = 0; word < words.word_count(); ++word) {
+      batch.add_word(words.word(word));
+      bytes += words.word(word).size() + 1;
+    }
+    batch.end_sentence();
     {
       const auto released = release_gil(bytes);
       batch.annotate();
@@ -119,24 +128,25 @@ class TokenMaker {
     return tokens_of(batch, batch.words(), 0);
   }
 
-  // For the words of all the sentences, a list of their labels and one of their lemmas.
+  // For the words of all the sentences, a list of their labels and one of their lemmas, if any.
   // `labels` holds the object to give for each analysis.
   nb::tuple label_words(const nb::list& sentences, const nb::tuple& labels) {
     check_labels(labels);
     nb::list found, lemmas;
-    TokenBatch batch(pipeline_);
-    for (size_t next = 0; next < sentences.size(); batch.clear()) {
-      size_t bytes = 0;
-      while (next < sentences.size() && bytes < kRoundSize) {
-        bytes += add_words(nb::object(sentences[next++]), batch);
+    Passage passage;
+    Sentences& words = passage.document.sentences;
+    for (size_t next = 0; next < sentences.size(); words.clear()) {
+      while (next < sentences.size() && words.word_count() < kRoundSize / kBytesInWord) {
+        add_sentence(nb::object(sentences[next++]), words);
       }
       {
-        const auto released = release_gil(bytes);
-        batch.annotate(Detail::kTags);
+        const auto released = release_gil(words.word_count() * kBytesInWord);
+        pipeline_.tag(passage, {kFeats});
+        pipeline_.lemmatise(passage);
       }
-      for (size_t word = 0; word < batch.words().word_count(); ++word) {
-        found.append(labels[batch.analysis(word)]);
-        lemmas.append(objects_.object_of(batch.lemma(word)));
+      for (const Analysis analysis : passage.tagging.analyses) found.append(labels[analysis]);
+      for (size_t word = 0; word < passage.lemmas.word_count(); ++word) {
+        lemmas.append(objects_.object_of(passage.lemmas.word(word)));
       }
       if (PyErr_CheckSignals()) throw nb::python_error();
     }
@@ -145,7 +155,7 @@ class TokenMaker {
 
   // The fields of hinshi.pipeline.Words. With no labels, the text is not tagged.
   nb::tuple label_text(const nb::str& text, const nb::tuple& labels, Column finest) {
-    nb::list bounds, starts, ends, found;
+    nb::list bounds, starts, ends, found, multiwords;
     bounds.append(0);
     const bool is_tagged = labels.size() > 0;
     if (is_tagged) check_labels(labels);
@@ -160,6 +170,7 @@ class TokenMaker {
       for (size_t sentence = 0; sentence < words.size(); ++sentence) {
         bounds.append(starts.size() + words.end(sentence));
       }
+      add_multiwords(batch.last_text(), starts.size(), multiwords);
       for (size_t word = 0; word < words.word_count(); ++word) {
         starts.append(objects_.object_of(batch.offsets(word).start));
         ends.append(objects_.object_of(batch.offsets(word).end));
@@ -168,7 +179,7 @@ class TokenMaker {
       batch.clear();
       if (PyErr_CheckSignals()) throw nb::python_error();
     });
-    return nb::make_tuple(bounds, starts, ends, found);
+    return nb::make_tuple(bounds, starts, ends, found, multiwords);
   }
 
   // The sentences in a block of a file.

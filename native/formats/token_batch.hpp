@@ -14,6 +14,7 @@ class TokenBatch {
   explicit TokenBatch(const Pipeline& pipeline) : pipeline_(pipeline) {}
 
   const Sentences& words() const { return passage_.words(); }
+  const Document& last_text() const { return segmented_; }
 
   // Adds the sentences of a text, or of a piece of one that starts at the character `origin`.
   void add_text(std::string_view text, bool sentence_per_line, size_t origin) {
@@ -43,23 +44,20 @@ class TokenBatch {
 
   void tag(Request request) { pipeline_.tag(passage_, request); }
 
-  // Gives every tag, and the lemmas.
-  void annotate(Detail detail = Detail::kConfidence) {
-    tag({kFeats, detail});
+  // Gives the words every field of a token.
+  void annotate() {
+    tag({kFeats, Detail::kConfidence});
     pipeline_.lemmatise(passage_);
   }
 
   Span offsets(size_t word) const { return offsets_[word]; }
   Analysis analysis(size_t word) const { return passage_.tagging.analyses[word]; }
-  OptionalText lemma(size_t word) const {
-    return pipeline_.has_lemmas() ? OptionalText(passage_.lemmas.word(word)) : std::nullopt;
-  }
 
-  // Needs confidences. The form and the lemma may be read past their ends, as in `Sentences`.
+  // After `annotate`. The form and the lemma may be read past their ends, as in `Sentences`.
   TaggedWord operator[](size_t word) const {
     const auto [start, end] = offsets(word);
-    const float confidence = passage_.tagging.confidence[word];
-    return {words().word(word), lemma(word), analysis(word), confidence, start, end};
+    const auto lemma = pipeline_.has_lemmas() ? OptionalText(passage_.lemmas.word(word)) : std::nullopt;
+    return {words().word(word), lemma, analysis(word), passage_.tagging.confidence[word], start, end};
   }
 
   void clear() {

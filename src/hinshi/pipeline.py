@@ -26,6 +26,7 @@ class Words(NamedTuple):
     starts: list[int]
     ends: list[int]
     labels: list[Any]
+    multiwords: list[tuple[int, list[str]]]  # The number of each one's first word, and its forms.
 
 
 class Pipeline:
@@ -78,8 +79,8 @@ class Pipeline:
 
     def label_words(
         self, sentences: list[list[str]], labels: tuple[Any, ...]
-    ) -> tuple[list[Any], list[str | None]]:
-        """The label and the lemma of every word. `labels` has one for each of the analyses."""
+    ) -> tuple[list[Any], list[str]]:
+        """The words' labels, and their lemmas if there are any. `labels` has one for each analysis."""
         return self._tokens.label_words(sentences, labels)
 
     def label_text(self, text: str, labels: tuple[Any, ...] = (), finest: str = "feats") -> Words:

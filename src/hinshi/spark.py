@@ -1,4 +1,4 @@
-"""Tagging a column of a Spark DataFrame. Each executor needs hinshi installed, and nothing else."""
+"""Tagging a column of a Spark DataFrame. Each executor needs hinshi installed."""
 
 from __future__ import annotations
 
@@ -13,10 +13,11 @@ from pyspark.sql import Column, DataFrame, functions
 from pyspark.sql.pandas.functions import pandas_udf
 from pyspark.sql.pandas.types import from_arrow_type, to_arrow_type
 
-from hinshi.arrow import TAGS, TaggerOrPath, as_tagger, tag_array
+from hinshi.arrow import TAGS, tag_array
 from hinshi.arrow.source import in_parts
 from hinshi.errors import HinshiError
 from hinshi.tagger import Tagger
+from hinshi.taggers import TaggerOrName, as_tagger
 
 AVOIDS_COPIES = "spark.sql.optimizer.avoidDoubleFilterEval"  # Older versions lack this setting.
 
@@ -26,7 +27,7 @@ def tag_column(
     column: str | Column = "text",
     into: str | None = None,
     *,
-    model: TaggerOrPath = None,
+    model: TaggerOrName = None,
     effort: str | None = None,
     tagset: str | None = None,
     full: bool = False,
@@ -34,8 +35,8 @@ def tag_column(
 ) -> DataFrame:
     """`frame.withColumn(into, ...)`, with what `hinshi.arrow.tag_array` gives for `column`.
 
-    `into` defaults to "tokens", or for arrays of words "tags". `model` is read on the driver and
-    travels with the job.
+    `into` defaults to "tokens", or for arrays of words "tags". A model file is read on the driver
+    and travels with the job. A model that is given by name must be installed on each executor.
     """
     tagger = as_tagger(model, effort)
     options: dict[str, Any] = {

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Any, get_type_hints
 
 import pyarrow as pa
@@ -15,7 +14,7 @@ from hinshi.arrow.conversion import as_arrow
 from hinshi.arrow.source import holds_words, sources
 from hinshi.errors import HinshiError
 from hinshi.ordered import Job, run_in_order
-from hinshi.tagger import Tagger, load
+from hinshi.taggers import TaggerOrName, as_tagger
 from hinshi.tokens import Token
 
 NUMBER_TYPES = {float: pa.float32(), int: pa.int32()}
@@ -27,7 +26,6 @@ TOKENS = pa.list_(TOKEN)
 TAGS = pa.list_(pa.string())
 SENTENCES = pa.schema([("text", pa.string()), ("tokens", TOKENS)])
 
-TaggerOrPath = Tagger | str | os.PathLike[str] | None
 
 
 class LongRowError(HinshiError):
@@ -45,7 +43,7 @@ class LongRowError(HinshiError):
 
 def tag_array(
     column: Any,
-    model: TaggerOrPath = None,
+    model: TaggerOrName = None,
     *,
     tagset: str | None = None,
     full: bool = False,
@@ -96,25 +94,6 @@ def sentence_table(converter: _native.Converter, block: bytes) -> pa.RecordBatch
     """A row of `SENTENCES` for each sentence in a block of the converter's input."""
     texts, tokens = _native.sentence_columns(converter, block)
     return pa.record_batch([_array(pa.string(), *texts), _array(TOKENS, *tokens)], SENTENCES)
-
-
-def as_tagger(model: TaggerOrPath, effort: str | None = None) -> Tagger:
-    """The tagger itself, the one that `load` finds, or for None the bundled one, loaded once."""
-    if isinstance(model, Tagger):
-        if effort not in (None, model.effort):
-            raise HinshiError(
-                f"this tagger's effort is {model.effort!r}; choose it in hinshi.load()"
-            )
-        return model
-    if not isinstance(model, str | os.PathLike | None):
-        raise TypeError(f"model must be a Tagger or a path, not {type(model).__name__}")
-    effort = effort or "accurate"
-    return _bundled(effort) if model is None else load(model, effort=effort)
-
-
-@cache
-def _bundled(effort: str) -> Tagger:
-    return load(effort=effort)
 
 
 def _jobs(

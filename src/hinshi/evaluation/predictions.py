@@ -8,16 +8,18 @@ from itertools import chain, groupby
 from hinshi.corpus import Sentence, SurfaceToken
 from hinshi.evaluation.alignment import visible
 from hinshi.tagger import Tagger
-from hinshi.tokens import Token
-
-SENTENCES_JOINED = 50
+from hinshi.tokens import TAGSETS, Token
 
 
 def tag_words(tagger: Tagger, gold: Sequence[Sentence]) -> list[Sentence]:
-    """Many sentences are joined in each result, which spares a list for each column."""
-    starts = range(0, len(gold), SENTENCES_JOINED)
-    groups = ([sentence.forms for sentence in gold[at : at + SENTENCES_JOINED]] for at in starts)
-    return [_sentence([*chain(*map(tagger.pipeline.tag_words, group))]) for group in groups]
+    """The result is one long sentence, which spares a list for each column of each."""
+    sentences = [sentence.forms for sentence in gold]
+    numbers, lemmas = tagger.pipeline.label_words(sentences, tuple(range(len(tagger.analyses))))
+    upos, xpos, feats = (
+        [*map([*tags].__getitem__, numbers)] if name in tagger.tagsets else [None] * len(numbers)
+        for name, tags in zip(TAGSETS, zip(*tagger.analyses, strict=True), strict=True)
+    )
+    return [Sentence([*chain(*sentences)], upos, xpos, [*lemmas], feats=feats)]
 
 
 def tag_raw_text(tagger: Tagger, text: str) -> list[Sentence]:

@@ -9,20 +9,22 @@ from nltk.tag.api import TaggerI  # type: ignore[import-untyped]
 
 from hinshi.errors import HinshiError
 from hinshi.nltk.conventions import PennTagger, TaggedSentence, has_penn_tags
+from hinshi.nltk.models import english
 from hinshi.nltk.tokenizer import words_of
-from hinshi.tagger import Tagger, load
+from hinshi.taggers import TaggerOrName, as_tagger
 from hinshi.tokens import TAGSETS
 
 
 class HinshiTagger(TaggerI):  # type: ignore[misc]
-    """NLTK's `TaggerI` over a hinshi tagger, by default the bundled one.
+    """NLTK's `TaggerI` over a tagger, a model's name or a file. The default is that of `pos_tag`.
 
     A model with Penn Treebank tags follows `pos_tag`, and takes `tagset="universal"`. Any other,
     and any with `tagset="upos"`, `"xpos"` or `"feats"`, gives its own tags.
     """
 
-    def __init__(self, tagger: Tagger | None = None, tagset: str | None = None) -> None:
-        self._tagger, self._tagset = tagger or load(), tagset
+    def __init__(self, tagger: TaggerOrName = None, tagset: str | None = None) -> None:
+        self._tagger = english().tagger if tagger is None else as_tagger(tagger)
+        self._tagset = tagset
         is_penn = has_penn_tags(self._tagger)
         self._penn = PennTagger(self._tagger) if is_penn and tagset not in TAGSETS else None
         choices = (None, *self._tagger.tagsets, *["universal"] * is_penn)

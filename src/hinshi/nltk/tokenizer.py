@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 from hinshi.tagger import Tagger
-from hinshi.tokens import Token
 
+UNSPACED = ("ja", "zh")  # NLTK has no rules for these, so their tokens are the model's.
 OPENING_QUOTE = re.compile(r"""(?:"(?<=[\s(\[{<«“‘„].)|''(?<=[\s(\[{<]..))""")
 CLOSING_MARKS = "])}>\"'»”’ \t\r\n"
 CLITICS = "ll|re|ve|[smd]"
@@ -29,28 +29,34 @@ CONTRACTION = re.compile(
 )
 
 
+def sentences_of(text: str, tagger: Tagger) -> list[str]:
+    bounds, starts, ends, *_ = tagger.pipeline.label_text(text)
+    return [text[starts[first] : ends[stop - 1]] for first, stop in pairwise(bounds)]
+
+
 def words_of(text: str, tagger: Tagger, as_one_sentence: bool = False) -> Iterator[list[str]]:
     """The tokens of each sentence. An entry of the tagger's lexicon is one token."""
-    if not isinstance(text, str):
-        raise TypeError(f"expected one text as a str, not {type(text).__name__}")
-    has_entries = bool(tagger.lexicon)
-    sentences = tagger.tag_text(text) if has_entries or not as_one_sentence else []
-    if as_one_sentence:
-        sentences = [list(chain.from_iterable(sentences))]
-    ends = [sentence[0].start for sentence in sentences[1:]]
+    bounds, starts, ends, *_ = tagger.pipeline.label_text(text)
     start = 0
-    for sentence, end in zip(sentences, [*ends, len(text)], strict=False):
-        entries = [t for t in sentence if t.form in tagger.lexicon] if has_entries else []
+    for first, stop in pairwise([0, len(starts)] if as_one_sentence else bounds):
+        end = starts[stop] if stop < len(starts) else len(text)
+        words = zip(starts[first:stop], ends[first:stop], strict=True)
+        if tagger.name in UNSPACED:
+            yield [text[a:b] for a, b in words]
+            continue
+        entries = []
+        if tagger.lexicon:
+            entries = [(a, b) for a, b in words if " ".join(text[a:b].split()) in tagger.lexicon]
         yield _sentence_words(text, start, end, entries)
         start = end
 
 
-def _sentence_words(text: str, start: int, end: int, entries: Sequence[Token]) -> list[str]:
+def _sentence_words(text: str, start: int, end: int, entries: list[tuple[int, int]]) -> list[str]:
     words: list[str] = []
     before = " "  # A quote opens after a space, and closes after an entry.
-    for entry in entries:
-        words += [*_split(before + text[start : entry.start]), entry.form]
-        start, before = entry.end, ""
+    for first, stop in entries:
+        words += [*_split(before + text[start:first]), " ".join(text[first:stop].split())]
+        start, before = stop, ""
     rest = before + text[start:end].rstrip()
     body = rest.rstrip(CLOSING_MARKS)
     if body.endswith(".") and not body.endswith(".."):  # Only the last full stop is a token.

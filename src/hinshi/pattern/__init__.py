@@ -7,15 +7,17 @@ that it passes. If ADJ is "a" and NOUN is "b", then "big dogs" is "a;b;", and `A
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, pairwise
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from hinshi.pattern.comparisons import compile_regex, reader_of
 from hinshi.pattern.parser import Parser, PatternError
 from hinshi.pattern.vocabulary import STANDARD, Vocabulary, fault_of, vocabulary_of
 from hinshi.tagger import Tagger
-from hinshi.tokens import Token
+from hinshi.tokens import TAGSETS, Token
 
 __all__ = ["Pattern", "PatternError"]
 
@@ -52,6 +54,7 @@ class Pattern:
         self._readers = [reader_of(field, self._comparisons) for field in self._fields]
         self._remembered_letters = lru_cache(REMEMBERED)(self._letters)
         self._remembered_matches = lru_cache(REMEMBERED)(self._matches)
+        self._letters_of_analyses = WeakKeyDictionary[Tagger, tuple[bytes, ...]]()
 
     def find(self, sentence: Sequence[Token]) -> list[list[Token]]:
         """The matches, from left to right. Each is as long as can be, and none overlap."""
@@ -66,8 +69,45 @@ class Pattern:
                 f"{type(sentence).__name__} of {type(sentence[0]).__name__}"
             )
         values = [read(sentence) for read in self._readers]
-        remembered, found, first = self._remembered_matches, [], 0
-        for run in b"".join(map(self._remembered_letters, *values)).split(GAP):
+        return self._spans(map(self._remembered_letters, *values))
+
+    def phrases(self, text: str, tagger: Tagger) -> list[str]:
+        """The matches in a raw text, as they are written there."""
+        letters = self._letters_of_analyses.get(tagger)
+        if letters is None:
+            self.check_tags(vocabulary_of(tagger))
+            letters = self._letters_of_analyses[tagger] = self._for_each_analysis(tagger)
+        if not letters:
+            matches = chain.from_iterable(map(self.find, tagger.tag_text(text)))
+            return [text[match[0].start : match[-1].end] for match in matches]
+        # Tags alone decide, so there is no need for tokens, lemmas or confidences.
+        words = tagger.pipeline.label_text(text, letters, max(self._fields, key=TAGSETS.index))
+        starts, ends = words.starts, words.ends
+        return [
+            text[starts[start] : ends[end - 1]]
+            for first, stop in pairwise(words.bounds)
+            for start, end in self._spans(words.labels[first:stop], first)
+        ]
+
+    def check_tags(self, vocabulary: Vocabulary, owner: str = "the model") -> None:
+        """Raises `PatternError` for the first tag, feature or column that the vocabulary lacks."""
+        for comparison in self._comparisons:
+            if fault := fault_of(comparison, vocabulary, owner):
+                raise PatternError(self.text, *fault)
+
+    def _for_each_analysis(self, tagger: Tagger) -> tuple[bytes, ...]:
+        """The letters of a word with each analysis. Empty if they depend on its form or lemma."""
+        if not set(self._fields) <= set(TAGSETS):
+            return ()
+        columns = dict(zip(TAGSETS, zip(*tagger.analyses, strict=True), strict=True))
+        absent = [None] * len(tagger.analyses)
+        values = (columns[field] if field in tagger.tagsets else absent for field in self._fields)
+        return tuple(map(self._remembered_letters, *values))
+
+    def _spans(self, letters: Iterable[bytes], first: int = 0) -> list[Span]:
+        """The matches in a sentence whose first token has the number `first`."""
+        remembered, found = self._remembered_matches, []
+        for run in b"".join(letters).split(GAP):
             if run:
                 is_short = len(run) <= LONGEST_REMEMBERED_RUN
                 spans, length = remembered(run) if is_short else self._matches(run)
@@ -76,12 +116,6 @@ class Pattern:
                 first += length
             first += 1
         return found
-
-    def check_tags(self, vocabulary: Vocabulary, owner: str = "the model") -> None:
-        """Raises `PatternError` for the first tag, feature or column that the vocabulary lacks."""
-        for comparison in self._comparisons:
-            if fault := fault_of(comparison, vocabulary, owner):
-                raise PatternError(self.text, *fault)
 
     def _letters(self, *values: str | None) -> bytes:
         word = dict(zip(self._fields, values, strict=True))

@@ -23,8 +23,7 @@ COLUMN_NAMES = {"upos": "UPOS tags", "xpos": "XPOS tags", "lemma": "lemmas", "fe
 
 
 def vocabulary_of(tagger: Tagger) -> Vocabulary:
-    has_lemmas = bool(tagger.lexicon) or tagger.pipeline.tag_words(["a"])[0].lemma is not None
-    columns = {"form", *tagger.tagsets, *["lemma"] * has_lemmas}
+    columns = {"form", *tagger.tagsets, *["lemma"] * tagger.pipeline.has_lemmas}
     return with_analyses({}, tagger.analyses, columns)
 
 

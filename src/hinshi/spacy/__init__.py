@@ -22,7 +22,7 @@ from spacy.training import Example
 
 from hinshi.errors import HinshiError
 from hinshi.files import replacing
-from hinshi.spacy.annotation import Annotator
+from hinshi.spacy.annotation import Annotator, labels_of
 from hinshi.tagger import Tagger, load
 
 MODEL_FILE, WORDS_FILE = "model.hinshi", "words.json"
@@ -48,9 +48,8 @@ class HinshiComponent:
 
     @property
     def labels(self) -> list[str]:
-        """The values of `tag_`."""
         try:
-            return self.tagger.tags("xpos" if "xpos" in self.tagger.tagsets else None)
+            return labels_of(self.tagger)
         except (FileNotFoundError, HinshiError):
             # spacy.load asks before `from_disk`, when the config may name files that are gone.
             return []
@@ -58,8 +57,8 @@ class HinshiComponent:
     def __call__(self, doc: Doc) -> Doc:
         annotator = self._annotator
         if annotator is None or annotator.vocab is not doc.vocab:
-            annotator = self._annotator = Annotator(doc.vocab)
-        annotator.annotate(doc, self.tagger)
+            annotator = self._annotator = Annotator(doc.vocab, self.tagger)
+        annotator.annotate(doc)
         return doc
 
     def __getstate__(self) -> dict[str, Any]:
@@ -96,7 +95,7 @@ class HinshiComponent:
         if (words := Path(path, WORDS_FILE)).exists():
             self._options["lexicon"], self._options["lemmas"] = json.loads(words.read_bytes())
         if model.exists() or words.exists():
-            self._tagger = load(self._model, **self._options)
+            self._tagger, self._annotator = load(self._model, **self._options), None
         return self
 
     def _own_files(self) -> dict[str, bytes]:

@@ -3,88 +3,130 @@
 from __future__ import annotations
 
 import struct
-from bisect import bisect_left
-from collections.abc import Callable, Iterable
-from functools import lru_cache
-from itertools import chain, pairwise
-from operator import add, itemgetter
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from itertools import compress, count, pairwise
 from typing import Any
 
 import numpy as np
+from spacy.attrs import IDS  # type: ignore[import-not-found]
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS  # type: ignore[import-not-found]
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from hinshi.pipeline import Words
+from hinshi.spacy.memo import Memo
 from hinshi.tagger import Tagger
-from hinshi.tokens import Token
 
-WRITTEN: list[int | str] = ["TAG", "POS", "LEMMA", "MORPH", "SENT_START"]
-ROW = struct.Struct("4Qq")
+READ = [IDS[name] for name in ("ORTH", "SPACY", "IDX", "SENT_START")]
+WRITTEN = [IDS[name] for name in ("TAG", "POS", "MORPH", "SENT_START", "LEMMA")]
+ROW = struct.Struct("3QqQ")
+SENT_START, LEMMA = 3, 4  # Their places in a row.
 STARTS, UNMARKED, CONTINUES = 1, 0, -1  # The values of SENT_START.
-REMEMBERED = 1 << 15
-
-form_of = itemgetter(Token._fields.index("form"))
-labels_of = itemgetter(*map(Token._fields.index, ("upos", "xpos", "lemma", "feats")))
 
 
 class Annotator:
-    """Remembers the words and rows that it has looked up in one vocabulary."""
+    """For the documents of one vocabulary."""
 
-    def __init__(self, vocab: Vocab) -> None:
-        self.vocab = vocab
-        self._word: Callable[[int], Any] = lru_cache(REMEMBERED)(vocab.strings.__getitem__)
-        self._remembered_row = lru_cache(REMEMBERED)(self._row)
+    def __init__(self, vocab: Vocab, tagger: Tagger) -> None:
+        self.vocab, self.tagger = vocab, tagger
+        self._tags = ["_SP", *labels_of(tagger)]
+        self._vocab_has_tags = False
+        self._rows = tuple(self._row(*analysis) for analysis in tagger.analyses)
+        self._space_row = self._row("SPACE", "_SP", "_")
+        self._words = Memo(vocab.strings.__getitem__, object)
+        self._lemma_keys = Memo(vocab.strings.add, np.uint64)
 
-    def annotate(self, doc: Doc, tagger: Tagger) -> None:
+    def annotate(self, doc: Doc) -> None:
         if not doc:
             return
-        columns = doc.to_array(["ORTH", "SPACY", "IDX", "SENT_START"]).T
-        words = list(map(self._word, columns[0].tolist()))
-        gaps, offsets, marks = columns[1:].view(np.int64).tolist()
-        found: dict[int, list[Token]] = {}  # hinshi's own sentences, by their offsets
-        if UNMARKED in marks and tagger.pipeline.native.can_segment:
-            text = "".join(map(add, words, map(("", " ").__getitem__, gaps)))
-            found = {sentence[0].start: sentence for sentence in tagger.tag_text(text)}
-            if tagger.lexicon and _merge_entries(doc, chain(*found.values()), tagger):
-                return self.annotate(doc, tagger)
+        columns = doc.to_array(READ).T.copy()
+        word_keys, signed = columns[0], columns.view(np.int64)
+        words = self._words.map(word_keys.data, signed[0]).tolist()
+        gaps, offsets, marks = signed[1:].tolist()
+        proposed: Iterable[int] = ()
+        parts: dict[int, list[str]] = {}
+        if self.tagger.pipeline.can_segment:
+            text = _joined(words, gaps)
+            found = self.tagger.pipeline.label_text(text)
+            if self.tagger.lexicon and UNMARKED in marks and self._merge_entries(doc, text, found):
+                return self.annotate(doc)
+            proposed = map(found.starts.__getitem__, found.bounds[:-1])
+            parts = _multiword_tokens(words, offsets, found)
+        starts = _sentence_starts(words, offsets, marks, proposed)
 
-        starts = _sentence_starts(words, offsets, marks, found)
-        tokens: list[Token] = []
-        for start, end in pairwise([*starts, len(words)]):
-            sentence, own = found.get(offsets[start], []), words[start:end]
-            tokens += sentence if list(map(form_of, sentence)) == own else _tagged(own, tagger)
-        self._write(doc, tokens, starts)
-
-    def _write(self, doc: Doc, tokens: list[Token], starts: list[int]) -> None:
-        # The vocabulary forgets the strings of a memory zone when the zone ends.
-        row = self._row if getattr(self.vocab, "in_memory_zone", False) else self._remembered_row
-        rows = bytearray().join(map(row, map(labels_of, tokens)))
-        table: Any = np.frombuffer(rows, np.uint64).reshape(len(tokens), -1)
-        table[starts, -1] = STARTS
+        if any(map(str.isspace, words)):  # The tagger does not see whitespace tokens.
+            parts |= {at: [] for at in compress(count(), map(str.isspace, words))}
+        table = self._table(_sentences(words, starts, parts))
+        if parts:
+            table = self._row_for_each_token(table, parts, word_keys)
+        table[starts, SENT_START] = STARTS
         if not table.all():  # What the model does not give stays as it is.
             table = np.where(table, table, doc.to_array(WRITTEN))
         doc.from_array(WRITTEN, table)
 
-    def _row(self, labels: tuple[str | None, ...]) -> bytes:
-        upos, xpos, lemma, feats = labels
+    def _table(self, sentences: list[list[str]]) -> Any:
+        """A row of `WRITTEN` for each word."""
+        rows, lemmas = self.tagger.pipeline.label_words(sentences, self._rows)
+        table = _array(rows)
+        # The vocabulary forgets the strings of a memory zone when the zone ends.
+        in_zone = getattr(self.vocab, "in_memory_zone", False)
+        if not self._vocab_has_tags:
+            for tag in self._tags:
+                self.vocab.strings.add(tag)
+            self._vocab_has_tags = not in_zone
+        if self.tagger.pipeline.has_lemmas and in_zone:
+            table[:, LEMMA] = np.fromiter(map(self.vocab.strings.add, lemmas), np.uint64)
+        elif self.tagger.pipeline.has_lemmas:
+            hashes = np.fromiter(map(hash, lemmas), np.int64, len(lemmas))
+            table[:, LEMMA] = self._lemma_keys.map(lemmas, hashes)
+        return table
+
+    def _row_for_each_token(self, table: Any, parts: dict[int, list[str]], word_keys: Any) -> Any:
+        """A token of several words gets the row of the first: "zum" that of "zu"."""
+        lengths = np.ones(len(word_keys), np.intp)
+        lengths[[*parts]] = [*map(len, parts.values())]
+        firsts = np.where(lengths, lengths.cumsum() - lengths, -1)
+        table = np.vstack([table, _array([self._space_row])])[firsts]
+        np.copyto(table[:, LEMMA], word_keys, where=lengths == 0)
+        return table
+
+    def _row(self, upos: str, xpos: str, feats: str) -> bytes:
+        tagsets = self.tagger.tagsets
         return ROW.pack(
-            self.vocab.strings.add(xpos or upos or ""),
+            self.vocab.strings[xpos if "xpos" in tagsets or xpos != "_" else upos],
             UNIVERSAL_TAGS.get(upos, 0),  # spaCy refuses any other.
-            self.vocab.strings.add(lemma or ""),
-            self.vocab.morphology.add(feats) if feats else 0,
+            self.vocab.morphology.add(feats) if "feats" in tagsets else 0,
             CONTINUES,
+            0,
         )
 
+    def _merge_entries(self, doc: Doc, text: str, found: Words) -> bool:
+        """Makes one token of each lexicon entry that spaCy has split. False if there is none."""
+        places = zip(found.starts, found.ends, strict=True)
+        entries = (doc.char_span(a, b) for a, b in places if text[a:b] in self.tagger.lexicon)
+        split = {span.start: span for span in entries if span and len(span) > 1}
+        if split:
+            with doc.retokenize() as retokenizer:
+                for span in split.values():
+                    retokenizer.merge(span)
+        return bool(split)
 
-def _merge_entries(doc: Doc, tokens: Iterable[Token], tagger: Tagger) -> bool:
-    """Makes one token of each lexicon entry that spaCy has split. False if there is none."""
-    entries = (doc.char_span(t.start, t.end) for t in tokens if t.form in tagger.lexicon)
-    split = {span.start: span for span in entries if span and len(span) > 1}
-    if split:
-        with doc.retokenize() as retokenizer:
-            for span in split.values():
-                retokenizer.merge(span)
-    return bool(split)
+
+def labels_of(tagger: Tagger) -> list[str]:
+    """The values of `tag_`."""
+    return tagger.tags("xpos" if "xpos" in tagger.tagsets else None)
+
+
+def _joined(words: list[str], gaps: list[int]) -> str:
+    """`doc.text`, without its token objects."""
+    parts = words * 2
+    parts[::2], parts[1::2] = words, map(["", " "].__getitem__, gaps)
+    return "".join(parts)
+
+
+def _array(rows: Iterable[bytes]) -> Any:
+    return np.frombuffer(bytearray().join(rows), np.uint64).reshape(-1, len(WRITTEN))
 
 
 def _sentence_starts(
@@ -102,11 +144,25 @@ def _sentence_starts(
     return sorted(starts)
 
 
-def _tagged(words: list[str], tagger: Tagger) -> list[Token]:
-    """The tagger does not see whitespace tokens."""
-    tagged = iter(tagger.pipeline.tag_words([word for word in words if not word.isspace()]))
-    blank = "_" if "feats" in tagger.tagsets else None
-    return [
-        Token(word, "SPACE", "_SP", word, 1.0, 0, 0, blank) if word.isspace() else next(tagged)
-        for word in words
-    ]
+def _multiword_tokens(words: list[str], offsets: list[int], found: Words) -> dict[int, list[str]]:
+    """The model knows "zu dem", and spaCy keeps "zum" whole. These are such tokens' words."""
+    parts = {}
+    for first, forms in found.multiwords:
+        start, end = found.starts[first], found.ends[first + len(forms) - 1]
+        at = bisect_right(offsets, start) - 1
+        if offsets[at] == start and len(words[at]) == end - start:
+            parts[at] = forms
+    return parts
+
+
+def _sentences(words: list[str], starts: list[int], parts: dict[int, list[str]]) -> list[list[str]]:
+    """The words of each sentence, with `parts` in the place of their tokens."""
+    sentences, waiting = [], sorted(parts, reverse=True)
+    for start, end in pairwise([*starts, len(words)]):
+        sentence = []
+        while waiting and waiting[-1] < end:
+            at = waiting.pop()
+            sentence += words[start:at] + parts[at]
+            start = at + 1
+        sentences.append(sentence + words[start:end])
+    return sentences

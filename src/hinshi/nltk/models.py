@@ -1,0 +1,33 @@
+"""Which tagger stands behind NLTK's functions, as they have no argument for it."""
+
+from __future__ import annotations
+
+from hinshi.errors import ModelError
+from hinshi.nltk.conventions import PennTagger, has_penn_tags
+from hinshi.tagger import Tagger
+from hinshi.taggers import TaggerOrName, as_tagger
+
+_english: PennTagger | None = None
+
+
+def use(tagger: TaggerOrName) -> None:
+    """Chooses the English tagger behind `hinshi.nltk`, and so its effort and lexicon.
+
+    None goes back to the bundled one.
+    """
+    global _english
+    tagger = as_tagger(tagger)
+    if not has_penn_tags(tagger):
+        raise ModelError("NLTK's functions need Penn Treebank tags; HinshiTagger takes any model")
+    _english = PennTagger(tagger)
+
+
+def english() -> PennTagger:
+    global _english
+    _english = _english or PennTagger(as_tagger(None))
+    return _english
+
+
+def tagger_for(language: str) -> Tagger:
+    """NLTK's names for languages, such as "german", are names of ready-made models too."""
+    return english().tagger if language == "english" else as_tagger(language)

@@ -1,0 +1,32 @@
+"""The adapters take a tagger, or what `hinshi.load` takes, and are often called again and again."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+
+from hinshi import registry
+from hinshi.errors import HinshiError
+from hinshi.tagger import Tagger, load
+
+TaggerOrName = Tagger | str | os.PathLike[str] | None
+
+
+def as_tagger(model: TaggerOrName, effort: str | None = None) -> Tagger:
+    """An installed model is loaded once. A file is read each time, as it may have changed."""
+    if isinstance(model, Tagger):
+        if effort not in (None, model.effort):
+            raise HinshiError(
+                f"this tagger's effort is {model.effort!r}; choose it in hinshi.load()"
+            )
+        return model
+    if not isinstance(model, str | os.PathLike | None):
+        raise TypeError(f"model must be a Tagger, a name or a path, not {type(model).__name__}")
+    effort = effort or "accurate"
+    name = registry.find(model).name
+    return _installed(name, effort) if name else load(model, effort=effort)
+
+
+@cache
+def _installed(name: str, effort: str) -> Tagger:
+    return load(name, effort=effort)
