@@ -59,6 +59,16 @@ def test_formats_with_one_tag(tagged, feats):
     assert [row.split("\t")[1] for row in rows] == feats
 
 
+@pytest.mark.parametrize("format", ["inline", "vertical"])
+def test_features_as_the_one_tag_are_read_back_as_features(tagged, feats, capsys, format):
+    path = tagged("b.txt", "--tagset", "feats", "--to", format)
+    (sentence,) = read_tagged(path)
+    assert (sentence.feats, sentence.upos, sentence.xpos) == (feats, [None] * 5, [None] * 5)
+    path.write_text(path.read_text().replace(feats[0], "Own=Yes"))
+    assert main(["search", '[Own="Yes"]', str(path), "--count"]) == 0
+    assert capsys.readouterr().out == "1  The\n"
+
+
 def test_tokens_and_arrow(small, feats):
     assert [token.feats for token in small.tag_text(TEXT)[0]] == feats
     assert tag_array([WORDS], small, tagset="feats").to_pylist() == [feats]

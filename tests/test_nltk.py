@@ -128,8 +128,8 @@ def test_sentences_are_slices_and_their_words_are_cut_as_in_nltk():
     assert word_tokenize(text) == tokenize(sentences[0]) + tokenize(sentences[1])
     assert word_tokenize(text, preserve_line=True) == tokenize(text.replace("\n", " "))
     assert sent_tokenize(" ") == word_tokenize("") == word_tokenize("", preserve_line=True) == []
-    with pytest.raises(NotImplementedError, match="'english'"):
-        word_tokenize("Hunde", "german")
+    with pytest.raises(hinshi.ModelError, match="no model has this name"):
+        word_tokenize("Koirat", "finnish")
 
 
 words = "can't I'm DON'T dogs' cannot gonna U.S. 3,000 9:30 a/b x-ray o'clock a@b.org 5% -- ... &"
@@ -200,6 +200,7 @@ def test_a_users_words_reach_every_function():
         assert own.items() <= set(tagged)
         assert [word for word, _ in tagged[1:4]] == ["``", "New York", "''"]
         assert WordNetLemmatizer().lemmatize("APIs") == "interface"
+        assert HinshiTagger().tag(["%"]) == [("%", "CC")]
     finally:
         use(None)
     assert pos_tag(["%"]) == [("%", "NN")]

@@ -78,6 +78,25 @@ def test_matches_are_the_tokens_of_tag_text(tagger):
         pattern.find([sentence])
 
 
+@given(
+    st.sampled_from(["ADJ* NOUN+", "[]{2}", '[Number="Plur"] VBP?', '[lemma="be"] [] | "the"']),
+    st.lists(
+        st.sampled_from(["The old cafés", "don't", "are shut.", "\n\n", "the", "😀 Dogs run"])
+    ),
+)
+def test_phrases_are_the_texts_of_the_matches(tagger, source, parts):
+    pattern, text = Pattern(source), " ".join(parts)
+    matches = [match for sentence in tagger.tag_text(text) for match in pattern.find(sentence)]
+    assert pattern.phrases(text, tagger) == [text[m[0].start : m[-1].end] for m in matches]
+
+
+def test_phrases_of_a_long_text_and_of_tags_that_the_tagger_lacks(tagger):
+    text = "We saw a big  café. " * 15_000
+    assert Pattern("ADJ NOUN").phrases(text, tagger) == ["big  café"] * 15_000
+    with pytest.raises(PatternError, match="unknown value of Case"):
+        Pattern('[Case="Erg"]').phrases("Dogs bark.", tagger)
+
+
 LETTERS = {"a": "ADJ", "n": "NOUN", "v": "VERB"}
 WORDS = {**LETTERS, ".": "[]", "[^n]": '[upos!="NOUN"]', "[av]": '[upos="ADJ|VERB"]'}
 twins = st.recursive(  # a regular expression over LETTERS, and the same as a pattern

@@ -3,6 +3,7 @@ import gzip
 import openpyxl
 import pytest
 
+from hinshi.cli import main
 from hinshi.corpus import SurfaceToken
 from hinshi.errors import HinshiError, InputError
 from hinshi.formats import read_tagged
@@ -268,3 +269,28 @@ def test_a_format_can_be_named(read):
     assert read("a/X b c d e f g h i j k l", format="inline")[0].upos[:2] == ["X", None]
     with pytest.raises(HinshiError, match="not from 'text'"):
         read("Dogs bark.", format="text")
+
+
+@pytest.mark.parametrize(
+    "row", ["{form}\t{xpos}\n", "{form} {xpos}\n", "{form}\t{xpos}\t{lemma}\n"]
+)
+@pytest.mark.parametrize(
+    "title", ["My corpus\n", "Tagged by me\t\t\n", "Corpus\n\n", "The pets\nsaved in 2020\n\n"]
+)
+def test_titles_need_no_header_under_them(read, tmp_path, capsys, title, row):
+    sentences = read(title + corpus(row), "data.vert")
+    assert [(each.forms, each.xpos) for each in sentences] == list(zip(FORMS, XPOS, strict=True))
+    assert main(["tag", str(tmp_path / "data.vert"), "--to", "tokens"]) == 0
+    assert list(map(str.split, capsys.readouterr().out.splitlines())) == FORMS
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("Dogs\nbark\tVBP\n.\t.\n", "Dogs"),
+        ("New York\nis\nbig\tJJ\n.\t.\n", "New York"),
+        ("New York NNP\nis VBZ\nbig JJ\n. .\n", "New York"),
+    ],
+)
+def test_a_first_word_is_no_title(read, text, first):
+    assert read(text, "data.vert")[0].forms[0] == first

@@ -2,10 +2,12 @@ import csv
 import io
 import sys
 from pathlib import Path
+from threading import current_thread
 
 import pytest
 
 from hinshi.cli import main
+from hinshi.streaming.sentences import Batch
 
 TEXT = "The old bridge was repaired. Old bridges are often closed.\n"
 GERMAN = """\
@@ -121,3 +123,17 @@ def test_only_an_earlier_result_is_replaced(search):
     for options in [], ["--count"], ["--to", "csv"], ["--count", "--to", "csv"], []:
         assert search("NOUN", "a.txt", "-o", "found", *options) == ""
     assert Path("a.txt").read_text() == TEXT and "<bridges>" in Path("found").read_text()
+
+
+@pytest.mark.parametrize("name", ["long.txt", "long.jsonl"])
+def test_threads_tag_and_change_nothing(search, monkeypatch, name):
+    lines = [f"The {number} old bridges fell. " * 20 for number in range(300)]
+    text = "\n\n".join(lines if name == "long.txt" else (f'{{"text": "{t}"}}' for t in lines))
+    Path(name).write_text(text)
+    alone, threads = search("NUM ADJ", name, "--to", "csv", "--threads", "1"), set()
+    monkeypatch.setattr(
+        "hinshi.streaming.sentences.Batch",
+        lambda *fields: threads.add(current_thread()) or Batch(*fields),
+    )
+    assert search("NUM ADJ", name, "--to", "csv", "--threads", "3") == alone
+    assert alone.count("\n") > 5000 and len(threads) > 1

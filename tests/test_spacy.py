@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 import spacy
@@ -68,13 +69,28 @@ def test_sentence_starts_are_set_where_there_are_none(nlp):
     assert sentences(doc) == ["The dogs barked.", "We woke", "up. It was late."]
 
 
-@given(st.lists(st.sampled_from(["Dogs", "bark", ".", " ", "\n\n", "a-b", "don't", "😀"])))
+@given(st.lists(st.sampled_from(["Dogs", "bark", ".", " ", "\n\n", "a-b", "😀"])))
 def test_any_tokens_get_the_tags_of_their_sentences(nlp, tagger, words):
     doc = nlp(Doc(nlp.vocab, words, spaces=[len(word) > 2 for word in words]))
     assert [token.text for token in doc] == words
     for sentence in doc.sents:
         own = [token for token in sentence if not token.is_space]
         assert [token.tag_ for token in own] == tagger.tag([token.text for token in own], "xpos")
+
+
+def test_a_token_of_several_words_has_the_tags_of_the_first(nlp):
+    apart = analyses(nlp(Doc(nlp.vocab, ["We", "do", "n't", "\n", "know", "it", "'s", "here"])))
+    whole = analyses(nlp(Doc(nlp.vocab, ["We", "don't", "\n", "know", "it's", "here"])))
+    assert whole == [apart[at] for at in (0, 1, 3, 4, 5, 7)]
+
+
+def test_words_that_share_a_place_in_the_cache_stay_apart(nlp, tagger):
+    words = [f"wug{number}s" for number in range(20_000)]
+    for some in words, words[::-1]:
+        doc = nlp(Doc(nlp.vocab, some, sent_starts=[at % 4 == 0 for at in range(len(some))]))
+        for sentence in list(doc.sents)[::50]:
+            tokens = tagger.pipeline.tag_words(token.text for token in sentence)
+            assert analyses(sentence) == [(t.xpos, t.upos, t.lemma) for t in tokens]
 
 
 def test_features_are_set_and_can_be_matched(small, data, tmp_path):
@@ -94,10 +110,12 @@ def test_features_are_set_and_can_be_matched(small, data, tmp_path):
     assert matches
 
 
-def test_strings_outlive_a_memory_zone(nlp):
-    with nlp.memory_zone():
-        assert nlp("The wugs barked.")[1].lemma_ == "wug"
-    assert nlp("The wugs barked.")[1].lemma_ == "wug"
+def test_strings_outlive_a_memory_zone():
+    nlp = pipeline()
+    for zone in nlp.memory_zone, nlp.memory_zone, nullcontext, nlp.memory_zone, nullcontext:
+        with zone():
+            dogs = nlp("The wugs barked.")[1]
+            assert (dogs.tag_, dogs.lemma_, str(dogs.morph)) == ("NNS", "wug", "Number=Plur")
 
 
 def test_evaluate_scores_it_and_its_labels_are_listed(nlp, tagger):

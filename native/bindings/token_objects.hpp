@@ -30,11 +30,12 @@ class TokenObjects {
 
   nb::object token_of(const TaggedWord& word) {
     // The collector is not told of it: strings and numbers form no cycle.
-    nb::object token = owned(reinterpret_cast<PyObject*>(
-        PyObject_GC_NewVar(PyTupleObject, token_type(), field_count_)));
+    nb::object token = owned(
+        reinterpret_cast<PyObject*>(PyObject_GC_NewVar(PyTupleObject, token_type(), field_count_)));
     PyObject** item = reinterpret_cast<PyTupleObject*>(token.ptr())->ob_item;
     std::fill_n(item, field_count_, nullptr);
-    for_each_field(word, [&](const char*, auto value) { *item++ = object_of(value).release().ptr(); });
+    for_each_field(word,
+                   [&](const char*, auto value) { *item++ = object_of(value).release().ptr(); });
 #if PY_VERSION_HEX >= 0x030E0000
     reinterpret_cast<PyTupleObject*>(token.ptr())->ob_hash = -1;  // Not computed yet.
 #endif
@@ -42,7 +43,9 @@ class TokenObjects {
   }
 
   nb::object object_of(Tag tag) { return tags_[tag]; }
-  nb::object object_of(float number) { return number == 1 ? one_ : owned(PyFloat_FromDouble(number)); }
+  nb::object object_of(float number) {
+    return number == 1 ? one_ : owned(PyFloat_FromDouble(number));
+  }
 
   nb::object object_of(size_t offset) {
     Slot<size_t>& slot = offsets_[offset % kOffsetSlots];
@@ -60,7 +63,8 @@ class TokenObjects {
   }
 
  private:
-  static constexpr int kStringBits = 11;  // A larger table loses more to cache misses than it saves.
+  static constexpr int kStringBits =
+      11;  // A larger table loses more to cache misses than it saves.
   static constexpr size_t kLongestShared = 11;  // A WordId holds no more bytes exactly.
   static constexpr size_t kOffsetSlots = 4096;
 

@@ -32,7 +32,7 @@ struct VerticalLayout {
   Names tags;  // The second column's values. One ends a word that holds spaces.
   bool quotes_some = false, quotes_all = false;  // As a spreadsheet does.
   std::string header;
-  Names titles;  // The lines above the header.
+  Names titles;  // The lines above the header, or above the first row.
   // What ends a sentence.
   Names full_stops, elements = {"s"};
   bool blank_lines_end = true;

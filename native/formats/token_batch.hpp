@@ -21,7 +21,8 @@ class TokenBatch {
     pipeline_.segmenter().segment(text, sentence_per_line, segmented_);
     const Sentences& found = segmented_.sentences;
     CharacterOffsets characters(text);
-    const bool is_ascii = std::accumulate(text.begin(), text.end(), uint8_t{0}, std::bit_or<>()) < 0x80;
+    const bool is_ascii =
+        std::accumulate(text.begin(), text.end(), uint8_t{0}, std::bit_or<>()) < 0x80;
     const auto offset = [&](size_t byte) { return is_ascii ? byte : characters(byte); };
     for (size_t sentence = 0; sentence < found.size(); ++sentence) {
       for (size_t word = found.begin(sentence); word < found.end(sentence); ++word) {
@@ -56,8 +57,10 @@ class TokenBatch {
   // After `annotate`. The form and the lemma may be read past their ends, as in `Sentences`.
   TaggedWord operator[](size_t word) const {
     const auto [start, end] = offsets(word);
-    const auto lemma = pipeline_.has_lemmas() ? OptionalText(passage_.lemmas.word(word)) : std::nullopt;
-    return {words().word(word), lemma, analysis(word), passage_.tagging.confidence[word], start, end};
+    const auto lemma =
+        pipeline_.has_lemmas() ? OptionalText(passage_.lemmas.word(word)) : std::nullopt;
+    return {
+        words().word(word), lemma, analysis(word), passage_.tagging.confidence[word], start, end};
   }
 
   void clear() {

@@ -80,11 +80,11 @@ class Pipeline:
     def label_words(
         self, sentences: list[list[str]], labels: tuple[Any, ...]
     ) -> tuple[list[Any], list[str]]:
-        """The words' labels, and their lemmas if there are any. `labels` has one for each analysis."""
+        """The words' labels, and any lemmas. `labels` has one for each of the model's analyses."""
         return self._tokens.label_words(sentences, labels)
 
     def label_text(self, text: str, labels: tuple[Any, ...] = (), finest: str = "feats") -> Words:
-        """Without `labels` it only cuts the text. They must not depend on a tag set after `finest`."""
+        """Without `labels` it only cuts the text. They may depend on no tag set after `finest`."""
         self._check(text)
         return Words(*self._tokens.label_text(text, labels, _native.Column[finest]))
 

@@ -27,7 +27,6 @@ TAGS = pa.list_(pa.string())
 SENTENCES = pa.schema([("text", pa.string()), ("tokens", TOKENS)])
 
 
-
 class LongRowError(HinshiError):
     """A row is over the limit. `row` counts from 0."""
 

@@ -13,8 +13,7 @@ from __future__ import annotations
 import argparse
 import gc
 import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
@@ -30,7 +29,9 @@ from hinshi.display import wants_colour
 from hinshi.errors import HinshiError, InputError
 from hinshi.file_types import TYPE_OF_EXTENSION, extension_of, format_of
 from hinshi.files import STANDARD_STREAM, read_bytes, writing
-from hinshi.pattern import Pattern, reports
+from hinshi.ordered import run_in_order
+from hinshi.pattern import Pattern
+from hinshi.pattern.reports import Concordance, FrequencyList, is_report
 from hinshi.pattern.vocabulary import (
     COLUMN_NAMES,
     STANDARD,
@@ -41,7 +42,7 @@ from hinshi.pattern.vocabulary import (
 from hinshi.streaming.inputs import list_inputs
 from hinshi.streaming.options import Input, Notes
 from hinshi.streaming.outputs import check_not_appended
-from hinshi.streaming.sentences import Batch, tagged_sentences
+from hinshi.streaming.sentences import Batch, tagging_jobs
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
 
@@ -68,27 +69,42 @@ def run(arguments: argparse.Namespace) -> None:
     reading = reading_of(arguments)._replace(keeps_tags=True)
     notes, output = Notes(), arguments.output
     inputs = list_inputs(arguments.files, reading, notes, output)
-    as_csv = _is_csv(output, arguments.to)
+    report = _report(pattern, arguments, inputs)
     if output == STANDARD_STREAM:
         check_not_appended(inputs)
     elif not arguments.force:
         _check_replaceable(Path(output), inputs)
     tagger = load_tagger_with_lexicon(arguments)
-    batches = tagged_sentences(tagger, inputs, with_language_check(reading, tagger), notes)
-    batches = _checked(batches, pattern, tagger, arguments.by)
-    if arguments.count or arguments.by:
-        texts = _frequency_list(batches, pattern, arguments.by or "form", as_csv)
-    else:
-        texts = _concordance(batches, pattern, arguments, as_csv, inputs)
+    check = _TagCheck(pattern, tagger, arguments.by)
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000)  # Tokens form no cycles, and the collector would walk them in vain.
     try:
         with writing(output) as write:
-            for text in texts:
+
+            def put(text: str) -> None:
                 write(text.encode(errors="backslashreplace"))
+
+            def search(batch: Batch) -> None:
+                check.add(batch)
+                put(report.add(batch.source, batch.sentences))
+
+            jobs = tagging_jobs(tagger, inputs, with_language_check(reading, tagger), notes)
+            run_in_order(jobs, search, reading.threads)
+            check.finish()
+            put(report.finish())
     finally:
         gc.set_threshold(*thresholds)
         print_notes(notes)
+
+
+def _report(
+    pattern: Pattern, arguments: argparse.Namespace, inputs: Sequence[Input]
+) -> Concordance | FrequencyList:
+    as_csv = _is_csv(arguments.output, arguments.to)
+    if arguments.count or arguments.by:
+        return FrequencyList(pattern, arguments.by or "form", as_csv)
+    colour = arguments.output == STANDARD_STREAM and sys.stdout.isatty() and wants_colour()
+    return Concordance(pattern, arguments.context, [input.name for input in inputs], as_csv, colour)
 
 
 def _is_csv(output: str, asked: str | None) -> bool:
@@ -105,70 +121,40 @@ def _is_csv(output: str, asked: str | None) -> bool:
 def _check_replaceable(output: Path, inputs: Sequence[Input]) -> None:
     if output.is_file() and output.stat().st_size and not output.is_relative_to("/dev"):
         is_input = any(output.samefile(file) for input in inputs for file in input.files)
-        if is_input or not reports.is_report(next(read_bytes(output), b"") or b""):
+        if is_input or not is_report(next(read_bytes(output), b"") or b""):
             fault = "this file exists, and is an input or no earlier result"
             raise InputError(output, None, f"{fault}; pass --force to replace it")
 
 
-def _checked(
-    batches: Iterable[Batch], pattern: Pattern, tagger: Tagger, counted: str | None
-) -> Iterator[Batch]:
+class _TagCheck:
     """Checks the pattern against the model at once, and against the files' own tags at the end."""
 
-    def check(vocabulary: Vocabulary, owner: str) -> None:
-        pattern.check_tags(vocabulary, owner)
-        if counted in COLUMN_NAMES and counted not in vocabulary:
-            raise HinshiError(f"{owner} has no {COLUMN_NAMES[counted]} to count by")
+    def __init__(self, pattern: Pattern, tagger: Tagger, counted: str | None) -> None:
+        self._pattern, self._tagger, self._counted = pattern, tagger, counted
+        self._analyses: set[tuple[str | None, ...]] = set()
+        self._columns_of_file: dict[str, set[str]] = {}
+        self._is_model_checked = False
 
-    analyses: set[tuple[str | None, ...]] = set()
-    columns_of_file: dict[str, set[str]] = {}
-    is_model_checked = False
-    for batch in batches:
+    def add(self, batch: Batch) -> None:
         if batch.has_own_tags:
             tokens = list(chain.from_iterable(batch.sentences))
-            analyses.update(map(attrgetter(*TAGSETS), tokens))
-            columns = columns_of_file.setdefault(batch.source, {"form"})
+            self._analyses.update(map(attrgetter(*TAGSETS), tokens))
+            columns = self._columns_of_file.setdefault(batch.source, {"form"})
             for name in COLUMN_NAMES.keys() - columns:
                 if set(map(attrgetter(name), tokens)) - {None, "_"}:
                     columns.add(name)
-        elif not is_model_checked:
-            check(vocabulary_of(tagger), "the model")
-            is_model_checked = True
-        yield batch
-    for its_columns, source in {frozenset(c): name for name, c in columns_of_file.items()}.items():
-        check(with_analyses(STANDARD, analyses, its_columns), source)
-    if not columns_of_file and not is_model_checked:
-        check(vocabulary_of(tagger), "the model")
+        elif batch.sentences and not self._is_model_checked:
+            self._check(vocabulary_of(self._tagger), "the model")
+            self._is_model_checked = True
 
+    def finish(self) -> None:
+        file_with = {frozenset(columns): name for name, columns in self._columns_of_file.items()}
+        for columns, name in file_with.items():
+            self._check(with_analyses(STANDARD, self._analyses, columns), name)
+        if not file_with:
+            self._check(vocabulary_of(self._tagger), "the model")
 
-def _frequency_list(
-    batches: Iterable[Batch], pattern: Pattern, field: str, as_csv: bool
-) -> Iterator[str]:
-    counts: Counter[str] = Counter()
-    for batch in batches:
-        counts.update(reports.phrases(pattern, batch.sentences, field))
-    yield reports.frequency_list(counts, as_csv)
-
-
-def _concordance(
-    batches: Iterable[Batch],
-    pattern: Pattern,
-    arguments: argparse.Namespace,
-    as_csv: bool,
-    inputs: Sequence[Input],
-) -> Iterator[str]:
-    colour = arguments.output == STANDARD_STREAM and sys.stdout.isatty() and wants_colour()
-    longest_name = max(len(input.name) for input in inputs)
-    sentences_read: Counter[str] = Counter()
-    if as_csv:
-        yield reports.csv_text([reports.CONCORDANCE_HEADER])
-    for source, sentences, _ in batches:
-        lines = reports.concordance(
-            pattern, sentences, sentences_read[source] + 1, arguments.context
-        )
-        sentences_read[source] += len(sentences)
-        if as_csv:
-            yield reports.concordance_csv(lines, source)
-        else:
-            label = f"{source}: ".ljust(longest_name + 2) if len(inputs) > 1 else ""
-            yield reports.concordance_text(lines, label, arguments.context, colour)
+    def _check(self, vocabulary: Vocabulary, owner: str) -> None:
+        self._pattern.check_tags(vocabulary, owner)
+        if self._counted in COLUMN_NAMES and self._counted not in vocabulary:
+            raise HinshiError(f"{owner} has no {COLUMN_NAMES[self._counted]} to count by")

@@ -85,10 +85,14 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _show(tagger: Tagger, paths: Sequence[str], reading: Reading, notes: Notes) -> None:
     from hinshi.display import table, wants_colour
-    from hinshi.streaming.sentences import tagged_sentences
+    from hinshi.ordered import run_in_order
+    from hinshi.streaming.sentences import Batch, tagging_jobs
 
-    for batch in tagged_sentences(tagger, list_inputs(paths, reading, notes), reading, notes):
+    def show(batch: Batch) -> None:
         print(table(batch.sentences, wants_colour()), end="", flush=True)
+
+    jobs = tagging_jobs(tagger, list_inputs(paths, reading, notes), reading, notes)
+    run_in_order(jobs, show, reading.threads)
 
 
 def _write(

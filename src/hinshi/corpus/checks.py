@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from hinshi.corpus.columns import UPOS, UPOS_OR_NONE, resembles, share, with_first_sentences
+from hinshi.corpus.columns import (
+    UPOS,
+    UPOS_OR_NONE,
+    has_tags,
+    resembles,
+    share,
+    with_first_sentences,
+)
 from hinshi.corpus.sentence import Sentence
 from hinshi.errors import InputError
 
@@ -36,7 +43,7 @@ def _fault_of_columns(sentences: Sequence[Sentence]) -> str | None:
             return f"the word column holds tags, such as {forms[0]!r}; {SHIFTED}"
         if _are_universal(lemmas):
             return f"the lemma column holds tags, such as {next(filter(None, lemmas))!r}; {SHIFTED}"
-    if not any(upos) and not any(xpos):
+    if not any(map(has_tags, sentences)):
         return "no word in the file has a tag"
     for tags in (upos, xpos):
         pairs = [(form, tag) for form, tag in zip(forms, tags, strict=True) if tag]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -14,6 +15,7 @@ UPOS = frozenset((
     "PUNCT", "SCONJ", "SYM", "VERB", "X",
 ))  # fmt: skip
 UPOS_OR_NONE = UPOS | {None}
+FEATURES = re.compile(r"(?!Spaces?After=)((?!POS=)[A-Z][\w\[\]]*=[A-Z0-9][\w,]*(\||$))+")
 WORDS_TO_JUDGE_BY = 5000
 
 
@@ -35,6 +37,14 @@ def share(truths: Iterable[bool]) -> float:
     return sum(counted) / max(len(counted), 1)
 
 
+def are_features(values: Iterable[str]) -> bool:
+    return share(bool(FEATURES.fullmatch(value)) for value in values) > 0.9
+
+
+def has_tags(sentence: Sentence) -> bool:
+    return any(sentence.upos) or any(sentence.xpos) or not {None, "_"}.issuperset(sentence.feats)
+
+
 def resembles(form: str, value: str) -> bool:
     """Whether a value could be the word's lemma. Few lemmas begin with another letter."""
     return form[:1].casefold() == value[:1].casefold()
@@ -52,25 +62,29 @@ def with_first_sentences(
     rest, first, words = iter(sentences), [], 0
     for sentence in rest:
         first.append(sentence)
-        words += len(sentence.forms) if any(sentence.upos) or any(sentence.xpos) else 0
+        words += len(sentence.forms) if has_tags(sentence) else 0
         if words >= WORDS_TO_JUDGE_BY:
             break
     return first, chain(first, rest)
 
 
 def place_tags(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Swaps the two columns of a file if most of its first words have a UD tag as their XPOS."""
+    """Moves what was read as XPOS to UPOS or the features, if its first values are those."""
     first, sentences = with_first_sentences(sentences)
     uses = Counter(tag for sentence in first for tag in sentence.xpos if tag)
     # A stray "Noun" among them is NOUN, but a file of nothing but such tags keeps its own.
     standard = sum(count for tag, count in uses.items() if tag.upper() in UPOS)
     swaps = 2 * standard > uses.total() and (uses.keys() <= UPOS or uses.keys() & UPOS - {"X"})
+    has_features = are_features(uses.elements())
     if first:
         first[0].starts_paragraph = True
     for sentence in sentences:
         if swaps:
             upos = [tag if tag in UPOS_OR_NONE else _as_upos(tag) for tag in sentence.xpos]
             sentence.upos, sentence.xpos = upos, sentence.upos
+        elif has_features:
+            sentence.feats = [tag or "_" for tag in sentence.xpos]
+            sentence.xpos = [None] * len(sentence.forms)
         yield sentence
 
 

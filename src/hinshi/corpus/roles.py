@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from sys import intern
 from typing import NamedTuple
 
-from hinshi.corpus.columns import UPOS, Values, place_tags, resembles, share, value_of
+from hinshi.corpus.columns import UPOS, Values, are_features, place_tags, resembles, share, value_of
 from hinshi.corpus.sentence import Sentence
 
 # A line's number and its cells. No cells end a sentence.
@@ -27,7 +27,6 @@ NAMES = {
     "position": ("start|position|(token|word)(id|idx|index|no)", "id"),
 }
 NOT_A_TAG = r"O|[BI]-.+|.+=.+|-?[0-9]+([.,][0-9]+)?"  # Chunks or names, features, numbers.
-FEATURES = r"(?!Spaces?After=)([A-Z][\w\[\]]*=[A-Z0-9][\w,]*(\||$))+"
 MOST_LATER_COLUMNS = 8
 NO_LEMMA = ("<unknown>", "@card@")  # TreeTagger's, for unknown words and numbers.
 
@@ -87,7 +86,7 @@ class Roles(NamedTuple):
             values = pairs(form, at)
             if not values or any(at in columns for columns in named.values()):
                 continue
-            if feats is None and share(bool(re.fullmatch(FEATURES, v)) for _, v in values) > 0.9:
+            if feats is None and are_features(value for _, value in values):
                 feats = at
             elif lemma is None and share(resembles(*pair) for pair in values) > 0.5:
                 lemma = at

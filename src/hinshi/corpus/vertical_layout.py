@@ -45,10 +45,11 @@ class VerticalLayout(NamedTuple):
             line for line in lines if "\t" in line or not line.startswith(("# ", "-DOCSTART-"))
         ]
         at = _header_place(lines)
-        titles = [line.strip(BLANKS) for line in lines[: at + 1]]
-        layout = _columns(lines[max(at, 0) :], has_markup=any(map(_is_bare_markup, head)))
-        if titles:
-            layout = layout._replace(header=titles.pop(), titles=frozenset(titles))
+        titles = lines[: at if at >= 0 else _count_titles(lines, head)]
+        layout = _columns(lines[len(titles) :], has_markup=any(map(_is_bare_markup, head)))
+        layout = layout._replace(titles=frozenset(line.strip(BLANKS) for line in titles))
+        if at >= 0:
+            layout = layout._replace(header=lines[at].strip(BLANKS))
             if column := columns_named(_raw_cells(lines[at]), "form")[0]:
                 fault = f"the words are in column {column + 1}, and a vertical file has them first"
                 raise InputError(source, head.index(lines[at]) + 1, fault)
@@ -178,6 +179,31 @@ def _header_place(lines: Sequence[str]) -> int:
             if is_name and not any(_raw_cells(row)[1:2] == [name] for row in lines[1:]):
                 return at
     return -1
+
+
+def _count_titles(lines: Sequence[str], head: Sequence[str]) -> int:
+    """In a file with no header: how many of the first lines are unlike all the rows under them."""
+    found = 0
+    for count in range(1, min(MOST_TITLES, len(lines) - 2) + 1):
+        line = lines[count - 1]
+        items, stands_apart = items_of(line), not head[head.index(line) + 1].strip(BLANKS)
+        if "\t" in line.strip(BLANKS) or (len(items) == 1 and not stands_apart):
+            break
+        rows = [row.strip(BLANKS) for row in lines[count:]]
+        layout, widths = _columns(rows, has_markup=False), {len(items_of(row)) for row in rows}
+        if not layout.tags.isdisjoint(items[1:]):
+            break
+        if layout.tabbed:  # A row may have spaces for its tabs, and a tag that comes only once.
+            is_row = len(items) == layout.width and not re.search("[a-z]", items[1])
+            is_title = not is_row and all("\t" in row for row in rows)
+        elif layout.spaced:
+            has_capital_tags = not re.search("[a-z]", "".join(layout.tags))
+            is_row = any(not re.search("[a-z0-9]", item) or item.isupper() for item in items[1:])
+            is_title = not is_row and has_capital_tags and 1 not in widths
+        else:  # A word such as "New York" has no blank line after it.
+            is_title = stands_apart and len(items) > 1 and widths == {1}
+        found = count if is_title else found
+    return found
 
 
 def _is_bare_markup(line: str) -> bool:

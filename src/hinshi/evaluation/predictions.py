@@ -15,10 +15,13 @@ def tag_words(tagger: Tagger, gold: Sequence[Sentence]) -> list[Sentence]:
     """The result is one long sentence, which spares a list for each column of each."""
     sentences = [sentence.forms for sentence in gold]
     numbers, lemmas = tagger.pipeline.label_words(sentences, tuple(range(len(tagger.analyses))))
-    upos, xpos, feats = (
-        [*map([*tags].__getitem__, numbers)] if name in tagger.tagsets else [None] * len(numbers)
-        for name, tags in zip(TAGSETS, zip(*tagger.analyses, strict=True), strict=True)
-    )
+
+    def column(tagset: str) -> list[str | None]:
+        at, is_given = TAGSETS.index(tagset), tagset in tagger.tagsets
+        tags = [analysis[at] if is_given else None for analysis in tagger.analyses]
+        return list(map(tags.__getitem__, numbers))
+
+    upos, xpos, feats = map(column, TAGSETS)
     return [Sentence([*chain(*sentences)], upos, xpos, [*lemmas], feats=feats)]
 
 

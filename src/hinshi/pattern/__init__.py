@@ -43,6 +43,7 @@ class Pattern:
             raise TypeError(f"expected a pattern such as 'ADJ* NOUN+', not {type(text).__name__}")
         parser = Parser(text)
         self.text, self._comparisons, self._tests = text, parser.comparisons, parser.tests
+        self._is_checked = check
         if check:
             self.check_tags(vocabulary_of(tagger) if tagger else STANDARD)
         words = [f"(?:[^;]*{chr(FIRST_LETTER + at)}[^;]*;)" for at in range(len(self._tests))]
@@ -75,7 +76,8 @@ class Pattern:
         """The matches in a raw text, as they are written there."""
         letters = self._letters_of_analyses.get(tagger)
         if letters is None:
-            self.check_tags(vocabulary_of(tagger))
+            if self._is_checked:
+                self.check_tags(vocabulary_of(tagger))
             letters = self._letters_of_analyses[tagger] = self._for_each_analysis(tagger)
         if not letters:
             matches = chain.from_iterable(map(self.find, tagger.tag_text(text)))

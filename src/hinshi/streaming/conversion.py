@@ -13,7 +13,7 @@ from hinshi.streaming.blocks import Block
 from hinshi.streaming.converters import converter_for, faults_in
 from hinshi.streaming.framing import SEPARATORS, Framed, Framing, SentenceIds, table_header
 from hinshi.streaming.options import Input, Notes, Reading, Writing
-from hinshi.streaming.records import batches_of
+from hinshi.streaming.records import batches_of, size_of
 from hinshi.streaming.sources import Source, Sources
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class Conversion:
             note = f"{format} has no place for the files' names; -o FOLDER/ keeps them apart"
             self.notes[note] = 0
         jobs = (job for source in sources for job in self._jobs(source, columns, write))
-        run_in_order(jobs, _finish, self.reading.threads)
+        run_in_order(jobs, lambda finish: finish(), self.reading.threads)
 
     def _jobs(self, source: Source, columns: list[str], write: Write) -> Iterator[Job[Finish]]:
         framing = Framing(source.name, self.writing, self.is_named, columns, self.notes)
@@ -99,17 +99,12 @@ class Conversion:
             yield lambda: partial(write, framing.opening), 1
         if source.records:
             for batch in batches_of(source.records):
-                size = sum(record.size + 1 for record in batch)
-                yield partial(convert_records, list(map(framing.frame, batch))), size
+                yield partial(convert_records, list(map(framing.frame, batch))), size_of(batch)
         else:
             for block in source.blocks(converter.cut):
                 yield partial(convert_block, block), len(block.data)
         if framing.closing:
             yield lambda: partial(write, framing.closing), 1
-
-
-def _finish(finish: Finish) -> None:
-    finish()
 
 
 def _other_fields(sources: Sources) -> list[str]:

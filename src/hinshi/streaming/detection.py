@@ -26,6 +26,7 @@ Chunks = Iterator[bytes | None]
 
 HEAD_BYTES = 1 << 14
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+TAGGED_WORD = r"\S+([/_][A-Z$.,:]{1,6}|/_|/[A-Z]\w+=[A-Z0-9][\w,=|\[\]]*)"
 # The first pattern that a file begins with wins. An extension stands for a type that is refused.
 PATTERNS = {
     ".rtf": r"\{\\rtf\d",
@@ -39,7 +40,7 @@ PATTERNS = {
     r"|<(p|div|h[1-6]|ul|table|article|section)(\s[^<>]*)?>.*</",
     "xml": r"""(?s)<\?xml\s|<!DOCTYPE\s|<([\w:]+)(\s+[\w:]+=["']|>\s*<\w|>.*</\1>)""",
     "json": r"""\[\s*\{\s*"[^"\n]*"\s*:|\{\s*\n\s*"[^"\n]*"\s*:""",
-    "inline": r"(\S+[/_][A-Z$.,:]{1,6} +){2,}\S+[/_][A-Z$.,:]{1,6} *(\n|\Z)",
+    "inline": rf"({TAGGED_WORD} +){{2,}}{TAGGED_WORD} *(\n|\Z)",
 }
 
 

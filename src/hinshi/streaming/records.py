@@ -70,6 +70,10 @@ def batches_of(records: Records) -> Iterator[list[Record]]:
         yield batch
 
 
+def size_of(batch: Iterable[Record]) -> int:
+    return sum(record.size + 1 for record in batch)
+
+
 def sheet_records(sheets: Iterable[Sheet], source: str, field: str, notes: Notes) -> Records:
     """The rows of every sheet that has the field. In a workbook of several, each names its own."""
     lacking, found = [], False

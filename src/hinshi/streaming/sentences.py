@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, tee
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from itertools import chain, groupby, islice, tee
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from hinshi.files import lines_of
+from hinshi.ordered import Job
+from hinshi.streaming.blocks import Block
 from hinshi.streaming.converters import converter_for, faults_in
 from hinshi.streaming.inputs import gives_tagged_rows
 from hinshi.streaming.options import Input, Notes, Reading, Writing
-from hinshi.streaming.records import batches_of
+from hinshi.streaming.records import Record, batches_of, size_of
 from hinshi.streaming.sources import Source, Sources
 from hinshi.tokens import Token
 
@@ -27,9 +30,10 @@ class Batch(NamedTuple):
     has_own_tags: bool = False  # Whether the tags are the file's, not the model's.
 
 
-def tagged_sentences(
+def tagging_jobs(
     tagger: Tagger, inputs: Sequence[Input], reading: Reading, notes: Notes
-) -> Iterator[Batch]:
+) -> Iterator[Job[Batch]]:
+    """For `run_in_order`. A batch may be empty."""
     for input in inputs:
         if gives_tagged_rows(input, reading):
             from hinshi.corpus.tagged import read
@@ -42,42 +46,49 @@ def tagged_sentences(
                 has_tags, source = _has_tags(source)
             if has_tags:
                 yield from _with_own_tags(source.name, _read_tags(source))
+            elif source.records:
+                for records in batches_of(source.records):
+                    job = partial(_tag_records, tagger, source, records, reading.sentence_per_line)
+                    yield job, size_of(records)
             else:
-                for some in _tagged(tagger, source, reading.sentence_per_line):
-                    if some := list(filter(None, some)):
-                        yield Batch(source.name, some)
+                yield from _block_jobs(tagger, source, reading.sentence_per_line)
 
 
-def _with_own_tags(name: str, sentences: Iterable[Sentence]) -> Iterator[Batch]:
+def _with_own_tags(name: str, sentences: Iterable[Sentence]) -> Iterator[Job[Batch]]:
     tokens = map(_tokens_of, sentences)
     while some := list(islice(tokens, SENTENCES_IN_BATCH)):
-        yield Batch(name, some, has_own_tags=True)
+        yield partial(Batch, name, some, has_own_tags=True), len(some)
 
 
-def _tagged(tagger: Tagger, source: Source, by_line: bool) -> Iterator[list[list[Token]]]:
-    if source.records:
-        for batch in batches_of(source.records):
-            sentences: list[list[Token]] = []
-            for value in (record.value(source.name) for record in batch):
-                if isinstance(value, str):
-                    sentences += tagger.tag_text(value, by_line)
-                elif value:
-                    sentences.append(tagger.pipeline.tag_words(value))
-            yield sentences
-        return
+def _tag_records(tagger: Tagger, source: Source, records: list[Record], by_line: bool) -> Batch:
+    values = [record.value(source.name) for record in records]
+    sentences: list[list[Token]] = []
+    for is_text, run in groupby(filter(None, values), lambda value: isinstance(value, str)):
+        if is_text:
+            sentences += chain(*tagger.tag_texts(cast("Iterable[str]", run), 1, by_line))
+        else:
+            sentences += map(tagger.pipeline.tag_words, run)
+    return Batch(source.name, sentences)
+
+
+def _block_jobs(tagger: Tagger, source: Source, by_line: bool) -> Iterator[Job[Batch]]:
     converter = converter_for(tagger, source, Writing("jsonl", tagger.tagsets[0]), by_line)
-    for block in source.blocks(converter.cut):
+
+    def tag(block: Block) -> Batch:
         with faults_in(source, block):
             sentences = tagger.pipeline.tag_block(converter, block.data)
-        yield sentences
+        return Batch(source.name, list(filter(None, sentences)))
+
+    return ((partial(tag, block), len(block.data)) for block in source.blocks(converter.cut))
 
 
 def _has_tags(source: Source) -> tuple[bool, Source]:
     """Judged by its first sentences. Also gives the source with those put back."""
+    from hinshi.corpus.columns import has_tags
+
     sample, whole = tee(source.text)
     first = islice(_read_tags(source._replace(text=sample)), SENTENCES_IN_BATCH)
-    has_tags = any(any(sentence.upos) or any(sentence.xpos) for sentence in first)
-    return has_tags, source._replace(text=whole)
+    return any(map(has_tags, first)), source._replace(text=whole)
 
 
 def _read_tags(source: Source) -> Iterable[Sentence]:
