@@ -5,6 +5,7 @@ import torch
 
 from hinshi.training.network.losses import hinge
 from hinshi.training.network.optimisers import Adam, Ftrl, Soap
+from hinshi.training.settings import Optimiser
 
 
 def step(optimiser, weights, gradient):
@@ -16,7 +17,7 @@ def test_ftrl_matches_its_formula():
     alpha, beta, l1, l2 = 0.5, 1.0, 0.25, 2.0
     starts, gradients = [0.5, -0.25, 0.0, 0.1], [[3.0, -1.0, 0.2, 0.5], [-4.0, 2.0, 0.01, 0.0]]
     weights = torch.tensor(starts, dtype=torch.float64, requires_grad=True)
-    optimiser = Ftrl([weights], alpha, beta, l1, l2)
+    optimiser = Ftrl([weights], alpha, Optimiser(beta=beta, l1=l1, l2=l2))
     state = [(w, -w * (beta / alpha + l2) - math.copysign(l1, w) * (w != 0), 0.0) for w in starts]
     for gradient in gradients:
         for at, ((w, z, n), g) in enumerate(zip(state, gradient, strict=True)):
@@ -37,7 +38,7 @@ def test_ftrl_without_penalties_is_adagrad():
     ours = torch.randn(20, generator=random, dtype=torch.float64, requires_grad=True)
     theirs = ours.detach().clone().requires_grad_()
     pairs = [
-        (Ftrl([ours], 0.1, beta=0.5), ours),
+        (Ftrl([ours], 0.1, Optimiser(beta=0.5)), ours),
         (torch.optim.Adagrad([theirs], 0.1, eps=0.5), theirs),
     ]
     for _ in range(10):
@@ -47,12 +48,26 @@ def test_ftrl_without_penalties_is_adagrad():
     assert torch.allclose(ours, theirs)
 
 
+def test_adam_is_pytorchs_but_for_its_floor():
+    random = torch.Generator().manual_seed(0)
+    ours = torch.randn(4, 5, generator=random, requires_grad=True)
+    theirs = ours.detach().clone().requires_grad_()
+    pairs = [
+        (Adam([ours], 0.1, Optimiser(l2=0.2)), ours),
+        (torch.optim.AdamW([theirs], 0.1, (0.9, 0.99), weight_decay=0.2), theirs),
+    ]
+    for _ in range(10):
+        gradient = 1e4 * torch.randn(5, 4, generator=random).T
+        for optimiser, weights in pairs:
+            step(optimiser, weights, gradient.clone())
+    assert torch.allclose(ours, theirs, atol=1e-4)
+
+
 def test_a_sparse_gradient_gives_what_a_dense_one_does():
     tables = [torch.linspace(-1, 1, 12).reshape(4, 3).requires_grad_() for _ in range(2)]
     for table, sparse in zip(tables, (True, False), strict=True):
-        optimiser = Ftrl([table], 0.1, l1=0.1, l2=1)
+        optimiser = Ftrl([table], 0.1, Optimiser(l1=0.1, l2=1))
         for rows in ([2, 0, 2], [1, 3]):
-            optimiser.zero_grad()
             torch.nn.functional.embedding(
                 torch.tensor(rows), table, sparse=sparse
             ).square().sum().backward()
@@ -66,16 +81,14 @@ def fit_correlated_inputs(kind, outputs=6, interrupt_at=None):
     inputs = torch.randn(200, 1, generator=random) + 0.05 * torch.randn(200, 12, generator=random)
     targets = inputs @ torch.randn(12, outputs, generator=random)
     weights = torch.zeros(outputs, 12, requires_grad=True)
-    optimiser = kind([weights], 0.05)
+    optimiser = kind([weights], 0.2, Optimiser())
     for number in range(150):
         if number == interrupt_at:
-            state, optimiser = optimiser.state_dict(), kind([weights], 0.05)
-            optimiser.load_state_dict(state)
-        optimiser.param_groups[0]["lr"] = 0.2 * (1 - number / 150)
-        optimiser.zero_grad()
+            states, optimiser = optimiser.states, kind([weights], 0.2, Optimiser())
+            optimiser.states = states
         loss = (inputs @ weights.T - targets).square().sum()
         loss.backward()
-        optimiser.step()
+        optimiser.step(1 - number / 150)
     return loss.item()
 
 
@@ -94,7 +107,7 @@ def test_soap_leaves_a_very_wide_matrix_to_adam():
 
 def test_soap_keeps_still_without_a_gradient():
     weights = torch.ones(3, 4, requires_grad=True)
-    optimiser = Soap([weights], 0.1)
+    optimiser = Soap([weights], 0.1, Optimiser())
     for _ in range(5):
         step(optimiser, weights, torch.zeros(3, 4))
     assert (weights == 1).all()

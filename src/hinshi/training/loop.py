@@ -18,14 +18,14 @@ from hinshi.training.features.feeder import Feeder
 from hinshi.training.network.batch import Batch, Targets, on_device
 from hinshi.training.network.cascade import Network
 from hinshi.training.network.losses import Loss
-from hinshi.training.network.optimisers import Ftrl, make_optimiser
+from hinshi.training.network.optimisers import make_optimisers
 from hinshi.training.prediction import predict
 
 WARM_UP = 0.02  # of all steps
 # Weights jitter about their best place, so an epoch's are their mean at this many points of it.
 AVERAGED_POINTS = 12
-# In a smaller batch, converting to bfloat16 costs more than its products save.
-LEAST_WORDS_FOR_BFLOAT16 = 1024
+# The exit gate has few weights to learn, so in a long run it takes only one step in a few.
+GATE_STEPS, MOST_STEPS_TO_GATE_STEP = 500, 4
 
 Weights = dict[str, torch.Tensor]
 
@@ -49,12 +49,10 @@ class Trainer:
         self.best_epoch = 0
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self._network, self._loss = network, Loss(network, feeder.corpus.uses).to(self._device)
-        self._is_mixed = feeder.batch_words >= LEAST_WORDS_FOR_BFLOAT16 and _has_bfloat16(
-            self._device
-        )
-        precision = torch.bfloat16 if self._is_mixed else torch.float32
-        self._optimiser = make_optimiser(network, self.settings.optimiser, precision)
-        self._rates = [group["lr"] for group in self._optimiser.param_groups]
+        is_mixed = feeder.is_round and _has_bfloat16(self._device)
+        self._precision = torch.autocast(self._device.type, torch.bfloat16, enabled=is_mixed)
+        with self._precision:
+            self._optimisers = make_optimisers(network, self.settings.optimiser)
 
     def run_epoch(self, show_progress: bool) -> None:
         epoch = len(self.history)
@@ -69,10 +67,14 @@ class Trainer:
         }
         parameters = dict(self._network.named_parameters())
         mean = {name: torch.zeros(each.shape) for name, each in parameters.items()}
+        stride = min(len(plan) * self.settings.epochs // GATE_STEPS, MOST_STEPS_TO_GATE_STEP) or 1
         with bar:
             for step, (fold, indexes) in enumerate(bar):
-                self._set_rates((epoch + (step + 0.5) / len(plan)) / self.settings.epochs)
-                self._step(*on_device([*self.feeder.batch(fold, indexes, random)], self._device))
+                batch, targets = on_device(
+                    [*self.feeder.batch(fold, indexes, random)], self._device
+                )
+                progress = (epoch + (step + 0.5) / len(plan)) / self.settings.epochs
+                self._step(batch, targets, step % stride == 0, progress)
                 for name, weights in parameters.items() if step in averaged else ():
                     mean[name].add_(weights.detach().cpu(), alpha=1 / len(averaged))
 
@@ -105,31 +107,26 @@ class Trainer:
         """All that changes while training."""
         return {
             "network": self._network.state_dict(),
-            "optimiser": self._optimiser.state_dict(),
+            "optimisers": [optimiser.states for optimiser in self._optimisers],
             "progress": (self.history, self.best, self.best_epoch),
         }
 
     def restore(self, state: dict[str, Any]) -> None:
         self._network.load_state_dict(state["network"])
-        self._optimiser.load_state_dict(state["optimiser"])
+        for optimiser, states in zip(self._optimisers, state["optimisers"], strict=True):
+            optimiser.states = on_device(states, self._device)
         self.history, self.best, self.best_epoch = state["progress"]
 
-    def _step(self, batch: Batch, targets: Targets) -> None:
-        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._is_mixed):
-            loss = self._loss(self._network(batch), targets)
+    def _step(self, batch: Batch, targets: Targets, with_gate: bool, progress: float) -> None:
+        with self._precision:
+            loss = self._loss(self._network(batch, with_gate), targets)
         if not loss.isfinite():
             raise DivergenceError(
                 "training has diverged; try a lower optimiser.rate in the settings"
             )
-        self._optimiser.zero_grad()
         loss.backward()
-        self._optimiser.step()
-
-    def _set_rates(self, progress: float) -> None:
-        """Adam and SOAP warm up, then fall to zero. FTRL slows down by itself."""
-        if not isinstance(self._optimiser, Ftrl):
-            for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):
-                group["lr"] = rate * min(progress / WARM_UP, 1 - progress)
+        for optimiser in self._optimisers:
+            optimiser.step(min(progress / WARM_UP, 1 - progress))
 
 
 def _has_bfloat16(device: torch.device) -> bool:

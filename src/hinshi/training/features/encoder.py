@@ -23,7 +23,7 @@ from hinshi.training.features.keys import (
     windows_of,
 )
 from hinshi.training.features.statistics import Block
-from hinshi.training.network.batch import ROUND_ROWS, Batch, InputSizes, PartInputs, PartSizes
+from hinshi.training.network.batch import Batch, InputSizes, PartInputs, PartSizes
 from hinshi.training.tags import NO_PAIR
 
 
@@ -95,16 +95,16 @@ class Encoder:
         pairs: Rows,
         fold: int = ALL_FOLDS,
         is_hidden: NDArray[np.bool_] | None = None,
+        multiple: int = 1,
     ) -> Batch:
         """`words` are places in `forms`, and `pairs` their tag history. The network knows a word
-        that `is_hidden` by its spelling alone."""
+        that `is_hidden` by its spelling alone. The forms are padded to a `multiple`."""
         codes = 2 * words if is_hidden is None else 2 * words + is_hidden
         distinct, numbers = np.unique(codes, return_inverse=True)
-        if len(distinct) > 8 * ROUND_ROWS:  # With the boundary, a round number of forms.
-            distinct = np.pad(distinct, (0, -(1 + len(distinct)) % ROUND_ROWS), "edge")
-        rows = forms.rows[distinct // 2].astype(np.int64)
+        rows = np.zeros(((len(distinct) // multiple + 1) * multiple, forms.rows.shape[1]), np.int64)
+        rows[1 : 1 + len(distinct)] = forms.rows.take(distinct // 2, 0)
         names_word = [attribute in WORD_ATTRIBUTES for attribute, _, _ in self._tables()]
-        rows[np.ix_(distinct % 2 == 1, names_word)] = 0
+        rows[np.ix_(1 + np.flatnonzero(distinct % 2), names_word)] = 0
         parts, rest = [], rows[:, 1:]
         for part in self.parts:
             dense, learned, rest = np.split(
@@ -119,12 +119,7 @@ class Encoder:
         if len(self.templates):
             features = self.feature_rows(forms.attributes[words], windows, pairs, fold)
         need_history = self.templates.need_history
-        arrays = [
-            np.pad(rows[:, 0], (1, 0)),
-            windows,
-            np.pad(numbers + 1, (1, 0))[windows],
-            lengths,
-        ]
+        arrays = [rows[:, 0], windows, np.append(0, numbers + 1).take(windows), lengths]
         arrays += [features[:, ~need_history], features[:, need_history]]
         return Batch(parts, *map(torch.from_numpy, arrays))
 

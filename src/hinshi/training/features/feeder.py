@@ -14,6 +14,8 @@ from hinshi.training.network.batch import ROUND_ROWS, Batch, Targets
 from hinshi.training.settings import Settings
 
 MOST_GOLD_REPEATS = 20
+# In a smaller batch, converting to bfloat16 costs more than its products save.
+LEAST_WORDS_FOR_BFLOAT16 = 1024
 
 
 class Feeder:
@@ -38,6 +40,7 @@ class Feeder:
         )
         epoch_words = int(corpus.pieces.lengths[self._epoch].sum())
         self.batch_words = batch_size(settings.batch_words, epoch_words, settings.epochs)
+        self.is_round = self.batch_words >= LEAST_WORDS_FOR_BFLOAT16
         # A word seen once is hidden most often, as it is most like one never seen.
         lower = attributes[: len(corpus.forms), COLUMN_OF["lower"]]
         _, words = np.unique(lower, return_inverse=True)
@@ -54,14 +57,14 @@ class Feeder:
         corpus = self.corpus
         pieces = corpus.pieces.take(indexes)
         places, is_tagged_here = pieces.places()
-        lengths = pieces.lengths
-        if len(places) > 16 * ROUND_ROWS and (filler := -len(places) % ROUND_ROWS):
-            places, lengths = np.append(places, places[:filler]), np.append(lengths, filler)
+        lengths, multiple = pieces.lengths, ROUND_ROWS if self.is_round else 1
+        if filler := -len(places) % multiple:
+            places, lengths = np.resize(places, len(places) + filler), np.append(lengths, filler)
             is_tagged_here = np.pad(is_tagged_here, (0, filler))
         words, labels = corpus.words[places].astype(np.int64), corpus.labels(places)
         is_hidden = random.random(len(words)) < self._hiding[words]
         words = self._recasing.apply(words, lengths, random)
         pairs = corpus.tags.pairs_of(labels.best, labels.is_given)
-        batch = self.encoder.batch(self._forms, words, lengths, pairs, fold, is_hidden)
+        batch = self.encoder.batch(self._forms, words, lengths, pairs, fold, is_hidden, multiple)
         labels.shares[~is_tagged_here] = 0
         return batch, Targets(*map(torch.from_numpy, labels))

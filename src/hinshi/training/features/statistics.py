@@ -62,7 +62,7 @@ class Embeddings:
         self._table *= 2 / np.maximum(np.linalg.norm(self._table, axis=1, keepdims=True), 1e-12)
 
     def values(self, rows: Rows, fold: int) -> NDArray[np.float32]:
-        return self._table[rows]
+        return self._table.take(rows, 0)
 
 
 class Distributions:

@@ -31,8 +31,8 @@ class InputSizes(NamedTuple):
 
 
 class PartInputs(NamedTuple):
-    dense: list[Tensor]  # each [forms, size]
-    learned: Tensor  # [forms, attributes]
+    dense: list[Tensor]  # each [1 + forms, size]
+    learned: Tensor  # [1 + forms, attributes]
 
 
 class Batch(NamedTuple):
@@ -61,8 +61,11 @@ def around(windows: Tensor, radius: int) -> Tensor:
 
 
 def on_device(item: Any, device: torch.device) -> Any:
-    """A tensor, or lists and named tuples of them."""
-    if isinstance(item, Tensor):
-        return item.to(device)
-    moved = [on_device(each, device) for each in item]
-    return moved if isinstance(item, list) else type(item)(*moved)
+    """`item` with all of its tensors moved, however deep they lie."""
+    if isinstance(item, list):
+        return [on_device(each, device) for each in item]
+    if isinstance(item, dict):
+        return {name: on_device(each, device) for name, each in item.items()}
+    if isinstance(item, tuple):
+        return type(item)(*on_device(list(item), device))
+    return item.to(device) if isinstance(item, Tensor) else item

@@ -10,6 +10,8 @@ from torch import Tensor, nn
 from hinshi.training.network.batch import Batch, InputSizes
 from hinshi.training.network.embedding import Embedding
 from hinshi.training.network.head import Head, SentenceReader
+from hinshi.training.network.layers import chosen_words
+from hinshi.training.network.rows import of_words
 from hinshi.training.network.sentence_stage import SentenceStage
 from hinshi.training.network.stages import ContextStage, Neighbours, State, WindowStage, WordStage
 from hinshi.training.settings import Settings
@@ -65,20 +67,20 @@ class Network(nn.Module):
         self.register_buffer("pair_places", torch.tensor(tags.pairs + [0, tags.sizes[0]]))  # noqa: RUF005
         self.register_buffer("pair_of", torch.tensor(tags.pair_of))
 
-    def forward(self, batch: Batch) -> Scores:
+    def forward(self, batch: Batch, with_gate: bool = True) -> Scores:
         state = State(batch, self.embedding(batch))
         word = self.word(state)
-        window = word + self.window(state, None)
+        window = word + self.window(state)
         stages = {"word": StageScores(None, word), "window": StageScores(None, window)}
         margins = self.rank(window).margin if self.last_margins else None
         for name, margin in self.last_margins.items():
             words, base = None, window
             if margins is not None and margin is not None:
-                words = (margins < margin + TRAINING_MARGIN).nonzero()[:, 0]
-                base = window.index_select(0, words)
+                words = chosen_words(margins < margin + TRAINING_MARGIN)
+                base = of_words(window, words)
             stages[name] = StageScores(words, base + self.get_submodule(name)(state, words))
         ranking = None
-        if self.word.gate:
+        if self.word.gate and with_gate:
             best, margin_alone = self.rank(word)
             ranking = Ranking(
                 best, margin_alone + self.word.gate(state.embeddings, batch.forms, best)

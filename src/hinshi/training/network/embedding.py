@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from hinshi.training.network.batch import Batch, InputSizes, PartInputs, PartSizes
-from hinshi.training.network.layers import Activation, Dense, HiddenLayer, Table, dropout, linear
+from hinshi.training.network.layers import Activation, Dense, HiddenLayer, dropout
+from hinshi.training.network.rows import Table
 from hinshi.training.settings import Layer, Word
 
 # Direct rows are larger than an embedding, and must be learnt at the same rate.
@@ -67,7 +69,7 @@ class Embedding(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         """[1 + forms, units]"""
         parts = [part(inputs) for part, inputs in zip(self.parts, batch.parts, strict=True)]
-        sums = torch.cat([self.boundary[None], torch.cat(parts, 1)])
+        sums = torch.cat([self.boundary[None], torch.cat(parts, 1)[1:]])
         if not self.has_layers:
             return sums
         mixed: Tensor = self.output(sums + self.unmix(self.mix(self.input(sums))))
@@ -90,5 +92,5 @@ class RecordRows(nn.Module):
         if self.direct is None:
             return rows
         forms = batch.direct.nonzero()[:, 0]
-        direct = self.direct(batch.direct[forms, None]) * DIRECT_GAIN
-        return rows.index_add(0, forms, direct.to(rows))
+        direct = self.direct(batch.direct[forms, None]).to(rows)
+        return rows.index_add_(0, forms, direct * DIRECT_GAIN)

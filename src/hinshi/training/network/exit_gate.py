@@ -7,7 +7,8 @@ from torch import Tensor, nn
 
 from hinshi import _native
 from hinshi.training.network.batch import REACH
-from hinshi.training.network.layers import Activation, Dense, sum_rows, take_rows
+from hinshi.training.network.layers import Activation, Dense
+from hinshi.training.network.rows import sum_rows, take_rows
 
 RADIUS, WIDTH = _native.GATE_RADIUS, _native.GATE_WIDTH
 PLACES = [REACH + offset for offset in range(-RADIUS, RADIUS + 1) if offset]

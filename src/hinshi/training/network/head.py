@@ -11,8 +11,9 @@ from torch.nn import functional
 
 from hinshi.training import settings
 from hinshi.training.network.batch import REACH
-from hinshi.training.network.layers import Activation, Dense, HiddenLayer, lowered, take_rows
-from hinshi.training.network.stages import Neighbours, State, of_words
+from hinshi.training.network.layers import Activation, Dense, HiddenLayer, lowered
+from hinshi.training.network.rows import of_words, take_rows
+from hinshi.training.network.stages import Neighbours, State
 from hinshi.training.tags import TagSet
 
 
@@ -79,5 +80,5 @@ class Head(nn.Module):
         hidden = self.hidden(self.reader(state, words), take_rows(self.pairs, pairs[:, None]))
         candidates = self.candidates.index_select(0, pairs)
         analyses = candidates.clamp(min=0)
-        scores = self.output(hidden).gather(1, analyses).float()
+        scores = self.output(hidden).float().gather(1, analyses)
         return analyses, scores.masked_fill(candidates < 0, -torch.inf).softmax(1)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hinshi.training.network.batch import ROUND_ROWS, around
+from hinshi.training.network.batch import ROUND_ROWS
 from hinshi.training.settings import Layer
 
 EPSILON = 1e-8
@@ -34,7 +34,7 @@ class Dense(nn.Linear):
         return self.weight
 
     def forward(self, values: Tensor) -> Tensor:
-        return linear(values, self.matrix(), self.bias)
+        return functional.linear(values, self.matrix(), self.bias)
 
 
 def lowered(values: Tensor) -> Tensor:
@@ -42,14 +42,11 @@ def lowered(values: Tensor) -> Tensor:
     return values.bfloat16() if torch.is_autocast_enabled(values.device.type) else values
 
 
-def linear(values: Tensor, weights: Tensor, biases: Tensor | None = None) -> Tensor:
-    """On rows padded to a multiple of ROUND_ROWS, where that is faster."""
-    rows = len(values)
-    padding = -rows % ROUND_ROWS
-    if not padding or not torch.is_autocast_enabled("cpu"):
-        return functional.linear(values, weights, biases)
-    padded = functional.pad(values.bfloat16(), (0, 0, 0, padding))
-    return functional.linear(padded, weights, biases)[:rows]
+def chosen_words(is_wanted: Tensor) -> Tensor:
+    """Their numbers, and those of a few others where a round number of rows is faster."""
+    if torch.is_autocast_enabled(is_wanted.device.type):
+        is_wanted = is_wanted | ((~is_wanted).cumsum(0) <= -is_wanted.sum() % ROUND_ROWS)
+    return is_wanted.nonzero()[:, 0]
 
 
 class HiddenLayer(nn.Module):
@@ -79,10 +76,27 @@ def pool(values: Tensor, layer: Layer) -> Tensor:
     """One output for each group of inputs. A group's members lie `units` apart, as lanes do."""
     groups: Tensor = values.unflatten(-1, (layer.group, layer.units))
     if layer.pooling == "l2":
-        # The root has no gradient at zero, where dropout can leave a whole group.
-        return ((groups * groups).mean(-2) + EPSILON).sqrt()
+        return RootMeanSquare.apply(groups)  # type: ignore[no-any-return,no-untyped-call]
     pooled = values if layer.group == 1 else Maxout.apply(groups)  # type: ignore[no-untyped-call]
     return pooled.relu() if layer.pooling == "relu" else pooled
+
+
+class RootMeanSquare(torch.autograd.Function):
+    """L2 pooling, in a third of the passes over memory that autograd would make."""
+
+    @staticmethod
+    def forward(context: Any, groups: Tensor) -> Tensor:
+        # The root has no gradient at zero, where dropout can leave a whole group.
+        means = torch.full_like(groups[:, 0], EPSILON)
+        for members in groups.unbind(1):
+            means.addcmul_(members, members, value=1 / groups.shape[1])
+        context.save_for_backward(groups, means.sqrt_())
+        return means
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> Tensor:
+        groups, roots = context.saved_tensors
+        return torch.mul(groups, (gradient / roots).div_(groups.shape[1])[:, None])
 
 
 class Maxout(torch.autograd.Function):
@@ -109,59 +123,3 @@ def dropout(values: Tensor, share: float, training: bool) -> Tensor:
     draws = bits.view(torch.uint8)[: values.numel()].view(values.shape)
     dropped = min(round(256 * share), 255)
     return values * draws.to(values.dtype).ge_(dropped).mul_(256 / (256 - dropped))
-
-
-def sum_window(rows: Tensor, forms: Tensor, radius: int) -> Tensor:
-    """Each form has a row for each place in a window; a word sums those of its neighbours."""
-    places = 2 * radius + 1
-    picked = around(forms, radius) * places + torch.arange(places, device=forms.device)
-    return sum_rows(rows.reshape(len(rows) * places, -1), picked)
-
-
-def sum_rows(rows: Tensor, picked: Tensor) -> Tensor:
-    """[count, width] and [sums, members] give [sums, width]."""
-    return SumRows.apply(rows, picked)  # type: ignore[no-any-return,no-untyped-call]
-
-
-def take_rows(rows: Tensor, picked: Tensor) -> Tensor:
-    """[count, width] and [words, places] give [words, places * width]."""
-    return sum_rows(rows, picked.reshape(-1, 1)).view(len(picked), picked.shape[1] * rows.shape[1])
-
-
-class SumRows(torch.autograd.Function):
-    """`embedding_bag`, whose own gradient takes a CPU several times as long."""
-
-    @staticmethod
-    def forward(context: Any, rows: Tensor, picked: Tensor) -> Tensor:
-        context.picked, context.shape = picked, rows.shape
-        if picked.shape[1] == 1:
-            return rows.index_select(0, picked[:, 0])
-        return functional.embedding_bag(picked, rows.detach(), mode="sum").float()
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        gradient = gradient.float().contiguous()
-        of_rows = gradient.new_zeros(context.shape)
-        for members in context.picked.T.contiguous():
-            of_rows.index_add_(0, members, gradient)
-        return of_rows, None
-
-
-class Table(nn.Module):
-    """Sums rows of a large table, with a gradient for the rows in use alone. Row 0 is zeros."""
-
-    is_trained: Tensor | None  # for each row, unless all are
-
-    def __init__(self, count: int, width: int) -> None:
-        super().__init__()
-        self.rows = nn.Parameter(torch.zeros(count + 1, width))
-        self.register_buffer("is_trained", None)
-
-    def forward(self, picked: Tensor) -> Tensor:
-        if not picked.numel():
-            return self.rows.new_zeros(len(picked), self.rows.shape[1])
-        distinct, places = functional.pad(picked.flatten(), (1, 0)).unique(return_inverse=True)
-        used = functional.embedding(distinct[1:], self.rows, sparse=True)
-        if self.is_trained is not None:
-            used = torch.where(self.is_trained[distinct[1:], None], used, used.detach())
-        return sum_rows(functional.pad(used, (0, 0, 1, 0)), places[1:].view(picked.shape))

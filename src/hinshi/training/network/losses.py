@@ -10,7 +10,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from hinshi.training.network.batch import Targets
 from hinshi.training.network.cascade import Network, Scores
-from hinshi.training.network.stages import of_words
+from hinshi.training.network.layers import chosen_words
+from hinshi.training.network.rows import of_words
 from hinshi.training.tags import SCORED_COLUMNS, Numbers, TagSet
 
 # An early stage has mostly to know when it is sure. Only the ratios to the last stage count.
@@ -72,18 +73,13 @@ class Loss(nn.Module):
                 )
                 loss = loss + self._weights[name] * self._column_loss(own, *wanted)
 
-        words, last = list(scores.stages.values())[-1]
-        final = last.detach()
-        if words is not None:
-            final = scores.stages["window"].scores.detach().index_copy(0, words, final)
         if ranking := scores.word_ranking:
             # A mistake that the last stage makes too is no reason to run it.
-            agrees = (self.network.rank(final).best == ranking.best).all(1).float()
+            agrees = (self.network.rank(_final(scores)).best == ranking.best).all(1).float()
             loss = loss + binary_cross_entropy_with_logits(ranking.margin, agrees, reduction="sum")
         if self.network.heads:
-            loss = loss + self._head_loss(
-                scores, targets, self._right_pairs(final, classes, targets)
-            )
+            pairs = self._right_pairs(_final(scores), classes, targets)
+            loss = loss + self._head_loss(scores, targets, pairs)
         return loss
 
     def _right_pairs(self, final: Tensor, classes: list[Tensor], targets: Targets) -> Tensor:
@@ -101,16 +97,29 @@ class Loss(nn.Module):
         tags, loss = self.network.tags, scores.history.new_zeros(())
         is_labelled = targets.shares[:, tags.head_columns, 0].any(1)
         is_drawn = torch.rand(len(pairs), device=pairs.device) < self.head_shares[pairs]
-        words = (is_labelled & is_drawn).nonzero()[:, 0]
-        for effort, head in self.network.heads.items():
-            analyses, probabilities = head(scores.state, words, pairs[words])
-            for column in tags.head_columns:
-                wanted, shares = targets.tags[words, column], targets.shares[words, column]
-                has_tag = self.analyses[:, column].take(analyses)[:, None] == wanted[:, :, None]
-                likelihood = (probabilities[:, None] * has_tag).sum(2)
-                losses = -(likelihood + 1e-20).log() * shares * (likelihood > 0)
-                loss = loss + HEAD_WEIGHTS[effort] * losses.sum()
+        words = chosen_words(is_labelled & is_drawn)
+        results = [
+            (HEAD_WEIGHTS[effort], *head(scores.state, words, pairs[words]))
+            for effort, head in self.network.heads.items()
+        ]
+        for column in tags.head_columns:
+            wanted, shares = (of_words(each[:, column], words) for each in targets)
+            labels = word, _ = shares.nonzero(as_tuple=True)
+            candidates = self.analyses[:, column].take(of_words(results[0][1], word))
+            has_tag = (candidates == wanted[labels][:, None]).float()
+            for weight, _, probabilities in results:
+                likelihood = (of_words(probabilities, word) * has_tag).sum(1)
+                losses = -(likelihood + 1e-20).log() * shares[labels] * (likelihood > 0)
+                loss = loss + weight * losses.sum()
         return loss
+
+
+def _final(scores: Scores) -> Tensor:
+    """Each word's scores from the last stage that saw it."""
+    words, last = list(scores.stages.values())[-1]
+    if words is None:
+        return last.detach()
+    return scores.stages["window"].scores.detach().index_copy(0, words, last.detach())
 
 
 def _head_shares(tags: TagSet, uses: Numbers) -> NDArray[np.float64]:

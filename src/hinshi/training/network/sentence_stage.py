@@ -9,16 +9,10 @@ from torch.nn import functional
 from hinshi.training import settings
 from hinshi.training.network.batch import REACH, InputSizes
 from hinshi.training.network.embedding import Embedding, RecordRows
-from hinshi.training.network.layers import (
-    Activation,
-    Dense,
-    HiddenLayer,
-    dropout,
-    lowered,
-    take_rows,
-)
+from hinshi.training.network.layers import Activation, Dense, HiddenLayer, dropout, lowered
+from hinshi.training.network.rows import of_words, take_rows
 from hinshi.training.network.scan import gated_scans
-from hinshi.training.network.stages import State, WindowStage, of_words
+from hinshi.training.network.stages import State, WindowStage
 
 
 class ScanBlock(nn.Module):

@@ -13,15 +13,8 @@ from hinshi.training import settings
 from hinshi.training.network.batch import REACH, Batch, InputSizes, around
 from hinshi.training.network.embedding import Embedding, RecordRows
 from hinshi.training.network.exit_gate import ExitGate
-from hinshi.training.network.layers import (
-    Activation,
-    Dense,
-    HiddenLayers,
-    Table,
-    lowered,
-    sum_window,
-    take_rows,
-)
+from hinshi.training.network.layers import Activation, Dense, HiddenLayers, lowered
+from hinshi.training.network.rows import Table, of_words, sum_window, take_rows
 
 
 @dataclass
@@ -47,11 +40,13 @@ class WordStage(nn.Module):
         self.gate = ExitGate(embedding.output, scores) if stage.exit_gate else None
 
     def forward(self, state: State) -> Tensor:
-        scores = self.bias + self.sparse_scores(state.batch.features)
-        if self.rows is None:
-            return scores
-        rows = self.rows(state.embeddings, state.batch)
-        return scores + sum_window(rows, state.batch.forms, self.stage.radius)
+        scores: Tensor = self.bias
+        if self.stage.templates or self.rows is None:
+            scores = scores + self.sparse_scores(state.batch.features)
+        if self.rows:
+            rows = self.rows(state.embeddings, state.batch)
+            scores = scores + sum_window(rows, state.batch.forms, self.stage.radius)
+        return scores
 
     def sparse_scores(self, features: Tensor) -> Tensor:
         if self.training and self.stage.feature_dropout:
@@ -80,11 +75,11 @@ class WindowStage(nn.Module):
         self.layers = HiddenLayers([], stage.layers)
         self.output = Dense(self.layers.outputs, scores)
 
-    def forward(self, state: State, words: Tensor | None) -> Tensor:
+    def forward(self, state: State) -> Tensor:
         rows = self.rows(state.embeddings, state.batch) if self.rows else state.embeddings
         sums = self.sums(sum_window(rows, state.batch.forms, self.radius) + self.bias)
         state.window_units = self.layers(sums)
-        scores: Tensor = self.output(of_words(state.window_units, words))
+        scores: Tensor = self.output(state.window_units)
         return scores
 
 
@@ -135,10 +130,3 @@ class ContextStage(nn.Module):
     def forward(self, state: State, words: Tensor | None) -> Tensor:
         scores: Tensor = self.output(self.layers(self.neighbours(state, words)))
         return scores
-
-
-def of_words(rows: Tensor, words: Tensor | None) -> Tensor:
-    """None stands for all words."""
-    if words is None:
-        return rows
-    return take_rows(rows, words[:, None]) if rows.requires_grad else rows.index_select(0, words)
