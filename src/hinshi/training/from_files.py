@@ -15,6 +15,7 @@ from hinshi.files import FilePath
 from hinshi.tagger import Tagger, load
 from hinshi.training.adapting.adaptation import Adaptation
 from hinshi.training.assembly import best_model
+from hinshi.training.data.conventions import in_first_conventions
 from hinshi.training.data.dev_set import DevSet
 from hinshi.training.data.files import Inputs, Paths, existing
 from hinshi.training.data.treebanks import (
@@ -141,7 +142,7 @@ def read_inputs(
         check_dictionary(path, encoding)
     everything = in_one_tag_set(read_treebank(treebank, format, encoding), report)
     if is_new:
-        everything = with_blank_xpos(everything)
+        everything = in_first_conventions(with_blank_xpos(everything), report)
     if dev is not None:
         split = everything, read_treebank(dev, format, encoding)
     else:
