@@ -80,13 +80,16 @@ float Decoder::confidence(Block& block, Slot slot, std::vector<Likely>* distribu
   const int64_t steps = static_cast<int64_t>(kStepsInUnit * 65536.0 / unit) + 1;
   const int32_t top = score_of(scores, block.pairs[slot]);
 
+  const auto weight_of = [&](Pair pair) {
+    const int64_t place = (top - score_of(scores, pair)) * steps >> 16;
+    return kDecay[std::min<size_t>(place, kDecay.size() - 1)];
+  };
   float total = 0;
   const auto add = [&](const std::vector<Pair>& pairs) {
+    for (const Pair pair : pairs) total += weight_of(pair);
+    if (!distribution) return;
     for (const Pair pair : pairs) {
-      const int64_t place = (top - score_of(scores, pair)) * steps >> 16;
-      const float weight = kDecay[std::min<size_t>(place, kDecay.size() - 1)];
-      total += weight;
-      if (distribution && weight > 0)
+      if (const float weight = weight_of(pair); weight > 0)
         distribution->push_back({pairs_.first_analysis(pair), weight});
     }
   };
