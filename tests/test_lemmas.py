@@ -11,7 +11,7 @@ from hinshi import _native
 from hinshi.corpus import Sentence
 from hinshi.tokens import TAGSETS
 from hinshi.training.arrays import pack_strings, to_tensors
-from hinshi.training.lemmas import learn_lemmatiser
+from hinshi.training.lemmas import learn_lemmatiser, learner
 
 PAIRS = {
     "NN": "NOUN",
@@ -260,6 +260,27 @@ def test_a_teacher_fills_gaps_but_overrules_no_source(dictionary):
     assert [lemma(form, "NNS") for form in taught] == ["ox", "mouse", "goose", "collage"]
 
 
+def test_a_teacher_gives_no_other_lemma_to_a_word_of_the_treebank():
+    silver = Counter({("mice", "NOUN", "NN", "_", "mice"): 5})
+    assert lemmatiser(learn(sentence(WORDS), silver=silver))("mice", "NN") == "mouse"
+
+
+def test_full_tables_lose_the_rarest_of_a_teachers_words_and_no_others(monkeypatch, dictionary):
+    forms = [f"{a}{b}q{c}" for a, b, c in zip("bdfgh", "aeiou", "vwxyz", strict=True)]
+    silver = Counter({(form, "NOUN", "NNS", "_", form[:2] + "m"): 2 for form in forms})
+    sources = {"silver": silver, "dictionaries": dictionary("geese goose NOUN")}
+    counts = set()
+    size = len(learn(sentence(WORDS), known_words=forms, **sources)["lemmas.words.keys"])
+    for most in (size, size - 1, size // 2, size // 3, 0):
+        monkeypatch.setattr(learner, "MOST_WORDS", most)
+        lemma = lemmatiser(learn(sentence(WORDS), known_words=forms, **sources))
+        assert (lemma("mice", "NNS"), lemma("geese", "NNS")) == ("mouse", "goose")
+        kept = [form for form in forms if lemma(form, "NNS") != form]
+        assert kept == forms[: len(kept)]
+        counts.add(len(kept))
+    assert counts > {0, len(forms)}
+
+
 def declined(*extra):
     """In this language, -a ends feminine lemmas and the genitives of masculine ones."""
     stems = ["".join(letters) for letters in itertools.product("bdgkm", "aiou", "lnr")]
@@ -381,7 +402,7 @@ def test_any_treebank_can_be_learned(words):
     ],
 )
 def test_numbers_out_of_range_are_refused(arrays, name):
-    damaged = np.full_like(arrays[f"lemmas.{name}"], 2**31)
+    damaged = np.full_like(arrays[f"lemmas.{name}"], 2**31, np.uint32)
     with pytest.raises(_native.ModelError, match="lemmas"):
         lemmatiser(arrays | {f"lemmas.{name}": damaged})
 

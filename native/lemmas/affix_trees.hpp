@@ -2,22 +2,19 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "lemmas/filtered_index.hpp"
+#include "lemmas/numbers.hpp"
 
 namespace hinshi {
 
 class AffixTrees {
  public:
   AffixTrees(const Tensors& tensors, const std::string& name, size_t tree_count, size_t label_count)
-      : roots_(tensors.vector<uint32_t>(name + ".roots", tree_count)),
+      : roots_(read_numbers(tensors, name + ".roots", tree_count, 2 * label_count)),
         index_(tensors, name + ".keys"),
-        nodes_(tensors.vector<uint32_t>(name + ".nodes", index_.size())) {
-    const auto in_range = [&](uint32_t node) { return node >> 1 < label_count; };
-    require(std::all_of(roots_.begin(), roots_.end(), in_range) &&
-                std::all_of(nodes_.begin(), nodes_.end(), in_range),
-            name + " is out of range");
-  }
+        nodes_(read_numbers(tensors, name + ".nodes", index_.size(), 2 * label_count)) {}
 
   // The label of the longest affix that the tree has.
   template <class Letters>
@@ -33,9 +30,9 @@ class AffixTrees {
 
  private:
   // A node is its label, shifted left past a bit that says whether it has children.
-  Array<uint32_t> roots_;
+  std::vector<uint32_t> roots_;
   FilteredIndex index_;
-  Array<uint32_t> nodes_;
+  std::vector<uint32_t> nodes_;
 };
 
 }  // namespace hinshi

@@ -31,22 +31,20 @@ Lemmatiser::Lemmatiser(const Tensors& tensors, const TagSet& tags)
       additions_(tensors.strings("lemmas.additions")),
       small_letters_(tensors.vector<uint32_t>("lemmas.small_letters")),
       capitals_(tensors.vector<uint32_t>("lemmas.capitals", small_letters_.size())),
-      context_count_(tensors.vector<uint32_t>("lemmas.endings.roots").size()),
+      context_count_(
+          read_numbers(tensors, "lemmas.endings.roots", Tensors::kAnySize, SIZE_MAX).size()),
       beginnings_(tensors, "lemmas.beginnings", context_count_, cuts_.size()),
       endings_(tensors, "lemmas.endings", context_count_, cuts_.size()),
       casings_(tensors, "lemmas.casings", context_count_ * Spelling::kShapes, kCasings),
       words_(tensors, "lemmas.words.keys"),
-      word_rules_(tensors.vector<uint32_t>("lemmas.words.rules", words_.size())),
       rules_(tensors.matrix<uint32_t>("lemmas.rules", Tensors::kAnySize, 3)),
+      word_rules_(read_numbers(tensors, "lemmas.words.rules", words_.size(), rules_.rows())),
       routes_(read_routes(tensors, tags, context_count_)) {
   require(additions_.size() == cuts_.size(), "lemmas.additions has the wrong size");
   require(std::is_sorted(small_letters_.begin(), small_letters_.end()),
           "lemmas.small_letters is not sorted");
   require(std::all_of(capitals_.begin(), capitals_.end(), [](uint32_t c) { return c <= 0x10FFFF; }),
           "lemmas.capitals is out of range");
-  require(std::all_of(word_rules_.begin(), word_rules_.end(),
-                      [&](uint32_t rule) { return rule < rules_.rows(); }),
-          "lemmas.words.rules is out of range");
   bool in_range = true;
   for (size_t rule = 0; rule < rules_.rows(); ++rule) {
     in_range &= rules_.row(rule)[0] < cuts_.size() && rules_.row(rule)[1] < cuts_.size();

@@ -43,7 +43,8 @@ class Lemmatiser {
   size_t context_count_;
   AffixTrees beginnings_, endings_, casings_;
   FilteredIndex words_;
-  Array<uint32_t> word_rules_, rules_;
+  Array<uint32_t> rules_;
+  std::vector<uint32_t> word_rules_;
   std::vector<Route> routes_;  // for each analysis
   Orthography orthography_;
   char thousands_separator_ = 0;  // if lemmas leave it out

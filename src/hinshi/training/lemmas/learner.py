@@ -16,6 +16,7 @@ from hinshi.training.lemmas.vocabulary import Candidates, guess_endings
 
 MOST_OF_TAG = 0.8
 TYPICAL = 0.5  # the probability from which a derived form is an example for the trees
+MOST_WORDS = 75_000  # rows of the tables, at 6 bytes each
 
 
 class Learner:
@@ -51,6 +52,7 @@ class Learner:
         for number, analysis in enumerate(analyses):
             self._add_own_words(number, analysis)
         self._add_guessed_words(proper, ranks)
+        self._drop_rarest_words(ranks)
 
     def _context(self, place: WordClass) -> Context:
         evidence = self._evidence
@@ -171,3 +173,23 @@ class Learner:
                 self.words[self._numbers[place], word] = context.predict(word)._replace(
                     ending=ending
                 )
+
+    def _drop_rarest_words(self, ranks: Mapping[str, int]) -> None:
+        """A richly inflected language has more forms than a small model can hold. Those that the
+        treebank or a dictionary stands behind all stay.
+        """
+        if len(self.words) <= MOST_WORDS:
+            return
+        evidence = self._evidence
+        kept = {word for words in evidence.treebank.values() for word in words}
+        for place, proposals in evidence.proposals.items():
+            listed = evidence.known.stocks[place.upos].listed
+            kept.update(word for word, each in proposals.items() if each.lemma in listed)
+        taught = {word for context in self._classes.values() for word in context.entries}
+        rows = sorted(
+            (word not in kept, ranks.get(word, len(ranks) + (word not in taught)), word)
+            for _, word in self.words
+        )
+        # A word's rows correct each other, so they stay or go together.
+        kept.update(word for *_, word in rows[:MOST_WORDS])
+        self.words = {key: rule for key, rule in self.words.items() if key[1] in kept}

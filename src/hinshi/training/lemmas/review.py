@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from hinshi.training.lemmas.classes import WordClass
@@ -26,6 +26,9 @@ class Reviewer:
         self._paradigms, self._proposals, self._stocks = paradigms, proposals, known.stocks
         entries = [(place.upos, e) for place in paradigms for e in attested[place].values()]
         distinct = {(upos, entry.lemma, entry.word) for upos, entry in entries}
+        self._lemmas_of = defaultdict(set)
+        for upos, lemma, word in distinct:
+            self._lemmas_of[upos, word].add(lemma)
         self._form_counts = Counter((upos, lemma) for upos, lemma, _ in distinct)
         self._lemmas = {(place, e.lemma) for place in paradigms for e in attested[place].values()}
         self._bare = {(upos, _APOSTROPHES.sub("", e.word), e.lemma) for upos, e in entries}
@@ -53,6 +56,8 @@ class Reviewer:
 
     def believes_teacher(self, place: WordClass, entry: Entry) -> bool:
         """A teacher may make a lemma up, or correct a spelling as its treebank did."""
+        if entry.lemma not in self._lemmas_of.get((place.upos, entry.word), {entry.lemma}):
+            return False
         stock = self._stocks[place.upos]
         is_regular = entry.word == entry.lemma or entry.pattern in self._paradigms[place].regular
         exists = entry.lemma in stock.listed or entry.lemma in stock.attested

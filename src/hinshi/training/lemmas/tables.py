@@ -11,7 +11,7 @@ from hinshi import _native
 from hinshi.training.arrays import Arrays, pack_strings
 from hinshi.training.lemmas.context import Context
 from hinshi.training.lemmas.rules import Edit, Rule
-from hinshi.training.lemmas.trees import pack_trees
+from hinshi.training.lemmas.trees import pack_numbers, pack_trees
 
 
 class Route(NamedTuple):
@@ -51,7 +51,7 @@ def pack(
         **pack_trees("lemmas.casings", (tree for c in contexts for tree in c.casings), int),
         "lemmas.pairs": np.array(routes, np.uint32),
         "lemmas.words.keys": np.array(keys, np.uint32),
-        "lemmas.words.rules": np.array([table[key] for key in keys], np.uint32),
+        "lemmas.words.rules": pack_numbers([table[key] for key in keys]),
         "lemmas.rules": np.array(list(rules), np.uint32).reshape(-1, 3),
         "lemmas.cuts": np.array([cut for cut, _ in edits], np.uint8),
         "lemmas.additions": pack_strings(added for _, added in edits),

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hinshi import _native
 from hinshi.training.arrays import Arrays
@@ -63,6 +64,11 @@ class AffixTree(Generic[Label]):
         return affix in self.labels
 
 
+def pack_numbers(numbers: Sequence[int]) -> NDArray[np.unsignedinteger[Any]]:
+    """As native/lemmas/numbers.hpp reads them."""
+    return np.array(numbers, np.uint16 if max(numbers, default=0) < 1 << 16 else np.uint32)
+
+
 def pack_trees(
     name: str, trees: Iterable[AffixTree[Label]], number: Callable[[Label], int]
 ) -> Arrays:
@@ -78,7 +84,7 @@ def pack_trees(
                 roots.append(node)
     keys = sorted(nodes)
     return {
-        f"{name}.roots": np.array(roots, np.uint32),
+        f"{name}.roots": pack_numbers(roots),
         f"{name}.keys": np.array(keys, np.uint32),
-        f"{name}.nodes": np.array([nodes[key] for key in keys], np.uint32),
+        f"{name}.nodes": pack_numbers([nodes[key] for key in keys]),
     }
