@@ -42,3 +42,11 @@ def test_l2_pooling(words, units, group):
     values = torch.randn(words, group * units, requires_grad=True)
     wanted = (values.view(words, group, units).square().mean(1) + 1e-8).sqrt()
     assert_alike(pool(values, Layer("l2", units, group)), wanted, values)
+
+
+@given(sizes, sizes, sizes)
+def test_maxout(words, units, group):
+    torch.manual_seed(0)
+    values = torch.randn(words, group * units, requires_grad=True)
+    wanted = values.view(words, group, units).amax(1)
+    assert_alike(pool(values, Layer("maxout", units, group)), wanted, values)

@@ -1,4 +1,4 @@
-"""NumPy arrays as the tensors of a model file."""
+"""NumPy arrays, and the tensors of a model file."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from hinshi import _native
 from hinshi.model import numpy_type
 
 Arrays = dict[str, NDArray[Any]]
+Numbers = NDArray[np.int64]
 
 
 def pack_strings(strings: Iterable[str]) -> NDArray[np.uint8]:

@@ -19,13 +19,11 @@ SAMPLE_WORDS = 40_000
 
 def best_model(trainer: Trainer, description: dict[str, Any], fixed: Arrays) -> Model:
     """`fixed` holds the tensors that epochs do not change, such as the tokeniser's."""
-    network, corpus, encoder = (
-        trainer.with_weights(trainer.best),
-        trainer.feeder.corpus,
-        trainer.feeder.encoder,
-    )
-    arrays = export(network, encoder, trainer.sample(SAMPLE_WORDS))
-    arrays |= temperatures(network, encoder, trainer.dev) | fixed
+    network = trainer.with_weights(trainer.best)
+    corpus, encoder = trainer.feeder.corpus, trainer.feeder.encoder
+    arrays = export(network, encoder, trainer.sample(SAMPLE_WORDS)) | fixed
+    if "cascades.fast.temperatures" not in fixed:
+        arrays |= temperatures(network, encoder, trainer.dev)
     known = np.array([_native.text_key(form) for form in corpus.vocabulary], np.uint32)
     arrays["vocabulary"] = np.union1d(fixed.get("vocabulary", NO_KEYS), known)
     facts = {

@@ -87,11 +87,8 @@ class Trainer:
         # The memo puts these weights in place of the copies.
         named = self._network.named_parameters()
         memo: dict[int, Any] = {id(old): torch.nn.Parameter(weights[name]) for name, old in named}
-        return (
-            deepcopy(self._network, memo | {id(self._network.tags): self._network.tags})
-            .cpu()
-            .eval()
-        )
+        memo[id(self._network.tags)] = self._network.tags
+        return deepcopy(self._network, memo).cpu().eval()
 
     def sample(self, words: int) -> Iterator[Batch]:
         """About this many words as training sees them, to measure the network's ranges on."""

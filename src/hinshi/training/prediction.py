@@ -9,7 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hinshi.training.data.batching import ALL_FOLDS, Numbers, Pieces, grouped
+from hinshi.training.arrays import Numbers
+from hinshi.training.data.batching import ALL_FOLDS, Pieces, grouped
 from hinshi.training.features.encoder import Encoder, Forms, numbered
 from hinshi.training.features.keys import attributes_of
 from hinshi.training.network.batch import REACH
@@ -63,10 +64,10 @@ def _predict_batch(
         pairs[open_words] = better
         open_words = np.flatnonzero(changed[windows[:, :REACH]].any(1))
 
-    analyses = torch.from_numpy(pairs)  # Without a head, each pair is one analysis.
+    choices = 0  # Without a head, each pair is one analysis.
     if network.heads:
-        candidates, shares = network.heads[effort](scores.state, None, analyses)
-        analyses = candidates.gather(1, shares.argmax(1, keepdim=True))[:, 0]
+        choices = network.heads[effort](scores.state, None, torch.tensor(pairs)).argmax(1).numpy()
+    analyses = torch.from_numpy(network.tags.candidates[pairs, choices])
     return Prediction(analyses, total, stages)
 
 

@@ -14,10 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hinshi.tokens import TAGSETS
-from hinshi.training.arrays import Arrays, pack_strings
+from hinshi.training.arrays import Arrays, Numbers, pack_strings
 
 Analysis = tuple[str, ...]  # a tag for each of TAGSETS
-Numbers = NDArray[np.int64]
 
 SCORED_COLUMNS = 2
 NO_PAIR = -1
@@ -42,6 +41,11 @@ class TagSet:
         self.pairs = np.array(list(pairs))
         self.pair_of = np.full(self.sizes, NO_PAIR)
         self.pair_of[tuple(self.pairs.T)] = np.arange(len(pairs))
+        # For each pair, its analyses and then -1.
+        self.candidates = np.full((len(pairs), np.bincount(self.pair_of_analysis).max()), -1)
+        for pair, row in enumerate(self.candidates):
+            own = np.flatnonzero(self.pair_of_analysis == pair)
+            row[: len(own)] = own
 
     @property
     def needs_head(self) -> bool:

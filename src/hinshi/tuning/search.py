@@ -21,7 +21,6 @@ from hinshi.training.preparation import Preparation
 from hinshi.training.presets import Changes, preset_name
 from hinshi.training.saving import OnEpoch, Report, report_to_stderr, say_nothing
 from hinshi.training.settings import Settings
-from hinshi.tuning.results import Results
 from hinshi.tuning.space import point_of, suggest
 from hinshi.tuning.study import SAMPLERS, ensure_tried, finished_count, make_sampler, open_study
 from hinshi.tuning.trials import Trials
@@ -77,22 +76,19 @@ def tune(
     prepare = cache(lambda: Preparation(base, inputs, True, None, seed, say_nothing))
 
     def trainer(settings: Settings, on_epoch: OnEpoch | None = None) -> Tagger:
-        return fit(
-            prepare(), settings, inputs, {"preset": preset, "credits": {}}, seed, on_epoch=on_epoch
-        )
+        description = {"preset": preset, "credits": {}, "study": fingerprint}
+        return fit(prepare(), settings, inputs, description, seed, on_epoch=on_epoch)
 
-    results = Results(output, fingerprint)
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
         record = open_study(str(storage or f"{output}.study"), study, fingerprint)
-        search = Trials(record, base, trainer, [each.forms for each in inputs.dev], deadline, say)
+        dev_forms = [each.forms for each in inputs.dev]
+        search = Trials(record, base, trainer, dev_forms, output, deadline, say)
         say(f"Searching. The same command resumes; trials so far: {finished_count(record)}.")
         while finished_count(record) < most_trials and not search.is_late():
             ensure_tried(record, point_of(base))
-            tagger = search.run_one(partial(make_sampler, sampler, seed))
-            if tagger:
-                results.write(tagger, record)
-        return search.finish(results)
+            search.run_one(partial(make_sampler, sampler, seed))
+        return search.finish()
     finally:
         optuna.logging.set_verbosity(verbosity)

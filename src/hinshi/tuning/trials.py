@@ -1,21 +1,25 @@
-"""Running trials, and stopping the poor ones early."""
+"""Running trials, stopping the poor ones early, and writing the best one's files."""
 
 from __future__ import annotations
 
 import time
+import timeit
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import optuna
-from optuna.samplers import BaseSampler
 from optuna.trial import FixedTrial, FrozenTrial, TrialState
 
-from hinshi.errors import DivergenceError, HinshiError
+from hinshi.errors import DivergenceError, HinshiError, ModelError
+from hinshi.files import replacing
+from hinshi.model import Model
 from hinshi.tagger import Tagger
 from hinshi.training.loop import merit
 from hinshi.training.saving import Report
 from hinshi.training.settings import Settings
-from hinshi.tuning.results import Results
+from hinshi.tuning.plot import plot_trials
 from hinshi.tuning.space import suggest
 from hinshi.tuning.study import completed
 
@@ -23,82 +27,83 @@ from hinshi.tuning.study import completed
 UNKNOWN_WEIGHT = 1e-6
 
 
+@dataclass
 class Trials:
-    def __init__(
-        self,
-        study: optuna.Study,
-        base: Settings,
-        trainer: Callable[..., Tagger],
-        dev_forms: list[list[str]],
-        deadline: float,
-        report: Report,
-    ) -> None:
-        self._study, self._base, self._train = study, base, trainer
-        self._dev_forms, self._deadline, self._report = dev_forms, deadline, report
+    study: optuna.Study
+    base: Settings
+    train: Callable[..., Tagger]
+    dev_forms: list[list[str]]
+    output: Path  # of the model; its settings and the plot are beside it
+    deadline: float
+    report: Report
 
     def is_late(self) -> bool:
         """Never before there is a model to show."""
-        return time.monotonic() > self._deadline and bool(completed(self._study))
+        return time.monotonic() > self.deadline and bool(completed(self.study))
 
-    def run_one(self, make_sampler: Callable[[int], BaseSampler]) -> Tagger | None:
-        """The trial's tagger, if it is the best so far."""
-        taggers = []
+    def run_one(self, make_sampler: Callable[[int], optuna.samplers.BaseSampler]) -> None:
+        models: dict[int, Model] = {}
 
         def objective(trial: optuna.Trial) -> float:
-            self._study.sampler = make_sampler(trial.number)
+            self.study.sampler = make_sampler(trial.number)
             try:
-                tagger = self._train(
-                    settings=suggest(trial, self._base), on_epoch=partial(self._judge, trial)
-                )
+                tagger = self.train(suggest(trial, self.base), partial(self._judge, trial))
             except DivergenceError:
                 raise optuna.TrialPruned from None
-            tagger.model.description["trial"] = trial.number
-            trial.set_user_attr("tokens_per_second", self._speed(tagger))
-            trial.set_user_attr("bytes", len(tagger.model.to_bytes()))
-            taggers.append(tagger)
-            return _value(tagger.model.description["dev_accuracy"])
+            models[trial.number] = model = tagger.model
+            model.description["trial"] = trial.number
+            # The best of a few, since a dev set is too short to fill the cache.
+            timings = timeit.repeat(lambda: tagger.tag_batch(self.dev_forms), number=1, repeat=3)
+            trial.set_user_attr("tokens_per_second", sum(map(len, self.dev_forms)) / min(timings))
+            trial.set_user_attr("bytes", len(model.to_bytes()))
+            return _value(model.description["dev_accuracy"])
 
-        self._study.optimize(objective, n_trials=1, callbacks=[self._describe])
-        is_best = taggers and taggers[0].model.description["trial"] == self._study.best_trial.number
-        return taggers[0] if is_best else None
+        self.study.optimize(objective, n_trials=1, callbacks=[self._describe])
+        if models and (best := self.study.best_trial).number in models:
+            models[best.number].write(self.output)
+            self._write_notes(best)
 
-    def finish(self, results: Results) -> Settings:
-        if not completed(self._study):
+    def finish(self) -> Settings:
+        if not completed(self.study):
             raise HinshiError("no trial ran to its end; allow more trials")
-        while True:
-            best = self._study.best_trial
-            settings = suggest(FixedTrial(best.params), self._base)
-            if results.holds(settings):
-                break
+        while not self._is_written(best := self.study.best_trial):
             # Another worker, or a run that was killed, found it.
-            self._report(f"Training trial {best.number} again for its model.")
-            results.write(self._train(settings=settings), self._study)
-        results.write_notes(settings, self._study)
-        self._report(f"Trial {best.number} is the best, with {best.value:.2f}: {results.names}.")
-        return settings
+            self.report(f"Training trial {best.number} again for its model.")
+            self.train(self._settings(best)).model.write(self.output)
+        self._write_notes(best)
+        names = f"{self.output}, {self.output}.json and {self.output}.png"
+        self.report(f"Trial {best.number} is the best, with {best.value:.2f}: {names}.")
+        return self._settings(best)
+
+    def _settings(self, trial: FrozenTrial) -> Settings:
+        return suggest(FixedTrial(trial.params), self.base)
 
     def _judge(self, trial: optuna.Trial, epoch: int, accuracy: dict[str, float]) -> None:
         trial.report(_value(accuracy), epoch)
-        if epoch < self._base.epochs and (trial.should_prune() or self.is_late()):
+        if epoch < self.base.epochs and (trial.should_prune() or self.is_late()):
             raise optuna.TrialPruned
 
     def _describe(self, study: optuna.Study, trial: FrozenTrial) -> None:
-        layers = suggest(FixedTrial(trial.params), self._base).stages.window.layers
+        layers = self._settings(trial).stages.window.layers
         shape = ", ".join(f"{layer.units} x {layer.group}" for layer in layers)
         is_complete = trial.state == TrialState.COMPLETE
         outcome = (
             f"{trial.value:.2f}" if is_complete else f"pruned after epoch {trial.last_step or 0}"
         )
-        self._report(f"trial {trial.number} ({shape}): {outcome}")
+        self.report(f"trial {trial.number} ({shape}): {outcome}")
 
-    def _speed(self, tagger: Tagger) -> float:
-        """With a warm cache, since a dev set is too short to fill one."""
-        timings = []
-        for _ in range(3):
-            start = time.perf_counter()
-            tagger.tag_batch(self._dev_forms)
-            timings.append(time.perf_counter() - start)
-        return sum(map(len, self._dev_forms)) / min(timings)
+    def _is_written(self, trial: FrozenTrial) -> bool:
+        try:
+            description = Model.read(self.output).description
+        except (FileNotFoundError, ModelError):
+            return False
+        is_ours = description.get("study") == self.study.user_attrs["fingerprint"]
+        return is_ours and Settings().changed(description["settings"]) == self._settings(trial)
+
+    def _write_notes(self, best: FrozenTrial) -> None:
+        with replacing(f"{self.output}.json") as file:
+            file.write(self._settings(best).to_json().encode())
+        plot_trials(completed(self.study), best, f"{self.output}.png")
 
 
 def _value(accuracy: dict[str, float]) -> float:

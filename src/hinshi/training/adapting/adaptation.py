@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
@@ -42,20 +43,8 @@ ADAPTING = {
     "batch_words": 1024,
     "gold_share": 0.3,
 }
-# The ends of the names of the settings that the model's weights do not depend on.
-FREE_SETTINGS = (
-    *(
-        "dropout",
-        "margin",
-        "loss",
-        "epochs",
-        "batch_words",
-        "recasing",
-        "gold_share",
-        "least_count",
-    ),
-    *(f"optimiser.{name}" for name in asdict(Optimiser())),
-)
+# The weights depend on no setting outside the groups, and on none of these within them.
+FREE_SETTINGS = re.compile(r"\w+|optimiser\..*|.*(dropout|margin|least_count)")
 
 
 class Adaptation:
@@ -68,11 +57,11 @@ class Adaptation:
         report: Callable[[str], None],
     ) -> None:
         self._base = base = Tagger(base.model)  # without a lexicon, and at its best effort
-        arrays, self._sample = to_arrays(base.model.tensors), read_sample(base.model)
-        self._arrays = arrays
+        self._arrays = arrays = to_arrays(base.model.tensors)
+        self._sample = read_sample(base.model, arrays)
         self._new = new = _fitted_to(base, inputs.sentences, report)
         settings = _settings(base, arrays, changes)
-        tags = TagCollector(restoration.restore_tags(base.model))
+        tags = TagCollector(restoration.restore_tags(base.model, arrays))
         rehearsed = rehearsal(base, self._sample, new, tags, seed)
         corpus = Corpus(new, inputs.silver, tags, inputs.encoding, rehearsed)
         recasing = Recasing(corpus.forms, settings.recasing)
@@ -106,29 +95,26 @@ class Adaptation:
 
     def description(self, credits: Mapping[str, str]) -> dict[str, Any]:
         before = self._base.model.description
-        inherited = {
-            "preset": before.get("preset"),
-            "credits": before.get("credits", {}) | dict(credits),
-        }
-        return inherited | {"adapted": True}
+        credits = before.get("credits", {}) | dict(credits)
+        return {"preset": before.get("preset"), "credits": credits, "adapted": True}
 
     def departure(self, adapted: Tagger) -> str:
         """A message on how much the adapted model's tags differ from the base model's."""
         texts = {"your sentences": [each.forms for each in self._new], "general text": self._sample}
-        shares = []
-        for name, text in texts.items():
-            before, after = (
-                _tags_of(each, text, self._base.tagsets[:2]) for each in (self._base, adapted)
-            )
-            if text:
-                shares.append(f"{(before != after).any(0).mean():.1%} of the words of {name}")
+        shares = [
+            f"{_changed_share(self._base, adapted, text):.1%} of the words of {name}"
+            for name, text in texts.items()
+            if text
+        ]
         return f"It departs from the base model on {', and on '.join(shares)}."
 
 
-def _tags_of(tagger: Tagger, text: list[list[str]], tagsets: tuple[str, ...]) -> Any:
-    return np.array(
-        [[tag for tags in tagger.tag_batch(text, name) for tag in tags] for name in tagsets]
+def _changed_share(base: Tagger, adapted: Tagger, text: list[list[str]]) -> float:
+    before, after = (
+        np.array([np.concatenate(tagger.tag_batch(text, name)) for name in base.tagsets[:2]])
+        for tagger in (base, adapted)
     )
+    return float((before != after).any(0).mean())
 
 
 def _settings(base: Tagger, arrays: Arrays, changes: Changes) -> Settings:
@@ -137,7 +123,7 @@ def _settings(base: Tagger, arrays: Arrays, changes: Changes) -> Settings:
     settings = with_changes(start, changes, has_vectors=False)
     before, after = flattened(asdict(start)), flattened(asdict(settings))
     for name in sorted(before.keys() | after.keys()):
-        if before.get(name) != after.get(name) and not name.endswith(FREE_SETTINGS):
+        if before.get(name) != after.get(name) and not FREE_SETTINGS.fullmatch(name):
             raise HinshiError(f"the setting {name} cannot change in a model that is adapted")
     return settings
 
@@ -164,11 +150,8 @@ def _fitted_to(
 
 def _add_rows(encoder: Encoder, taught: Keys) -> None:
     """For the words of the new sentences. In lower case, the row for `lower` is all they need."""
-    learned, lower, forms = (
-        encoder.parts[0].learned,
-        taught[:, COLUMN_OF["lower"]],
-        taught[:, COLUMN_OF["form"]],
-    )
+    learned = encoder.parts[0].learned
+    lower, forms = taught[:, COLUMN_OF["lower"]], taught[:, COLUMN_OF["form"]]
     for attribute, keys in (("lower", lower), ("form", forms[forms != lower])):
         if attribute in learned:
             learned[attribute] = np.union1d(learned[attribute], keys)

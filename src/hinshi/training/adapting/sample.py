@@ -11,7 +11,7 @@ from collections import defaultdict
 import numpy as np
 
 from hinshi.model import Model
-from hinshi.training.arrays import Arrays, pack_strings, to_arrays
+from hinshi.training.arrays import Arrays, pack_strings
 from hinshi.training.data.corpus import Corpus
 
 MOST_WORDS = 40_000
@@ -42,9 +42,9 @@ def sample_text(corpus: Corpus, seed: int) -> Arrays:
     return {"sample.forms": pack_strings(numbers), "sample.words": ended}
 
 
-def read_sample(model: Model) -> list[list[str]]:
+def read_sample(model: Model, arrays: Arrays) -> list[list[str]]:
     """None of it, from a model that has no sample."""
-    words = to_arrays(model.tensors).get("sample.words")
+    words = arrays.get("sample.words")
     if words is None:
         return []
     forms = model.tensors.strings("sample.forms")

@@ -9,7 +9,7 @@ from torch import Tensor
 from hinshi import _native
 from hinshi.model import Model
 from hinshi.tokens import TAGSETS
-from hinshi.training.arrays import Arrays, to_arrays
+from hinshi.training.arrays import Arrays
 from hinshi.training.data.batching import FOLDS
 from hinshi.training.export.quantisation import Floats, Quantiser, restore_dense, restore_table
 from hinshi.training.export.tensors import module_names, plain_parameters
@@ -23,8 +23,7 @@ from hinshi.training.settings import Settings
 from hinshi.training.tags import TagSet
 
 
-def restore_tags(model: Model) -> TagSet:
-    arrays = to_arrays(model.tensors)
+def restore_tags(model: Model, arrays: Arrays) -> TagSet:
     names = [model.tensors.strings(f"tags.{column}") for column in TAGSETS]
     classes = []
     for column, size in enumerate(arrays["pairs.sizes"]):
@@ -68,9 +67,8 @@ def restore_weights(arrays: Arrays, network: Network, encoder: Encoder) -> None:
 
     def put(name: str, parameter: Tensor, values: Floats) -> None:
         is_scores = len(parameter) > len(values) and not name.startswith("heads.")
-        parameter[places_of_scores(len(values)) if is_scores else slice(len(values))] = (
-            torch.tensor(values)
-        )
+        places = places_of_scores(len(values)) if is_scores else slice(len(values))
+        parameter[places] = torch.tensor(values)
 
     for name, parameter in plain_parameters(network):
         if name in arrays:  # New analyses may call for a head that the file lacks.
@@ -82,9 +80,8 @@ def restore_weights(arrays: Arrays, network: Network, encoder: Encoder) -> None:
             put(name, module.weight, weights)
             put(name, module.bias, biases)
         elif isinstance(module, RecordRows) and module.direct:
-            module.direct.rows[1:] = torch.tensor(
-                restore_table(arrays, f"{name}.direct")[1] / DIRECT_GAIN
-            )
+            _, rows = restore_table(arrays, f"{name}.direct")
+            module.direct.rows[1:] = torch.from_numpy(rows / DIRECT_GAIN)
     for number, attribute in enumerate(table_attributes(arrays)):
         part = part_of(attribute, encoder.parts)
         module = network.embedding.parts[0 if part is encoder.parts[0] else -1]

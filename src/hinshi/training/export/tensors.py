@@ -44,7 +44,7 @@ def export(network: Network, encoder: Encoder, sample: Iterable[Batch]) -> Array
     arrays |= {name: floats(weights.detach()) for name, weights in plain_parameters(network)}
     arrays |= {
         "scores.gain": floats([score_gain]),
-        "window.gain": floats([TOP_SUM / max(abs(seen[network.window.sums]).max(), 1)]),
+        "window.gain": floats([TOP_SUM / max(abs(seen[network.window.layers]).max(), 1)]),
         "word.radius": _integers([stages.word.radius]),
         "window.radius": _integers([stages.window.radius]),
     }
@@ -95,7 +95,7 @@ def _observe(network: Network, sample: Iterable[Batch]) -> tuple[dict[nn.Module,
 
     with ExitStack() as hooks:
         for module in network.modules():
-            if isinstance(module, Activation | Dense) or module is network.window.sums:
+            if isinstance(module, Activation | Dense) or module is network.window.layers:
                 hooks.enter_context(module.register_forward_pre_hook(note))
         for batch in sample:
             scores = network(batch)

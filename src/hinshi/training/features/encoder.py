@@ -11,13 +11,13 @@ import torch
 from numpy.typing import NDArray
 
 from hinshi import _native
+from hinshi.training.arrays import Numbers
 from hinshi.training.data.batching import ALL_FOLDS, FOLDS
 from hinshi.training.features.keys import (
     COLUMN_OF,
     NO_KEYS,
     WORD_ATTRIBUTES,
     Keys,
-    Rows,
     Templates,
     rows_of,
     windows_of,
@@ -90,9 +90,9 @@ class Encoder:
     def batch(
         self,
         forms: Forms,
-        words: Rows,
-        lengths: Rows,
-        pairs: Rows,
+        words: Numbers,
+        lengths: Numbers,
+        pairs: Numbers,
         fold: int = ALL_FOLDS,
         is_hidden: NDArray[np.bool_] | None = None,
         multiple: int = 1,
@@ -123,12 +123,14 @@ class Encoder:
         arrays += [features[:, ~need_history], features[:, need_history]]
         return Batch(parts, *map(torch.from_numpy, arrays))
 
-    def feature_rows(self, attributes: Keys, windows: Rows, pairs: Rows, fold: int) -> Rows:
+    def feature_rows(
+        self, attributes: Keys, windows: Numbers, pairs: Numbers, fold: int
+    ) -> Numbers:
         keys = self.features(attributes, windows, pairs, fold)
         distinct, places = np.unique(keys, return_inverse=True)
         return rows_of(self.feature_keys, distinct)[places].reshape(keys.shape)
 
-    def features(self, attributes: Keys, windows: Rows, pairs: Rows, fold: int) -> Keys:
+    def features(self, attributes: Keys, windows: Numbers, pairs: Numbers, fold: int) -> Keys:
         """`attributes` and `pairs` have a row for each word, and `windows` for those wanted."""
         known = np.pad(attributes, [(1, 0), (0, 0)], constant_values=_native.BOUNDARY_KEY)
         rows = rows_of(self.ambiguous_forms, attributes[:, COLUMN_OF["form"]])
@@ -146,7 +148,7 @@ class Encoder:
             yield from ((name, part.learned[name], at) for name, at in part.first_rows().items())
 
 
-def numbered(sentences: Sequence[Sequence[str]]) -> tuple[list[str], Rows, Rows]:
+def numbered(sentences: Sequence[Sequence[str]]) -> tuple[list[str], Numbers, Numbers]:
     """The distinct forms, each word's place among them, and the sentences' lengths."""
     numbers: dict[str, int] = {}
     words = [numbers.setdefault(word, len(numbers)) for each in sentences for word in each]

@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 import torch
 
-from hinshi.training.data.batching import ALL_FOLDS, Numbers, batch_size, shuffled_batches
+from hinshi.training.arrays import Numbers
+from hinshi.training.data.batching import ALL_FOLDS, batch_size, shuffled_batches
 from hinshi.training.data.corpus import Corpus
 from hinshi.training.data.recasing import Recasing
 from hinshi.training.features.encoder import Encoder

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hinshi import _native
-from hinshi.training.arrays import to_tensors
+from hinshi.training.arrays import Numbers, to_tensors
 from hinshi.training.network.batch import REACH
 from hinshi.training.settings import parse_template
 
 Keys = NDArray[np.uint32]
-Rows = NDArray[np.int64]
 
 NO_KEYS: Keys = np.zeros(0, np.uint32)
 COLUMN_OF = {name: column for column, name in enumerate(_native.ATTRIBUTES)}
@@ -28,7 +27,7 @@ def attributes_of(words: Sequence[str]) -> Keys:
     return attributes
 
 
-def rows_of(keys: Keys, wanted: Keys) -> Rows:
+def rows_of(keys: Keys, wanted: Keys) -> Numbers:
     """Places in the sorted `keys`, counted from 1; 0 for a key that is not there."""
     if not len(keys):
         return np.zeros(wanted.shape, np.int64)
@@ -36,7 +35,7 @@ def rows_of(keys: Keys, wanted: Keys) -> Rows:
     return np.where(keys[places] == wanted, places + 1, 0)
 
 
-def windows_of(lengths: Rows) -> Rows:
+def windows_of(lengths: Numbers) -> Numbers:
     """For each word of some sentences, the numbers of the words around it, counted from 1.
 
     0 stands for the places beyond a sentence's ends.
@@ -47,7 +46,7 @@ def windows_of(lengths: Rows) -> Rows:
     return np.where((places >= starts) & (places < ends), places + 1, 0)
 
 
-def most_frequent(keys: Keys, counts: NDArray[np.int64], least: int, most: int) -> Keys:
+def most_frequent(keys: Keys, counts: Numbers, least: int, most: int) -> Keys:
     """Sorted: at most `most` keys whose counts add up to at least `least`."""
     distinct, places = np.unique(keys, return_inverse=True)
     totals = np.bincount(places, counts, len(distinct)) * (distinct != 0)
@@ -69,7 +68,7 @@ class Templates:
     def __len__(self) -> int:
         return len(self.array)
 
-    def keys(self, attributes: Keys, windows: Rows) -> Keys:
+    def keys(self, attributes: Keys, windows: Numbers) -> Keys:
         keys = np.empty((len(windows), len(self)), np.uint32)
         _native.write_features(self._tensors, attributes, windows, keys)
         return keys

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from hinshi.training.arrays import Numbers
 from hinshi.training.data.batching import FOLDS, grouped
 from hinshi.training.data.corpus import Corpus
 from hinshi.training.data.labels import Labels
@@ -16,7 +17,6 @@ from hinshi.training.features.keys import (
     COLUMN_OF,
     WORD_ATTRIBUTES,
     Keys,
-    Rows,
     Templates,
     most_frequent,
     windows_of,
@@ -70,7 +70,7 @@ def part_of(attribute: str, parts: list[Part]) -> Part:
     return parts[0 if attribute in WORD_ATTRIBUTES else -1]
 
 
-def learned_keys(settings: Word, attributes: Keys, counts: Rows) -> dict[str, Keys]:
+def learned_keys(settings: Word, attributes: Keys, counts: Numbers) -> dict[str, Keys]:
     learned, seen = {}, attributes[: len(counts)]
     for attribute in settings.learned:
         keys = seen[:, COLUMN_OF[attribute]]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,17 +12,11 @@ from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 
 from hinshi import _native
 from hinshi.corpus import Sentence
+from hinshi.training.arrays import Numbers
 from hinshi.training.data.batching import ALL_FOLDS, FOLDS, ranges
 from hinshi.training.data.labels import Labels
 from hinshi.training.data.vectors import Vectors
-from hinshi.training.features.keys import (
-    COLUMN_OF,
-    Keys,
-    Rows,
-    attributes_of,
-    most_frequent,
-    rows_of,
-)
+from hinshi.training.features.keys import COLUMN_OF, Keys, attributes_of, most_frequent, rows_of
 from hinshi.training.presets import AFFIXES
 from hinshi.training.tags import NO_PAIR, TagSet
 
@@ -34,17 +28,6 @@ SUPERTAG_COLUMNS = 255
 NEIGHBOUR_COLUMNS = 500
 AMBIGUITY_THRESHOLD = 0.4
 SENTENCES_IN_CHUNK = 20_000
-
-
-class Block(Protocol):
-    """Dense values for each key of one attribute. A word without a key here gets zeros."""
-
-    name: str
-    attribute: str
-    keys: Keys
-    width: int
-
-    def values(self, rows: Rows, fold: int) -> NDArray[np.float32]: ...
 
 
 class Embeddings:
@@ -61,7 +44,7 @@ class Embeddings:
         # A length of 2 weighs about as much as all of a word's tag distributions.
         self._table *= 2 / np.maximum(np.linalg.norm(self._table, axis=1, keepdims=True), 1e-12)
 
-    def values(self, rows: Rows, fold: int) -> NDArray[np.float32]:
+    def values(self, rows: Numbers, fold: int) -> NDArray[np.float32]:
         return self._table.take(rows, 0)
 
 
@@ -81,7 +64,7 @@ class Distributions:
         self._total = csr_matrix(self._shape, dtype=np.float32)
         self._of_fold = [self._total] * (FOLDS + 1)
 
-    def count(self, keys: Keys, columns: Rows, folds: Rows) -> None:
+    def count(self, keys: Keys, columns: Numbers, folds: Numbers) -> None:
         rows = rows_of(self.keys, keys)
         for fold in np.unique(folds):
             kept = (folds == fold) & (rows > 0)
@@ -91,7 +74,7 @@ class Distributions:
             if fold != ALL_FOLDS:
                 self._of_fold[fold] = self._of_fold[fold] + counts
 
-    def values(self, rows: Rows, fold: int) -> NDArray[np.float32]:
+    def values(self, rows: Numbers, fold: int) -> NDArray[np.float32]:
         counts = _dense_rows(self._total, rows) - _dense_rows(self._of_fold[fold], rows)
         counts = counts.reshape(len(rows), self._parts, self.width // self._parts)
         uniform = np.float32(1 / counts.shape[2])
@@ -102,13 +85,17 @@ class Distributions:
         return np.asarray(roots.reshape(len(rows), self.width))
 
 
+# Dense values for each key of one attribute. A word without a key there gets zeros.
+Block = Embeddings | Distributions
+
+
 class Words(NamedTuple):
     """Every word of some sentences, end to end."""
 
     attributes: Keys  # [forms, attributes]
-    forms: Rows
-    lengths: Rows
-    folds: Rows  # for each word
+    forms: Numbers
+    lengths: Numbers
+    folds: Numbers  # for each word
 
     def keys(self, attribute: str) -> Keys:
         keys: Keys = self.attributes[self.forms, COLUMN_OF[attribute]]
@@ -135,7 +122,7 @@ def tag_distributions(words: Words, labels: Labels, tags: TagSet, smoothing: flo
 
 
 def _by_attribute(
-    attributes: Sequence[str], words: Words, places: Rows, outcomes: Rows, smoothing: float
+    attributes: Sequence[str], words: Words, places: Numbers, outcomes: Numbers, smoothing: float
 ) -> list[Block]:
     columns, width = _columns(outcomes, TAG_COLUMNS)
     blocks: list[Block] = []
@@ -198,7 +185,7 @@ def neighbour_distributions(
     return block
 
 
-def ambiguity_classes(words: Words, pairs: Rows) -> tuple[Keys, Keys]:
+def ambiguity_classes(words: Words, pairs: Numbers) -> tuple[Keys, Keys]:
     """Forms, and for each fold their classes: the pairs that have a large share of their uses."""
     given = pairs != NO_PAIR
     keys, rows = np.unique(words.keys("form")[given], return_inverse=True)
@@ -216,13 +203,13 @@ def ambiguity_classes(words: Words, pairs: Rows) -> tuple[Keys, Keys]:
     return keys, classes
 
 
-def _columns(outcomes: Rows, most: int) -> tuple[Rows, int]:
+def _columns(outcomes: Numbers, most: int) -> tuple[Numbers, int]:
     _, places, counts = np.unique(outcomes, return_inverse=True, return_counts=True)
     ranks = np.argsort(np.argsort(-counts, kind="stable"))
     return np.minimum(ranks, most)[places], min(len(counts), most + 1)
 
 
-def _dense_rows(matrix: csr_matrix, rows: Rows) -> NDArray[np.float32]:
+def _dense_rows(matrix: csr_matrix, rows: Numbers) -> NDArray[np.float32]:
     """`matrix[rows].toarray()`, whose checks take longer than a batch's few rows do."""
     starts = matrix.indptr[rows].astype(np.int64)
     sizes = matrix.indptr[rows + 1] - starts

@@ -10,9 +10,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hinshi.training import settings
-from hinshi.training.network.batch import REACH
-from hinshi.training.network.layers import Activation, Dense, HiddenLayer, lowered
-from hinshi.training.network.rows import of_words, take_rows
+from hinshi.training.network.layers import Activation, Dense, HiddenLayer
+from hinshi.training.network.rows import of_words
 from hinshi.training.network.stages import Neighbours, State
 from hinshi.training.tags import TagSet
 
@@ -25,10 +24,7 @@ class SentenceReader(nn.Module):
         self.outputs = tuple(outputs)
 
     def forward(self, state: State, words: Tensor | None) -> Tensor:
-        assert state.sentence_units is not None
-        own = take_rows(
-            lowered(state.embeddings), of_words(state.batch.forms, words)[:, REACH, None]
-        )
+        own = state.embeddings_around(words, 0)
         return torch.cat([of_words(state.sentence_units, words), own], 1)
 
 
@@ -68,17 +64,11 @@ class Head(nn.Module):
             reader.outputs, settings.Layer("relu", head.units, 1, head.dropout)
         )
         self.output = AnalysisScorer(self.hidden.units, tags)
-        # For each pair, its analyses and then -1.
-        of_pairs = [
-            torch.tensor(tags.pair_of_analysis == pair).nonzero()[:, 0]
-            for pair in range(len(tags.pairs))
-        ]
-        self.register_buffer("candidates", nn.utils.rnn.pad_sequence(of_pairs, True, -1))
+        self.register_buffer("candidates", torch.tensor(tags.candidates))
 
-    def forward(self, state: State, words: Tensor | None, pairs: Tensor) -> tuple[Tensor, Tensor]:
-        """For each word, the analyses of its pair and their probabilities, padded with 0."""
-        hidden = self.hidden(self.reader(state, words), take_rows(self.pairs, pairs[:, None]))
+    def forward(self, state: State, words: Tensor | None, pairs: Tensor) -> Tensor:
+        """For each word, the probabilities of its pair's `candidates`."""
+        hidden = self.hidden(self.reader(state, words), of_words(self.pairs, pairs))
         candidates = self.candidates.index_select(0, pairs)
-        analyses = candidates.clamp(min=0)
-        scores = self.output(hidden).float().gather(1, analyses)
-        return analyses, scores.masked_fill(candidates < 0, -torch.inf).softmax(1)
+        scores: Tensor = self.output(hidden).float().gather(1, candidates.clamp(min=0))
+        return scores.masked_fill(candidates < 0, -torch.inf).softmax(1)

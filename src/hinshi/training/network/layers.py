@@ -74,44 +74,34 @@ class HiddenLayers(nn.Sequential):
 
 def pool(values: Tensor, layer: Layer) -> Tensor:
     """One output for each group of inputs. A group's members lie `units` apart, as lanes do."""
-    groups: Tensor = values.unflatten(-1, (layer.group, layer.units))
-    if layer.pooling == "l2":
-        return RootMeanSquare.apply(groups)  # type: ignore[no-any-return,no-untyped-call]
-    pooled = values if layer.group == 1 else Maxout.apply(groups)  # type: ignore[no-untyped-call]
-    return pooled.relu() if layer.pooling == "relu" else pooled
+    if layer.group > 1 or layer.pooling == "l2":
+        groups = values.view(len(values), layer.group, layer.units)
+        values = Pool.apply(groups, layer.pooling == "l2")  # type: ignore[no-untyped-call]
+    return values.relu() if layer.pooling == "relu" else values
 
 
-class RootMeanSquare(torch.autograd.Function):
-    """L2 pooling, in a third of the passes over memory that autograd would make."""
+class Pool(torch.autograd.Function):
+    """The root mean square or the maximum, in fewer passes over memory than autograd makes."""
 
     @staticmethod
-    def forward(context: Any, groups: Tensor) -> Tensor:
+    def forward(context: Any, groups: Tensor, is_l2: bool) -> Tensor:
         # The root has no gradient at zero, where dropout can leave a whole group.
-        means = torch.full_like(groups[:, 0], EPSILON)
-        for members in groups.unbind(1):
-            means.addcmul_(members, members, value=1 / groups.shape[1])
-        context.save_for_backward(groups, means.sqrt_())
-        return means
+        pooled = torch.full_like(groups[:, 0], EPSILON) if is_l2 else groups.amax(1)
+        if is_l2:
+            for members in groups.unbind(1):
+                pooled.addcmul_(members, members, value=1 / groups.shape[1])
+            pooled.sqrt_()
+        context.is_l2 = is_l2
+        context.save_for_backward(groups, pooled)
+        return pooled
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> Tensor:
-        groups, roots = context.saved_tensors
-        return torch.mul(groups, (gradient / roots).div_(groups.shape[1])[:, None])
-
-
-class Maxout(torch.autograd.Function):
-    """`amax` with a cheaper gradient, which goes whole to each member that ties."""
-
-    @staticmethod
-    def forward(context: Any, groups: Tensor) -> Tensor:
-        best = groups.amax(-2, keepdim=True)
-        context.save_for_backward(groups, best)
-        return best.squeeze(-2)
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> Tensor:
-        groups, best = context.saved_tensors
-        return torch.eq(groups, best, out=torch.empty_like(groups)).mul_(gradient.unsqueeze(-2))
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        groups, pooled = context.saved_tensors
+        if context.is_l2:
+            return groups * (gradient / pooled).div_(groups.shape[1])[:, None], None
+        is_best = torch.eq(groups, pooled[:, None], out=torch.empty_like(groups))
+        return is_best.mul_(gradient[:, None]), None
 
 
 def dropout(values: Tensor, share: float, training: bool) -> Tensor:

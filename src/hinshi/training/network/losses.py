@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from hinshi.training.arrays import Numbers
 from hinshi.training.network.batch import Targets
 from hinshi.training.network.cascade import Network, Scores
 from hinshi.training.network.layers import chosen_words
 from hinshi.training.network.rows import of_words
-from hinshi.training.tags import SCORED_COLUMNS, Numbers, TagSet
+from hinshi.training.tags import SCORED_COLUMNS, TagSet
 
 # An early stage has mostly to know when it is sure. Only the ratios to the last stage count.
 STAGE_WEIGHTS = {"word": 0.1, "window": 0.4, "context": 0.5, "sentence": 1.0}
@@ -36,7 +37,7 @@ def softmax(scores: Tensor, tags: Tensor, shares: Tensor) -> Tensor:
 
 
 class Loss(nn.Module):
-    analyses: Tensor
+    candidate_tags: Tensor  # [pairs, candidates, columns]
     head_shares: Tensor
 
     def __init__(self, network: Network, uses: Numbers) -> None:
@@ -52,11 +53,11 @@ class Loss(nn.Module):
             del self._weights["word"]  # No word stops there.
         for column, classes in enumerate(tags.classes):
             self.register_buffer(f"classes{column}", torch.tensor(classes))
-        self.register_buffer("analyses", torch.tensor(tags.analyses))
+        self.register_buffer("candidate_tags", torch.tensor(tags.analyses[tags.candidates]))
         self.register_buffer("head_shares", torch.tensor(_head_shares(tags, uses)))
 
     def forward(self, scores: Scores, targets: Targets) -> Tensor:
-        sizes = self.network.tags.sizes
+        sizes, shares = self.network.tags.sizes, targets.shares.unbind(1)
         classes = [
             self.get_buffer(f"classes{c}")[targets.tags[:, c]] for c in range(SCORED_COLUMNS)
         ]
@@ -67,10 +68,7 @@ class Loss(nn.Module):
             if scores.state.batch.history.numel():
                 stage = stage + of_words(scores.history, words)
             for column, own in enumerate(stage.split(sizes, 1)):
-                wanted = (
-                    of_words(classes[column], words),
-                    of_words(targets.shares[:, column], words),
-                )
+                wanted = (of_words(each, words) for each in (classes[column], shares[column]))
                 loss = loss + self._weights[name] * self._column_loss(own, *wanted)
 
         if ranking := scores.word_ranking:
@@ -98,19 +96,17 @@ class Loss(nn.Module):
         is_labelled = targets.shares[:, tags.head_columns, 0].any(1)
         is_drawn = torch.rand(len(pairs), device=pairs.device) < self.head_shares[pairs]
         words = chosen_words(is_labelled & is_drawn)
-        results = [
-            (HEAD_WEIGHTS[effort], *head(scores.state, words, pairs[words]))
-            for effort, head in self.network.heads.items()
-        ]
+        pairs, heads = pairs[words], self.network.heads
+        probabilities = {effort: head(scores.state, words, pairs) for effort, head in heads.items()}
         for column in tags.head_columns:
             wanted, shares = (of_words(each[:, column], words) for each in targets)
             labels = word, _ = shares.nonzero(as_tuple=True)
-            candidates = self.analyses[:, column].take(of_words(results[0][1], word))
-            has_tag = (candidates == wanted[labels][:, None]).float()
-            for weight, _, probabilities in results:
-                likelihood = (of_words(probabilities, word) * has_tag).sum(1)
+            offered = of_words(self.candidate_tags[:, :, column], pairs[word])
+            has_tag = (offered == wanted[labels][:, None]).float()
+            for effort, own in probabilities.items():
+                likelihood = (of_words(own, word) * has_tag).sum(1)
                 losses = -(likelihood + 1e-20).log() * shares[labels] * (likelihood > 0)
-                loss = loss + weight * losses.sum()
+                loss = loss + HEAD_WEIGHTS[effort] * losses.sum()
         return loss
 
 

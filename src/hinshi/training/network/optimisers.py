@@ -110,8 +110,9 @@ class Soap(Adam):
     def start(self, weights: Tensor) -> State:
         state = super().start(weights)
         if weights.ndim == 2 and max(weights.shape) <= self.LONGEST_SIDE:
-            # The products with the axes are as precise as the network's own.
-            state["axes"] = [lowered(torch.eye(side).to(weights)) for side in weights.shape]
+            axes = [torch.eye(side).to(weights) for side in weights.shape]
+            # Large products are as precise as the network's. Small ones are faster as they are.
+            state["axes"] = [*map(lowered, axes)] if weights.numel() > 8192 else axes
             state["covariances"] = [weights.new_zeros(side, side) for side in weights.shape]
         return state
 

@@ -31,27 +31,44 @@ def of_words(rows: Tensor, words: Tensor | None) -> Tensor:
     return take_rows(rows, words[:, None]) if rows.requires_grad else rows.index_select(0, words)
 
 
-def sum_rows(rows: Tensor, picked: Tensor) -> Tensor:
-    """[count, width] and [sums, members] give [sums, width]."""
-    return SumRows.apply(rows, picked)  # type: ignore[no-any-return,no-untyped-call]
+def sum_rows(rows: Tensor, picked: Tensor, is_trained: Tensor | None = None) -> Tensor:
+    """[count, width] and [sums, members] give [sums, width].
+
+    With `is_trained`, the gradient is sparse: it has only those rows, and only if they are in use.
+    """
+    return SumRows.apply(rows, picked, is_trained)  # type: ignore[no-any-return,no-untyped-call]
 
 
 class SumRows(torch.autograd.Function):
     """A row's gradient is a sum of rows too: those of the sums that it is a member of."""
 
     @staticmethod
-    def forward(context: Any, rows: Tensor, picked: Tensor) -> Tensor:
-        context.picked, context.count = picked, len(rows)
+    def forward(context: Any, rows: Tensor, picked: Tensor, is_trained: Tensor | None) -> Tensor:
+        context.picked, context.is_trained, context.shape = picked, is_trained, rows.shape
         return embedding_bag(picked, rows.detach(), mode="sum")
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        rows, sums = _by_row(context.picked)
-        return _sum_runs(gradient, sums, rows.bincount(minlength=context.count)), None
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        picked, is_trained = context.picked, context.is_trained
+        # Each use of a row as one number: the row, and then the sum that it went into.
+        uses = (picked << 32 | torch.arange(len(picked), device=picked.device)[:, None]).flatten()
+        if is_trained is not None:
+            uses = uses.masked_select(is_trained.index_select(0, picked.flatten()))
+        # On a CPU, PyTorch's own sort takes over ten times as long.
+        uses = torch.from_numpy(np.sort(uses.numpy())) if uses.is_cpu else uses.sort().values
+        if is_trained is None:
+            counts = (uses >> 32).bincount(minlength=context.shape[0])
+        else:
+            rows, counts = (uses >> 32).unique_consecutive(return_counts=True)
+        starts = counts.cumsum(0) - counts
+        sums = embedding_bag(uses & 0xFFFFFFFF, gradient.contiguous(), starts, mode="sum")
+        if is_trained is not None:
+            sums = torch.sparse_coo_tensor(rows[None], sums, context.shape, check_invariants=False)
+        return sums, None, None
 
 
 class Table(nn.Module):
-    """Sums rows of a large table, with a gradient for the rows in use alone. Row 0 is zeros."""
+    """Sums rows of a large table. Row 0 stays zeros."""
 
     is_trained: Tensor
 
@@ -63,32 +80,4 @@ class Table(nn.Module):
     def forward(self, picked: Tensor) -> Tensor:
         if not picked.numel():
             return self.rows.new_zeros(len(picked), self.rows.shape[1])
-        return SumTableRows.apply(self.rows, picked, self.is_trained)  # type: ignore[no-any-return,no-untyped-call]
-
-
-class SumTableRows(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, table: Tensor, picked: Tensor, is_trained: Tensor) -> Tensor:
-        context.picked, context.is_trained, context.shape = picked, is_trained, table.shape
-        return embedding_bag(picked, table.detach(), mode="sum")
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
-        rows, sums = _by_row(context.picked)
-        kept = context.is_trained.index_select(0, rows).nonzero()[:, 0]
-        used, counts = rows.index_select(0, kept).unique_consecutive(return_counts=True)
-        values = _sum_runs(gradient, sums.index_select(0, kept), counts)
-        sparse = torch.sparse_coo_tensor(used[None], values, context.shape, check_invariants=False)
-        return sparse, None, None
-
-
-def _by_row(picked: Tensor) -> tuple[Tensor, Tensor]:
-    """Every use of a row, sorted: the row, and the sum that it went into."""
-    uses = (picked << 32 | torch.arange(len(picked), device=picked.device)[:, None]).flatten()
-    # On a CPU, PyTorch's own sort takes over ten times as long.
-    uses = torch.from_numpy(np.sort(uses.numpy())) if uses.is_cpu else uses.sort().values
-    return uses >> 32, uses & 0xFFFFFFFF
-
-
-def _sum_runs(rows: Tensor, picked: Tensor, lengths: Tensor) -> Tensor:
-    return embedding_bag(picked, rows.contiguous(), lengths.cumsum(0) - lengths, mode="sum")
+        return sum_rows(self.rows, picked, self.is_trained)

@@ -10,7 +10,7 @@ from hinshi.training import settings
 from hinshi.training.network.batch import REACH, InputSizes
 from hinshi.training.network.embedding import Embedding, RecordRows
 from hinshi.training.network.layers import Activation, Dense, HiddenLayer, dropout, lowered
-from hinshi.training.network.rows import of_words, take_rows
+from hinshi.training.network.rows import of_words
 from hinshi.training.network.scan import gated_scans
 from hinshi.training.network.stages import State, WindowStage
 
@@ -27,12 +27,10 @@ class ScanBlock(nn.Module):
         self.up = HiddenLayer([self.scanned, self.normal], layer)
         self.down = Dense([self.up.units], stage.units)
 
-    def read_sentence(self, x: Tensor, is_last: Tensor) -> Tensor:
+    def forward(self, x: Tensor, is_last: Tensor) -> Tensor:
+        """What `up` reads."""
         normal = lowered(self.normal(_normalised(x)))
         return torch.cat([self.scanned(gated_scans(self.gates(normal), is_last)), normal], 1)
-
-    def forward(self, x: Tensor, read: Tensor) -> Tensor:
-        return torch.add(x, self.down(self.up(read)))
 
 
 class SentenceStage(nn.Module):
@@ -59,20 +57,18 @@ class SentenceStage(nn.Module):
 
     def forward(self, state: State, words: Tensor | None) -> Tensor:
         batch, stage = state.batch, self.stage
-        assert state.window_units is not None
         is_last = batch.words[:, REACH + 1] == 0
-        rows = take_rows(lowered(self.rows(state.embeddings, batch)), batch.forms[:, REACH, None])
-        sums, x = dropout(rows, stage.dropout, self.training).split(
-            [4 * stage.scan_units, stage.units], 1
-        )
+        rows = of_words(lowered(self.rows(state.embeddings, batch)), batch.forms[:, REACH])
+        rows = dropout(rows, stage.dropout, self.training)
+        sums, x = rows.split([4 * stage.scan_units, stage.units], 1)
         scanned = self.scanned(gated_scans(sums, is_last))
         x = x + self.input(torch.cat([scanned, lowered(state.window_units)], 1))
         for block in self.blocks:
             assert isinstance(block, ScanBlock)
-            read = state.sentence_units = block.read_sentence(x, is_last)
+            read = state.sentence_units = block(x, is_last)
             # No word reads another after the last scans, so the rest is only for those in doubt.
             wanted = words if block is self.blocks[-1] else None
-            x = block(of_words(x, wanted), of_words(read, wanted))
+            x = of_words(x, wanted) + block.down(block.up(of_words(read, wanted)))
         scores: Tensor = self.output(self.normal(_normalised(x)))
         return scores
 

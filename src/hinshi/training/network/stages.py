@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor, nn
@@ -23,8 +23,12 @@ class State:
 
     batch: Batch
     embeddings: Tensor  # [1 + forms, units]
-    window_units: Tensor | None = None  # [words, units]
-    sentence_units: Tensor | None = None
+    window_units: Tensor = field(init=False)  # [words, units]
+    sentence_units: Tensor = field(init=False)
+
+    def embeddings_around(self, words: Tensor | None, radius: int) -> Tensor:
+        forms = around(of_words(self.batch.forms, words), radius)
+        return take_rows(lowered(self.embeddings), forms)
 
 
 class WordStage(nn.Module):
@@ -71,13 +75,12 @@ class WindowStage(nn.Module):
         self.rows = None  # Then an embedding is itself these rows.
         if embedding.has_layers:
             self.rows = RecordRows(embedding, (2 * self.radius + 1) * width, sizes.direct_rows)
-        self.sums = nn.Identity()  # for export to measure
         self.layers = HiddenLayers([], stage.layers)
         self.output = Dense(self.layers.outputs, scores)
 
     def forward(self, state: State) -> Tensor:
         rows = self.rows(state.embeddings, state.batch) if self.rows else state.embeddings
-        sums = self.sums(sum_window(rows, state.batch.forms, self.radius) + self.bias)
+        sums = sum_window(rows, state.batch.forms, self.radius) + self.bias
         state.window_units = self.layers(sums)
         scores: Tensor = self.output(state.window_units)
         return scores
@@ -100,21 +103,15 @@ class Neighbours(nn.Module):
         batch, (hidden_radius, radius, has_mean) = state.batch, self.shape
         pieces = []
         if hidden_radius >= 0:
-            assert state.window_units is not None
             units = functional.pad(lowered(state.window_units), (0, 0, 1, 0))
             pieces.append(take_rows(units, around(of_words(batch.words, words), hidden_radius)))
         if radius >= 0:
-            pieces.append(
-                take_rows(lowered(state.embeddings), around(of_words(batch.forms, words), radius))
-            )
+            pieces.append(state.embeddings_around(words, radius))
         if has_mean:
             forms, starts = batch.forms[:, REACH], batch.lengths.cumsum(0) - batch.lengths
             means = functional.embedding_bag(forms, state.embeddings.float(), starts, mode="mean")
-            pieces.append(
-                take_rows(
-                    lowered(means), of_words(torch.repeat_interleave(batch.lengths), words)[:, None]
-                )
-            )
+            sentences = of_words(torch.repeat_interleave(batch.lengths), words)
+            pieces.append(of_words(lowered(means), sentences))
         return torch.cat(pieces, 1) if len(pieces) > 1 else pieces[0]
 
 
