@@ -22,7 +22,9 @@ struct Unit {
 
   bool is_blank() const { return shape == Shape::kNone; }
   bool is_pattern() const { return shape >= Shape::kAddress && shape <= Shape::kEmoji; }
-  bool stands_alone() const { return is_blank() || is_pattern(); }
+  bool stands_alone() const {
+    return is_blank() || is_pattern() || (shape >= Shape::kQuote && shape <= Shape::kClose);
+  }
   uint8_t type() const { return uint8_t(uint8_t(shape) + 32 * script); }
 };
 

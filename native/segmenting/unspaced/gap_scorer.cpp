@@ -10,8 +10,14 @@ namespace {
 
 constexpr size_t kReach = 6, kCellSize = 8;
 
-uint64_t packed(const std::array<uint8_t, GapFeatures::kShortWord>& ranks) {
-  return ranks[0] | ranks[1] << 8 | ranks[2] << 16 | uint64_t{ranks[3]} << 24;
+// For each rank: a word is likely if its letters, where they stand together, often are that word.
+constexpr uint8_t kConfidence[WordList::kRanks + 1] = {0, 1, 1, 1, 1, 1, 2, 2,
+                                                       1, 1, 2, 2, 1, 1, 2, 2};
+
+// One multiplication is enough to spread these values, and there are nine for each unit.
+Key feature(uint64_t number, Key unit, uint32_t context) {
+  const uint64_t value = (uint64_t{context} << 32 | unit) + number * 0x9E3779B97F4A7C15;
+  return Key((value ^ value >> 29) * 0xD6E8FEB86659FD93 >> 32);
 }
 
 }  // namespace
@@ -26,37 +32,45 @@ GapFeatures::GapFeatures(const std::vector<Unit>& units, const WordList& words)
   const auto note = [&](size_t first, size_t length, const Hash&, int rank) {
     const size_t last = first + length - 1;
     if (length <= kShortWord) {
-      places[first].starting[length - 1] = places[last].ending[length - 1] = uint8_t(rank);
+      for (Words* each : {&places[first].starting, &places[last].ending}) {
+        each->ranks |= uint32_t(rank) << 8 * (length - 1);
+        each->confidence = std::max(each->confidence, kConfidence[rank]);
+      }
       return;
     }
-    const auto kind = uint8_t(1 + bucket(length, 6, 8));
-    places[first].starting[0] = kind;
-    places[last].ending[0] = std::max(places[last].ending[0], kind);
+    const uint32_t rough_length = 1 + bucket(length, 6, 8);
+    for (Words* each : {&places[first].starting, &places[last].ending}) {
+      *each = {std::max(each->ranks, (each->ranks & ~0xFFu) | rough_length), 2};
+    }
     for (size_t at = first + 1; at <= last; ++at) {
-      places[at].in_long_word = std::max(places[at].in_long_word, uint8_t(kind << 4 | rank));
+      places[at].in_long_word =
+          std::max(places[at].in_long_word, uint8_t(rough_length << 4 | rank));
     }
   };
-  find_words(words, units.size(), [&](size_t at) { return places[at].key; }, note);
+  const auto key_at = [&](size_t at) { return places[at].key; };
+  find_words(words, units.size(), key_at, note);
 }
 
 std::array<Key, GapFeatures::kCount> GapFeatures::at(size_t unit) const {
-  const Place* p = &places_[kPadding + unit];
-  const uint64_t pair = uint64_t{p[0].key} << 32 | p[1].key;
+  const Place* place = &places_[kPadding + unit];
+  const Place &before = place[-1], &here = place[0], &next = place[1];
+  const auto small = [](auto... values) { return uint32_t(pack(values...)); };
   return {
-      Hash(0).add(p[0].key).finish(),
-      Hash(1).add(pair).finish(),
-      Hash(2).add(pair).add(p[-1].key).finish(),
-      Hash(3).add(pack(p[-1].type, p[0].type, p[1].type, p[2].type, p[0].key == p[1].key)).finish(),
-      Hash(4).add(packed(p[0].starting) << 8 | p[0].type).finish(),
-      Hash(5).add(packed(p[0].ending) << 8 | p[0].type).finish(),
-      Hash(6).add(pack(p[-1].starting[1], p[0].starting[1], p[1].starting[1])).finish(),
-      Hash(7).add(pack(p[0].type, p[1].type, p[1].in_long_word)).finish(),
+      feature(0, here.key, 0),
+      feature(1, here.key, next.key),
+      feature(2, here.key, small(before.type, next.type)),
+      feature(3, here.key, small(before.ending.confidence, next.starting.confidence)),
+      feature(4, here.key, small(here.ending.confidence, here.starting.confidence)),
+      feature(5, here.key == next.key, small(before.type, here.type, next.type, place[2].type)),
+      feature(6, here.type, here.starting.ranks),
+      feature(7, here.type, here.ending.ranks),
+      feature(8, here.type, small(next.type, next.in_long_word)),
   };
 }
 
 int GapFeatures::prior(size_t unit) const {
   const Place* p = &places_[kPadding + unit];
-  return usually(p[0].type != p[-1].type || p[0].type < 32);
+  return usually(p[0].type != p[-1].type || p[0].type <= uint8_t(Shape::kNone));
 }
 
 GapScorer::GapScorer(const Tensors& tensors)

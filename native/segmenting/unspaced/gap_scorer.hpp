@@ -20,7 +20,7 @@ namespace hinshi {
 // The features of a row of units, which must outlive this.
 class GapFeatures {
  public:
-  static constexpr size_t kCount = 8;
+  static constexpr size_t kCount = 9;
   // Words up to the first length are looked for everywhere, and longer ones after `kGoesOn`.
   static constexpr size_t kShortWord = 4, kLongestWord = 16;
 
@@ -34,12 +34,17 @@ class GapFeatures {
  private:
   static constexpr size_t kPadding = kLongestWord;
 
-  // Of the listed words that start, or end, with a unit: a byte for the rank of each short length,
-  // and one for the longest of the others.
+  // The listed words that start, or that end, with a unit.
+  struct Words {
+    uint32_t ranks = 0;      // a byte for each short length; the lowest is for a long word's length
+    uint8_t confidence = 0;  // 0 for no word, 1 for only doubtful ones, 2 for a likely one
+  };
+
   struct Place {
     Key key = kNoKey;
-    uint8_t type = uint8_t(Shape::kNone), in_long_word = 0;
-    std::array<uint8_t, kShortWord> starting{}, ending{};
+    uint8_t type = uint8_t(Shape::kNone);
+    uint8_t in_long_word = 0;  // the length and rank of one that the gap before it is in
+    Words starting, ending;
   };
 
   std::vector<Place> places_;

@@ -12,13 +12,12 @@ from hinshi.training.segmentation.unspaced.blocks import Block
 
 REACH, BEFORE = 6, 2  # A feature weighs on six gaps, from the second before its own.
 SCALE = 32
-MOST_ROWS = 62_000  # of two features each: 990 kB
+MOST_ROWS = 1 << 15  # of two features each: 524 kB
 MOST_SLOTS = 1 << 21
-RATE = 0.1
-START = 0.1
+RATE = 0.07
+FIRST_SQUARE = 0.1  # so that a small first error makes a small step
 LEAST_ERROR = 0.02
-DROPOUT = 0.1
-GOLD_EPOCHS, SILVER_EPOCHS, LAST_EPOCHS = 4, 2, 2
+GOLD_REPEATS, MIXED_EPOCHS, GOLD_EPOCHS = 2, 2, 5
 
 Keys = NDArray[np.uint32]
 Slots = NDArray[np.intp]
@@ -43,11 +42,12 @@ def fit_gaps(
             rows = np.frombuffer(recorded, np.uint32).reshape(-1, _native.GAP_EXAMPLE_SIZE).T
             keys = np.ascontiguousarray(rows[2:])
             priors, answers = rows[1].view(np.int32), block.starts_word()[rows[0]]
-            model.step(keys, slots_of(keys), priors, answers, generator)
+            model.step(keys, slots_of(keys), priors, answers)
 
+    mixed = GOLD_REPEATS * gold + silver
     size = min(4 * sum(len(block.words) for block in gold + silver) + 1, MOST_SLOTS)
     trial = _Regression(size)
-    train(trial, lambda keys: _place(keys, size), 2 * gold + silver)
+    train(trial, lambda keys: _place(keys, size), mixed)
     table = _choose(trial.owners, trial.importance())
     del trial
 
@@ -57,9 +57,9 @@ def fit_gaps(
         return np.where(table[first + 1] == checks, first + 1, slots)
 
     model = _Regression(len(table))
-    for _ in range(SILVER_EPOCHS):
-        train(model, find, GOLD_EPOCHS * gold + silver)
-    for _ in range(LAST_EPOCHS):
+    for _ in range(MIXED_EPOCHS):
+        train(model, find, mixed)
+    for _ in range(GOLD_EPOCHS):
         train(model, find, gold)
     weights = np.clip(np.round(model.weights[:-1] * SCALE), -127, 127).astype(np.int8)
     return np.hstack([weights, table.astype("<u2")[:, None].view(np.int8)]).reshape(-1, 16)
@@ -79,10 +79,7 @@ class _Regression:
         slots: Slots,  # likewise
         priors: NDArray[np.int32],  # [units], for the gap before each; 0 if it needs no answer
         answers: NDArray[np.bool_],
-        generator: np.random.Generator,
     ) -> None:
-        absent = len(self.weights) - 1
-        slots[generator.random(slots.shape, np.float32) < DROPOUT] = absent
         sums = self.weights.take(slots, 0).sum(0)
         sums = np.pad(sums, ((REACH - 1 - BEFORE, BEFORE), (0, 0)))
         scores = sum(sums[REACH - 1 - gap :][: len(priors), gap] for gap in range(REACH))
@@ -98,9 +95,9 @@ class _Regression:
         gradients = np.tile(errors[wrong[at]], len(slots))
         squares = self._squares.ravel()
         np.add.at(squares, cells, gradients**2)
-        steps = RATE * gradients / np.sqrt(squares[cells] + START)
+        steps = RATE * gradients / np.sqrt(squares[cells] + FIRST_SQUARE)
         np.subtract.at(self.weights.ravel(), cells, steps)
-        self.weights[absent] = 0
+        self.weights[-1] = 0
 
     def importance(self) -> NDArray[np.float32]:
         """Roughly how much the loss would rise without each slot."""

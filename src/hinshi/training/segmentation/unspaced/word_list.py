@@ -12,7 +12,7 @@ from hinshi import _native
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.segmentation.unspaced.blocks import FOLDS, Block
 
-MOST_ENTRIES = 320_000  # 790 kB
+MOST_ENTRIES = 440_000  # 1.1 MB
 GOES_ON = 16  # as in native/segmenting/unspaced/word_list.hpp
 CELLS_FOR_ENTRY = 1.23
 
