@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "segmenting/characters.hpp"
+#include "segmenting/names.hpp"
 #include "segmenting/patterns.hpp"
 #include "segmenting/steps.hpp"
 
@@ -69,6 +69,12 @@ void scan_mark(std::string_view text, RawToken& piece) {
   size_t end = piece.start, length = 1;
   const char32_t first = next_character(text, end);
   piece.shape = mark_shape(first);
+  // German points its guillemets inwards: »so«.
+  if (is_one_of(first, U"«»‹›")) {
+    const char32_t before = character_before(text, piece.start), after = peek(text, end);
+    if (is_blank(before) && is_alphanumeric(after)) piece.shape = Shape::kOpen;
+    if (is_one_of(before, U".!?,") && is_blank(after)) piece.shape = Shape::kClose;
+  }
   const bool repeats = !piece.is(Shape::kQuote, Shape::kOpen, Shape::kClose);
   for (size_t at = end; at < text.size(); end = at) {
     const char32_t c = next_character(text, at);

@@ -5,6 +5,7 @@ namespace {
 
 constexpr size_t kMostProbes = 256;
 constexpr size_t kLongestEnding = 8;
+constexpr size_t kLongestList = 64;
 constexpr size_t kLongestExpansion = 1024;  // bytes
 
 constexpr int kClassBits = 5;
@@ -22,6 +23,14 @@ std::vector<std::string> split_at_tabs(const std::string& text) {
     start = end + 1;
   }
   return words;
+}
+
+// One that is searched from end to end.
+std::vector<std::string> short_list(const Tensors& tensors, const std::string& name) {
+  std::vector<std::string> list = tensors.strings(name);
+  require(list.size() <= kLongestList && std::count(list.begin(), list.end(), "") == 0,
+          name + " is malformed");
+  return list;
 }
 
 }  // namespace
@@ -54,6 +63,12 @@ Vocabulary::Vocabulary(const Tensors& tensors)
     }
     slots_[at & (size - 1)] = {keys[row], word_of(cells[0], cells[1])};
   }
+  if (tensors.has("text.enclitics")) {
+    enclitics_ = short_list(tensors, "text.enclitics");
+    enclitic_hosts_ = short_list(tensors, "text.enclitic_hosts");
+  }
+  if (tensors.has("text.splits_terminals"))
+    splits_terminals_ = tensors.scalar<uint8_t>("text.splits_terminals", 0, 1);
   if (tensors.has("text.rare_words")) {
     rare_words_ = tensors.matrix<uint16_t>("text.rare_words", Tensors::kAnySize, 4);
     rare_classes_ = tensors.vector<uint16_t>("text.rare_classes", 1 << kClassBits);

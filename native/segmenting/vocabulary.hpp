@@ -44,6 +44,13 @@ class Vocabulary {
   // Where a clitic starts at the end of an unknown token ("Okafor's"), or else the token's size.
   size_t clitic_start(std::string_view token) const;
 
+  // As they are written ("lo", "-se"), and the usual endings of verbs that take them.
+  const std::vector<std::string>& enclitics() const { return enclitics_; }
+  const std::vector<std::string>& enclitic_hosts() const { return enclitic_hosts_; }
+
+  // Whether each mark of "?!" is a token.
+  bool splits_terminals() const { return splits_terminals_; }
+
   // Whether a word may hold a space between letters (Vietnamese), or between digits ("1 500").
   bool spaces_letters() const { return inner_spaces_[0]; }
   bool spaces_digits() const { return inner_spaces_[1]; }
@@ -60,6 +67,8 @@ class Vocabulary {
   KeyIndex endings_;  // spelt backwards; each one's own endings are there too
   Array<uint8_t> clitic_lengths_;
   Array<uint8_t> inner_spaces_;
+  std::vector<std::string> enclitics_, enclitic_hosts_;
+  bool splits_terminals_ = false;
   // A key's low bits pick a row of four cells. Each has a key's top 11 bits, and then a number in
   // `rare_classes_`, the commonest combinations of tag and traits. The first is "unknown".
   Array<uint16_t> rare_words_, rare_classes_;

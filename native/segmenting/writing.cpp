@@ -1,5 +1,8 @@
 // Turns tokens into words: "don't" into "do" and "n't", "du" into "de" and "le".
+#include <numeric>
+
 #include "segmenting/characters.hpp"
+#include "segmenting/enclitics.hpp"
 #include "segmenting/steps.hpp"
 
 namespace hinshi {
@@ -26,7 +29,12 @@ std::string single_spaced(std::string_view text) {
 class Writer {
  public:
   Writer(const Paragraph& paragraph, size_t offset, Document& out)
-      : paragraph_(paragraph), tokens_(paragraph.tokens), offset_(offset), out_(out) {}
+      : paragraph_(paragraph),
+        tokens_(paragraph.tokens),
+        offset_(offset),
+        has_enclitics_(!paragraph.vocabulary.enclitics().empty()),
+        splits_terminals_(paragraph.vocabulary.splits_terminals()),
+        out_(out) {}
 
   void write(size_t at) {
     const RawToken& token = tokens_[at];
@@ -38,8 +46,12 @@ class Writer {
     } else if (token.word.expansion) {
       const bool is_whole = is_entry(token.start, token.end) || !expands(at);
       is_whole ? add(token.start, token.end, false) : expand(token);
+    } else if (has_enclitics_ && write_enclitics(token)) {
+      return;
     } else if (!token.word.tag && token.is_alphanumeric()) {
       split_clitics(token.start, token.end, kMostClitics);
+    } else if (splits_terminals_ && is_run_of_terminals(token)) {
+      for (size_t mark = token.start; mark < token.end; ++mark) add(mark, mark + 1, false);
     } else {
       add(token.start, token.end, false);
     }
@@ -149,6 +161,25 @@ class Writer {
     add(start, end, i > 0);
   }
 
+  // False if it has none. Silver text may have had such a token whole, as a verb.
+  bool write_enclitics(const RawToken& token) {
+    const Vocabulary& vocabulary = paragraph_.vocabulary;
+    if (!token.is_letters() || (token.word.tag && !token.word.is(WordInfo::kVerb))) return false;
+    if (vocabulary.find(token.key).tag || is_entry(token.start, token.end)) return false;
+    const std::string_view spelling = paragraph_.spelling(token);
+    const std::vector<std::string> words = split_enclitics(vocabulary, spelling);
+    const bool is_slices = std::accumulate(words.begin(), words.end(), std::string()) == spelling;
+    if (is_slices) slice(token.start, token.end, words);
+    for (size_t i = 0; i < words.size() && !is_slices; ++i)
+      add(words[i], token.start, token.end, i > 0);
+    return !words.empty();
+  }
+
+  bool is_run_of_terminals(const RawToken& token) const {
+    return token.is(Shape::kTerminal) && !is_entry(token.start, token.end) &&
+           paragraph_.spelling(token).find_first_not_of("!?") == std::string_view::npos;
+  }
+
   void split_clitics(size_t start, size_t end, int most) {
     const Vocabulary& vocabulary = paragraph_.vocabulary;
     const std::string_view token = paragraph_.text.substr(start, end - start);
@@ -169,6 +200,7 @@ class Writer {
   const Paragraph& paragraph_;
   const TokenRange tokens_;
   const size_t offset_;
+  const bool has_enclitics_, splits_terminals_;
   Document& out_;
 };
 

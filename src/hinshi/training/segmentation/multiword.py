@@ -15,6 +15,7 @@ from hinshi.training.segmentation.spelling import Written
 LONGEST_ENDING = 6
 LONGEST_TOKEN = 40
 MOST_EXPANSIONS = 65_535
+LEAST_HOMOGRAPHS = 10
 
 Words = tuple[str, ...]
 Readings = dict[str, Counter[Words]]  # for each token; () stands for "one word"
@@ -38,8 +39,9 @@ def learn_multiword_tokens(
     chosen = _choose(readings, nouns)
     for hint in hints:
         if "|" in hint:
-            words = tuple(fold(hint).removesuffix("?").split("|"))
-            chosen["".join(words)] = words, not hint.endswith("?")
+            token, _, parts = fold(hint).removesuffix("?").rpartition("=")
+            words = tuple(parts.split("|"))
+            chosen[token or "".join(words)] = words, not hint.endswith("?")
     tokens = sorted(chosen, key=lambda token: -readings.get(token, Counter()).total())
     tokens = tokens[:MOST_EXPANSIONS]
     spellings, kinds = [], []
@@ -71,8 +73,9 @@ def _choose(readings: Readings, nouns: set[str]) -> dict[str, tuple[Words, bool]
         if not words:
             continue
         is_slices = "".join(words) == token
-        # A digit's value is lost in folding, so only slices can keep it.
-        if not is_slices and "0" in token:
+        # A digit's value is lost in folding, so only slices can keep it. An abbreviation may
+        # stand for several words in one place ("z." for "zu dem"), but seldom does in all.
+        if not is_slices and ("0" in token or token.endswith(".")):
             continue
         # A typo splits some ordinary word now and then: "travellers" for "traveller's".
         least = 10 if token in nouns else 1 if token in contractions or len(token) > 4 else 2
@@ -80,7 +83,10 @@ def _choose(readings: Readings, nouns: set[str]) -> dict[str, tuple[Words, bool]
             continue
         # The converse typo leaves a few tokens whole: "company's" for "companies".
         is_mistyped = seen[()] < 3 or (token in nouns and "'" in token)
-        if seen[words] >= 4 * seen[()] or (seen[words] > seen[()] and is_mistyped):
+        # Portuguese "nos" is mostly "em os", but where it is a pronoun, that is no typo.
+        is_homograph = not is_slices and seen[()] >= LEAST_HOMOGRAPHS
+        is_usual = seen[words] >= 4 * seen[()] and not is_homograph
+        if is_usual or (seen[words] > seen[()] and is_mistyped):
             chosen[token] = words, True
         elif seen[words] >= max(10, 0.1 * seen[()]):
             chosen[token] = words, False

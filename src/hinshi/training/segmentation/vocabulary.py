@@ -11,6 +11,7 @@ import numpy as np
 
 from hinshi import _native
 from hinshi.training.arrays import Arrays
+from hinshi.training.segmentation.enclitics import learn_enclitics
 from hinshi.training.segmentation.multiword import learn_multiword_tokens
 from hinshi.training.segmentation.spelling import Written
 from hinshi.training.segmentation.usage import Tag, Usage
@@ -53,6 +54,8 @@ def learn_vocabulary(sentences: list[Written], hints: Sequence[str], silver: Usa
     }
     return {
         **arrays,
+        **learn_enclitics(sentences),
+        **_splits_terminals(sentences),
         **_rare_words({word: cell for word, cell in rare.items() if word not in cells}),
         "text.keys": np.array(list(rows), np.uint32),
         "text.words": np.array(list(rows.values()), np.uint16).reshape(-1, 2),
@@ -110,6 +113,18 @@ def _inner_spaces(tags: dict[str, Counter[Tag]]) -> tuple[bool, bool]:
     gaps = [(a[-1], b[0]) for word in tags for a, b in pairwise(word.split())]
     letters = sum(a.isalpha() and b.isalpha() for a, b in gaps)
     return letters > 0.01 * len(tags), ("0", "0") in gaps
+
+
+def _splits_terminals(sentences: list[Written]) -> Arrays:
+    """Whether "!!" is more often two tokens than one."""
+    split = whole = 0
+    for sentence in sentences:
+        marks = [token.form for token in sentence if not token.form.strip("!?")]
+        whole += any(len(mark) > 1 for mark in marks)
+        split += len(marks) > 1 and any(
+            not (a.form + b.form).strip("!?") and not a.space_after for a, b in pairwise(sentence)
+        )
+    return {"text.splits_terminals": np.ones(1, np.uint8)} if split > whole else {}
 
 
 def _abbreviations(sentences: list[Written], hints: Sequence[str]) -> dict[str, int]:
