@@ -42,18 +42,17 @@ class MeCab(Peer):
         self._tagger = Tagger()
 
     def analyse(self, texts: Sequence[str]) -> list[list[Any]]:
-        # The lemma is the eighth field. fugashi's `feature` would parse all 26, more slowly.
+        # Only 11 of the 26 fields are needed. fugashi's `feature` would parse them all.
         return [
-            [(word.surface, word.feature_raw.split(",", 8)) for word in self._tagger(text)]
+            [(word.surface, word.feature_raw.split(",", 11)) for word in self._tagger(text)]
             for text in texts
         ]
 
     def row(self, token: Any) -> Row:
-        """The treebank's XPOS is UniDic's four levels of tag, and the kind of conjugation."""
+        """XPOS is UniDic's tag and kind of conjugation. A lemma is its base form as written."""
         form, fields = token
         xpos = "-".join(field for field in fields[:5] if field != "*")
-        lemma = fields[7].partition("-")[0] if len(fields) > 7 else ""  # A gloss may follow "-".
-        return form, None, xpos, lemma or form, None
+        return form, None, xpos, fields[10] if len(fields) > 10 else form, None
 
 
 class Jieba(Peer):
