@@ -4,6 +4,7 @@ import json
 import pickle
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -19,9 +20,8 @@ def content(small):
 @pytest.fixture
 def install(content, tmp_path, monkeypatch):
     """Installs the small model as pip would. No language package is there before."""
-    for code in hinshi.registry.READY_MADE:
-        monkeypatch.setitem(sys.modules, f"hinshi_{code}", None)
-    monkeypatch.setattr(sys, "path", [p for p in sys.path if "-packages" not in p])
+    others = [p for p in sys.path if "-packages" not in p and not any(Path(p).glob("hinshi_*"))]
+    monkeypatch.setattr(sys, "path", others)
     monkeypatch.chdir(tmp_path)
 
     def install(package, *names):
@@ -33,7 +33,6 @@ def install(content, tmp_path, monkeypatch):
         (facts / "METADATA").write_text(f"Name: {package}\nVersion: 1\n")
         lines = ["[hinshi.models]", *(f"{name} = {package}" for name in names)]
         (facts / "entry_points.txt").write_text("\n".join(lines))
-        sys.modules.pop(package, None)
         sys.path.insert(0, str(site))
         return site / package / "model.hinshi"
 
