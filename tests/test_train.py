@@ -109,6 +109,16 @@ def test_a_thousand_tags_of_ones_own(tmp_path):
     assert len(tagger.tag(WORDS)) == 4
 
 
+@pytest.mark.parametrize("preset", ["default", "distilled"])
+def test_batches_of_round_sizes_learn_too(gold, preset, monkeypatch):
+    """Only big data gets them, and with them bfloat16 where the CPU has it."""
+    monkeypatch.setattr("hinshi.training.features.feeder.LEAST_WORDS_FOR_BFLOAT16", 1)
+    monkeypatch.setattr("hinshi.training.data.batching.STEPS_IN_TINY_RUN", 40)
+    settings = {"epochs": 5, "word.least_count": 1, "optimiser.sparse_rate": 0.05}
+    tagger = quickly(gold, dev=gold, preset=preset, settings=settings)
+    assert tagger.model.description["dev_accuracy"]["upos"] > 70
+
+
 def test_one_sentence_is_enough(gold):
     assert quickly(gold[:1], settings={"epochs": 30}).tag(gold[0].forms) == gold[0].upos
 

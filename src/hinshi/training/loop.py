@@ -70,11 +70,9 @@ class Trainer:
         stride = min(len(plan) * self.settings.epochs // GATE_STEPS, MOST_STEPS_TO_GATE_STEP) or 1
         with bar:
             for step, (fold, indexes) in enumerate(bar):
-                batch, targets = on_device(
-                    [*self.feeder.batch(fold, indexes, random)], self._device
-                )
+                batch = self.feeder.batch(fold, indexes, random)
                 progress = (epoch + (step + 0.5) / len(plan)) / self.settings.epochs
-                self._step(batch, targets, step % stride == 0, progress)
+                self._step(*batch, step % stride == 0, progress)
                 for name, weights in parameters.items() if step in averaged else ():
                     mean[name].add_(weights.detach().cpu(), alpha=1 / len(averaged))
 
@@ -115,6 +113,7 @@ class Trainer:
         self.history, self.best, self.best_epoch = state["progress"]
 
     def _step(self, batch: Batch, targets: Targets, with_gate: bool, progress: float) -> None:
+        batch, targets = on_device([batch, targets], self._device)
         with self._precision:
             loss = self._loss(self._network(batch, with_gate), targets)
         if not loss.isfinite():

@@ -81,10 +81,8 @@ class Network(nn.Module):
             stages[name] = StageScores(words, base + self.get_submodule(name)(state, words))
         ranking = None
         if self.word.gate and with_gate:
-            best, margin_alone = self.rank(word)
-            ranking = Ranking(
-                best, margin_alone + self.word.gate(state.embeddings, batch.forms, best)
-            )
+            best, alone = self.rank(word)
+            ranking = Ranking(best, alone + self.word.gate(state.embeddings, batch.forms, best))
         return Scores(stages, self.word.sparse_scores(batch.history), ranking, state)
 
     @torch.no_grad()
