@@ -22,13 +22,17 @@ WORD = re.compile(
 )
 
 
-def text_files(folder: Path) -> list[Path]:
-    files = sorted([*folder.glob("*.txt"), *folder.glob("*.txt.*")])
-    if not files:
-        raise InputError(folder, None, "expected a folder of .txt files, and found none")
+def text_files(*paths: Path) -> list[Path]:
+    """A folder stands for its .txt files."""
+    files = []
+    for path in paths:
+        found = sorted([*path.glob("*.txt"), *path.glob("*.txt.*")]) if path.is_dir() else [path]
+        if not found:
+            raise InputError(path, None, "expected a folder of .txt files, and found none")
+        files += found
     return files
 
 
-def lines_of_words(folder: Path) -> Iterator[list[str]]:
-    for path in text_files(folder):
+def lines_of_words(*paths: Path) -> Iterator[list[str]]:
+    for path in text_files(*paths):
         yield from filter(None, map(WORD.findall, read_lines(path)))

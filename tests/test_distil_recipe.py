@@ -1,6 +1,6 @@
 """The teacher and its labels, on the small fixtures and a tiny RoBERTa with random weights."""
 
-import lzma
+import gzip
 import re
 from pathlib import Path
 from random import Random
@@ -15,9 +15,10 @@ from transformers import RobertaConfig, RobertaModel, RobertaTokenizerFast
 from hinshi import InputError
 from hinshi.formats import read_tagged
 from hinshi.model import BUNDLED_PATH
-from recipes.distil import label, teacher
+from recipes.distil import label, silver, teacher
 from recipes.distil.examples import Word, with_noise
 from recipes.distil.lemma_rules import apply_rule, rule_for
+from recipes.distil.mecab import Mecab
 from recipes.distil.transformer import Teacher
 
 DEV = Path(__file__).parent / "data" / "dev.conllu"
@@ -133,8 +134,8 @@ def test_a_lemma_s_rule_gives_it_back(form, lemma):
 
 
 def test_a_silver_cell_lists_tags_only_where_the_teacher_is_unsure():
-    assert label.tag_cell([("B", 0.99), ("A", 0.005)]) == "B"
-    assert label.tag_cell([("C", 0.84), ("A", 0.15), ("B", 0.01)]) == "C 0.84 A 0.15"
+    assert silver.tag_cell([("B", 0.99), ("A", 0.005)]) == "B"
+    assert silver.tag_cell([("C", 0.84), ("A", 0.15), ("B", 0.01)]) == "C 0.84 A 0.15"
 
 
 def test_the_most_doubted_new_sentences_are_labelled_first_and_once(trained, tmp_path):
@@ -149,9 +150,43 @@ def test_the_most_doubted_new_sentences_are_labelled_first_and_once(trained, tmp
         run(label, trained, tmp_path / "a.txt", *options, "--words", words, "-o", tmp_path / "out")
 
     files = sorted((tmp_path / "out").iterdir())
-    assert [list(label.silver_sentences(file)) for file in files] == [
+    assert [list(silver.silver_sentences(file)) for file in files] == [
         [hard.split()],
         [["Birds", "do", "n't", "eat", "cakes", "."]],
     ]
-    cells = lzma.decompress(files[1].read_bytes()).decode().split("\n")[0].split("\t")
+    cells = gzip.decompress(files[1].read_bytes()).decode().split("\n")[0].split("\t")
     assert [cell.split()[0] for cell in cells] == ["Birds", "NOUN", "NNS", "Number=Plur", "bird"]
+
+
+def test_a_teacher_of_characters_cuts_the_words_anew(training, tmp_path):
+    treebank = tmp_path / "letters.txt"
+    treebank.write_text("to/A he/B in/A\nhe/B a/C to/A\nin/A a/C he/B\n" * 10)
+    model = training[training.index("--base") :]
+    options = [treebank, "--dev", treebank, "--characters", *model, "--batch", 32]
+    run(teacher, *options, "-o", tmp_path / "teacher")
+    text = Teacher.load(tmp_path / "teacher").silver_text([["heato"], ["tohein"]])
+    words = [re.findall(r"(?m)^(\w+)\t(\w)", sentence) for sentence in text.split("\n\n")]
+    assert [*map(dict, words[:2])] == [
+        {"he": "B", "a": "C", "to": "A"},
+        {"to": "A", "he": "B", "in": "A"},
+    ]
+
+
+def test_mecab_gives_words_and_lemmas_with_the_treebank_s_upos(tmp_path):
+    treebank = tmp_path / "ja.txt"
+    treebank.write_text("犬/NOUN が/ADP 走っ/VERB た/AUX\n猫/NOUN は/ADP 寝/VERB た/AUX\n" * 9)
+    lines = Mecab(treebank).silver_text([["犬は走", "った"]]).strip().splitlines()
+    rows = [[cell.split()[0] for cell in line.split("\t")] for line in lines]
+    assert [row[:2] for row in rows] == [
+        ["犬", "NOUN"],
+        ["は", "ADP"],
+        ["走っ", "VERB"],
+        ["た", "AUX"],
+    ]
+    assert rows[2][2:] == ["動詞-一般-五段-ラ行", "_", "走る"]
+
+
+def test_only_latin_words_keep_the_spaces_between_them():
+    assert (
+        silver.joined(["他", "在", "New", "York", "，", "5", ",", "000"]) == "他在New York，5,000"
+    )

@@ -13,10 +13,13 @@ import hinshi
 from hinshi.formats import read_tagged
 from hinshi.training.data.vectors import read_vectors
 from recipes import adaptation
-from recipes.english import card, student, vectors
+from recipes.distil import __main__ as distil
+from recipes.distil import vectors
+from recipes.english import card
 from recipes.english.silver_words import read_silver
 
 TRAIN = Path(__file__).parent / "data" / "train.conllu"
+LANGUAGES = Path(distil.__file__).parents[1] / "languages"
 
 
 def run(step, *arguments):
@@ -31,7 +34,8 @@ def text_folder(parent, **texts):
     return folder
 
 
-def test_spacy_vectors_are_merged_and_put_in_order(tmp_path):
+@pytest.fixture
+def spacy_model(tmp_path):
     spellings = ["zebra", "Dog", "dog", "12:59", "\n", "7", "aardvark", "a.com", "cat", "Zebra"]
     vocabulary = tmp_path / "package" / "vocab"
     vocabulary.mkdir(parents=True)
@@ -40,9 +44,13 @@ def test_spacy_vectors_are_merged_and_put_in_order(tmp_path):
     srsly.write_msgpack(vocabulary / "key2row", rows)
     with (vocabulary / "vectors").open("wb") as file:
         np.save(file, np.repeat(np.arange(10, dtype=np.float32), 2).reshape(10, 2))
+    return vocabulary.parent
+
+
+def test_spacy_vectors_are_merged_and_put_in_order(spacy_model, tmp_path):
     text = text_folder(tmp_path, a="cat cat cat cat Dog dog's dog 7 unknown")
 
-    run(vectors, tmp_path / "package", text, "-o", tmp_path / "vectors.bin")
+    run(vectors, spacy_model, text, "-o", tmp_path / "vectors.bin")
     found = read_vectors(tmp_path / "vectors.bin")
     assert found.words == ["cat", "dog", "7", "zebra", "aardvark"]
     assert found.values[:, 0].tolist() == [8, 1.5, 5, 0, 6]
@@ -64,15 +72,21 @@ def test_relatives_follow_english_spelling(word, ending, relative):
     assert relative in vectors.relatives(word, ending)
 
 
-def test_the_student_learns_from_silver_and_its_rewrites(tmp_path):
+def test_the_student_learns_from_silver_and_its_rewrites(spacy_model, tmp_path):
     rows = [map("\t".join, zip(s.forms, s.upos, s.xpos, strict=True)) for s in read_tagged(TRAIN)]
     plain = "".join("\n".join(words) + "\n\n" for words in rows)
     (tmp_path / "silver.tsv").write_text(plain * 5 + "“\tPUNCT\t''\n", encoding="utf-8")
-    (tmp_path / "vectors.txt").write_text("dog 1 0\ncat 1 1\nwombat 0 1\n")
-    (tmp_path / "quick.json").write_text('{"epochs": 1}')
-    inputs = ["--silver", tmp_path / "silver.tsv", "--vectors", tmp_path / "vectors.txt"]
-    outputs = ["--settings", tmp_path / "quick.json", "--work", tmp_path, "-o", tmp_path / "m"]
-    run(student, TRAIN, "--dev", TRAIN, *inputs, *outputs)
+    settings = json.loads((LANGUAGES / "en.json").read_text()) | {
+        "treebanks": [TRAIN.name],
+        "dev": [TRAIN.name],
+        "text": [str(text_folder(tmp_path, a="cat"))],
+        "hints": str(LANGUAGES / "../english/segmenter-hints.txt"),
+        "student": {"epochs": 1},
+    }
+    (tmp_path / "en.json").write_text(json.dumps(settings))
+    inputs = [tmp_path / "en.json", TRAIN.parent, "--silver", tmp_path / "silver.tsv"]
+    outputs = ["--spacy-model", spacy_model, "--work", tmp_path, "-o", tmp_path / "m"]
+    run(distil, *inputs, *outputs)
 
     [tokens] = hinshi.load(tmp_path / "m").tag_text("The dogs don't bark.")
     assert [token.form for token in tokens] == ["The", "dogs", "do", "n't", "bark", "."]
@@ -85,7 +99,7 @@ def test_the_student_learns_from_silver_and_its_rewrites(tmp_path):
     # Other silver text in the same folder is not passed over.
     (tmp_path / "silver.tsv").write_text(plain * 4, encoding="utf-8")
     with pytest.raises(hinshi.HinshiError, match="not a checkpoint of this data"):
-        run(student, TRAIN, "--dev", TRAIN, *inputs, *outputs)
+        run(distil, *inputs, *outputs)
 
 
 def test_adaptation_is_scored_before_and_after(capsys):

@@ -10,60 +10,27 @@ from __future__ import annotations
 import argparse
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, groupby
+from itertools import chain, count
 from pathlib import Path
+from typing import Protocol
 
 from tqdm import tqdm
 
 import hinshi
 from hinshi.files import read_lines, writing
 from hinshi.formats import read_tagged
-from recipes.distil.examples import COLUMNS
-from recipes.distil.lemma_rules import apply_rule
+from recipes.distil.mecab import Mecab
 from recipes.distil.selection import Novelty, most_doubted_first
+from recipes.distil.silver import silver_sentences
 from recipes.distil.transformer import Teacher
 from recipes.words import text_files
 
-SURE = 0.98  # From here up, a cell holds the tag alone.
-LEAST_LISTED = 0.02
-MOST_LISTED = 4
-LEAST_LEMMA_PROBABILITY = 0.9
 WORDS_AT_ONCE = 50_000  # Enough for batches of one length, with next to no padding.
 WORDS_IN_FILE = 500_000  # The most work that an interruption loses.
 
-Likeliest = list[tuple[str, float]]
 
-
-def tag_cell(likeliest: Likeliest) -> str:
-    """`NOUN`, or `NOUN 0.84 ADJ 0.13`."""
-    best, probability = likeliest[0]
-    if probability >= SURE:
-        return best
-    least = min(LEAST_LISTED, probability)
-    return " ".join(f"{tag} {share:.2g}" for tag, share in likeliest if share >= least)
-
-
-def lemma_cell(form: str, likeliest: Likeliest) -> str:
-    rule, probability = likeliest[0]
-    return (probability >= LEAST_LEMMA_PROBABILITY and apply_rule(rule, form)) or "_"
-
-
-def silver_text(teacher: Teacher, sentences: Sequence[Sequence[str]]) -> str:
-    forms = [form for sentence in sentences for form in sentence]
-    cells = {
-        name: map(lemma_cell, forms, found) if name == "lemmas" else map(tag_cell, found)
-        for name, found in teacher.likeliest(sentences, MOST_LISTED).items()
-    }
-    width = max(2, *(COLUMNS.index(name) + 1 for name in cells))
-    columns = (cells.get(name, "_" * len(forms)) for name in COLUMNS[:width])
-    lines = map("\t".join, zip(forms, *columns, strict=True))
-    return "".join("".join(f"{next(lines)}\n" for _ in each) + "\n" for each in sentences)
-
-
-def silver_sentences(path: Path) -> Iterator[list[str]]:
-    for is_sentence, lines in groupby(read_lines(path), lambda line: bool(line.strip())):
-        if is_sentence:
-            yield [line.partition("\t")[0] for line in lines]
+class Labeller(Protocol):
+    def silver_text(self, sentences: Sequence[Sequence[str]]) -> str: ...
 
 
 def take(sentences: Iterator[list[str]], words: float) -> list[list[str]]:
@@ -75,12 +42,12 @@ def take(sentences: Iterator[list[str]], words: float) -> list[list[str]]:
     return taken
 
 
-def write_silver(teacher: Teacher, sentences: Iterable[list[str]], path: Path) -> None:
+def write_silver(teacher: Labeller, sentences: Iterable[list[str]], path: Path) -> None:
     rest = iter(sentences)
     progress = tqdm(desc=path.name, unit=" words", unit_scale=True, disable=None)
     with writing(path) as write, progress:
         while some := take(rest, WORDS_AT_ONCE):
-            write(silver_text(teacher, some).encode())
+            write(teacher.silver_text(some).encode())
             progress.update(sum(map(len, some)))
 
 
@@ -88,6 +55,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add, files = parser.add_argument, {"type": Path, "nargs": "+"}
     add("teacher", type=Path, help="the folder that recipes.distil.teacher wrote")
+    add("--mecab", action="store_true", help="MeCab labels, and `teacher` is a Japanese treebank")
     add("text", **files, help="text files, or folders of .txt files; they may be compressed")
     add("--student", required=True, help="a model of the text's language")
     add("--held-out", **files, required=True, help="dev and test files, whose sentences stay out")
@@ -96,20 +64,21 @@ def main(argv: Sequence[str] | None = None) -> None:
     add("-o", "--output", type=Path, required=True, help="a folder")
     options = parser.parse_args(argv)
 
-    teacher, student = Teacher.load(options.teacher), hinshi.load(options.student)
-    texts = [file for p in options.text for file in (text_files(p) if p.is_dir() else [p])]
+    teacher = Mecab(options.teacher) if options.mecab else Teacher.load(options.teacher)
+    student = hinshi.load(options.student)
+    texts = text_files(*options.text)
     novelty, wanted = Novelty(), options.words
     for sentence in chain.from_iterable(map(read_tagged, options.held_out)):
         novelty.hold_out(sentence.forms)
         novelty.hold_out([token.form for token in sentence.tokens()])
     for forms in chain.from_iterable(map(silver_sentences, options.labelled)):
         novelty.add(forms)
-    for forms in chain.from_iterable(map(silver_sentences, options.output.glob("silver-*.tsv.xz"))):
+    for forms in chain.from_iterable(map(silver_sentences, options.output.glob("silver-*.tsv.gz"))):
         novelty.add(forms)
         wanted -= len(forms)
 
     options.output.mkdir(parents=True, exist_ok=True)
-    names = (options.output / f"silver-{number:03}.tsv.xz" for number in count(1))
+    names = (options.output / f"silver-{number:03}.tsv.gz" for number in count(1))
     ranked = most_doubted_first(student, chain.from_iterable(map(read_lines, texts)), novelty)
     while sentences := take(ranked, min(wanted, WORDS_IN_FILE)):
         path, words = next(name for name in names if not name.exists()), sum(map(len, sentences))

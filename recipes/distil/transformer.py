@@ -15,7 +15,9 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from hinshi import InputError
 from hinshi.files import replacing
 from recipes.distil.batching import Span, batches, word_numbers
+from recipes.distil.examples import STARTS
 from recipes.distil.integers import use_integers
+from recipes.distil.silver import MOST_LISTED, joined, silver_text
 
 MOST_SUBWORDS = 16  # Of one word. The middle of a long address adds nothing.
 LONGEST_SPAN = 500  # In subwords.
@@ -157,3 +159,21 @@ class Teacher(nn.Module):
                 for word, shares, numbers in zip(words, *best, strict=True):
                     found[name][word] = [*zip((labels[n] for n in numbers), shares, strict=True)]
         return found
+
+    def silver_text(self, sentences: Sequence[Sequence[str]]) -> str:
+        """A teacher of characters cuts the sentences anew. A word gets its last one's labels."""
+        if STARTS not in self.labels:
+            return silver_text(sentences, self.likeliest(sentences, MOST_LISTED))
+        texts = [joined(sentence).split() for sentence in sentences]
+        found = self.likeliest([list("".join(runs)) for runs in texts], MOST_LISTED)
+        starts, cut, lasts = iter(enumerate(found.pop(STARTS))), [], []
+        for runs in texts:
+            cut.append(words := [])
+            for run in runs:
+                for at, character in enumerate(run):
+                    place, [(is_start, _), *_] = next(starts)
+                    if not at or is_start == "yes":
+                        words.append("")
+                        lasts.append(0)
+                    words[-1], lasts[-1] = words[-1] + character, place
+        return silver_text(cut, {name: [each[at] for at in lasts] for name, each in found.items()})

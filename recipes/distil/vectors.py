@@ -1,7 +1,7 @@
-"""Write the CC0 vectors of spaCy's en_core_web_lg as a word2vec binary file.
+"""Write the vectors of a spaCy model as a word2vec binary file.
 
 There is one entry for each lower-cased word, the most useful first, so that any number of
-leading entries makes a good vocabulary. spaCy's vectors ignore case, so each one is followed by
+leading entries makes a good vocabulary. An entry stands for every case, so it is followed by
 what the order of spaCy's words tells: how common the word is in each case, and with each ending.
 """
 
@@ -12,7 +12,7 @@ import json
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -29,9 +29,8 @@ from recipes.words import lines_of_words
 # the shape of a number, an address or a run of punctuation says more than its vector does.
 PLAIN_WORD = re.compile(r"(?!.*(.)\1{3})[^\W\d_]{1,24}")
 
-# A verb's relatives end in -ed and -ing, a noun's in -s, and an adjective's in -ly, -ness or -est.
-ENDINGS = ("s", "ed", "ing", "ly", "ness", "est")
-USAGE_VALUES = 5 + len(ENDINGS)
+USAGE_VALUES = 5  # Beside one for each ending.
+ZIPF = 0.1  # The word of rank r is about ZIPF / r of all text.
 
 
 def find_vocabulary(package: Path) -> Path:
@@ -48,23 +47,28 @@ def read_rows(vocabulary: Path) -> dict[str, int]:
     return {spellings[key]: row for key, row in rows.items() if key in spellings}
 
 
-def count_spellings(text: Path, treebanks: Sequence[Path]) -> Counter[str]:
-    counts = Counter(chain.from_iterable(lines_of_words(text)))
+def count_spellings(text: Iterable[Path], treebanks: Sequence[Path]) -> Counter[str]:
+    counts = Counter(chain.from_iterable(lines_of_words(*text)))
     for treebank in treebanks:
         counts.update(form for sentence in read_tagged(treebank) for form in sentence.forms)
     return counts
 
 
-def choose_words(rows: Mapping[str, int], counts: Counter[str]) -> dict[str, list[str]]:
-    """The spellings of each lower-cased word, by its count and then by spaCy's order."""
+def choose_words(ranks: Mapping[str, int], counts: Counter[str]) -> dict[str, list[str]]:
+    """The spellings of each lower-cased word, by its share of the text plus that of its rank."""
     spellings = defaultdict(list)
-    for spelling in rows:
+    for spelling in ranks:
         spellings[spelling.lower()].append(spelling)
     totals: Counter[str] = Counter()
     for spelling, count in counts.items():
         totals[spelling.lower()] += count
-    words = [word for word in spellings if totals[word] or PLAIN_WORD.fullmatch(word)]
-    return {word: spellings[word] for word in sorted(words, key=lambda word: -totals[word])}
+    size = counts.total()
+    shares = {
+        word: totals[word] / size + ZIPF / ranks[own[0]]
+        for word, own in spellings.items()
+        if totals[word] or PLAIN_WORD.fullmatch(word)
+    }
+    return {word: spellings[word] for word in sorted(shares, key=lambda word: -shares[word])}
 
 
 def relatives(word: str, ending: str) -> list[str]:
@@ -75,43 +79,49 @@ def relatives(word: str, ending: str) -> list[str]:
     return [stem + ending for stem in stems]
 
 
-def usage(word: str, spellings: Sequence[str], commonness: Mapping[str, float]) -> list[float]:
+def usage(
+    word: str, spellings: Sequence[str], endings: Sequence[str], commonness: Mapping[str, float]
+) -> list[float]:
     """How common the word is, and against that each of its cases and relatives."""
     usual = [word, word.capitalize(), word.upper()]
     groups = [[spelling] for spelling in usual] + [[s for s in spellings if s not in usual]]
-    groups += [relatives(word, ending) for ending in ENDINGS]
+    groups += [relatives(word, ending) for ending in endings]
     own = max(commonness[spelling] for spelling in spellings)
     others = [max([0, *(commonness.get(each, 0) for each in group)]) for group in groups]
     return [own / 2, *(min(max(2 + (other - own) / 2, 0), 3) * (other > 0) for other in others)]
 
 
-def write_vectors(package: Path, text: Path, treebanks: Sequence[Path], output: Path) -> int:
-    vocabulary = find_vocabulary(package)
+def write_vectors(options: argparse.Namespace) -> int:
+    vocabulary = find_vocabulary(options.package)
     rows, values = read_rows(vocabulary), np.load(vocabulary / "vectors")
-    counts = count_spellings(text, treebanks)
-    words = choose_words(rows, counts)
-    commonness = {each: math.log((len(rows) + 1) / rank) for rank, each in enumerate(rows, 1)}
-    width = values.shape[1] + USAGE_VALUES
-    with replacing(output) as file:
+    counts = count_spellings(options.text, options.treebanks)
+    ranks = {each: len(rows) if options.unranked else rank for rank, each in enumerate(rows, 1)}
+    words = list(choose_words(ranks, counts).items())[: options.words]
+    commonness = {each: math.log((len(rows) + 1) / rank) for each, rank in ranks.items()}
+    width = values.shape[1] + USAGE_VALUES + len(options.endings)
+    with replacing(options.output) as file:
         file.write(b"%d %d\n" % (len(words), width))
-        for word, spellings in words.items():
+        for word, spellings in words:
             weights = np.array([counts[spelling] for spelling in spellings], np.float32)
             weights[0] += 1  # With no count to go by, spaCy's most frequent spelling decides.
             vector = weights / weights.sum() @ values[[rows[spelling] for spelling in spellings]]
-            vector = np.append(vector, usage(word, spellings, commonness))
+            vector = np.append(vector, usage(word, spellings, options.endings, commonness))
             file.write(b"%b %b\n" % (word.encode(), vector.astype("<f4").tobytes()))
     return len(words)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("package", type=Path, help="the folder of en_core_web_lg")
-    parser.add_argument("text", type=Path, help="a folder of .txt files, to count words in")
-    parser.add_argument("treebanks", type=Path, nargs="*", help="training files, counted too")
-    parser.add_argument("-o", "--output", type=Path, required=True)
-    arguments = parser.parse_args(argv)
-    count = write_vectors(arguments.package, arguments.text, arguments.treebanks, arguments.output)
-    print(f"wrote {count:,} words to {arguments.output}")
+    add = parser.add_argument
+    add("package", type=Path, help="the folder of a spaCy model")
+    add("text", type=Path, nargs="+", help="text files or folders of them, to count words in")
+    add("--treebanks", type=Path, nargs="+", default=[], help="training files, counted too")
+    add("--endings", nargs="+", default=[], help="those that tell a word's class, such as ing")
+    add("--unranked", action="store_true", help="the model's words are not in order of frequency")
+    add("--words", type=int, help="write only so many")
+    add("-o", "--output", type=Path, required=True)
+    options = parser.parse_args(argv)
+    print(f"wrote {write_vectors(options):,} words to {options.output}")
 
 
 if __name__ == "__main__":
