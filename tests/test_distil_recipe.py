@@ -16,6 +16,7 @@ from hinshi import InputError
 from hinshi.formats import read_tagged
 from hinshi.model import BUNDLED_PATH
 from recipes.distil import label, silver, teacher
+from recipes.distil.contractions import with_contractions
 from recipes.distil.examples import Word, with_noise
 from recipes.distil.lemma_rules import apply_rule, rule_for
 from recipes.distil.mecab import Mecab
@@ -190,3 +191,12 @@ def test_only_latin_words_keep_the_spaces_between_them():
     assert (
         silver.joined(["他", "在", "New", "York", "，", "5", ",", "000"]) == "他在New York，5,000"
     )
+
+
+def test_some_silver_sentences_are_given_again_with_whole_contractions(tmp_path):
+    rows = ["1-2 im _ _", "1 in in ADP", "2 dem der DET", "3 Haus Haus NOUN"]
+    treebank, text = tmp_path / "de.conllu", tmp_path / "silver.tsv"
+    treebank.write_text("".join("\t".join([*row.split(), *"______"]) + "\n" for row in rows))
+    text.write_text("in\tADP\t_\ndem\tDET\t_\nPark\tNOUN\t_\n\n" * 9)
+    first, second = with_contractions([text], [treebank], tmp_path / "more.tsv")
+    assert (first, second.read_text()) == (text, "im\tADP\t_\nPark\tNOUN\t_\n\n" * 2)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from hinshi.training import train
 from recipes.distil import label, teacher, vectors
+from recipes.distil.contractions import with_contractions
 from recipes.english import finishing
 from recipes.words import text_files
 
@@ -58,11 +59,15 @@ class Recipe:
 
     def student(self) -> None:
         silver, is_english = self.options.silver or self.silver(), self.settings.get("english")
+        if is_english:
+            silver = finishing.silver_files(silver, self.work)
+        else:
+            silver = with_contractions(silver, self.treebanks, self.work / "contracted.tsv")
         hints = self.settings.get("hints")
         student = train(
             self.treebanks,
             dev=self.dev,
-            silver=finishing.silver_files(silver, self.work) if is_english else silver,
+            silver=silver,
             vectors=self.vectors(),
             dictionary=self.options.dictionary,
             hints=hints and self.options.settings.parent / hints,

@@ -45,10 +45,15 @@ def silver_text(sentences: Sequence[Sequence[str]], columns: Mapping[str, list[L
     return "".join("".join(f"{next(lines)}\n" for _ in each) + "\n" for each in sentences)
 
 
-def silver_sentences(path: Path) -> Iterator[list[str]]:
+def silver_rows(path: Path) -> Iterator[list[list[str]]]:
+    """For each sentence, the cells of each word."""
     for is_sentence, lines in groupby(read_lines(path), lambda line: bool(line.strip())):
         if is_sentence:
-            yield [line.partition("\t")[0] for line in lines]
+            yield [line.split("\t") for line in lines]
+
+
+def silver_sentences(path: Path) -> Iterator[list[str]]:
+    return ([row[0] for row in rows] for rows in silver_rows(path))
 
 
 def joined(forms: Sequence[str]) -> str:
