@@ -31,7 +31,7 @@ def read_treebank(treebank: Treebank, format: str | None, encoding: str | None) 
         is_path = isinstance(item, str | os.PathLike)
         sentences += read_tagged(item, format, encoding) if is_path else [_checked(item)]  # type: ignore[arg-type]
     if not any(map(is_tagged, sentences)):
-        raise HinshiError("there are no tagged sentences to learn from")
+        raise HinshiError("there are no sentences with UPOS or XPOS tags to learn from")
     kept: list[Sentence] = []
     for file in files_of(sentence for sentence in sentences if sentence.forms):
         has_features = any(feats not in (None, "_") for each in file for feats in each.feats)
