@@ -7,6 +7,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from hinshi.formats import read_tagged
 from hinshi.training import train
 from recipes.distil import label, teacher, vectors
 from recipes.distil.contractions import with_contractions
@@ -16,7 +17,7 @@ from recipes.words import text_files
 # The benchmarks time the models on these, so nothing may learn from them.
 UNSEEN = ("mixed-flores", "news-ntrex")
 # The first student only cuts the text and says which sentences it doubts.
-FIRST_STUDENT = {"epochs": 3}
+FIRST_STUDENT_WORDS = 300_000
 
 
 class Recipe:
@@ -28,26 +29,38 @@ class Recipe:
             for key in ("treebanks", "dev", "test", "text")
         )
         self.text = [file for file in text_files(*text) if not file.name.startswith(UNSEEN)]
+        hints = self.settings.get("hints")
+        self.hints = hints and options.settings.parent / hints
 
     def run(self, step: str, *arguments: object) -> None:
         """A step's own options come from the settings file, and win."""
         module = {"teacher": teacher, "label": label, "vectors": vectors}[step]
         module.main([str(each) for each in (*arguments, *self.settings[step].split())])
 
-    def silver(self) -> list[Path]:
+    def first_student(self) -> Path:
+        path = self.work / "first.hinshi"
+        if not path.exists():
+            words = sum(len(each.forms) for file in self.treebanks for each in read_tagged(file))
+            settings = {"epochs": max(1, min(FIRST_STUDENT_WORDS // words, 6))}
+            student = train(self.treebanks, dev=self.dev, hints=self.hints, settings=settings)
+            student.model.write(path)
+        return path
+
+    def teacher(self) -> Path:
         main, *others = self.treebanks
-        student, folder = self.work / "first.hinshi", self.work / "silver"
-        if not student.exists():
-            train(self.treebanks, dev=self.dev, settings=FIRST_STUDENT).model.write(student)
-        source = main  # MeCab needs only the treebank.
-        if "teacher" in self.settings:
-            source, extra = self.work / "teacher", [f"--extra={path}" for path in others]
-            base = self.settings["base"]
-            if base.startswith("../"):  # Another language's teacher.
-                base = self.work / base
-            self.run("teacher", main, *extra, "--dev", self.dev, "--base", base, "-o", source)
-        held_out = "--held-out", self.dev, *self.test
-        self.run("label", source, *self.text, "--student", student, *held_out, "-o", folder)
+        if "teacher" not in self.settings:
+            return main  # MeCab needs only the treebank.
+        folder, base = self.work / "teacher", self.settings["base"]
+        if base.startswith("../"):  # Another language's teacher.
+            base = self.work / base
+        extra = [f"--extra={path}" for path in others]
+        self.run("teacher", main, *extra, "--dev", self.dev, "--base", base, "-o", folder)
+        return folder
+
+    def silver(self) -> list[Path]:
+        folder, held_out = self.work / "silver", ("--held-out", self.dev, *self.test)
+        student = "--student", self.first_student()
+        self.run("label", self.teacher(), *self.text, *student, *held_out, "-o", folder)
         return sorted(folder.glob("silver-*"))
 
     def vectors(self) -> Path:
@@ -63,14 +76,13 @@ class Recipe:
             silver = finishing.silver_files(silver, self.work)
         else:
             silver = with_contractions(silver, self.treebanks, self.work / "contracted.tsv")
-        hints = self.settings.get("hints")
         student = train(
             self.treebanks,
             dev=self.dev,
             silver=silver,
             vectors=self.vectors(),
             dictionary=self.options.dictionary,
-            hints=hints and self.options.settings.parent / hints,
+            hints=self.hints,
             settings=self.settings["student"],
             credits=self.settings["credits"],
             checkpoint=self.work / "student.checkpoint",

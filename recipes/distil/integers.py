@@ -1,21 +1,24 @@
-"""Linear layers in 8-bit integers, which label text faster on a CPU with VNNI."""
+"""Linear layers in 8-bit integers, which label text faster on an x86 CPU."""
 
 from __future__ import annotations
 
 import torch
 from torch import Tensor, nn
 
+# Without VNNI, pairs of products are summed in 16 bits, which full weights would overflow.
+LARGEST_WEIGHT = 126 if torch.cpu.get_capabilities().get("avx512_vnni") else 63
 
-def quantised(rows: Tensor) -> tuple[Tensor, Tensor]:
+
+def quantised(rows: Tensor, largest: int = 126) -> tuple[Tensor, Tensor]:
     """Integers, and a scale for each row."""
-    scales = torch.maximum(rows.amax(1, True), -rows.amin(1, True)).clamp_(min=1e-6) / 126
+    scales = torch.maximum(rows.amax(1, True), -rows.amin(1, True)).clamp_(min=1e-6) / largest
     return (rows / scales).round_().to(torch.int8), scales
 
 
 class IntegerLinear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        weights, scales = quantised(linear.weight.float())
+        weights, scales = quantised(linear.weight.float(), LARGEST_WEIGHT)
         zeros = torch.zeros(len(weights), dtype=torch.int64)
         self.packed = torch.ops.onednn.qlinear_prepack(weights, None), scales[:, 0], zeros
         self.bias = linear.bias

@@ -85,8 +85,8 @@ class Teacher(nn.Module):
         teacher.head.load_state_dict(load_file(folder / "head.safetensors"))
         if teacher.bfloat16:  # Once, where autocast would convert the weights for every batch.
             teacher.encoder.bfloat16()
-            if teacher.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_vnni"):
-                use_integers(teacher.encoder)
+        if teacher.device.type == "cpu" and torch.cpu.get_capabilities().get("avx2"):
+            use_integers(teacher.encoder)
         return teacher.eval()
 
     def save(self, folder: Path) -> None:
