@@ -14,9 +14,20 @@ WORDS = ["We", "like", "rust", "and", "a, b"]
         "\r\nWord;POS\r\nrust;PROPN\r\n;\r\na, b;SYM\r\n",
         '"rust"\t"PROPN"\n"a, b"\t"SYM"\n',
         "rust NNP,NNPS\na, b\tSYM\n",
+        "Glossary\n\nrust\tPROPN\na, b\tSYM\n",
+        "Our own words, 2031\nrust\tPROPN\na, b\tSYM\n",
+        "GLOSSARY;\nWord;POS\nrust;PROPN\na, b;SYM\n",
+        'Glossary,\n,\nrust,PROPN\n"a, b",SYM\n',
     ],
 )
 def test_separators_and_quotes_change_nothing(tagger, tmp_path, text):
     (tmp_path / "lexicon.csv").write_text(text, newline="")
     assert tagger.tag(WORDS)[2::2] != ["PROPN", "SYM"]
     assert hinshi.load(lexicon=tmp_path / "lexicon.csv").tag(WORDS)[2::2] == ["PROPN", "SYM"]
+
+
+@pytest.mark.parametrize("line", ["New York", "rust", "rust,PROPNN\n", "New York PROPNN"])
+def test_a_first_line_that_may_be_a_faulty_entry_is_no_title(tmp_path, line):
+    (tmp_path / "lexicon.tsv").write_text(f"{line}\nbuild\tNOUN\n")
+    with pytest.raises(hinshi.InputError, match=r"lexicon.tsv:1: .*if this line is a title"):
+        hinshi.load(lexicon=tmp_path / "lexicon.tsv")
