@@ -104,7 +104,7 @@ class Encoder:
         rows = np.zeros(((len(distinct) // multiple + 1) * multiple, forms.rows.shape[1]), np.int64)
         rows[1 : 1 + len(distinct)] = forms.rows.take(distinct // 2, 0)
         names_word = [attribute in WORD_ATTRIBUTES for attribute, _, _ in self._tables()]
-        rows[np.ix_(1 + np.flatnonzero(distinct % 2), names_word)] = 0
+        rows[np.ix_(1 + np.flatnonzero(distinct % 2), np.flatnonzero(names_word))] = 0
         parts, rest = [], rows[:, 1:]
         for part in self.parts:
             dense, learned, rest = np.split(

@@ -83,7 +83,10 @@ class Adam(RowOptimiser):
     def update(self, w: Tensor, g: Tensor, state: State, rate: float, beta1: float = 0.9) -> None:
         steps, beta2 = state["steps"], 0.99
         torch._fused_adamw_(
-            *([each] for each in (w, g.contiguous(), state["first"], state["second"])),
+            [w],
+            [g.contiguous()],
+            exp_avgs=[state["first"]],
+            exp_avg_sqs=[state["second"]],
             max_exp_avg_sqs=[],
             state_steps=[torch.tensor(float(steps), device=w.device)],
             lr=rate,
