@@ -1,5 +1,6 @@
 // Wrapped prose fills each line until the next word would not fit; a list of titles does not.
 #include <algorithm>
+#include <optional>
 
 #include "segmenting/characters.hpp"
 #include "segmenting/steps.hpp"
@@ -8,6 +9,7 @@ namespace hinshi {
 namespace {
 
 constexpr size_t kNeighbours = 6;  // lines on either side
+constexpr char32_t kIdeographicSpace = 0x3000;
 
 struct Line {
   size_t first, last;  // tokens
@@ -90,6 +92,20 @@ bool starts_with_bullet(const Line& line, const TokenRange& tokens) {
          (first.has_stop || (second.is_glued() && second.is(Shape::kStop, Shape::kClose)));
 }
 
+// Unspaced text wraps anywhere, so its wrapped lines are all full. Empty where that does not tell.
+std::optional<bool> is_plainly_meant(const Paragraph& paragraph, const Line& line, const Line& next,
+                                     const Layout& layout, int room) {
+  const RawToken &a = paragraph.tokens[line.last], &b = paragraph.tokens[next.first];
+  if (a.is(Shape::kComma, Shape::kOpen) || b.is(Shape::kComma, Shape::kTerminal, Shape::kClose))
+    return false;
+  size_t indent = b.start;
+  if (previous_character(paragraph.text, indent) == kIdeographicSpace) return true;
+  const bool is_block = layout.breaks > 1 && layout.full == layout.breaks && line.width >= 24;
+  if ((is_block && room == 0) || (layout.has_ends && line.width >= 100 && room <= 2)) return false;
+  if (room == 4 || (b.is(Shape::kSymbol) && (room > 0 || line.width < 24))) return true;
+  return {};
+}
+
 bool is_meant(const Paragraph& paragraph, const std::vector<Line>& lines, size_t at,
               bool is_hyphenated) {
   const TokenRange tokens(paragraph.tokens);
@@ -99,6 +115,9 @@ bool is_meant(const Paragraph& paragraph, const std::vector<Line>& lines, size_t
   const int room = slack(line, next, layout.width);
   // Only wrapped prose is hyphenated. Its mended words make some lines look longer than they were.
   if (b.gap == Gap::kWrap || (is_hyphenated && room <= 2)) return false;
+  if (paragraph.is_unspaced()) {
+    if (const auto meant = is_plainly_meant(paragraph, line, next, layout, room)) return *meant;
+  }
   const int width = bucket(layout.width, 20, 30, 40, 50, 58, 66, 82, 102, 135);
   const int rough_width = bucket(layout.width, 30, 55, 135);
   const int breaks = bucket(layout.breaks, 1, 2, 3, 5, 8);

@@ -102,6 +102,11 @@ class WordCutter {
   std::vector<int16_t> scores_;  // for the gap before each unit, and after the last
 };
 
+// Elsewhere a wrap may stand for a space.
+bool may_be_one_word(const Unit& a, const Unit& b) {
+  return (a.script || b.script) && a.shape <= Shape::kCode && b.shape <= Shape::kCode;
+}
+
 }  // namespace
 
 void cut_words(Paragraph& paragraph) { WordCutter(paragraph).run(); }
@@ -110,7 +115,6 @@ void mend_wrapped_words(Paragraph& paragraph, std::vector<size_t>& line_ends) {
   if (!paragraph.has_line_breaks) return;
   std::vector<Unit>& units = paragraph.units;
   std::vector<RawToken>& tokens = paragraph.tokens;
-  const auto is_spaced = [](const Unit& unit) { return !unit.script && unit.shape < Shape::kStop; };
   auto meant = line_ends.begin();
   size_t kept = 0;
   for (size_t at = 0; at < units.size(); ++at) {
@@ -118,8 +122,7 @@ void mend_wrapped_words(Paragraph& paragraph, std::vector<size_t>& line_ends) {
     if (unit.is_blank() && unit.length) {
       while (meant != line_ends.end() && tokens[*meant].start < unit.end) ++meant;
       unit.length = meant != line_ends.end() && tokens[*meant].start == unit.end;
-      // Between words of a spaced script, a wrap stands for a space.
-      if (!unit.length && (units[kept - 1].script || !is_spaced(units[at + 1]))) {
+      if (!unit.length && may_be_one_word(units[kept - 1], units[at + 1])) {
         paragraph.wraps.push_back({unit.start, unit.end});
         units[at + 1].follows_wrap = true;
         continue;

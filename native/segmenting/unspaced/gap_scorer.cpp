@@ -1,14 +1,14 @@
 #include "segmenting/unspaced/gap_scorer.hpp"
 
 #include <cstring>
+#include <utility>
 
-#include "core/prefetch.hpp"
 #include "segmenting/classifier.hpp"
 
 namespace hinshi {
 namespace {
 
-constexpr size_t kReach = 6, kCellSize = 8;
+constexpr size_t kGapsBefore = 2, kCellSize = 8;
 
 // For each rank: a word is likely if its letters, where they stand together, often are that word.
 constexpr uint8_t kConfidence[WordList::kRanks + 1] = {0, 1, 1, 1, 1, 1, 2, 2,
@@ -70,7 +70,7 @@ std::array<Key, GapFeatures::kCount> GapFeatures::at(size_t unit) const {
 
 int GapFeatures::prior(size_t unit) const {
   const Place* p = &places_[kPadding + unit];
-  return usually(p[0].type != p[-1].type || p[0].type <= uint8_t(Shape::kNone));
+  return usually((p[0].type != p[-1].type) | (p[0].type <= uint8_t(Shape::kNone)));
 }
 
 GapScorer::GapScorer(const Tensors& tensors)
@@ -80,29 +80,33 @@ GapScorer::GapScorer(const Tensors& tensors)
   require(rows_.rows() > 0, "text.gap_weights is empty");
 }
 
+// No branch depends on whether the model has a feature, since that cannot be predicted.
+uint64_t GapScorer::weights_of(Key key) const {
+  uint64_t cells[2];
+  std::memcpy(cells, rows_.row(key * uint64_t{rows_.rows()} >> 32), sizeof cells);
+  const auto if_own = [&](uint64_t cell) { return cell & -uint64_t{cell >> 48 == uint16_t(key)}; };
+  return if_own(cells[0]) | if_own(cells[1]);
+}
+
 std::vector<int16_t> GapScorer::score(const std::vector<Unit>& units) const {
   const GapFeatures features(units, words_);
-  // Sums for the gaps around each unit, with room on either side.
-  std::vector<std::array<int16_t, kCellSize>> sums(units.size() + kReach);
-  static constexpr int8_t kAbsent[kCellSize] = {};
-  for (size_t unit = 0; unit < units.size(); ++unit) {
-    std::array<int16_t, kCellSize> sum{};
-    for (const Key key : features.at(unit)) {
-      const int8_t* row = rows_.row(key * uint64_t{rows_.rows()} >> 32);
-      const auto holds = [&](const int8_t* cell) {
-        return (uint8_t(cell[kReach]) | uint8_t(cell[kReach + 1]) << 8) == uint16_t(key);
-      };
-      const int8_t* weights = holds(row) ? row : kAbsent;
-      weights = holds(row + kCellSize) ? row + kCellSize : weights;
-      for (size_t gap = 0; gap < kCellSize; ++gap) sum[gap] += weights[gap];
-    }
-    sums[unit + 3] = sum;
-  }
+  // The sums for gaps 0, 2 and 4 are the 16-bit lanes of one integer, and the others of another.
+  constexpr uint64_t kBytes = 0x00FF'00FF'00FF, kSigns = 0x0080'0080'0080;
+  uint64_t even = 0, odd = 0;
   std::vector<int16_t> scores(units.size());
-  for (size_t unit = 0; unit < units.size(); ++unit) {
-    int score = features.prior(unit) * kScale;
-    for (size_t gap = 0; gap < kReach; ++gap) score += sums[unit + 5 - gap][gap];
-    scores[unit] = int16_t(score);
+  for (size_t unit = 0; unit < units.size() + kGapsBefore; ++unit) {
+    if (unit < units.size()) {
+      for (const Key key : features.at(unit)) {
+        const uint64_t row = weights_of(key);
+        even += ((row & kBytes) ^ kSigns) - kSigns;
+        odd += ((row >> 8 & kBytes) ^ kSigns) - kSigns;
+      }
+    }
+    // Gap 0 is now complete, and for the next unit, gap 1 is gap 0.
+    const auto sum = int16_t(even);
+    even = std::exchange(odd, uint64_t(int64_t(even - sum) >> 16));
+    const size_t gap = unit - kGapsBefore;
+    if (unit >= kGapsBefore) scores[gap] = int16_t(sum + features.prior(gap) * kScale);
   }
   return scores;
 }

@@ -5,7 +5,7 @@
 //       a   b   c   d   e   f   g
 //         0   1   2   3   4   5
 //
-// Features are part of the file format. training/segmentation/gaps.py learns the weights.
+// Features are part of the file format. The weights are learnt in gap_weights.py.
 #pragma once
 
 #include <array>
@@ -88,6 +88,8 @@ class GapScorer {
   const Alphabet alphabet;
 
  private:
+  uint64_t weights_of(Key key) const;
+
   WordList words_;
   // A key's high bits pick a row, which has room for two features. Each has six weights, and then
   // the key's two low bytes.

@@ -14,6 +14,7 @@ QUOTES = ("「」", "『』", "“”", "（）", '""')
 FINAL_MARKS = "!?！？"
 SHORTEST_CLAUSE = 5  # words
 MOST_QUOTED = 3000  # sentences
+STRAY_SPACES = 0.03
 _WIDE = re.compile("[\u0800-\U0010ffff]")  # as `count_columns` has it in line_ends.cpp
 _AFTER_WIDE = re.compile(rb"(?<=[\x80-\xbf]{2}) ")
 
@@ -22,6 +23,7 @@ def quoted(sentences: list[Written], random: Random) -> list[Paragraph]:
     """Dialogue, which treebanks have little of: sentences in quotes, and quoted clauses with stops.
 
     What follows a quotation that is part of a sentence then tells it from one that is whole.
+    Stray spaces show that where a mark ends sentences, a space alone does not.
     """
     stop = Counter(sentence[-1].form for sentence in sentences).most_common(1)[0][0]
     if stop.isalnum() or len(stop) > 1:
@@ -37,7 +39,7 @@ def quoted(sentences: list[Written], random: Random) -> list[Paragraph]:
             if random.random() < 0.6:
                 opener, closer = random.choice(QUOTES)
                 sentence = [_mark(opener), *sentence, _mark(closer)]
-        made.append(sentence)
+        made.append([t._replace(space_after=random.random() < STRAY_SPACES) for t in sentence])
     for sentence in sentences:
         opened = None
         for at, token in enumerate(sentence[:-2]):
