@@ -96,7 +96,7 @@ def noun_phrases(run: Run, text: Path, start: Path) -> Table:
     ours = [name for name in FINDERS if name.startswith("hinshi")]
     inputs: dict[str, tuple[object, Path]] = dict.fromkeys(ours, (run.model, text))
     inputs["TextBlob's parser"] = None, start
-    if run.nltk_data:
+    if run.nltk_data and any(run.nltk_data.glob("corpora/brown*")):
         inputs["TextBlob's noun_phrases"] = run.nltk_data.resolve(), start
     if run.spacy_model:
         inputs["spaCy's noun_chunks"] = run.peers["spacy"].models["xpos"], start

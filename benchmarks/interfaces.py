@@ -10,6 +10,7 @@ from typing import Any
 
 import hinshi
 import hinshi.nltk
+from benchmarks.answers import NOUN_PHRASE
 from benchmarks.contenders import Measurement, run_python
 from benchmarks.run import Run, rate
 from benchmarks.table import Row, Table, add_ratios
@@ -17,11 +18,16 @@ from benchmarks.taggers import Sentences
 from benchmarks.worker import SHORT_SENTENCE, read_sentences, timed
 
 SENTENCES_IN_TEXT = 10
+NOUN_PHRASES = hinshi.Pattern(NOUN_PHRASE)
 
 
 def paragraphs(sentences: Sentences) -> list[str]:
     starts = range(0, len(sentences), SENTENCES_IN_TEXT)
     return [" ".join(map(" ".join, sentences[at : at + SENTENCES_IN_TEXT])) for at in starts]
+
+
+def phrases(tagger: hinshi.Tagger, texts: list[str]) -> object:
+    return [NOUN_PHRASES.phrases(text, tagger) for text in texts]
 
 
 def arrow_column(rows: list[Any]) -> object:
@@ -62,6 +68,7 @@ INTERFACES: dict[str, tuple[Callable[[Sentences], Any], Callable[[hinshi.Tagger,
     "tag_words": (list, lambda tagger, batch: list(map(tagger.pipeline.tag_words, batch))),
     "tag_text": (paragraphs, lambda tagger, texts: list(map(tagger.tag_text, texts))),
     "tag_texts": (paragraphs, lambda tagger, texts: tagger.tag_texts(texts)),
+    "Pattern.phrases": (paragraphs, phrases),
     "tag_array, lists of words": (arrow_column, tag_array),
     "tag_array, strings": (lambda batch: arrow_column(paragraphs(batch)), tag_array),
     "the spaCy component": (

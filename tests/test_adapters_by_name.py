@@ -7,7 +7,7 @@ import hinshi
 import hinshi.spacy
 from hinshi.arrow import tag_array
 from hinshi.nltk import HinshiTagger, sent_tokenize, word_tokenize
-from hinshi.taggers import _installed, as_tagger
+from hinshi.adapters import as_tagger
 
 WORDS = ["The", "dogs", "sleep", "."]
 
@@ -18,9 +18,7 @@ def german(small, tmp_path, monkeypatch):
     (tmp_path / "hinshi_de" / "__init__.py").touch()
     small.model.write(tmp_path / "hinshi_de" / "model.hinshi")
     monkeypatch.syspath_prepend(tmp_path)
-    _installed.cache_clear()
-    yield
-    _installed.cache_clear()
+    monkeypatch.setattr("hinshi.adapters._installed", {})
 
 
 def test_it_is_loaded_once_for_each_effort(small):

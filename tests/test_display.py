@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import hinshi
 from hinshi import Token
 from hinshi.display import TaggedText, table
-from hinshi.glossary import FEATURES, UPOS, XPOS
+from hinshi.glossary import FEATURES, STTS, UPOS, XPOS
 
 SENTENCE = [
     Token("Dogs", "NOUN", "NNS", "dog", 0.99, 0, 4, "Number=Plur"),
@@ -53,6 +53,14 @@ def test_a_users_text_stays_text_in_html(parts):
     assert page.elements <= {"div", "span", "br", "class", "dir", "style", "title"}
 
 
+def test_a_tag_is_explained_by_the_tag_set_that_the_text_has():
+    def html(*tags):
+        return TaggedText([[SENTENCE[0]._replace(xpos=tag) for tag in tags]])._repr_html_()
+
+    assert "NN: noun, singular" in html("DT", "NN") and "NN: common noun" in html("ART", "NN")
+    assert "NN:" not in html("VV", "NN")
+
+
 def test_the_table_is_aligned_and_colour_changes_nothing_else():
     plain = table([SENTENCE, SENTENCE[:1]], colour=False)
     assert plain == (
@@ -80,6 +88,7 @@ def test_the_table_escapes_what_a_terminal_would_obey():
     ("tag", "meaning"),
     [
         ("VBN", "verb, past participle (taken)"),
+        ("VVPP", "verb, past participle (gegangen)"),
         ("PROPN", "proper noun (Mary, London)"),
         ("Case=Acc,Nom|Own=Yes", "case: accusative or nominative; Own=Yes"),
         ("Polarity", "polarity: Pos (affirmative), Neg (negative)"),
@@ -97,7 +106,7 @@ def test_explain_refuses_what_it_does_not_know(tag):
 
 def test_the_docs_give_every_meaning():
     page = (Path(__file__).parent.parent / "docs" / "tags.md").read_text("utf-8")
-    for tag, meaning in (UPOS | XPOS).items():
+    for tag, meaning in (*UPOS.items(), *XPOS.items(), *STTS.items()):
         assert re.search(rf"`+ ?{re.escape(tag)} ?`+ \| {re.escape(meaning)} \|", page)
     for name, (meaning, values) in FEATURES.items():
         row = page.partition(f"| `{name}` | {meaning} |")[2].partition("\n")[0]

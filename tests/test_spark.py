@@ -4,6 +4,8 @@ import shutil
 import sys
 from datetime import datetime
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from pyspark.sql import SparkSession, functions
 
@@ -72,6 +74,13 @@ def test_it_behaves_like_with_column(spark):
     assert "EvalPython" not in plan(tagged.select("id"))
     assert tagged.selectExpr("string(age)", "string(span)", "size(tokens)").head()[2] == 2
     assert tag_column(frame, into="text").columns == frame.columns
+
+
+def test_tokens_are_not_copied_back_into_columns_after_a_scan(spark, tmp_path):
+    pq.write_table(pa.table({"text": TEXTS}), tmp_path / "a.parquet")
+    tagged = tag_column(spark.read.parquet(str(tmp_path)))
+    after, before = tagged._jdf.queryExecution().executedPlan().toString().split("ArrowEvalPython")
+    assert "ColumnarToRow" in before and "ColumnarToRow" not in after
 
 
 def test_the_way_for_older_versions_gives_the_same(spark, monkeypatch):

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
 
-from hinshi.glossary import UPOS, XPOS
+from hinshi.glossary import STTS, UPOS, XPOS
 from hinshi.tokens import Token
 
 DOUBTFUL = 0.8  # A confidence under this is marked.
@@ -45,10 +46,13 @@ class TaggedText(list[list[Token]]):
 
     def _repr_html_(self) -> str:
         lines, room = [], MOST_WORDS_IN_NOTEBOOK
+        # Tag sets share names: the NN of German may be plural, unlike the Penn Treebank's.
+        tags = {token.xpos for token in islice(chain.from_iterable(self), room)}
+        xpos = next((each for each in (XPOS, STTS) if tags <= each.keys()), {})
         for sentence in self:
             if room <= 0:
                 break
-            words = " ".join(map(_word_html, sentence[:room]))
+            words = " ".join(_word_html(token, xpos) for token in sentence[:room])
             lines.append(f'<div dir="auto" style="margin:.4em 0">{words}</div>')
             room -= len(sentence)
         if (more := sum(map(len, self)) - MOST_WORDS_IN_NOTEBOOK) > 0:
@@ -57,14 +61,14 @@ class TaggedText(list[list[Token]]):
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(lines)}</div>'
 
 
-def _word_html(token: Token) -> str:
+def _word_html(token: Token, xpos: Mapping[str, str]) -> str:
     from html import escape
 
     tag, is_doubtful = token.upos or token.xpos or "", token.confidence < DOUBTFUL
     details = [
         *(
             f"{name}: {glossary[name]}" if name in glossary else name
-            for name, glossary in ((token.upos, UPOS), (token.xpos, XPOS))
+            for name, glossary in ((token.upos, UPOS), (token.xpos, xpos))
         ),
         None if token.feats == "_" else token.feats,
         token.lemma and f"lemma: {token.lemma}",

@@ -7,12 +7,19 @@ from collections.abc import Callable, Iterable
 from threading import Event, Semaphore, Thread
 from typing import TypeVar
 
+from hinshi.errors import HinshiError
+
 T = TypeVar("T")
 
 # A job and the size of its input. A size of 0 says that the next job may be long in coming.
 Job = tuple[Callable[[], T], int]
 
 MOST_BYTES_IN_FLIGHT = 16_000_000
+
+
+def check_threads(threads: int) -> None:
+    if not hasattr(threads, "__index__") or threads < 1:
+        raise HinshiError(f"threads must be a whole number from 1 up, not {threads!r}")
 
 
 def run_in_order(jobs: Iterable[Job[T]], use: Callable[[T], object], threads: int) -> None:

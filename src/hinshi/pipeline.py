@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hinshi import _native
 from hinshi.display import TaggedText
-from hinshi.errors import HinshiError, ModelError
-from hinshi.ordered import Job, run_in_order
+from hinshi.errors import ModelError
+from hinshi.ordered import Job, check_threads, run_in_order
 from hinshi.tokens import Token
 
 if TYPE_CHECKING:
@@ -50,8 +50,7 @@ class Pipeline:
             raise TypeError(
                 f"expected a list of texts, not {type(texts).__name__}; tag_text() takes one text"
             )
-        if not hasattr(threads, "__index__") or threads < 1:
-            raise HinshiError(f"threads must be a whole number from 1 up, not {threads!r}")
+        check_threads(threads)
         self.require_segmenter()
         results: list[TaggedText] = []
         # One thread takes one job, since the garbage collector walks the results of earlier jobs.
@@ -104,6 +103,6 @@ class Pipeline:
         """Raises `ModelError` unless the model can cut raw text into words."""
         if not self.can_segment:
             raise ModelError(
-                "this model cannot cut raw text into words, as its language is written without "
-                "spaces; give it tokens, with tag() or `hinshi tag --from tokens`"
+                "this model cannot cut raw text into words, as it was trained without that; "
+                "give it tokens, with tag() or `hinshi tag --from tokens`"
             )

@@ -6,6 +6,7 @@ import pickle
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, cast
+from uuid import uuid4
 
 import pandas as pd  # type: ignore[import-untyped]
 import pyarrow as pa
@@ -17,7 +18,7 @@ from hinshi.arrow import TAGS, tag_array
 from hinshi.arrow.source import in_parts
 from hinshi.errors import HinshiError
 from hinshi.tagger import Tagger
-from hinshi.taggers import TaggerOrName, as_tagger
+from hinshi.adapters import TaggerOrName, as_tagger
 
 AVOIDS_COPIES = "spark.sql.optimizer.avoidDoubleFilterEval"  # Older versions lack this setting.
 
@@ -68,18 +69,28 @@ def tag_column(
         tag = functions.arrow_udf(hinshi, from_arrow_type(result))
     else:
         tag = pandas_udf(hinshi_on_pandas, from_arrow_type(result))  # type: ignore[call-overload]
-    return frame.withColumn(into, _evaluated_once(tag(column), column, frame))
+    # Straight after a scan of Parquet, Spark 4.3 copies the tokens into rows, columns and rows
+    # again. This step in between spares two copies. The next one uses its column twice, which keeps
+    # Spark from merging them.
+    text = f"hinshi_{uuid4().hex}"
+    frame = frame.withColumn(text, _unchanged(column, column))
+    return frame.withColumn(into, _evaluated_once(tag(text), text, frame)).drop(text)
 
 
-def _evaluated_once(tagged: Column, source: str | Column, frame: DataFrame) -> Column:
+def _unchanged(value: str | Column, source: str | Column) -> Column:
+    """The value, under a test of `source` that always holds, and that Spark takes for costly."""
+    value = functions.col(value) if isinstance(value, str) else value
+    return functions.when(functions.hash(source).cast("string").rlike(""), value)
+
+
+def _evaluated_once(tagged: Column, source: str, frame: DataFrame) -> Column:
     """Spark copies a Python function into any later filter on its result, and `explode` adds one.
 
     That would tag everything twice. Both of these wrappers prevent it, and change no value.
     """
     settings = frame.sparkSession.conf
     if settings.isModifiable(AVOIDS_COPIES) and settings.get(AVOIDS_COPIES) == "true":
-        # It copies no expression that has a regular expression in it. This one always matches.
-        return functions.when(functions.hash(source).cast("string").rlike(""), tagged)
+        return _unchanged(tagged, source)
     # Nor does it copy a generator. But it runs one even when nothing uses the column.
     return functions.explode(functions.array(tagged))
 

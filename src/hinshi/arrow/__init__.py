@@ -13,8 +13,8 @@ from hinshi import _native
 from hinshi.arrow.conversion import as_arrow
 from hinshi.arrow.source import holds_words, sources
 from hinshi.errors import HinshiError
-from hinshi.ordered import Job, run_in_order
-from hinshi.taggers import TaggerOrName, as_tagger
+from hinshi.ordered import Job, check_threads, run_in_order
+from hinshi.adapters import TaggerOrName, as_tagger
 from hinshi.tokens import Token
 
 NUMBER_TYPES = {float: pa.float32(), int: pa.int32()}
@@ -56,19 +56,21 @@ def tag_array(
     word gives a null. The result is chunked, so that no size can overflow its offsets.
     A Polars expression gives an expression.
     """
-    if not hasattr(threads, "__index__") or threads < 1:
-        raise HinshiError(f"threads must be a whole number from 1 up, not {threads!r}")
+    check_threads(threads)
     tagger = as_tagger(model, effort)
     tagger.tags(tagset)  # Refuses a tag set that the model lacks.
     if (polars := sys.modules.get("polars")) and isinstance(column, polars.Expr):
-        options: dict[str, Any] = {
-            "full": full,
-            "sentence_per_line": sentence_per_line,
-            "threads": threads,
-        }
 
         def tag_series(series: Any) -> Any:
-            return polars.Series(series.name, tag_array(series, tagger, tagset=tagset, **options))
+            tagged = tag_array(
+                series,
+                tagger,
+                tagset=tagset,
+                full=full,
+                sentence_per_line=sentence_per_line,
+                threads=threads,
+            )
+            return polars.Series(series.name, tagged)
 
         return column.map_batches(tag_series, is_elementwise=True)
     column = as_arrow(column)

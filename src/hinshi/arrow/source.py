@@ -46,7 +46,7 @@ def sources(column: pa.ChunkedArray) -> Iterator[tuple[_native.ArrowRows, int]]:
             yield _source(rows), len(rows)
 
 
-def in_parts(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+def in_parts(batch: pa.RecordBatch | pa.Array) -> Iterator[Any]:
     """Tokens take ten times the room of their text, so a large batch is tagged in parts."""
     step = 1 + len(batch) * BYTES_IN_PART // (1 + batch.nbytes)
     return (batch.slice(start, step) for start in range(0, len(batch), step))

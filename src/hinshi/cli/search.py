@@ -28,7 +28,7 @@ from hinshi.cli.language_check import with_language_check
 from hinshi.display import wants_colour
 from hinshi.errors import HinshiError, InputError
 from hinshi.file_types import TYPE_OF_EXTENSION, extension_of, format_of
-from hinshi.files import STANDARD_STREAM, read_bytes, writing
+from hinshi.files import STANDARD_STREAM, names_a_stream, read_bytes, writing
 from hinshi.ordered import run_in_order
 from hinshi.pattern import Pattern
 from hinshi.pattern.reports import Concordance, FrequencyList, is_report
@@ -119,7 +119,7 @@ def _is_csv(output: str, asked: str | None) -> bool:
 
 
 def _check_replaceable(output: Path, inputs: Sequence[Input]) -> None:
-    if output.is_file() and output.stat().st_size and not output.is_relative_to("/dev"):
+    if output.is_file() and output.stat().st_size and not names_a_stream(output):
         is_input = any(output.samefile(file) for input in inputs for file in input.files)
         if is_input or not is_report(next(read_bytes(output), b"") or b""):
             fault = "this file exists, and is an input or no earlier result"

@@ -8,12 +8,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from sys import intern
 
+from hinshi import glossary
 from hinshi.corpus.sentence import Sentence
 
-UPOS = frozenset((
-    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
-    "PUNCT", "SCONJ", "SYM", "VERB", "X",
-))  # fmt: skip
+UPOS = frozenset(glossary.UPOS)
 UPOS_OR_NONE = UPOS | {None}
 FEATURES = re.compile(r"(?!Spaces?After=)((?!POS=)[A-Z][\w\[\]]*=[A-Z0-9][\w,]*(\||$))+")
 WORDS_TO_JUDGE_BY = 5000

@@ -6,7 +6,7 @@ from collections import Counter
 
 from matplotlib.colors import PowerNorm
 
-from hinshi.evaluation.report import printable
+from hinshi.display import printable
 from hinshi.evaluation.scores import TagScores
 from hinshi.files import FilePath
 from hinshi.plots import drawing

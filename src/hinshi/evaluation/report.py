@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from hinshi.display import printable, width
 from hinshi.evaluation.scores import Evaluation, Mistake, Score, TagScores
 
 TOP_CONFUSIONS = 10
@@ -40,11 +41,6 @@ def as_data(evaluation: Evaluation, errors: int = 0) -> dict[str, Any]:
         "lemmas": _score_data(evaluation.lemmas),
         "features": {name: _score_data(score) for name, score in evaluation.features.items()},
     }
-
-
-def printable(text: str) -> str:
-    """Control characters as escapes, so that a word cannot steer a terminal or break a file."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def _summary(evaluation: Evaluation) -> str:
@@ -86,8 +82,11 @@ def _mistake_line(mistake: Mistake) -> str:
 def _table(rows: Sequence[Sequence[str]]) -> str:
     """The first column is aligned left, and the others right."""
     cells = [[printable(cell) for cell in row] for row in rows]
-    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    lines = ("  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in cells)
+    first, *widths = (max(map(width, column)) for column in zip(*cells, strict=True))
+    lines = (
+        "  ".join([name + " " * (first - width(name)), *map(str.rjust, rest, widths)])
+        for name, *rest in cells
+    )
     return "\n".join(map(str.rstrip, lines))
 
 

@@ -34,7 +34,7 @@ GAP = b"-"
 class Pattern:
     """A compiled pattern. Safe to share between threads, and to pickle.
 
-    Its tags must be `tagger`'s, or by default ones that `hinshi.explain` knows. `check=False`
+    Its tags must be `tagger`'s, or by default universal or English ones. `check=False`
     allows any.
     """
 

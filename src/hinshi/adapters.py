@@ -1,15 +1,16 @@
-"""The adapters take a tagger, or what `hinshi.load` takes, and are often called again and again."""
+"""What the adapters share: each takes a tagger, or what `hinshi.load` takes."""
 
 from __future__ import annotations
 
 import os
-from functools import cache
 
 from hinshi import registry
 from hinshi.errors import HinshiError
 from hinshi.tagger import Tagger, load
 
 TaggerOrName = Tagger | str | os.PathLike[str] | None
+
+_installed: dict[tuple[str, str], Tagger] = {}  # By name and effort.
 
 
 def as_tagger(model: TaggerOrName, effort: str | None = None) -> Tagger:
@@ -23,10 +24,8 @@ def as_tagger(model: TaggerOrName, effort: str | None = None) -> Tagger:
     if not isinstance(model, str | os.PathLike | None):
         raise TypeError(f"model must be a Tagger, a name or a path, not {type(model).__name__}")
     effort = effort or "accurate"
-    name = registry.find(model).name
-    return _installed(name, effort) if name else load(model, effort=effort)
-
-
-@cache
-def _installed(name: str, effort: str) -> Tagger:
-    return load(name, effort=effort)
+    if not (name := registry.find(model).name):
+        return load(model, effort=effort)
+    if (name, effort) not in _installed:
+        _installed[name, effort] = load(model, effort=effort)
+    return _installed[name, effort]
