@@ -5,9 +5,9 @@ import spacy
 
 import hinshi
 import hinshi.spacy
+from hinshi.adapters import as_tagger
 from hinshi.arrow import tag_array
 from hinshi.nltk import HinshiTagger, sent_tokenize, word_tokenize
-from hinshi.adapters import as_tagger
 
 WORDS = ["The", "dogs", "sleep", "."]
 

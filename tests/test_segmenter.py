@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from unspaced_fixtures import treebank
 
 from hinshi import _native
 from hinshi.formats import read_tagged
@@ -15,6 +16,7 @@ from hinshi.training.segmentation import learn_segmenter
 
 PARTS = [
     *["The", "dog", "don't", "Mr", "U.S", "25", "kg", "é", "http://a.b/c", "a@b.org", "#", "@"],
+    *["猫", "学生", "が", "テレビ", "ﾃﾚﾋﾞ", "ＡＢ", "１", "𠮷", "\u3099", "\u3000", *"。、「」？"],
     *["-\n", "1. ", "2. ", "src/", "--x"],
     *".,!?'’\"“()-—/:;<3",
     *["👩", "\u200d", "\ufe0f", "🇫", "\u0301", "\u00ad", "\u200b", "\ufeff", "\0", "\ud800"],
@@ -23,9 +25,13 @@ PARTS = [
 TEXTS = st.lists(st.sampled_from(PARTS) | st.characters(), max_size=60).map("".join)
 
 
-@pytest.fixture(scope="module")
-def arrays(data):
-    return learn_segmenter(list(read_tagged(data / "train.conllu")))
+only_spaced = pytest.mark.parametrize("arrays", ["spaced"], indirect=True)
+
+
+@pytest.fixture(scope="module", params=["spaced", "unspaced"])
+def arrays(data, request):
+    is_spaced = request.param == "spaced"
+    return learn_segmenter(list(read_tagged(data / "train.conllu") if is_spaced else treebank()))
 
 
 @pytest.fixture(scope="module")
@@ -102,6 +108,7 @@ def test_a_paragraph_does_not_depend_on_its_neighbours(segmenter, first, second)
         ["The dog barks. ", "Dogs don't bark at “friends”. "],
         ["the dog\n", "Cats sleep all day.\r\n"],
         ["endless ", "words "],
+        ["猫が魚を見た。", "学生と、先生です"],
         ["é"],
         ["alpha,", "beta."],
         ["!"],
@@ -123,15 +130,18 @@ def test_long_text_streams_in_bounded_memory(segmenter, parts, per_line):
     assert "".join(word[0] for s in whole for word in s) == "".join(text.decode().split())
 
 
+@only_spaced
 def test_forced_cuts_fall_between_sentences(segmenter):
     sentences = segmenter.segment(b"The dog barks at the cat. " * 8000, False)
     assert [len(sentence) for sentence in sentences] == [7] * 8000
 
 
+@only_spaced
 def test_a_sentence_without_an_end_is_capped(segmenter):
     assert [len(s) for s in segmenter.segment(b"dog " * 2500, False)] == [1000, 1000, 500]
 
 
+@only_spaced
 def test_a_damaged_tensor_is_refused(arrays):
     for name, array in arrays.items():
         with pytest.raises(_native.ModelError, match=r"text\."):

@@ -1,0 +1,19 @@
+"""A toy Japanese treebank."""
+
+from itertools import product
+
+from hinshi.corpus import Sentence
+
+NOUNS = ["猫", "学生", "先生", "電車", "テレビ", "子供", "友達", "コーヒー", "魚", "新聞"]
+PATTERNS = [
+    "{}/NOUN が/ADP {}/NOUN を/ADP 見/VERB た/AUX 。/PUNCT",
+    "{}/NOUN は/ADP {}/NOUN から/ADP 逃げ/VERB まし/AUX た/AUX 。/PUNCT",
+    "{}/NOUN と/ADP 、/PUNCT {}/NOUN です/AUX 。/PUNCT",
+]
+
+
+def treebank():
+    for pair, pattern in product(product(NOUNS, repeat=2), PATTERNS):
+        forms, upos = zip(*(word.split("/") for word in pattern.format(*pair).split()), strict=True)
+        blank, glued = [None] * len(forms), [False] * len(forms)
+        yield Sentence(list(forms), list(upos), blank, space_after=glued)
