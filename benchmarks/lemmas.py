@@ -1,9 +1,8 @@
 """How many inflected English forms get the right lemma, if that lemma was held out of training.
 
 The forms are LemmInflect's (`pip install --no-deps lemminflect`), and each is given its right tag.
-Half of all lemmas, chosen by a checksum, are tested; the other half served to choose settings. They
-are held out a part at a time: no word of the treebanks with such a lemma is learned from. Each row
-of the table holds more of them out of the dictionary too.
+Lemmas are held out a part at a time, chosen by a checksum: no word of the treebanks with such a
+lemma is learned from. The second row of the table holds them out of the dictionary too.
 """
 
 from __future__ import annotations
@@ -28,19 +27,7 @@ from hinshi.training.lemmas import learn_lemmatiser
 
 TAGS = {"NOUN": ["NNS"], "VERB": ["VBD", "VBN", "VBG", "VBZ"], "ADJ": ["JJR", "JJS"]}
 COMMON = 2  # occurrences in the treebanks, with that part of speech
-# Which rows of a held-out lemma stay in the dictionary, by their form and lemma.
-DICTIONARIES: dict[str, Callable[[str, str], bool]] = {
-    "whole": lambda form, lemma: True,
-    "the bare lemma": lambda form, lemma: form == lemma,
-    "nothing": lambda form, lemma: False,
-}
 Form = tuple[str, str, str]  # with its UPOS and XPOS
-
-
-def part_of(lemma: str, parts: int) -> int | None:
-    """None for a lemma that is not tested."""
-    rest, is_tested = divmod(zlib.crc32(lemma.lower().encode()), 2)
-    return rest % parts if is_tested else None
 
 
 def inflections() -> dict[Form, set[str]]:
@@ -66,13 +53,13 @@ def tag_tensors(analyses: Sequence[tuple[str, str, str]]) -> Arrays:
 
 
 def dictionaries(path: Path, held_out: Callable[[str], bool]) -> Iterator[tuple[str, Path]]:
-    heading, *rows = (line.split("\t") for line in read_lines(path))
+    yield "the treebanks", path
+    heading, *rows = read_lines(path)
     with TemporaryDirectory() as folder:
-        for name, stays in DICTIONARIES.items():
-            kept = [heading, *(row for row in rows if not held_out(row[1]) or stays(*row[:2]))]
-            smaller = Path(folder, "dictionary.tsv")
-            smaller.write_text("".join("\t".join(row) + "\n" for row in kept), "utf-8")
-            yield name, smaller
+        kept = [heading, *(row for row in rows if not held_out(row.split("\t")[1]))]
+        smaller = Path(folder, "dictionary.tsv")
+        smaller.write_text("\n".join(kept), "utf-8")
+        yield "the dictionary too", smaller
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -82,7 +69,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         "--dictionary", type=Path, required=True, help="recipes.english.dictionary's"
     )
     parser.add_argument("--vectors", type=Path, required=True, help="only their words are used")
-    parser.add_argument("--parts", type=int, default=3, help="of the tested lemmas (default: 3)")
+    parser.add_argument("--parts", type=int, default=3, help="of the lemmas (default: 3)")
     arguments = parser.parse_args(argv)
 
     sentences = [each for path in arguments.treebanks for each in read_tagged(path)]
@@ -101,7 +88,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     for part in range(arguments.parts):
 
         def held_out(lemma: str | None, part: int = part) -> bool:
-            return part_of(lemma or "", arguments.parts) == part
+            return zlib.crc32((lemma or "").lower().encode()) % arguments.parts == part
 
         training = [
             replace(each, lemmas=[None if held_out(lemma) else lemma for lemma in each.lemmas])
@@ -118,12 +105,9 @@ def main(argv: Sequence[str] | None = None) -> None:
             )
 
     common = {key for key in tested if any(counts[each, key[1]] >= COMMON for each in forms[key])}
-    # LemmInflect also has forms that nobody writes, such as "areae" and "metropolides".
-    written = set(known_words)
-    in_use = {key for key in common if key[0] in written}
-    columns = {upos: {key for key in in_use if key[1] == upos} for upos in TAGS}
-    columns |= {"in use": in_use, "common": common, "all": tested}
-    print("| in the dictionary |", *(f"{name} ({len(keys):,}) |" for name, keys in columns.items()))
+    columns = {upos: {key for key in common if key[1] == upos} for upos in TAGS}
+    columns |= {"all three": common, "with rare lemmas": tested}
+    print("| held out of |", *(f"{name} ({len(keys):,}) |" for name, keys in columns.items()))
     print("|---" * (len(columns) + 1) + "|")
     for name, hits in right.items():
         shares = (100 * len(each & hits) / len(each) for each in columns.values())

@@ -21,6 +21,15 @@ COMPOUNDS = {
     "verb": re.compile("(re|un|up|in|mis|out|pre|off|over|fore|back|under|inter|counter)(.+)"),
 }
 COMMON_VERBS = 300
+# Regular forms of which the treebanks have too few to teach the pattern: "ripest", "imperilled".
+RARE_PATTERNS = {
+    "adj": [
+        (r".{2,5}[^e]e", 0, "r st"),
+        (r".{3,5}ey", 2, "ier iest"),
+        (r".{3}[aeiou]l", 0, "ler lest"),
+    ],
+    "verb": [(r".{2,}[^aeiou][aeiou]l", 0, "led ling"), (r".+[^aeiou][aeiou]s", 0, "sed sing ses")],
+}
 CLASSICAL_ENDINGS = [("um", "a"), ("on", "a"), ("a", "ae"), ("us", "i"), ("is", "es")]
 # Irregular and clipped forms that WordNet lacks. They are model-labelled.
 OTHER_FORMS = {
@@ -74,6 +83,12 @@ def dropped_g(verbs: list[str], irregular: list[tuple[str, str]]) -> Iterator[tu
         yield from ((form[:-1] + last, verb) for last in ("g", "", "'"))
 
 
+def rare_regular_forms(lemmas: set[str], part: str) -> Iterator[tuple[str, str]]:
+    for pattern, cut, endings in RARE_PATTERNS.get(part, ()):
+        for lemma in sorted(filter(re.compile(pattern).fullmatch, filter(str.islower, lemmas))):
+            yield from ((lemma[: len(lemma) - cut] + ending, lemma) for ending in endings.split())
+
+
 def compounds(
     lemmas: set[str], irregular: list[tuple[str, str]], part: str
 ) -> Iterator[tuple[str, str]]:
@@ -105,7 +120,9 @@ def rows(folder: Path) -> Iterator[Row]:
         ]
         if part in COMPOUNDS:
             irregular += compounds(lemmas, irregular, part)
-        yield from ((form, lemma, upos, 0) for form, lemma in irregular)
+        listed = {form for form, _ in irregular} | lemmas
+        rare = [pair for pair in rare_regular_forms(lemmas, part) if pair[0] not in listed]
+        yield from ((form, lemma, upos, 0) for form, lemma in irregular + rare)
         if part == "verb":
             common = sorted(lemmas, key=lambda lemma: (-counts[lemma, part], lemma))[:COMMON_VERBS]
             yield from ((form, lemma, "VBG", 0) for form, lemma in dropped_g(common, irregular))

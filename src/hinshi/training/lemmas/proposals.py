@@ -21,6 +21,7 @@ MAJOR_SHARE = 0.2  # of a group's lemmas, for a class that does not inflect to b
 FEWEST_WORDS, LEAST_SHARE = 30, 0.05  # Either is enough for a class that inflects.
 LIKELY = 0.25  # A less probable form is made only if its lemma is common, or it is a known word.
 LEAST_SCORE = 1.0
+USUAL = 0.9  # A less probable form yields to a dictionary that has it under another lemma.
 BARE_WEIGHT = 0.1
 
 
@@ -71,11 +72,14 @@ def propose(
             for place in () if analyses else often_irregular:
                 inflected[place].add(lemma)  # "sing" has "sang", so "singed" is of "singe".
 
+    listed_forms = {word for word, lemma, _ in stock.forms if word != lemma}
     for lemma in {**stock.attested, **stock.listed}:
         weight = known.weight(upos, lemma)
         for place, paradigm in open_classes.items():
             doubt = paradigm.second_form_share if lemma in inflected[place] else 0.99
             for word, share, is_default in paradigm.forms(lemma):
+                if word in listed_forms and not is_default and share < USUAL:
+                    continue  # "flown" is of "fly", though "flow" might follow "grow".
                 if (
                     share >= LIKELY
                     or is_default
