@@ -1,6 +1,6 @@
 """Write a model's tensors in the plain form that native test programs read.
 
-python native/fuzz/dump_model.py OUT [MODEL]
+python native/tests/fuzz/dump_model.py OUT [MODEL]
 """
 
 import sys

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from hinshi.adapters import TaggerOrName, as_tagger
 from hinshi.errors import ModelError
 from hinshi.nltk.conventions import PennTagger, has_penn_tags
 from hinshi.tagger import Tagger
-from hinshi.adapters import TaggerOrName, as_tagger
 
 _english: PennTagger | None = None
 

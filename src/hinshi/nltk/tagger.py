@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from nltk.tag.api import TaggerI  # type: ignore[import-untyped]
 
+from hinshi.adapters import TaggerOrName, as_tagger
 from hinshi.errors import HinshiError
 from hinshi.nltk.conventions import PennTagger, TaggedSentence, has_penn_tags
 from hinshi.nltk.models import english
 from hinshi.nltk.tokenizer import words_of
-from hinshi.adapters import TaggerOrName, as_tagger
 from hinshi.tokens import TAGSETS
 
 
