@@ -217,6 +217,16 @@ def test_a_dictionary_gives_irregular_forms_by_part_of_speech(dictionary):
     assert [lemma(*word) for word in words] == ["goose", "leaf", "wind", "wound", "wound"]
 
 
+def test_a_word_without_a_upos_changes_nothing(dictionary):
+    rows, untagged = dictionary("owe NOUN", "geese goose NOUN"), Sentence(["ran"], [None], [None])
+    untagged.lemmas = ["run"]
+    usual = learn(sentence(WORDS + SILENT_E), dictionaries=rows)
+    mixed = learn(sentence(WORDS + SILENT_E), untagged, dictionaries=rows)
+    assert {name: each.tolist() for name, each in mixed.items()} == {
+        name: each.tolist() for name, each in usual.items()
+    }
+
+
 def test_the_treebank_shows_which_column_of_a_dictionary_has_lemmas(dictionary):
     rows = dictionary("mouse mice", "goose geese")
     assert lemmatiser(learn(sentence(WORDS), dictionaries=rows))("geese", "NNS") == "goose"

@@ -99,7 +99,10 @@ def occurrences(sentence: Sentence, columns: Columns) -> Iterator[Occurrence]:
     )
     for form, lemma, upos, xpos, feats, correction, next_relation in words:
         # The first part of a word that was typed with a space holds the lemma of the whole.
-        lemma = None if next_relation == "goeswith" else lemma
+        if next_relation == "goeswith":
+            lemma = None
+        if columns.has_upos and not upos:  # There is no telling whose rules it would teach.
+            lemma = None
         is_misspelt = is_typo(feats) or bool(correction and "Abbr=Yes" not in (feats or ""))
         yield Occurrence(form, columns.analysis(upos, xpos, feats), lemma, is_misspelt)
 
