@@ -14,6 +14,7 @@ from hinshi.display import TaggedText
 from hinshi.errors import HinshiError, ModelError
 from hinshi.lexicon import Lexicon, WordLemmas, WordTags
 from hinshi.model import Model
+from hinshi.ordered import check_threads
 from hinshi.pipeline import Pipeline
 from hinshi.tokens import TAGSETS
 
@@ -95,8 +96,7 @@ class Tagger:
                 f"expected a list of sentences such as [['Dogs', 'bark']], not "
                 f"{type(sentences).__name__}; tag_text() takes raw text"
             )
-        if not hasattr(threads, "__index__") or threads < 1:
-            raise HinshiError(f"threads must be a whole number from 1 up, not {threads!r}")
+        check_threads(threads)
         return self.engine.tag_batch(sentences, *self._names_of(tagset), min(threads, 1024))
 
     def tag_text(self, text: str, sentence_per_line: bool = False) -> TaggedText:

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hinshi import _native
-
-Numbers = NDArray[np.int64]
+from hinshi.training.arrays import Numbers
 
 FOLDS = 10
 # What counts from every fold, as tagging sees it.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError
 from hinshi.tokens import TAGSETS
-from hinshi.training.data.batching import Numbers
+from hinshi.training.arrays import Numbers
 from hinshi.training.data.labels import foreign_tags
 from hinshi.training.data.treebanks import columns_of, tag_uses
 from hinshi.training.tags import SCORED_COLUMNS, TagSet

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hinshi.training.data.batching import Numbers
+from hinshi.training.arrays import Numbers
 
 
 def _capitalised(form: str) -> str:
