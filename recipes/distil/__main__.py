@@ -11,6 +11,7 @@ from hinshi.formats import read_tagged
 from hinshi.training import train
 from recipes.distil import label, teacher, vectors
 from recipes.distil.contractions import with_contractions
+from recipes.distil.spacy_lemmas import with_lemmas
 from recipes.english import finishing
 from recipes.words import text_files
 
@@ -72,6 +73,8 @@ class Recipe:
 
     def student(self) -> None:
         silver, is_english = self.options.silver or self.silver(), self.settings.get("english")
+        if self.settings.get("spacy_lemmas"):
+            silver = with_lemmas(silver, self.options.spacy_model)
         if is_english:
             silver = finishing.silver_files(silver, self.work)
         else:
