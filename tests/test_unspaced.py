@@ -58,6 +58,18 @@ def test_silver_text_teaches_words_that_the_treebank_lacks(toy, tmp_path):
     assert cut(trained(treebank(), silver=silver), text) == "猫|が|お皿|を|見|た|。"
 
 
+def test_a_word_list_is_no_list_of_lemmas(tmp_path):
+    (tmp_path / "words.txt").write_text("走っ\n泳い\nお皿\n", "utf-8")
+    lemmas = {"見": "見る", "逃げ": "逃げる"}
+    sentences = [replace(s, lemmas=[lemmas.get(f, f) for f in s.forms]) for s in treebank()]
+    plain, listed = (
+        {name: data for name, _, _, data in trained(sentences, **options).model.tensors.entries()}
+        for options in ({}, {"dictionary": tmp_path / "words.txt"})
+    )
+    changed = {name for name in plain if plain[name] != listed[name]}
+    assert "text.word_list" in changed and not any(name.startswith("lemmas.") for name in changed)
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

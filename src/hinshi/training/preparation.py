@@ -68,6 +68,7 @@ class Preparation:
                 *evidence,
                 inputs.encoding,
                 corpus.silver_sentences(SILVER_SENTENCES_FOR_LEMMAS),
+                is_unspaced="text.alphabet" in self.fixed,
             )
         self.feeder = Feeder(corpus, recasing, attributes, encoder, settings)
 

@@ -45,6 +45,7 @@ def learn_lemmatiser(
     silver: Mapping[tuple[str, ...], int] | None = None,
     encoding: str | None = None,
     tagged_text: Iterable[Sentence] = (),
+    is_unspaced: bool = False,
 ) -> Arrays:
     """The `lemmas.*` tensors for a model's (UPOS, XPOS, features); none if no source has lemmas.
 
@@ -63,6 +64,8 @@ def learn_lemmatiser(
     pairs = {(word.form, word.lemma) for word in gold}
     tables = (the_right_way_round(read_dictionary(path, encoding), pairs) for path in dictionaries)
     rows = list(chain.from_iterable(tables))
+    if is_unspaced:  # A bare list is then for cutting words, and has inflected forms too.
+        rows = [row for row in rows if row.tags or row.form != row.lemma]
     if not gold:
         gold, taught = taught or looked_up(chain.from_iterable(tagged), rows), Counter()
     if not gold:
