@@ -12,6 +12,7 @@ from hinshi.training import train
 from recipes.distil import label, teacher, vectors
 from recipes.distil.contractions import with_contractions
 from recipes.distil.spacy_lemmas import with_lemmas
+from recipes.distil.verb_forms import count_infinitives, write_verb_forms
 from recipes.english import finishing
 from recipes.words import text_files
 
@@ -71,6 +72,14 @@ class Recipe:
             self.run("vectors", self.options.spacy_model, *counted, "-o", path)
         return path
 
+    def dictionaries(self, silver: list[Path]) -> list[Path]:
+        if "verbs" not in self.settings:
+            return self.options.dictionary
+        rules, path = self.options.settings.parent / self.settings["verbs"], self.work / "verbs.tsv"
+        known = vectors.read_rows(vectors.find_vocabulary(self.options.spacy_model))
+        write_verb_forms(rules, count_infinitives(self.treebanks, silver), known, path)
+        return [*self.options.dictionary, path]
+
     def student(self) -> None:
         silver, is_english = self.options.silver or self.silver(), self.settings.get("english")
         if self.settings.get("spacy_lemmas"):
@@ -80,11 +89,11 @@ class Recipe:
         else:
             silver = with_contractions(silver, self.treebanks, self.work / "contracted.tsv")
         student = train(
-            self.treebanks,
+            self.treebanks[: self.settings.get("student_treebanks")],
             dev=self.dev,
             silver=silver,
             vectors=self.vectors(),
-            dictionary=self.options.dictionary,
+            dictionary=self.dictionaries(silver),
             hints=self.hints,
             settings=self.settings["student"],
             credits=self.settings["credits"],
