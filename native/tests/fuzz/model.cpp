@@ -54,7 +54,8 @@ void use(const Tensors& tensors, const Kernels& kernels, Effort effort) {
   const Pipeline pipeline(tensors, engine);
   Passage passage;
   if (!pipeline.segmenter().can_segment()) return;
-  pipeline.segment("Dr. Ann's dogs don't bark at 12km.\nStories, zébras! a@b.co", false, passage);
+  pipeline.segment("Dr. Ann's dogs don't bark at 12km.\nStories, zébras! a@b.co 学生が魚を見た。",
+                   false, passage);
   pipeline.tag(passage, {kFeats, Detail::kDistribution});
   pipeline.lemmatise(passage);
   for (const Analysis analysis : passage.tagging.analyses) {
