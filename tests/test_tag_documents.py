@@ -176,3 +176,15 @@ def test_a_missing_library_names_its_extra(refusal, monkeypatch, name, package):
     monkeypatch.setitem(sys.modules, package, None)
     content = b"PK\x03\x04" if name == "a.xlsx" else "Hi"
     assert "pip install 'hinshi[documents]'" in refusal(name, content)
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [("Shift_JIS", "cp932", "髙橋"), ("Windows-31J", "cp932", "髙橋"), ("gb2312", "gbk", "朱镕基")],
+)
+def test_a_declared_encoding_is_read_as_a_browser_reads_it(words, label, codec, text):
+    assert words("a.html", f'<meta charset="{label}"><p>{text}</p>'.encode(codec)) == [text]
+
+
+def test_a_line_break_in_japanese_is_no_space(words):
+    assert words("a.html", "<p>公\n  園 a\nb</p>") == ["公園 a b"]

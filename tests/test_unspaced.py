@@ -1,17 +1,14 @@
 """Words and sentences in languages that are written without spaces."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from unspaced_fixtures import NOUNS, treebank
 
-import hinshi
 from hinshi.training import train
 
-JAPANESE = Path(__file__).parent.parent / "models" / "ja" / "hinshi_ja" / "model.hinshi"
 QUICK = {"epochs": 1, "stages.sentence": None}
 
 
@@ -26,13 +23,6 @@ def trained(sentences, **options):
 @pytest.fixture(scope="module")
 def toy():
     return trained(treebank())
-
-
-@pytest.fixture(scope="module")
-def japanese():
-    if not JAPANESE.exists():
-        pytest.skip("an sdist has no models/")
-    return hinshi.load(JAPANESE)
 
 
 @given(st.lists(st.sampled_from(list(treebank())), min_size=1, max_size=6))
@@ -68,31 +58,3 @@ def test_a_word_list_is_no_list_of_lemmas(tmp_path):
     )
     changed = {name for name in plain if plain[name] != listed[name]}
     assert "text.word_list" in changed and not any(name.startswith("lemmas.") for name in changed)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("「雨だ。」「傘がない。」", "「|雨|だ|。|」 ‖ 「|傘|が|ない|。|」"),
-        ("彼は「帰る。」と言った。", "彼|は|「|帰る|。|」|と|言っ|た|。"),
-        ("本当？それは困る！", "本当|？ ‖ それ|は|困る|！"),
-        ("Pythonで３個のファイルを読む。", "Python|で|３|個|の|ファイル|を|読む|。"),
-        ("詳細はhttps://example.org/aを見て。", "詳細|は|https://example.org/a|を|見|て|。"),
-        ("楽しい😀ね", "楽しい|😀|ね"),
-    ],
-)
-def test_quotes_and_mixed_scripts(japanese, text, expected):
-    assert cut(japanese, text) == expected
-
-
-def test_full_width_forms_are_cut_as_the_usual_ones(japanese):
-    narrow = "NASAは2031年に15%の予算を使った。"
-    wide = narrow.translate({code: code + 0xFEE0 for code in range(0x21, 0x7F)})
-    first, second = ([t[5:7] for t in japanese.tag_text(text)[0]] for text in (narrow, wide))
-    assert first == second and len(first) > 10
-
-
-def test_an_entry_of_a_lexicon_is_one_word(japanese):
-    own = hinshi.load(JAPANESE, lexicon={"東京都庁": ["PROPN"]})
-    assert "|東京都庁|" not in cut(japanese, "昨日東京都庁に行った。")
-    assert cut(own, "昨日東京都庁に行った。") == "昨日|東京都庁|に|行っ|た|。"

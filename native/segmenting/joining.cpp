@@ -60,6 +60,12 @@ class Joiner : PunctuationPriors {
     return ask(at, kNoMark, usually(is_arrow), at - 1, at);
   }
 
+  // "3.º" and "2.ª"
+  bool is_ordinal(size_t mark) const {
+    return pieces_[mark].is(Shape::kStop) && before(mark).is(Shape::kNumber) &&
+           is_one_of(character(after(mark)), U"ºª");
+  }
+
   bool joins_glued(size_t at) {
     const RawToken &a = pieces_[at - 1], &b = pieces_[at];
     if (a.is_pattern() || b.is_pattern()) return false;
@@ -74,7 +80,7 @@ class Joiner : PunctuationPriors {
     const Side side = b.is_mark() ? kLeftOfMark : kRightOfMark;
     const size_t mark = side == kLeftOfMark ? at : at - 1;
     if (before(mark).is_alphanumeric() && after(mark).is_alphanumeric()) {
-      if (is_decimal(mark)) return true;
+      if (is_decimal(mark) || is_ordinal(mark)) return true;
       Prior prior = inner_mark_prior(mark, side == kLeftOfMark);
       // The second side of a mark tends to go as the first did.
       if (side == kRightOfMark && !pieces_[mark].is(Shape::kStop)) {

@@ -58,7 +58,8 @@ bool may_end(const RawToken& a, const RawToken& b) {
 }
 
 // The same without spaces or capitals: after a final mark and all that closes, or at a space.
-bool may_end_unspaced(const TokenRange& tokens, size_t at, const SentenceSoFar& past) {
+bool may_end_unspaced(std::string_view text, const TokenRange& tokens, size_t at,
+                      const SentenceSoFar& past) {
   const RawToken& b = tokens[at];
   if (b.is_glued() && tokens[at - 1].is_alphanumeric()) return false;
   if (b.is_final_mark() || (b.is(Shape::kQuote) && past.in_quotes) ||
@@ -74,6 +75,8 @@ bool may_end_unspaced(const TokenRange& tokens, size_t at, const SentenceSoFar& 
   if (a.is(Shape::kStop) && last + 1 == at) {
     return !b.is_glued() && !b.is(Shape::kLower) && !(stem.is_capitalised() && stem.length <= 4);
   }
+  // A file's extension, as in "資料.pdf".
+  if (b.is_glued() && b.is(Shape::kLower) && text[b.start - 1] == '.') return false;
   return a.is_final_mark() || (!b.is_glued() && (a.is(Shape::kCaseless) || last + 1 < at));
 }
 
@@ -130,6 +133,11 @@ Prior prior_of(const Paragraph& paragraph, const TokenRange& tokens, size_t last
       (b.is(Shape::kLower) || names_speaker(paragraph, tokens, next))) {
     return kHardlyEver;
   }
+  // A speech tag in Spanish: "—¿Vienes? —preguntó ella."
+  const RawToken& verb = tokens[next + 1];
+  if (a.is(Shape::kTerminal, Shape::kEllipsis) && b.is(Shape::kDash) && verb.is_glued() &&
+      verb.is(Shape::kLower) && paragraph.spelling(b) == "—")
+    return kHardlyEver;
   if (a.is(Shape::kStop, Shape::kTerminal)) return usually(!b.is(Shape::kLower));
   if (a.is(Shape::kComma, Shape::kColon) && opener != Shape::kNone) return kHardlyEver;
   return usually(a.is(Shape::kEmoji, Shape::kEllipsis) && is_starter);
@@ -225,7 +233,8 @@ void split_stretch(Paragraph& paragraph, size_t first, size_t stop,
   for (size_t at = 1; at < tokens.size(); ++at) {
     past.read(tokens[at - 1]);
     if (tokens[at].starts_sentence || at - past.first >= Segmenter::kLongestSentence ||
-        ((is_unspaced ? may_end_unspaced(tokens, at, past) : may_end(tokens[at - 1], tokens[at])) &&
+        ((is_unspaced ? may_end_unspaced(paragraph.text, tokens, at, past)
+                      : may_end(tokens[at - 1], tokens[at])) &&
          !follows_marker(first + at) && ends_before(paragraph, tokens, at, past))) {
       paragraph.tokens[first + at].starts_sentence = true;
       past = {at};

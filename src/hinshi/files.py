@@ -24,6 +24,15 @@ Advance = Callable[[int], object] | None  # Is told how many more stored bytes h
 STANDARD_STREAM = "-"
 # gzip, bzip2, xz and Zstandard. Text may well begin with bzip2's first three letters.
 COMPRESSED_START = re.compile(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P\x90)|\xfd7zXZ|\(\xb5/\xfd")
+# Files that bear these names are nearly always in the larger set that Windows writes.
+AS_IN_BROWSERS = {
+    "iso8859-1": "cp1252",
+    "shift_jis": "cp932",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "euc_kr": "cp949",
+    "utf-16": "utf-16-le",
+}
 CHUNK_BYTES = 1 << 16
 LONGEST_START = 4096
 LONGEST_LINE = 64_000_000
@@ -67,7 +76,7 @@ def decode(
             if isinstance(error, UnicodeDecodeError):
                 line += error.object[: error.start].decode(codec, "ignore").count("\n")
                 fault = f"byte 0x{error.object[error.start]:02x} is not {codec}"
-            advice = "name the file's encoding with --encoding, such as cp1252"
+            advice = "name the file's encoding with --encoding, such as cp1252, cp932 or gbk"
             raise InputError(source, line, f"{fault}; {advice}") from None
         line += text.count("\n")
         if text:
@@ -76,7 +85,7 @@ def decode(
 
 def codec_of(start: bytes, encoding: str | None) -> str:
     """The codec for a file that begins with these bytes, and is said to be in `encoding`."""
-    encoding = encoding or "utf-8"
+    encoding = (encoding or "utf-8").lower().replace("windows-31j", "cp932")
     try:
         "a".encode(encoding)  # Also refuses the codecs that are not for text, such as base64.
     except (LookupError, UnicodeError):
@@ -85,8 +94,7 @@ def codec_of(start: bytes, encoding: str | None) -> str:
     # The first three are found by a byte order mark. Otherwise "utf-16" leaves the order open.
     if found in ("utf-8-sig", "utf-16", "utf-32") or found.startswith(f"{named}-"):
         return found
-    # As in a browser: cp1252 is Latin-1 with quotes and dashes in place of control characters.
-    return {"iso8859-1": "cp1252", "utf-16": "utf-16-le"}.get(named, named)
+    return AS_IN_BROWSERS.get(named, named)
 
 
 def read_lines(

@@ -74,6 +74,8 @@ class Pattern:
 
     def phrases(self, text: str, tagger: Tagger) -> list[str]:
         """The matches in a raw text, as they are written there."""
+        if not isinstance(tagger, Tagger):
+            raise TypeError(f"expected a tagger from hinshi.load(), not {type(tagger).__name__}")
         letters = self._letters_of_analyses.get(tagger)
         if letters is None:
             if self._is_checked:

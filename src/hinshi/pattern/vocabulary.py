@@ -68,6 +68,8 @@ def fault_of(comparison: Comparison, vocabulary: Vocabulary, owner: str) -> tupl
                     advice = f'write {other}="{part}"'
             elif attribute == BARE_TAG and ("=" in part or part.endswith(".")):
                 advice = 'write features and expressions as in [Tense="Past" & xpos="VB.*"]'
+            elif any(tag.startswith(f"{part}-") for tag in vocabulary.get("xpos", ())):
+                advice = f'write [xpos="{part}-.*"] for all the tags that start so'
             elif vocabulary is STANDARD:
                 advice += " (for another model's tags, use Pattern(text, tagger))"
             return value_place, f"unknown {kind} {part!r}; {advice}"

@@ -49,7 +49,10 @@ class Annotator:
         if self.tagger.pipeline.can_segment:
             text = _joined(words, gaps)
             found = self.tagger.pipeline.label_text(text)
-            if self.tagger.lexicon and UNMARKED in marks and self._merge_entries(doc, text, found):
+            # Unless told otherwise, spaCy cuts Chinese into single characters.
+            is_uncut = len(words) >= len(text) - sum(gaps) and not text.isascii()
+            may_merge = (is_uncut or self.tagger.lexicon) and UNMARKED in marks
+            if may_merge and self._merge(doc, text, found, every_word=is_uncut):
                 return self.annotate(doc)
             proposed = map(found.starts.__getitem__, found.bounds[:-1])
             parts = _multiword_tokens(words, offsets, found)
@@ -101,11 +104,11 @@ class Annotator:
             0,
         )
 
-    def _merge_entries(self, doc: Doc, text: str, found: Words) -> bool:
-        """Makes one token of each lexicon entry that spaCy has split. False if there is none."""
-        places = zip(found.starts, found.ends, strict=True)
-        entries = (doc.char_span(a, b) for a, b in places if text[a:b] in self.tagger.lexicon)
-        split = {span.start: span for span in entries if span and len(span) > 1}
+    def _merge(self, doc: Doc, text: str, found: Words, every_word: bool) -> bool:
+        """Makes one token of each lexicon entry, or word, that spaCy has split. False if none."""
+        places, lexicon = zip(found.starts, found.ends, strict=True), self.tagger.lexicon
+        whole = (doc.char_span(a, b) for a, b in places if every_word or text[a:b] in lexicon)
+        split = {span.start: span for span in whole if span and len(span) > 1}
         if split:
             with doc.retokenize() as retokenizer:
                 for span in split.values():

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Iterator
 
-from hinshi.files import decode
+from hinshi.errors import HinshiError
+from hinshi.files import codec_of, decode
 from hinshi.streaming.blocks import Block
 from hinshi.streaming.detection import Chunks, peek
 from hinshi.streaming.markup.paragraphs import Paragraphs
@@ -41,9 +41,8 @@ def markup_blocks(
 def _declared_encoding(format: str, start: bytes) -> str | None:
     try:
         found = re.search(DECLARATION[format], start)
-        name = codecs.lookup(found[1].decode()).name if found else ""
-        "a".encode(name or "ascii")  # Refuses a codec that is not for text.
-    except (LookupError, UnicodeError):
+        name = codec_of(b"", found[1].decode()) if found else ""
+    except (KeyError, HinshiError):
         return None
     # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
     return None if name.startswith(("utf", "ascii")) else name or None

@@ -13,6 +13,9 @@ DEEPEST = 10_000  # elements inside one another
 # The segmenter joins a word that is hyphenated across a line break, so that break is kept.
 LINE_BREAK = re.compile(r"\n\s*")
 PLAIN_LINE_BREAK = re.compile(r"\n(?<![-\u00ad\u2010]\n)")
+# Between the characters of Japanese and Chinese, a line break stands for nothing.
+UNSPACED = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]"
+UNSPACED_LINE_BREAK = re.compile(rf"\n(?<={UNSPACED}\n)(?={UNSPACED})")
 UNSEEN_HYPHEN = re.compile(r"\u00ad(?=\S)")  # &shy; only says where a word may be broken.
 
 
@@ -38,7 +41,8 @@ class Paragraphs:
     def add(self, text: str) -> None:
         """Line breaks in markup are only there for its author's eye, and become spaces."""
         if "\n" in text and not self._keeps_lines:
-            text = PLAIN_LINE_BREAK.sub(" ", LINE_BREAK.sub("\n", text))
+            text = UNSPACED_LINE_BREAK.sub("", LINE_BREAK.sub("\n", text))
+            text = PLAIN_LINE_BREAK.sub(" ", text)
         self.add_as_it_is(UNSEEN_HYPHEN.sub("", text) if "\u00ad" in text else text)
 
     def add_as_it_is(self, text: str) -> None:

@@ -1,0 +1,100 @@
+"""Everyday text through the ready-made models."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+import spacy
+
+import hinshi
+import hinshi.spacy
+
+MODELS = Path(__file__).parent.parent / "models"
+
+pytestmark = pytest.mark.skipif(not MODELS.is_dir(), reason="an sdist has no models/")
+
+
+def path_of(code):
+    return MODELS / code / f"hinshi_{code}" / "model.hinshi"
+
+
+@cache
+def load(code):
+    return hinshi.load(path_of(code))
+
+
+def cut(tagger, text):
+    return " ‖ ".join("|".join(t.form for t in sentence) for sentence in tagger.tag_text(text))
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("ja", "「雨だ。」「傘がない。」", "「|雨|だ|。|」 ‖ 「|傘|が|ない|。|」"),
+        ("ja", "彼は「帰る。」と言った。", "彼|は|「|帰る|。|」|と|言っ|た|。"),
+        ("ja", "本当？それは困る！", "本当|？ ‖ それ|は|困る|！"),
+        ("ja", "Pythonで３個のファイルを読む。", "Python|で|３|個|の|ファイル|を|読む|。"),
+        ("ja", "詳細はhttps://example.org/aを見て。", "詳細|は|https://example.org/a|を|見|て|。"),
+        ("ja", "楽しい😀ね", "楽しい|😀|ね"),
+        ("ja", "資料.pdfをお願いします。", "資料|.|pdf|を|お|願い|し|ます|。"),
+        (
+            "zh",
+            "他说：“我喜欢音乐。”我们都笑了。",
+            "他|说|：|“|我|喜欢|音乐|。|” ‖ 我们|都|笑|了|。",
+        ),
+        ("de", "Das gilt gem. § 5 im Haus.", "Das|gilt|gem.|§|5|in|dem|Haus|."),
+        ("es", "Vive en el 3.º piso.", "Vive|en|el|3.º|piso|."),
+        ("es", "—¿Vienes? —dijo ella. —Sí.", "—|¿|Vienes|?|—|dijo|ella|. ‖ —|Sí|."),
+        ("fr", "Prends-le à Aix-la-Chapelle.", "Prends|-le|à|Aix-la-Chapelle|."),
+    ],
+)
+def test_words_and_sentences(code, text, expected):
+    assert cut(load(code), text) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("de", "Kinder aßen Äpfel und schwammen", "Kind essen Apfel und schwimmen"),
+        ("es", "Los niños juegan y dijeron cosas", "el niño jugar y decir cosa"),
+        ("fr", "Il boit et lit les journaux", "il boire et lire le journal"),
+        ("pt", "Ela trouxe os pães", "ela trazer o pão"),
+        ("ja", "本を読んで泳ぎます", "本 を 読む で 泳ぐ ます"),
+    ],
+)
+def test_irregular_lemmas(code, text, expected):
+    assert " ".join(token.lemma for token in load(code).tag_text(text)[0]) == expected
+
+
+def test_full_width_forms_are_cut_as_the_usual_ones():
+    narrow = "NASAは2031年に15%の予算を使った。"
+    wide = narrow.translate({code: code + 0xFEE0 for code in range(0x21, 0x7F)})
+    first, second = ([t[5:7] for t in load("ja").tag_text(text)[0]] for text in (narrow, wide))
+    assert first == second and len(first) > 10
+
+
+def test_an_entry_of_a_lexicon_is_one_word():
+    own = hinshi.load(path_of("ja"), lexicon={"東京都庁": ["PROPN"]})
+    assert "|東京都庁|" not in cut(load("ja"), "昨日東京都庁に行った。")
+    assert cut(own, "昨日東京都庁に行った。") == "昨日|東京都庁|に|行っ|た|。"
+
+
+def test_spacy_s_single_characters_become_words():
+    nlp, text = spacy.blank("zh"), "我们喜欢 Python 和音乐。 他们也是。"
+    nlp.add_pipe("hinshi", config={"model": str(path_of("zh"))})
+    doc, sentences = nlp(text), load("zh").tag_text(text)
+    assert doc.text == text and len(list(doc.sents)) == len(sentences) == 2
+    assert [(t.text, t.pos_) for t in doc if not t.is_space] == [
+        token[:2] for sentence in sentences for token in sentence
+    ]
+
+
+def test_a_pattern_says_how_to_match_the_start_of_a_tag():
+    with pytest.raises(hinshi.PatternError, match=r'write \[xpos="名詞-\.\*"\]'):
+        hinshi.Pattern("名詞", load("ja"))
+    assert hinshi.Pattern('[xpos="名詞-.*"]+', check=False).phrases("猫が魚を見た", load("ja")) == [
+        "猫",
+        "魚",
+    ]
+    with pytest.raises(TypeError, match=r"hinshi\.load"):
+        hinshi.Pattern("NOUN").phrases("猫", "ja")
