@@ -98,7 +98,8 @@ def rows() -> Iterator[tuple[str, str, str]]:
     verbs = [parts.split() for parts in VERBS.split(",")]
     infinitives = {parts[0] for parts in verbs}
     for infinitive, past, participle, *third in verbs:
-        prefixes = [*INSEPARABLE.split(), *SEPARABLE.split()] * participle.startswith("ge")
+        is_bare = participle.startswith("geg" if infinitive.startswith("ge") else "ge")
+        prefixes = [*INSEPARABLE.split(), *SEPARABLE.split()] * is_bare
         for prefix in ["", *prefixes]:
             done = participle[2:] if prefix in INSEPARABLE.split() else participle
             for form in sorted({done, *finite_forms(past, *third)}):

@@ -164,15 +164,15 @@ def test_the_most_doubted_new_sentences_are_labelled_first_and_once(trained, tmp
 
 def test_a_teacher_of_characters_cuts_the_words_anew(training, tmp_path):
     treebank = tmp_path / "letters.txt"
-    treebank.write_text("to/A he/B in/A\nhe/B a/C to/A\nin/A a/C he/B\n" * 10)
+    treebank.write_text("to/ADP he/PRON in/ADP\nhe/PRON a/DET to/ADP\nin/ADP a/DET he/PRON\n" * 10)
     model = training[training.index("--base") :]
     options = [treebank, "--dev", treebank, "--characters", *model, "--batch", 32]
     run(teacher, *options, "-o", tmp_path / "teacher")
     text = Teacher.load(tmp_path / "teacher").silver_text([["heato"], ["tohein"]])
-    words = [re.findall(r"(?m)^(\w+)\t(\w)", sentence) for sentence in text.split("\n\n")]
+    words = [re.findall(r"(?m)^(\w+)\t(\w+)", sentence) for sentence in text.split("\n\n")]
     assert [*map(dict, words[:2])] == [
-        {"he": "B", "a": "C", "to": "A"},
-        {"to": "A", "he": "B", "in": "A"},
+        {"he": "PRON", "a": "DET", "to": "ADP"},
+        {"to": "ADP", "he": "PRON", "in": "ADP"},
     ]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import struct
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
@@ -23,6 +24,7 @@ WRITTEN = [IDS[name] for name in ("TAG", "POS", "MORPH", "SENT_START", "LEMMA")]
 ROW = struct.Struct("3QqQ")
 SENT_START, LEMMA = 3, 4  # Their places in a row.
 STARTS, UNMARKED, CONTINUES = 1, 0, -1  # The values of SENT_START.
+HAN = re.compile("[\u3400-\u9fff]")
 
 
 class Annotator:
@@ -50,7 +52,7 @@ class Annotator:
             text = _joined(words, gaps)
             found = self.tagger.pipeline.label_text(text)
             # Unless told otherwise, spaCy cuts Chinese into single characters.
-            is_uncut = len(words) >= len(text) - sum(gaps) and not text.isascii()
+            is_uncut = len(words) >= len(text) - sum(gaps) and bool(HAN.search(text))
             may_merge = (is_uncut or self.tagger.lexicon) and UNMARKED in marks
             if may_merge and self._merge(doc, text, found, every_word=is_uncut):
                 return self.annotate(doc)
