@@ -95,7 +95,7 @@ def write_vectors(options: argparse.Namespace) -> int:
     vocabulary = find_vocabulary(options.package)
     rows, values = read_rows(vocabulary), np.load(vocabulary / "vectors")
     counts = count_spellings(options.text, options.treebanks)
-    ranks = {each: len(rows) if options.unranked else rank for rank, each in enumerate(rows, 1)}
+    ranks = {each: rank for rank, each in enumerate(rows, 1)}
     words = list(choose_words(ranks, counts).items())[: options.words]
     commonness = {each: math.log((len(rows) + 1) / rank) for each, rank in ranks.items()}
     width = values.shape[1] + USAGE_VALUES + len(options.endings)
@@ -117,7 +117,6 @@ def main(argv: Sequence[str] | None = None) -> None:
     add("text", type=Path, nargs="+", help="text files or folders of them, to count words in")
     add("--treebanks", type=Path, nargs="+", default=[], help="training files, counted too")
     add("--endings", nargs="+", default=[], help="those that tell a word's class, such as ing")
-    add("--unranked", action="store_true", help="the model's words are not in order of frequency")
     add("--words", type=int, help="write only so many")
     add("-o", "--output", type=Path, required=True)
     options = parser.parse_args(argv)

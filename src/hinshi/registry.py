@@ -25,7 +25,6 @@ READY_MADE = {
     "fr": "French",
     "ja": "Japanese",
     "pt": "Portuguese",
-    "ru": "Russian",
     "zh": "Chinese",
 }
 CODE_OF_LANGUAGE = {language.lower(): code for code, language in READY_MADE.items()}

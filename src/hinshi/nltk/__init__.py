@@ -53,7 +53,7 @@ def _penn_tagger(lang: str) -> PennTagger:
     if lang != "eng":
         raise NotImplementedError(
             f"pos_tag is for 'eng' only, not for {lang!r}; "
-            "give another model's name to hinshi.nltk.HinshiTagger, as in HinshiTagger('ru')"
+            "give another model's name to hinshi.nltk.HinshiTagger, as in HinshiTagger('de')"
         )
     return english()
 

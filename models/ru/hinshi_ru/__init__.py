@@ -1,1 +1,0 @@
-"""The Russian model for hinshi: `hinshi.load("ru")`."""
