@@ -67,7 +67,7 @@ def _word_html(token: Token, xpos: Mapping[str, str]) -> str:
     tag, is_doubtful = token.upos or token.xpos or "", token.confidence < DOUBTFUL
     details = [
         *(
-            f"{name}: {glossary[name]}" if name in glossary else name
+            f"{name}: {glossary[name]}" if name and name in glossary else name
             for name, glossary in ((token.upos, UPOS), (token.xpos, xpos))
         ),
         None if token.feats == "_" else token.feats,

@@ -30,7 +30,7 @@ class Block(NamedTuple):
     def starts_word(self) -> NDArray[np.bool_]:
         """For each byte of the text."""
         is_boundary = np.frombuffer(self.words, np.uint8) == ord(BOUNDARY)
-        return np.append(True, is_boundary[:-1])[~is_boundary]
+        return np.asarray(np.append(True, is_boundary[:-1])[~is_boundary])
 
 
 def treebank_blocks(sentences: list[Written]) -> list[Block]:

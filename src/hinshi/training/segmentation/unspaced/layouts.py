@@ -37,7 +37,7 @@ def quoted(sentences: list[Written], random: Random) -> list[Paragraph]:
         if sentence[-1].form == stop and random.random() < 0.5:
             sentence = [*sentence[:-1], final_mark()]
             if random.random() < 0.6:
-                opener, closer = random.choice(QUOTES)
+                opener, closer = tuple(random.choice(QUOTES))
                 sentence = [_mark(opener), *sentence, _mark(closer)]
         made.append([t._replace(space_after=random.random() < STRAY_SPACES) for t in sentence])
     for sentence in sentences:

@@ -70,7 +70,7 @@ class WordCounts:
         unused = self._is_listed * (1 + np.digitize(occurrences, (1, 3)))
         share = np.digitize(uses / np.maximum(occurrences, 1), (0.1, 0.4, 0.8))
         used = 4 + 4 * np.digitize(uses, (2, 6)) + share
-        return np.where(uses > 0, used, unused).astype(np.uint16)
+        return np.asarray(np.where(uses > 0, used, unused), np.uint16)
 
     def _pack(self, ranks: NDArray[np.uint16]) -> Arrays:
         is_kept = ranks > 0
@@ -102,7 +102,8 @@ def _xor_filter(keys: Hashes, entries: NDArray[np.uint16]) -> NDArray[np.uint16]
         places = (parts * np.uint64(width) >> np.uint64(32)).astype(np.intp)
         places += width * np.arange(3)[:, None]
         users = np.bincount(places.ravel(), minlength=3 * width)
-        left, rounds, halts = np.arange(len(keys)), [], 0
+        rounds: list[NDArray[np.intp]] = []
+        left, halts = np.arange(len(keys)), 0
         while len(left) and halts < 3:
             row = len(rounds) % 3
             is_alone = users[places[row, left]] == 1
