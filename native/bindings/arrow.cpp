@@ -7,11 +7,6 @@
 namespace hinshi::arrow {
 namespace {
 
-template <class Values>
-nb::bytes bytes_of(const Values& values) {
-  return nb::bytes(values.data(), values.size() * sizeof(*values.data()));
-}
-
 nb::object validity_of(Nulls& nulls, size_t items) {
   const auto& bitmap = nulls.bitmap(items);
   return bitmap.empty() ? nb::none() : nb::object(bytes_of(bitmap));

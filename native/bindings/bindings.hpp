@@ -30,6 +30,16 @@ inline nb::str str_of(std::string_view utf8) {
   return nb::steal<nb::str>(text);
 }
 
+template <class Values>
+nb::bytes bytes_of(const Values& values) {
+  return nb::bytes(values.data(), values.size() * sizeof(*values.data()));
+}
+
+template <class Bytes>
+std::string_view view_of(const Bytes& bytes) {
+  return {bytes.c_str(), bytes.size()};
+}
+
 // Each binding file defines one of these, and the module runs them all.
 struct Binding {
   explicit Binding(void (*define)(nb::module_&)) : define(define), next(first) { first = this; }

@@ -11,11 +11,6 @@ namespace {
 // CoNLL-U is about this many times as long as its text.
 constexpr size_t kUsualGrowth = 10;
 
-template <class Bytes>
-std::string_view view_of(const Bytes& bytes) {
-  return {bytes.c_str(), bytes.size()};
-}
-
 // From the named tuple that hinshi.corpus.layout gives for the format, if any.
 Layout layout_of(Format format, nb::handle given) {
   Layout layout;

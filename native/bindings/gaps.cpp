@@ -5,11 +5,6 @@
 namespace hinshi {
 namespace {
 
-template <class T>
-nb::bytes bytes_of(const std::vector<T>& values) {
-  return nb::bytes(values.data(), values.size() * sizeof(T));
-}
-
 std::vector<Unit> units_of(const Alphabet& alphabet, const nb::bytes& bytes) {
   const std::string_view text(bytes.c_str(), bytes.size());
   if (text.size() > UINT32_MAX) throw nb::value_error("expected under 4 GB");

@@ -9,8 +9,6 @@
 namespace hinshi {
 namespace {
 
-std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
-
 // Answers from the treebank, and notes each question as a row of `3 + Features::kMost` numbers:
 // the question, its answer, its prior and its features, padded with zeros.
 struct ExampleRecorder final : Classifier {
@@ -44,7 +42,7 @@ nb::bytes examples(const Tensors& tensors, const nb::bytes& text, const nb::byte
   Document document;
   segment_paragraphs({Vocabulary(tensors), recorder, UserWords(), GapScorer::of(tensors).get()},
                      view_of(text), 0, false, document);
-  return nb::bytes(recorder.rows.data(), recorder.rows.size() * sizeof(uint32_t));
+  return bytes_of(recorder.rows);
 }
 
 nb::list segment(const Segmenter& segmenter, const nb::bytes& text, bool sentence_per_line) {
@@ -65,7 +63,6 @@ nb::list segment(const Segmenter& segmenter, const nb::bytes& text, bool sentenc
 const Binding binding([](nb::module_& module) {
   nb::class_<Segmenter>(module, "Segmenter")
       .def(nb::init<const Tensors&>())
-      .def_prop_ro("can_segment", &Segmenter::can_segment)
       .def("segment", segment)
       .def("cut", [](const Segmenter& segmenter, const nb::bytes& text, bool sentence_per_line) {
         const Segmenter::Cut cut = segmenter.cut(view_of(text), sentence_per_line);

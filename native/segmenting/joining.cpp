@@ -160,7 +160,7 @@ class Joiner : PunctuationPriors {
     const auto is_word = [&](const RawToken& first, const RawToken& last) {
       if (!first.is_letters() || !last.is_letters()) return false;
       const std::string_view both = paragraph_.text.substr(first.start, last.end - first.start);
-      return vocabulary.find(token_key(both)).tag != 0;
+      return vocabulary.has(both);
     };
     const uint64_t setting = pack(3, in_word);
     Features features(Question::kJoin, kSeldom);

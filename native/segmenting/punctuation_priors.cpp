@@ -148,7 +148,7 @@ Prior PunctuationPriors::first_mark_prior(size_t at) const {
   if (left.is(Shape::kAddress, Shape::kHandle, Shape::kClose, Shape::kStop))
     return usually(right.length <= 2);
   const std::string_view both = paragraph_.text.substr(mark.start, right.end - mark.start);
-  if (paragraph_.vocabulary.find(token_key(both)).tag) {
+  if (paragraph_.vocabulary.has(both)) {
     return after(at + 1).is(Shape::kApostrophe) ? kSeldom : kNearlyAlways;
   }
   const bool may_elide =

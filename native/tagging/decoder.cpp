@@ -115,9 +115,9 @@ float Decoder::confidence(Block& block, Slot slot, std::vector<Likely>* distribu
 float* Decoder::allowed_scores(Block& block, size_t row, Slot slot, Pair pair) const {
   float* scores = network_.head->score(block, row, pair);
   if (const uint32_t constraint = block.header(slot).constraint) {
-    const auto &allowed = lexicon_.allowed[constraint], &analyses = pairs_.analyses(pair);
+    const auto& analyses = pairs_.analyses(pair);
     for (size_t at = 0; at < analyses.size(); ++at) {
-      if (!std::binary_search(allowed.begin(), allowed.end(), analyses[at])) scores[at] = -INFINITY;
+      if (!lexicon_.allows(constraint, analyses[at])) scores[at] = -INFINITY;
     }
   }
   return scores;

@@ -35,6 +35,7 @@ class Lexicon {
   bool has_lemmas() const { return !lemmas_.empty(); }
   bool empty() const { return tags_.empty() && lemmas_.empty(); }
   bool contains(std::string_view word) const;
+  bool allows(uint32_t constraint, Analysis analysis) const;
 
   const EntryTable& tags() const { return tags_; }
   const EntryTable& lemmas() const { return lemmas_; }
@@ -44,7 +45,6 @@ class Lexicon {
 
  private:
   uint32_t find_constraint(std::string_view word) const;
-  bool allows(uint32_t constraint, Analysis analysis) const;
 
   EntryTable tags_, lemmas_;
   uint32_t names_;

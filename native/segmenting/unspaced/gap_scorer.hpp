@@ -17,7 +17,7 @@
 
 namespace hinshi {
 
-// The features of a row of units, which must outlive this.
+// The features of a row of units.
 class GapFeatures {
  public:
   static constexpr size_t kCount = 9;

@@ -12,6 +12,10 @@ struct StageInputs {
   const Embedding& embedding;
   float score_gain;  // Scores are 16-bit integers: the real values times this.
   NetworkLayout& layout;
+
+  size_t radius_of(const std::string& stage) const {
+    return layout.reach_to(tensors.vector<int32_t>(stage + ".radius", 1)[0]);
+  }
 };
 
 class Stage {

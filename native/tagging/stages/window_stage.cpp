@@ -7,8 +7,7 @@ WindowStage::WindowStage(const StageInputs& from)
       rows_are_embeddings_(!from.embedding.has_layers()),
       layers_(from, "window", std::nullopt),
       pooling_(from.tensors, "window.layers.0.units", layers_.first_shape(), gain_),
-      rows_(from.tensors, "window", from.embedding,
-            from.layout.reach_to(from.tensors.vector<int32_t>("window.radius", 1)[0]),
+      rows_(from.tensors, "window", from.embedding, from.radius_of("window"),
             layers_.first_shape().width(), gain_, from.layout) {
   require(!rows_are_embeddings_ || from.embedding.units() == rows_.places() * rows_.width(),
           "embedding.boundary has the wrong size");

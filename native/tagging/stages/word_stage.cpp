@@ -3,20 +3,13 @@
 #include "tagging/stages/ranking.hpp"
 
 namespace hinshi {
-namespace {
-
-size_t word_radius(const StageInputs& from) {
-  return from.layout.reach_to(from.tensors.vector<int32_t>("word.radius", 1)[0]);
-}
-
-}  // namespace
 
 WordStage::WordStage(const StageInputs& from)
     : pairs_(from.pairs),
       sparse_(from.tensors.has("word.sparse.templates")
-                  ? std::make_optional<SparseFeatures>(from, word_radius(from))
+                  ? std::make_optional<SparseFeatures>(from, from.radius_of("word"))
                   : std::nullopt),
-      rows_(from.tensors, "word", from.embedding, word_radius(from), pairs_.score_count(),
+      rows_(from.tensors, "word", from.embedding, from.radius_of("word"), pairs_.score_count(),
             from.score_gain, from.layout) {
   if (!from.tensors.has("word.gate.query.weights")) return;
   require(from.embedding.has_layers() && sees_one_word(),

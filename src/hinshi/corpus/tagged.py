@@ -80,7 +80,9 @@ def _guess_format(head: Sequence[str]) -> str | None:
     """The format that most of these lines are in, so that one faulty line is blamed for itself."""
     if any(line.startswith(PLUS_COMMENT) for line in head):
         return "conllu"
-    lines = [line[:2000] for line in head if line.strip() and not line.startswith(("# ", "*x*"))]
+    lines = [
+        line[:2000] for line in head if line.strip() and not line.startswith(("# ", penn.NOTICE))
+    ]
     lines = [line for line in lines if not is_markup(line)]
 
     def most(pattern: str) -> bool:

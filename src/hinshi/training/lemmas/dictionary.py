@@ -11,15 +11,15 @@ from typing import NamedTuple, TypeVar
 
 from hinshi.errors import InputError
 from hinshi.files import FilePath, read_lines, source_name
+from hinshi.glossary import UPOS
 
 SAMPLE_ROWS = 2000
 MOST_TITLE_ROWS = 3
 FEWEST_ROWS_TO_JUDGE = 20
 SEPARATORS = (",", ";", " | ", " ", "|")
 
-UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 # The parts of speech of UniMorph, WordNet and printed dictionaries.
-UPOS_OF = {name: name for name in UPOS.split()} | {
+UPOS_OF = {name: name for name in UPOS} | {
     **dict.fromkeys(["V", "V.PTCP", "V.CVB", "V.MSDR"], "VERB"),
     **dict.fromkeys(["A", "ADJECTIVE"], "ADJ"),
     **dict.fromkeys(["R", "ADVERB"], "ADV"),

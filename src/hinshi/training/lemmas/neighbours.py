@@ -24,7 +24,7 @@ from hinshi.training.lemmas.tables import word_key
 FEWEST_OCCURRENCES = 5  # of each lemma of the word
 MOST_EXAMPLES = 200_000  # for each word
 MOST_WEIGHTS = 5000  # likewise
-WINDOW = 8  # words after it, which is more than the features read
+WINDOW = 8  # the word and those after it, which is more than the features read
 FOLDS = 3
 TOLERATED_ERRORS = 0.1
 STEPS, LEARNING_RATE, PENALTY = 60, 0.5, 3.0
