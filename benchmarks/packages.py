@@ -22,8 +22,8 @@ from hinshi import registry
 from hinshi.corpus import Sentence, read_tagged
 from hinshi.evaluation import Evaluation, compare, evaluate, raw_text
 from hinshi.files import read_lines
+from recipes.words import UNSEEN_TEXTS
 
-UNSEEN_TEXTS = ("mixed-flores", "news-ntrex")  # No model has learnt from these.
 EFFORTS = {"accurate": "hinshi", "fast": "hinshi, fast"}
 ROUNDS = 5
 

@@ -21,6 +21,9 @@ WORD = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 
+# The benchmarks time the models on these, so nothing may learn from them.
+UNSEEN_TEXTS = ("mixed-flores", "news-ntrex")
+
 
 def text_files(*paths: Path) -> list[Path]:
     """A folder stands for its .txt files."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import spacy
+from unspaced_fixtures import cut
 
 import hinshi
 import hinshi.spacy
@@ -21,10 +22,6 @@ def path_of(code):
 @cache
 def load(code):
     return hinshi.load(path_of(code))
-
-
-def cut(tagger, text):
-    return " ‖ ".join("|".join(t.form for t in sentence) for sentence in tagger.tag_text(text))
 
 
 @pytest.mark.parametrize(

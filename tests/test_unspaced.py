@@ -5,15 +5,11 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from unspaced_fixtures import NOUNS, treebank
+from unspaced_fixtures import NOUNS, cut, treebank
 
 from hinshi.training import train
 
 QUICK = {"epochs": 1, "stages.sentence": None}
-
-
-def cut(tagger, text):
-    return " ‖ ".join("|".join(t.form for t in sentence) for sentence in tagger.tag_text(text))
 
 
 def trained(sentences, **options):

@@ -1,4 +1,4 @@
-"""A toy Japanese treebank."""
+"""A toy Japanese treebank, and a short way to write how a text is cut."""
 
 from itertools import product
 
@@ -17,3 +17,7 @@ def treebank():
         forms, upos = zip(*(word.split("/") for word in pattern.format(*pair).split()), strict=True)
         blank, glued = [None] * len(forms), [False] * len(forms)
         yield Sentence(list(forms), list(upos), blank, space_after=glued)
+
+
+def cut(tagger, text):
+    return " ‖ ".join("|".join(t.form for t in sentence) for sentence in tagger.tag_text(text))

@@ -6,7 +6,7 @@ namespace hinshi {
 namespace {
 
 std::vector<Unit> units_of(const Alphabet& alphabet, const nb::bytes& bytes) {
-  const std::string_view text(bytes.c_str(), bytes.size());
+  const std::string_view text = view_of(bytes);
   if (text.size() > UINT32_MAX) throw nb::value_error("expected under 4 GB");
   std::vector<Unit> units;
   size_t at = 0;

@@ -14,10 +14,8 @@ from recipes.distil.contractions import with_contractions
 from recipes.distil.spacy_lemmas import with_lemmas
 from recipes.distil.verb_forms import count_infinitives, write_verb_forms
 from recipes.english import finishing
-from recipes.words import text_files
+from recipes.words import UNSEEN_TEXTS, text_files
 
-# The benchmarks time the models on these, so nothing may learn from them.
-UNSEEN = ("mixed-flores", "news-ntrex")
 # The first student only cuts the text and says which sentences it doubts.
 FIRST_STUDENT_WORDS = 300_000
 
@@ -30,7 +28,7 @@ class Recipe:
             [options.data / name for name in self.settings[key]]
             for key in ("treebanks", "dev", "test", "text")
         )
-        self.text = [file for file in text_files(*text) if not file.name.startswith(UNSEEN)]
+        self.text = [file for file in text_files(*text) if not file.name.startswith(UNSEEN_TEXTS)]
         hints = self.settings.get("hints")
         self.hints = hints and options.settings.parent / hints
 

@@ -47,6 +47,7 @@ def write_verb_forms(
     with writing(output) as write:
         write(b"form\tlemma\ttag\n")
         for verb, uses in sorted(infinitives.items()):
-            forms = sorted(form for form in set(conjugate(verb, lines)) if form in known)
-            if forms and uses >= LEAST_USES and verb in known:
+            if uses < LEAST_USES or verb not in known:
+                continue
+            if forms := sorted(form for form in set(conjugate(verb, lines)) if form in known):
                 write("".join(f"{form}\t{verb}\tVERB\n" for form in [verb, *forms]).encode())

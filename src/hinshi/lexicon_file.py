@@ -104,10 +104,8 @@ def _without_title(lines: Iterator[str], known_tags: Collection[str]) -> Iterato
 def _with_tabs(lines: Iterator[str], known_tags: Collection[str]) -> Iterator[str]:
     """A spreadsheet saves commas or semicolons, or quotes every cell. The first row tells."""
     head = list(islice(lines, 20))
-    first, lines = (
-        next((line for line in head if line.strip(" \t,;")), "")[:1000],
-        chain(head, lines),
-    )
+    first = next((line for line in head if line.strip(" \t,;")), "")[:1000]
+    lines = chain(head, lines)
     is_quoted = re.fullmatch(r'"[^\t]+"(\t"[^\t]*")+', first)
     for separator in "\t" if is_quoted else ",;" * ("\t" not in first):
         word, *cells = next(csv.reader([first], delimiter=separator)) or [""]
