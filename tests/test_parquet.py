@@ -42,7 +42,7 @@ def test_parquet_is_known_without_its_extension(tag):
 
 
 def test_a_column_is_added_and_the_others_are_kept(tag):
-    assert tag("posts.parquet", "-o", "posts.parquet") == (0, "", "")
+    assert tag("posts.parquet", "-o", "posts.parquet", "--force") == (0, "", "")
     assert tag("posts.parquet", "--field", "words", "--into", "mine", "-o", "out.PQ")[0] == 0
     table = pq.read_table("out.PQ")
     assert table.drop_columns(["tokens", "mine"]) == POSTS
@@ -63,7 +63,7 @@ def test_files_stream_through_in_order(tag, monkeypatch, threads):
     table = table.append_column("tokens", tag_array(table["text"]))
     files = pa.array(["a.parquet"] * 2000 + ["c.parquet"] * 1000)
     assert pq.read_table("o.pq") == table.append_column("file", files)
-    assert tag("b.parquet", "-o", "o.pq")[0] == 0
+    assert tag("b.parquet", "-o", "o.pq", "--force")[0] == 0
     assert pq.read_table("o.pq").shape == (0, 2)
 
 

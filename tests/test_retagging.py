@@ -10,7 +10,7 @@ def retag(tmp_path):
     def retag(lines, *options, name="a.conllu"):
         path = tmp_path / name
         path.write_text("".join(line.replace(",", "\t") + "\n" for line in lines), "utf-8")
-        assert main(["tag", str(path), "-o", str(path), *map(str, options)]) == 0
+        assert main(["tag", str(path), "-o", str(path), "--force", *map(str, options)]) == 0
         return path.read_text("utf-8").replace("\t", ",").strip().split("\n")
 
     return retag

@@ -116,12 +116,13 @@ def test_a_mistake_is_named_and_nothing_is_written(search, arguments, message):
     assert not Path("found.txt").exists()
 
 
-def test_only_an_earlier_result_is_replaced(search):
+def test_a_file_is_replaced_only_by_force(search):
     for output in "a.txt", "de.conllu":
         assert "--force" in search("NOUN", "a.txt", "-o", output, "--to", "text")
     assert "text or CSV" in search("NOUN", "a.txt", "-o", "found.xlsx")
     for options in [], ["--count"], ["--to", "csv"], ["--count", "--to", "csv"], []:
-        assert search("NOUN", "a.txt", "-o", "found", *options) == ""
+        assert search("NOUN", "a.txt", "-o", "found", "--force", *options) == ""
+        assert "--force" in search("NOUN", "a.txt", "-o", "found", *options)
     assert Path("a.txt").read_text() == TEXT and "<bridges>" in Path("found").read_text()
 
 

@@ -46,11 +46,11 @@ def test_several_files_are_numbered_through(tag, tmp_path):
 def test_the_output_may_be_an_input_and_survives_a_fault(tag, tmp_path):
     path = tmp_path / "a.conllu"
     path.write_text("1\tthe" + "\t_" * 8 + "\n")
-    assert tag("a.conllu", "-o", "a.conllu")[0] == 0
+    assert tag("a.conllu", "-o", "a.conllu", "--force")[0] == 0
     tagged = path.read_text()
     assert tagged.startswith("1\tthe\tthe\tDET\t")
     (tmp_path / "b.conllu").write_text("broken\n")
-    status, _, err = tag("a.conllu", "b.conllu", "-o", "a.conllu")
+    status, _, err = tag("a.conllu", "b.conllu", "-o", "a.conllu", "--force")
     assert (status, err) == (1, "hinshi: b.conllu:1: expected 10 tab-separated columns, found 1\n")
     assert (path.read_text(), len(list(tmp_path.iterdir()))) == (tagged, 2)
 

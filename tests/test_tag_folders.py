@@ -27,7 +27,7 @@ def corpus(save):
 
 def test_a_folder_is_mirrored(tag, corpus):
     for _ in range(2):  # The first run's output is no input to the second.
-        status, _, err = tag("corpus", "-o", "corpus/tagged/")
+        status, _, err = tag("corpus", "-o", "corpus/tagged/", "--force")
     assert (status, err.count("\n")) == (0, 2)
     assert "authors.csv: left out: no column is called 'text'" in err
     assert "scan.pdf: left out: this is PDF" in err
@@ -78,19 +78,9 @@ def test_a_file_that_is_no_output_is_not_replaced(tag, save, name, content):
 
 
 @pytest.mark.parametrize("format", TARGET_FORMATS)
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("a.txt", "# Cats don't nap."),
-        ("a.csv", f"id,text\n1,\n{'2' * 20_000},Hi\n"),
-        ("a.conllu", TREE),
-        ("a.conll", "Go VB O\nhome NN O\n. . O\n"),
-    ],
-    ids=["text", "csv", "conllu", "conll"],
-)
-def test_an_earlier_output_is_replaced(tag, save, format, name, content):
-    arguments = save(name, content), "--to", format, "-o", "out"
-    assert tag(*arguments)[0] == tag(*arguments)[0] == 0
+def test_an_earlier_output_is_replaced_only_by_force(tag, save, format):
+    arguments = save("a.txt", "Cats nap."), "--to", format, "-o", "out"
+    assert [tag(*arguments, *force)[0] for force in ([], [], ["--force"])] == [0, 1, 0]
 
 
 @pytest.mark.parametrize("name", ["out.xlsx", "out.pdf", "out.html", "out.XML.gz"])

@@ -16,7 +16,6 @@ import sys
 from collections.abc import Sequence
 from itertools import chain
 from operator import attrgetter
-from pathlib import Path
 
 from hinshi.cli.input_options import (
     add_input_arguments,
@@ -26,12 +25,12 @@ from hinshi.cli.input_options import (
 )
 from hinshi.cli.language_check import with_language_check
 from hinshi.display import wants_colour
-from hinshi.errors import HinshiError, InputError
+from hinshi.errors import HinshiError
 from hinshi.file_types import TYPE_OF_EXTENSION, extension_of, format_of
-from hinshi.files import STANDARD_STREAM, names_a_stream, read_bytes, writing
+from hinshi.files import STANDARD_STREAM, writing
 from hinshi.ordered import run_in_order
 from hinshi.pattern import Pattern
-from hinshi.pattern.reports import Concordance, FrequencyList, is_report
+from hinshi.pattern.reports import Concordance, FrequencyList
 from hinshi.pattern.vocabulary import (
     COLUMN_NAMES,
     STANDARD,
@@ -41,7 +40,7 @@ from hinshi.pattern.vocabulary import (
 )
 from hinshi.streaming.inputs import list_inputs
 from hinshi.streaming.options import Input, Notes
-from hinshi.streaming.outputs import check_not_appended
+from hinshi.streaming.outputs import check_not_appended, check_replaceable
 from hinshi.streaming.sentences import Batch, tagging_jobs
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
@@ -59,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--count", action="store_true", help="print a frequency list")
     add("--by", type=str.lower, choices=COUNTED_FIELDS, help="what is counted (default: form)")
     add("--context", metavar="N", type=int, default=6, help="words on each side (default: 6)")
-    add("--force", action="store_true", help="replace OUT even if it is not an earlier result")
+    add("--force", action="store_true", help="replace OUT if it exists")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -73,7 +72,7 @@ def run(arguments: argparse.Namespace) -> None:
     if output == STANDARD_STREAM:
         check_not_appended(inputs)
     elif not arguments.force:
-        _check_replaceable(Path(output), inputs)
+        check_replaceable(output)
     tagger = load_tagger_with_lexicon(arguments)
     check = _TagCheck(pattern, tagger, arguments.by)
     thresholds = gc.get_threshold()
@@ -116,14 +115,6 @@ def _is_csv(output: str, asked: str | None) -> bool:
             f"{output}: search writes text or CSV; change the extension, or pass --to"
         )
     return (asked or named) == "csv"
-
-
-def _check_replaceable(output: Path, inputs: Sequence[Input]) -> None:
-    if output.is_file() and output.stat().st_size and not names_a_stream(output):
-        is_input = any(output.samefile(file) for input in inputs for file in input.files)
-        if is_input or not is_report(next(read_bytes(output), b"") or b""):
-            fault = "this file exists, and is an input or no earlier result"
-            raise InputError(output, None, f"{fault}; pass --force to replace it")
 
 
 class _TagCheck:

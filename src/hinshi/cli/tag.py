@@ -59,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     add("--tagset", type=str.lower, choices=TAGSETS, help="the tag of inline and vertical output")
     add("--into", metavar="NAME", help="the field added to jsonl or parquet (default: tokens)")
-    add("--force", action="store_true", help="replace OUT even if it is not an earlier output")
+    add("--force", action="store_true", help="replace output files that exist")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -111,11 +111,11 @@ def _write(
     if is_mirror:
         outputs = mirrored(inputs, Path(output), format)
         plan = [(path, [input]) for path, input in zip(outputs, inputs, strict=True)]
-    for path, its_inputs in plan:
+    for path, _ in plan:
         if path == STANDARD_STREAM:
             check_not_appended(inputs)
         elif not arguments.force:
-            check_replaceable(path, its_inputs, format)
+            check_replaceable(path)
 
     into = arguments.into or ("tagged" if (reading.field or "").lower() == "tokens" else "tokens")
     options = Writing(format, arguments.tagset or tagger.tagsets[0], into)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
@@ -98,15 +97,6 @@ def _fitted(text: str, room: int) -> str:
     while (excess := width(text) - room) > 0:
         text = text[(excess + 1) // 2 :]
     return " " * -excess + text
-
-
-def is_report(start: bytes) -> bool:
-    """Whether a file that starts so is one of these reports."""
-    lines = start.splitlines()[:20]
-    if lines[:1] in ([b"count,match"], [",".join(CONCORDANCE_HEADER).encode()]):
-        return True
-    whole = lines[:-1] or lines
-    return all(re.match(rb" *\d+  \S", line) or b">" in line.partition(b" <")[2] for line in whole)
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:

@@ -17,7 +17,7 @@ from hinshi.file_types import (
     format_of,
     without_compression,
 )
-from hinshi.files import STANDARD_STREAM, FilePath, names_a_stream
+from hinshi.files import FilePath, names_a_stream
 from hinshi.streaming.options import TARGET_FORMATS, Input
 
 
@@ -60,22 +60,8 @@ def check_not_appended(inputs: Sequence[Input]) -> None:
             raise HinshiError("standard output is appended to an input; use -o to replace it")
 
 
-def check_replaceable(output: FilePath, inputs: Sequence[Input], format: str) -> None:
-    """Refuses a file that is no input and plainly no earlier output, as `-o *.txt` would name."""
+def check_replaceable(output: FilePath) -> None:
+    """Refuses a file that holds anything, as `-o *.txt` would name."""
     path = Path(output)
-    if not path.is_file() or not path.stat().st_size or names_a_stream(path):
-        return
-    files = [file for input in inputs for file in input.files]
-    if any(map(path.samefile, files)):
-        return
-    with suppress(OSError):  # Standard input may be no file at all.
-        is_read = any(input.path == STANDARD_STREAM for input in inputs)
-        if is_read and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno())):
-            return
-    from hinshi.streaming.earlier_output import may_be_output
-
-    with suppress(InputError):
-        if may_be_output(path, files, format):
-            return
-    fault = "this file exists, and does not look like hinshi's output"
-    raise InputError(output, None, f"{fault}; pass --force to replace it")
+    if path.is_file() and path.stat().st_size and not names_a_stream(path):
+        raise InputError(output, None, "this file exists; pass --force to replace it")
