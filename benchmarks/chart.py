@@ -10,7 +10,7 @@ from matplotlib.ticker import EngFormatter, NullFormatter
 
 from benchmarks.data import read_gold
 from benchmarks.run import Run, rate
-from hinshi.files import replacing
+from hinshi.io.files import replacing
 
 PUBLISHED = {"UDPipe 2 with BERT": 97.13}  # XPOS on EWT's test set, with gold tokens.
 OURS, PEER, GREY = "#c2410c", "#1e4976", "#555555"

@@ -15,11 +15,10 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from benchmarks.taggers import Sentences
-from hinshi.corpus import Sentence
 from hinshi.errors import InputError
 from hinshi.evaluation import compare
-from hinshi.files import read_lines
-from hinshi.formats import read_tagged
+from hinshi.formats import Sentence, read_tagged
+from hinshi.io.files import read_lines
 from recipes.words import WORD, text_files
 
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")

@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 
 from hinshi.cli import main
-from hinshi.file_types import EXTENSIONS_OF_FORMAT
+from hinshi.io.file_types import EXTENSIONS_OF_FORMAT
 
 LONGEST_CELL = 32_767  # Excel's limit, in characters.
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from hinshi.corpus import Sentence
+from hinshi.formats import Sentence
 
 Row = tuple[str, str | None, str | None, str | None, str | None]  # form, UPOS, XPOS, lemma, feats
 

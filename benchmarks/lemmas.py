@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from hinshi import _native
-from hinshi.files import read_lines
 from hinshi.formats import read_tagged
+from hinshi.io.files import read_lines
 from hinshi.training.arrays import Arrays, pack_strings, to_tensors
 from hinshi.training.data.vectors import read_vectors
 from hinshi.training.lemmas import learn_lemmatiser

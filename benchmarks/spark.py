@@ -27,7 +27,7 @@ from pyspark.sql import DataFrame, SparkSession
 from benchmarks.table import Table
 from hinshi import load
 from hinshi.arrow import tag_array
-from hinshi.files import read_lines
+from hinshi.io.files import read_lines
 from hinshi.model import BUNDLED_PATH
 from hinshi.spark import tag_column
 from recipes.words import text_files

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from hinshi.files import replacing
+from hinshi.io.files import replacing
 
 Cell = str | int | float | None
 Row = dict[str, Cell]

@@ -30,8 +30,7 @@ DEV_SENTENCES = 30
 def words_a_second(treebank: str, silver: str, vectors: str) -> float:
     """Uses only what every build has."""
     from hinshi import training
-    from hinshi.corpus import Sentence
-    from hinshi.formats import read_tagged
+    from hinshi.formats import Sentence, read_tagged
 
     gold = [Sentence(each.forms, each.upos, each.xpos) for each in read_tagged(treebank)]
     dev, gold = gold[:DEV_SENTENCES], gold[DEV_SENTENCES:]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hinshi.errors import InputError
-from hinshi.files import read_lines
+from hinshi.io.files import read_lines
 
 WORD = re.compile(
     r"""

@@ -6,8 +6,7 @@ from dataclasses import replace
 import pytest
 
 import hinshi
-from hinshi.corpus import Sentence
-from hinshi.formats import read_tagged
+from hinshi.formats import Sentence, read_tagged
 from hinshi.training import train
 
 TERMS = ["lantern", "harbor", "quillbase", "sprocket", "zenflow"]

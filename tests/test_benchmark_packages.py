@@ -5,7 +5,7 @@ import json
 import pytest
 
 from benchmarks import packages
-from hinshi.files import writing
+from hinshi.io.files import writing
 from hinshi.model import BUNDLED_PATH
 
 WORDS = {

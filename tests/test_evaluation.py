@@ -13,8 +13,8 @@ from udtools import udeval
 
 import hinshi
 from hinshi.cli import main
-from hinshi.corpus import Sentence, conllu, read_tagged
 from hinshi.evaluation import Score, compare, evaluate, raw_text
+from hinshi.formats import Sentence, conllu, read_tagged
 
 DEV = Path(__file__).parent / "data" / "dev.conllu"
 GOLD = "Dogs/NOUN bark/VERB ./PUNCT\nThe/DET bark/NOUN peels/VERB\nCats/NOUN nap/VERB\n"

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hinshi
-from hinshi.corpus import Sentence
-from hinshi.formats import read_tagged
+from hinshi.formats import Sentence, read_tagged
 from hinshi.training import train
 
 CASES = ["Nom", "Acc", "Gen", "Dat", "Loc", "Abl", "Ins", "Equ"]

@@ -7,9 +7,9 @@ import threading
 
 import pytest
 
-from hinshi import files
 from hinshi.errors import HinshiError, InputError
-from hinshi.files import read_lines, replacing, writing
+from hinshi.io import files
+from hinshi.io.files import read_lines, replacing, writing
 
 LINES = ["Café 😀", "", "a\u2028b\x0cc", "last"]
 TEXT = "\n".join(LINES) + "\n"

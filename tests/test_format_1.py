@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import hinshi
-from hinshi.corpus import Sentence
+from hinshi.formats import Sentence
 
 FROZEN = Path(__file__).parent / "data" / "format-1"
 each_model = pytest.mark.parametrize("name", ["default", "paper-deep", "distilled", "adapted"])

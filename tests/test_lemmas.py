@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hinshi import _native
-from hinshi.corpus import Sentence
+from hinshi.formats import Sentence
 from hinshi.tokens import TAGSETS
 from hinshi.training.arrays import pack_strings, to_tensors
 from hinshi.training.lemmas import learn_lemmatiser, learner

@@ -4,9 +4,8 @@ import openpyxl
 import pytest
 
 from hinshi.cli import main
-from hinshi.corpus import SurfaceToken
 from hinshi.errors import HinshiError, InputError
-from hinshi.formats import read_tagged
+from hinshi.formats import SurfaceToken, read_tagged
 
 ROWS = [
     [

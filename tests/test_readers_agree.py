@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hinshi import _native
-from hinshi.corpus.layout import conll_format, layout_of
-from hinshi.corpus.tagged import READERS
 from hinshi.errors import InputError
+from hinshi.formats.layout import conll_format, layout_of
+from hinshi.formats.tagged import READERS
 
 WORDS = [
     "Dogs",

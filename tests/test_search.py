@@ -27,7 +27,7 @@ def search(tmp_path, monkeypatch, capsys):
     def search(*arguments, stdin=""):
         stream = io.BufferedReader(io.BytesIO(stdin.encode()))
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
-        monkeypatch.setattr("hinshi.files._pauses", lambda _: False)
+        monkeypatch.setattr("hinshi.io.files._pauses", lambda _: False)
         status, (out, err) = main(["search", *arguments]), capsys.readouterr()
         return err if status else out
 

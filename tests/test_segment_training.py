@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from hinshi import _native
-from hinshi.corpus import Sentence, SurfaceToken
+from hinshi.formats import Sentence, SurfaceToken
 from hinshi.training.arrays import to_tensors
 from hinshi.training.segmentation import learn_segmenter, read_hints
 

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 import hinshi.spacy  # noqa: F401 (registers the factory where hinshi is not installed)
-from hinshi.corpus import Sentence, read_tagged
+from hinshi.formats import Sentence, read_tagged
 from hinshi.training import train
 
 TEXTS = ["The dogs barked.", "", "She  sings\n\nwell.", " "]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from hinshi import files
+from hinshi.io import files
 
 pytest_plugins = ["tag_fixtures"]
 

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hinshi import _native, files
+from hinshi import _native
 from hinshi.errors import InputError
 from hinshi.formats import read_tagged
+from hinshi.io import files
 from hinshi.model import Model
 from hinshi.streaming import blocks
 from hinshi.streaming.conversion import Conversion

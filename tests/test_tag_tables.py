@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hinshi.tables import guarded, read_sheets, unguarded
+from hinshi.io.tables import guarded, read_sheets, unguarded
 
 pytest_plugins = ["tag_fixtures"]
 

@@ -9,9 +9,8 @@ import pytest
 
 import hinshi
 from hinshi.cli import main
-from hinshi.corpus import Sentence
 from hinshi.evaluation import evaluate
-from hinshi.formats import read_tagged
+from hinshi.formats import Sentence, read_tagged
 from hinshi.training import train
 
 # Adam, since SOAP takes most of the time of so small a batch.

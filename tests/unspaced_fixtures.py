@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from hinshi.corpus import Sentence
+from hinshi.formats import Sentence
 
 NOUNS = ["猫", "学生", "先生", "電車", "テレビ", "子供", "友達", "コーヒー", "魚", "新聞"]
 PATTERNS = [

@@ -13,7 +13,7 @@ ITERATIONS = 3  # Its default is 20.
 
 def train(treebank: Path, words: Sentences, tags: Sentences, folder: Path) -> None:
     """It reads the treebank itself, as it learns from lemmas and features too."""
-    from hinshi.files import read_text
+    from hinshi.io.files import read_text
 
     reader, error = udpipe.InputFormat.newConlluInputFormat(), udpipe.ProcessingError()
     reader.setText("".join(read_text(treebank)))

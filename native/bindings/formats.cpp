@@ -11,7 +11,7 @@ namespace {
 // CoNLL-U is about this many times as long as its text.
 constexpr size_t kUsualGrowth = 10;
 
-// From the named tuple that hinshi.corpus.layout gives for the format, if any.
+// From the named tuple that hinshi.formats.layout gives for the format, if any.
 Layout layout_of(Format format, nb::handle given) {
   Layout layout;
   if (given.is_none()) return layout;

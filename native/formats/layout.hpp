@@ -1,4 +1,4 @@
-// How one file writes what its format leaves open. hinshi.corpus.layout finds that out, and the
+// How one file writes what its format leaves open. hinshi.formats.layout finds that out, and the
 // Python readers follow it by the same rules as those here: see docs/tagged-files.md.
 #pragma once
 

@@ -6,7 +6,7 @@ namespace {
 
 constexpr std::string_view kFormulaStarts = "=+-@";
 
-// Whether a spreadsheet would run the cell. hinshi.tables has the same rule.
+// Whether a spreadsheet would run the cell. hinshi.io.tables has the same rule.
 bool is_formula(std::string_view cell) {
   if (kFormulaStarts.find(cell[0]) == cell.npos) return false;
   const bool is_number =

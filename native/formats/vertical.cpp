@@ -1,4 +1,4 @@
-// A word on each line, between XML lines. hinshi/corpus/vertical_layout.py has the same rules.
+// A word on each line, between XML lines. hinshi/formats/vertical_layout.py has the same rules.
 #include <utility>
 
 #include "formats/formats.hpp"

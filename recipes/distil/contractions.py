@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 
-from hinshi.files import writing
 from hinshi.formats import read_tagged
+from hinshi.io.files import writing
 from recipes.distil.silver import silver_rows
 
 ONE_SENTENCE_IN = 8

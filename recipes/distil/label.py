@@ -17,8 +17,8 @@ from typing import Protocol
 from tqdm import tqdm
 
 import hinshi
-from hinshi.files import read_lines, writing
 from hinshi.formats import read_tagged
+from hinshi.io.files import read_lines, writing
 from recipes.distil.mecab import Mecab
 from recipes.distil.selection import Novelty, most_doubted_first
 from recipes.distil.silver import silver_sentences

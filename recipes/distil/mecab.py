@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 import fugashi
 
-from hinshi.corpus import Sentence
-from hinshi.formats import read_tagged
+from hinshi.formats import Sentence, read_tagged
 from hinshi.training import train
 from recipes.distil.silver import MOST_LISTED, joined, tag_cell
 

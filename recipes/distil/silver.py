@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from hinshi.files import read_lines
+from hinshi.io.files import read_lines
 from recipes.distil.examples import COLUMNS
 from recipes.distil.lemma_rules import apply_rule
 

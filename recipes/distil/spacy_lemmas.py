@@ -8,7 +8,7 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc
 
-from hinshi.files import writing
+from hinshi.io.files import writing
 from recipes.distil.silver import silver_rows
 
 OPEN_CLASSES = ("NOUN", "VERB", "ADJ")  # For other words, conventions differ most.

@@ -17,7 +17,7 @@ from torch.nn.functional import cross_entropy
 from tqdm import tqdm
 
 from hinshi import InputError
-from hinshi.files import replacing
+from hinshi.io.files import replacing
 from recipes.distil.batching import Span, shuffled_batches, word_numbers
 from recipes.distil.examples import COLUMNS, STARTS, Word, as_characters, read_examples, with_noise
 from recipes.distil.lemma_rules import NO_RULE

@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from hinshi import InputError
-from hinshi.files import replacing
+from hinshi.io.files import replacing
 from recipes.distil.batching import Span, batches, word_numbers
 from recipes.distil.examples import STARTS
 from recipes.distil.integers import use_integers

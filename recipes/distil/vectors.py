@@ -21,8 +21,8 @@ import srsly
 from spacy.strings import hash_string
 
 from hinshi.errors import InputError
-from hinshi.files import replacing
 from hinshi.formats import read_tagged
+from hinshi.io.files import replacing
 from recipes.words import lines_of_words
 
 # Of the words that the text lacks, only these are kept. Tokenising splits hyphenated words, and

@@ -13,8 +13,8 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain, product
 from pathlib import Path
 
-from hinshi.files import read_lines, writing
 from hinshi.formats import read_tagged
+from hinshi.io.files import read_lines, writing
 from recipes.distil.silver import silver_rows
 
 VERBS = ("VERB", "AUX")

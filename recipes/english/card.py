@@ -11,10 +11,9 @@ from pathlib import Path
 from statistics import fmean
 
 import hinshi
-from hinshi.corpus import Sentence
 from hinshi.evaluation import evaluate
-from hinshi.files import read_lines
-from hinshi.formats import read_tagged
+from hinshi.formats import Sentence, read_tagged
+from hinshi.io.files import read_lines
 
 BANDS = (0, 0.5, 0.7, 0.9, 0.99, 1)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hinshi.errors import InputError
-from hinshi.files import read_lines, replacing
+from hinshi.io.files import read_lines, replacing
 
 # A teacher that reads only a word's first subword sees the same few bytes in all of these.
 QUOTES = {"“": "``", "«": "``", "‘": "``", "”": "''", "»": "''"}

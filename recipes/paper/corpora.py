@@ -6,9 +6,8 @@ import argparse
 import re
 from pathlib import Path
 
-from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError
-from hinshi.formats import read_tagged
+from hinshi.formats import Sentence, read_tagged
 
 PARTS = ("train", "dev", "test")
 WSJ_FILE = re.compile(r"wsj_(\d\d)\d\d\.mrg(\.gz)?", re.IGNORECASE)

@@ -12,7 +12,7 @@ from typing import Any
 
 import hinshi
 from hinshi.evaluation import evaluate
-from hinshi.files import replacing
+from hinshi.io.files import replacing
 from hinshi.training import PRESETS, Settings, train, with_changes
 from recipes.paper import corpora, timing
 

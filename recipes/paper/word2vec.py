@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gensim.models import Word2Vec
 
-from hinshi.files import replacing
+from hinshi.io.files import replacing
 from recipes.words import lines_of_words
 
 

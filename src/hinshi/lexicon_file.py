@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from hinshi.errors import InputError
-from hinshi.files import FilePath, read_lines, source_name
+from hinshi.io.files import FilePath, read_lines, source_name
 
 HEADINGS = (r"(word|form|token)s?", r"((\w*[ _-])?tag|[ux]?pos|label)s?", r"lemma(s|ta)?")
 EXPECTED = "expected a word, its tags and perhaps its lemma, separated by tabs"

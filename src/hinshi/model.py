@@ -82,7 +82,7 @@ class Model:
         return _file_content(entries)
 
     def write(self, path: str | os.PathLike[str]) -> None:
-        from hinshi.files import replacing
+        from hinshi.io.files import replacing
 
         with replacing(path) as file:
             file.write(self.to_bytes())

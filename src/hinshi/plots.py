@@ -11,7 +11,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from hinshi.errors import HinshiError
-from hinshi.files import FilePath, replacing
+from hinshi.io.files import FilePath, replacing
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
 # "PRP$" and "$" are tags, not mathematics.

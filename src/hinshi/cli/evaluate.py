@@ -14,11 +14,11 @@ import gc
 import json
 
 from hinshi.cli.options import add_format_arguments, add_model_arguments, load_tagger
-from hinshi.corpus import TAGGED_FORMATS, Sentence, read_tagged
 from hinshi.errors import HinshiError
 from hinshi.evaluation import Evaluation, compare, evaluate
 from hinshi.evaluation.report import as_data, as_text
-from hinshi.files import STANDARD_STREAM, writing
+from hinshi.formats import TAGGED_FORMATS, Sentence, read_tagged
+from hinshi.io.files import STANDARD_STREAM, writing
 from hinshi.tokens import TAGSETS
 
 

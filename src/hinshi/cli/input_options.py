@@ -8,7 +8,7 @@ import sys
 
 from hinshi.cli.options import add_format_arguments, add_model_arguments, load_tagger
 from hinshi.errors import HinshiError
-from hinshi.files import STANDARD_STREAM
+from hinshi.io.files import STANDARD_STREAM
 from hinshi.streaming.options import SOURCE_FORMATS, Notes, Reading
 from hinshi.tagger import Tagger
 

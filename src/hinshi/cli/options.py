@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 
-from hinshi.files import FilePath
+from hinshi.io.files import FilePath
 from hinshi.tagger import EFFORTS, Tagger, load
 
 MODEL_HELP = "an installed model's name, such as de, or a model file (default: en)"

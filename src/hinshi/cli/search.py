@@ -26,8 +26,8 @@ from hinshi.cli.input_options import (
 from hinshi.cli.language_check import with_language_check
 from hinshi.display import wants_colour
 from hinshi.errors import HinshiError
-from hinshi.file_types import TYPE_OF_EXTENSION, extension_of, format_of
-from hinshi.files import STANDARD_STREAM, writing
+from hinshi.io.file_types import TYPE_OF_EXTENSION, extension_of, format_of
+from hinshi.io.files import STANDARD_STREAM, writing
 from hinshi.ordered import run_in_order
 from hinshi.pattern import Pattern
 from hinshi.pattern.reports import Concordance, FrequencyList

@@ -24,7 +24,7 @@ from hinshi.cli.input_options import (
 )
 from hinshi.cli.language_check import with_language_check
 from hinshi.errors import HinshiError
-from hinshi.files import STANDARD_STREAM, Advance, FilePath, writing
+from hinshi.io.files import STANDARD_STREAM, Advance, FilePath, writing
 from hinshi.streaming.conversion import Conversion
 from hinshi.streaming.inputs import list_inputs
 from hinshi.streaming.options import TARGET_FORMATS, Input, Notes, Reading, Writing

@@ -10,7 +10,7 @@ import argparse
 from typing import Any
 
 from hinshi.cli.options import add_format_arguments
-from hinshi.corpus import TAGGED_FORMATS
+from hinshi.formats import TAGGED_FORMATS
 from hinshi.training.presets import PRESETS
 
 

@@ -6,14 +6,14 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from hinshi.corpus import Sentence, read_tagged
 from hinshi.errors import HinshiError
 from hinshi.evaluation.alignment import align, align_in_order
 from hinshi.evaluation.counting import count_scores
 from hinshi.evaluation.features import NO_FEATURES
 from hinshi.evaluation.predictions import raw_text, tag_raw_text, tag_words
 from hinshi.evaluation.scores import Evaluation, Mistake, Score, TagScores
-from hinshi.files import FilePath
+from hinshi.formats import Sentence, read_tagged
+from hinshi.io.files import FilePath
 from hinshi.tagger import Tagger
 
 __all__ = ["Evaluation", "Mistake", "Score", "TagScores", "compare", "evaluate", "raw_text"]

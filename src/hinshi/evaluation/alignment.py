@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any
 
-from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError, InputError
 from hinshi.evaluation.scores import Score
+from hinshi.formats import Sentence
 
 Span = tuple[int, int]
 

@@ -8,7 +8,7 @@ from matplotlib.colors import PowerNorm
 
 from hinshi.display import printable
 from hinshi.evaluation.scores import TagScores
-from hinshi.files import FilePath
+from hinshi.io.files import FilePath
 from hinshi.plots import drawing
 
 MOST_TAGS = 30

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import chain, groupby
 
-from hinshi.corpus import Sentence, SurfaceToken
 from hinshi.evaluation.alignment import visible
+from hinshi.formats import Sentence, SurfaceToken
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS, Token
 

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hinshi.corpus import Sentence
+from hinshi.formats import Sentence
 
 CONTEXT_WORDS = 5
 

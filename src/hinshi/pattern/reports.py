@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 
 from hinshi.display import printable, styled, width
+from hinshi.io.tables.cells import guarded
 from hinshi.pattern import Pattern
-from hinshi.tables.cells import guarded
 from hinshi.tokens import Token
 
 CONCORDANCE_HEADER = ("file", "sentence", "left", "match", "right")

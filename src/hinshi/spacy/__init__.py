@@ -21,7 +21,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from hinshi.errors import HinshiError
-from hinshi.files import replacing
+from hinshi.io.files import replacing
 from hinshi.spacy.annotation import Annotator, labels_of
 from hinshi.tagger import Tagger, load
 

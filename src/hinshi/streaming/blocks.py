@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hinshi.errors import InputError
-from hinshi.files import CHUNK_BYTES
+from hinshi.io.files import CHUNK_BYTES
 
 if TYPE_CHECKING:
     from hinshi.streaming.markup.paragraphs import Mark

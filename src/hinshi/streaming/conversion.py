@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from hinshi import _native
-from hinshi.files import Advance
+from hinshi.io.files import Advance
 from hinshi.ordered import Job, run_in_order
 from hinshi.streaming.blocks import Block
 from hinshi.streaming.converters import converter_for, faults_in

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import AnyStr, TypeVar, cast
 
-from hinshi.file_types import (
+from hinshi.io.file_types import (
     PARQUET_START,
     TYPE_OF_EXTENSION,
     extension_of,
@@ -18,7 +18,7 @@ from hinshi.file_types import (
     refusal,
     refuse_binary,
 )
-from hinshi.files import STANDARD_STREAM, FilePath, codec_of, source_name
+from hinshi.io.files import STANDARD_STREAM, FilePath, codec_of, source_name
 from hinshi.streaming.options import RECORD_FORMATS, Reading
 
 Chunk = TypeVar("Chunk")

@@ -12,7 +12,7 @@ from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
 
-from hinshi.tables import guarded
+from hinshi.io.tables import guarded
 
 # Line separators, and surrogates, which UTF-8 cannot hold.
 UNPRINTABLE = re.compile("[\x00-\x1f\x85\u2028\u2029\ud800-\udfff]")

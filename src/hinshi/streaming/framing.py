@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 
 from hinshi.errors import InputError
+from hinshi.io.tables.sheet import unique_names
 from hinshi.streaming.escaping import attributes, dumps, row_maker
 from hinshi.streaming.options import Notes, Writing
 from hinshi.streaming.records import Record, Value
-from hinshi.tables.sheet import unique_names
 from hinshi.tokens import Token
 
 SEPARATORS = {"csv": ",", "tsv": "\t"}

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hinshi.errors import InputError
-from hinshi.file_types import FileTypeError, format_of
-from hinshi.files import STANDARD_STREAM, FilePath, read_bytes
+from hinshi.io.file_types import FileTypeError, format_of
+from hinshi.io.files import STANDARD_STREAM, FilePath, read_bytes
 from hinshi.streaming.detection import detect_format
 from hinshi.streaming.options import RECORD_FORMATS, Input, Notes, Reading
 from hinshi.streaming.sources import Sources
@@ -65,9 +65,9 @@ def gives_tagged_rows(input: Input, reading: Reading) -> bool:
     """Whether this is a table of words and their tags, to be read as such, with no text to tag."""
     if not reading.keeps_tags or reading.field or input.format not in ("csv", "tsv", "excel"):
         return False
-    from hinshi.corpus.roles import is_header
+    from hinshi.formats.roles import is_header
+    from hinshi.io.tables import read_sheets
     from hinshi.streaming.records import find_field
-    from hinshi.tables import read_sheets
 
     sheets = read_sheets(
         input.path, lambda row: bool(find_field(row, "text")) or is_header(row), reading.encoding

@@ -7,7 +7,7 @@ import re
 from collections.abc import Generator, Iterable
 
 from hinshi.errors import InputError
-from hinshi.files import CHUNK_BYTES
+from hinshi.io.files import CHUNK_BYTES
 from hinshi.streaming import blocks
 from hinshi.streaming.options import Notes
 from hinshi.streaming.records import Record, Records, find_field, missing_field

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from hinshi.files import FilePath, source_name
+from hinshi.io.files import FilePath, source_name
 
 if TYPE_CHECKING:
     from hinshi.streaming.sources import Source

@@ -10,14 +10,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from hinshi.errors import HinshiError, InputError
-from hinshi.file_types import (
+from hinshi.io.file_types import (
     EXTENSIONS_OF_FORMAT,
     TYPE_OF_EXTENSION,
     extension_of,
     format_of,
     without_compression,
 )
-from hinshi.files import FilePath, names_a_stream
+from hinshi.io.files import FilePath, names_a_stream
 from hinshi.streaming.options import TARGET_FORMATS, Input
 
 

@@ -14,8 +14,8 @@ import pyarrow.parquet as pq
 
 from hinshi.arrow.source import BYTES_IN_PART, holds_words, in_parts
 from hinshi.errors import InputError
-from hinshi.file_types import PARQUET_START
-from hinshi.files import Advance
+from hinshi.io.file_types import PARQUET_START
+from hinshi.io.files import Advance
 from hinshi.streaming.options import Input, Notes
 from hinshi.streaming.parquet_times import int96_unit, with_nanoseconds_as_text
 from hinshi.streaming.records import Record, Records, find_field, missing_field

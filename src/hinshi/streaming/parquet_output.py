@@ -12,13 +12,13 @@ import pyarrow.parquet as pq
 
 from hinshi.arrow import SENTENCES, TOKENS, LongRowError, sentence_table, tag_array
 from hinshi.errors import InputError
+from hinshi.io.tables.sheet import unique_names
 from hinshi.ordered import Job, run_in_order
 from hinshi.streaming.blocks import Block
 from hinshi.streaming.converters import converter_for, faults_in
 from hinshi.streaming.options import Writing
 from hinshi.streaming.records import Record, batches_of
 from hinshi.streaming.sources import Source, Sources
-from hinshi.tables.sheet import unique_names
 
 if TYPE_CHECKING:
     from hinshi import _native

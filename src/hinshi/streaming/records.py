@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from hinshi.errors import InputError
-from hinshi.file_types import FileTypeError, format_of
-from hinshi.files import CHUNK_BYTES
+from hinshi.io.file_types import FileTypeError, format_of
+from hinshi.io.files import CHUNK_BYTES
+from hinshi.io.tables import Sheet
+from hinshi.io.tables.sheet import unique_names
 from hinshi.streaming.options import Notes
-from hinshi.tables import Sheet
-from hinshi.tables.sheet import unique_names
 
 Value = str | list[str] | None
 

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, groupby, islice, tee
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from hinshi.files import lines_of
+from hinshi.io.files import lines_of
 from hinshi.ordered import Job
 from hinshi.streaming.blocks import Block
 from hinshi.streaming.converters import converter_for, faults_in
@@ -18,7 +18,7 @@ from hinshi.streaming.sources import Source, Sources
 from hinshi.tokens import Token
 
 if TYPE_CHECKING:
-    from hinshi.corpus import Sentence
+    from hinshi.formats import Sentence
     from hinshi.tagger import Tagger
 
 SENTENCES_IN_BATCH = 500
@@ -36,7 +36,7 @@ def tagging_jobs(
     """For `run_in_order`. A batch may be empty."""
     for input in inputs:
         if gives_tagged_rows(input, reading):
-            from hinshi.corpus.tagged import read
+            from hinshi.formats.tagged import read
 
             yield from _with_own_tags(input.name, read(input.path, "table", reading.encoding))
             continue
@@ -84,7 +84,7 @@ def _block_jobs(tagger: Tagger, source: Source, by_line: bool) -> Iterator[Job[B
 
 def _has_tags(source: Source) -> tuple[bool, Source]:
     """Judged by its first sentences. Also gives the source with those put back."""
-    from hinshi.corpus.columns import has_tags
+    from hinshi.formats.columns import has_tags
 
     sample, whole = tee(source.text)
     first = islice(_read_tags(source._replace(text=sample)), SENTENCES_IN_BATCH)
@@ -92,7 +92,7 @@ def _has_tags(source: Source) -> tuple[bool, Source]:
 
 
 def _read_tags(source: Source) -> Iterable[Sentence]:
-    from hinshi.corpus.tagged import READERS
+    from hinshi.formats.tagged import READERS
 
     return READERS[source.format](lines_of(source.text, source.name), source.name)
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from hinshi.files import STANDARD_STREAM, Advance, decode, lines_of, read_bytes
+from hinshi.io.files import STANDARD_STREAM, Advance, decode, lines_of, read_bytes
 from hinshi.streaming.blocks import Block, Cut, record_blocks, text_blocks
 from hinshi.streaming.detection import detect_format, peek
 from hinshi.streaming.options import MARKUP_FORMATS, RECORD_FORMATS, Input, Notes, Reading
@@ -104,14 +104,14 @@ class Sources:
 
             return Source(name, "jsonl", text, records=json_records(text, name, field, notes))
         if format in RECORD_FORMATS:
+            from hinshi.io.tables.delimited import read_delimited
             from hinshi.streaming.records import find_field, sheet_records
-            from hinshi.tables.delimited import read_delimited
 
             def is_header(row: list[str]) -> bool:
                 return find_field(row, field) is not None
 
             if format == "excel":
-                from hinshi.tables.workbook import read_workbook
+                from hinshi.io.tables.workbook import read_workbook
 
                 sheets = read_workbook(chunks, name, is_header)
             else:
@@ -126,7 +126,7 @@ class Sources:
 
 def _tagged_source(name: str, format: str, text: Iterator[str], by_line: bool) -> Source:
     """The file's layout is judged by a fixed stretch of it, however its bytes arrive."""
-    from hinshi.corpus.layout import HEAD_CHARACTERS, conll_format, layout_of
+    from hinshi.formats.layout import HEAD_CHARACTERS, conll_format, layout_of
 
     end = r"\S[ \t]*\n[ \t]*\n" if format == "conllu" else r"\S.*\n" if by_line else None
     head, text = peek(text, "", end, HEAD_CHARACTERS)

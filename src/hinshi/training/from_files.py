@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from hinshi.errors import HinshiError
-from hinshi.files import FilePath
+from hinshi.io.files import FilePath
 from hinshi.tagger import Tagger, load
 from hinshi.training.adapting.adaptation import Adaptation
 from hinshi.training.assembly import best_model

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from hinshi import _native
-from hinshi.files import FilePath, read_lines
+from hinshi.io.files import FilePath, read_lines
 from hinshi.training.adapting.sample import sample_text
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.data.corpus import Corpus

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import Any
 
 from hinshi.errors import HinshiError, InputError
-from hinshi.files import FilePath, read_text
+from hinshi.io.files import FilePath, read_text
 from hinshi.training.setting_groups import check, flattened
 from hinshi.training.settings import (
     ContextStage,

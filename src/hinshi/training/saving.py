@@ -14,7 +14,7 @@ from typing import Any
 import torch
 
 from hinshi.errors import DivergenceError, HinshiError
-from hinshi.files import FilePath, replacing
+from hinshi.io.files import FilePath, replacing
 from hinshi.model import Model
 from hinshi.tokens import TAGSETS
 from hinshi.training.loop import Trainer

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from optuna.trial import FrozenTrial
 
-from hinshi.files import FilePath
+from hinshi.io.files import FilePath
 from hinshi.plots import drawing
 
 MEASURES = {"tokens_per_second": "million tokens a second", "bytes": "megabytes"}

@@ -12,7 +12,7 @@ import optuna
 from optuna.trial import FixedTrial
 
 from hinshi.errors import HinshiError
-from hinshi.files import FilePath
+from hinshi.io.files import FilePath
 from hinshi.tagger import Tagger
 from hinshi.training.data.files import Paths
 from hinshi.training.data.treebanks import Treebank

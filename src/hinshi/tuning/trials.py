@@ -13,7 +13,7 @@ import optuna
 from optuna.trial import FixedTrial, FrozenTrial, TrialState
 
 from hinshi.errors import DivergenceError, HinshiError, ModelError
-from hinshi.files import replacing
+from hinshi.io.files import replacing
 from hinshi.model import Model
 from hinshi.tagger import Tagger
 from hinshi.training.loop import merit

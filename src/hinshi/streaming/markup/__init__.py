@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from hinshi.errors import HinshiError
-from hinshi.files import codec_of, decode
+from hinshi.io.files import codec_of, decode
 from hinshi.streaming.blocks import Block
 from hinshi.streaming.detection import Chunks, peek
 from hinshi.streaming.markup.paragraphs import Paragraphs

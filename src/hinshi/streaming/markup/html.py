@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from lxml import etree
 
 from hinshi.errors import InputError
-from hinshi.files import CHUNK_BYTES
+from hinshi.io.files import CHUNK_BYTES
 from hinshi.streaming.blocks import LONGEST_RECORD, Block
 from hinshi.streaming.markup.paragraphs import DEEPEST, Paragraphs
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError
+from hinshi.formats import Sentence
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
 from hinshi.training.adapting.rehearsal import is_term, rehearsal

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from random import Random
 
-from hinshi.corpus import Sentence
+from hinshi.formats import Sentence
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
 from hinshi.training.data.labels import EMPTY_CELL, TAGS_IN_CELL, TagCollector

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from hinshi.corpus import Sentence
+from hinshi.formats import Sentence
 from hinshi.tokens import TAGSETS
 from hinshi.training.data.treebanks import columns_of, files_of
 

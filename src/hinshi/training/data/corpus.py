@@ -13,9 +13,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hinshi.corpus import Sentence
 from hinshi.errors import InputError
-from hinshi.files import FilePath
+from hinshi.formats import Sentence
+from hinshi.io.files import FilePath
 from hinshi.tokens import TAGSETS
 from hinshi.training.data.batching import ALL_FOLDS, FOLDS, Pieces, parts_of
 from hinshi.training.data.labels import (

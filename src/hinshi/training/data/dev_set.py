@@ -7,8 +7,8 @@ from collections.abc import Container, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError
+from hinshi.formats import Sentence
 from hinshi.tokens import TAGSETS
 from hinshi.training.arrays import Numbers
 from hinshi.training.data.labels import foreign_tags

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from hinshi.corpus import Sentence
 from hinshi.errors import HinshiError
-from hinshi.files import FilePath, read_bytes
+from hinshi.formats import Sentence
+from hinshi.io.files import FilePath, read_bytes
 from hinshi.model import looks_like_model
 from hinshi.training.data.treebanks import columns_of
 from hinshi.training.data.vectors import Vectors, read_vectors

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from hinshi.errors import HinshiError, InputError
-from hinshi.files import FilePath, read_lines
+from hinshi.io.files import FilePath, read_lines
 from hinshi.tokens import TAGSETS
 from hinshi.training.data.labels import EMPTY_CELL, TagCollector
 

@@ -9,9 +9,9 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from hinshi.corpus import Sentence, read_tagged
 from hinshi.errors import HinshiError
-from hinshi.files import FilePath
+from hinshi.formats import Sentence, read_tagged
+from hinshi.io.files import FilePath
 from hinshi.tokens import TAGSETS
 from hinshi.training.data.batching import parts_of
 from hinshi.training.data.labels import foreign_tags
@@ -134,7 +134,7 @@ def _features_of_tagged_words(sentence: Sentence) -> Sentence:
 def _checked(sentence: object) -> Sentence:
     if not isinstance(sentence, Sentence):
         raise TypeError(
-            f"expected files or hinshi.corpus.Sentence(words, upos, xpos), not {sentence!r:.60}"
+            f"expected files or hinshi.formats.Sentence(words, upos, xpos), not {sentence!r:.60}"
         )
     if {len(sentence.upos), len(sentence.xpos), len(sentence.feats or sentence.forms)} != {
         len(sentence.forms)

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hinshi.errors import InputError
-from hinshi.files import FilePath, read_bytes, read_lines
+from hinshi.io.files import FilePath, read_bytes, read_lines
 
 MOST_DIMENSIONS = 10_000
 LONGEST_WORD = 10_000  # In bytes, in a binary file.

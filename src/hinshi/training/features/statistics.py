@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 
 from hinshi import _native
-from hinshi.corpus import Sentence
+from hinshi.formats import Sentence
 from hinshi.training.arrays import Numbers
 from hinshi.training.data.batching import ALL_FOLDS, FOLDS, ranges
 from hinshi.training.data.labels import Labels

@@ -13,8 +13,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from hinshi.corpus import Sentence
-from hinshi.files import FilePath
+from hinshi.formats import Sentence
+from hinshi.io.files import FilePath
 from hinshi.training.arrays import Arrays
 from hinshi.training.lemmas.dictionary import check_dictionary, read_dictionary, the_right_way_round
 from hinshi.training.lemmas.evidence import (

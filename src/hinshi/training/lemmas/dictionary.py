@@ -10,8 +10,8 @@ from itertools import combinations
 from typing import NamedTuple, TypeVar
 
 from hinshi.errors import InputError
-from hinshi.files import FilePath, read_lines, source_name
 from hinshi.glossary import UPOS
+from hinshi.io.files import FilePath, read_lines, source_name
 
 SAMPLE_ROWS = 2000
 MOST_TITLE_ROWS = 3

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product, repeat
 from typing import NamedTuple
 
-from hinshi.corpus import Sentence
+from hinshi.formats import Sentence
 from hinshi.training.lemmas.dictionary import Row, upos_of
 from hinshi.training.lemmas.rules import Edit, Edits, find_edits, generalised
 from hinshi.training.lemmas.spelling import LONGEST_WORD, Alphabet, Shape, compose, shape_of

@@ -9,8 +9,8 @@ from random import Random
 import numpy as np
 
 from hinshi import _native
-from hinshi.corpus import Sentence
-from hinshi.files import FilePath
+from hinshi.formats import Sentence
+from hinshi.io.files import FilePath
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.segmentation.augmentation import homographs, rearranged
 from hinshi.training.segmentation.hints import read_hints as read_hints

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from hinshi.files import FilePath, read_lines
+from hinshi.io.files import FilePath, read_lines
 
 
 def read_hints(path: FilePath) -> list[str]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from random import Random
 
-from hinshi.files import FilePath, read_lines
+from hinshi.io.files import FilePath, read_lines
 from hinshi.training.segmentation.spelling import Paragraph, WrittenToken, guess_spacing
 from hinshi.training.segmentation.usage import Tag, Usage, Use
 

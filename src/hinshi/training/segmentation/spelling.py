@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from random import Random
 from typing import NamedTuple
 
-from hinshi.corpus import Sentence
+from hinshi.formats import Sentence
 
 LONGEST_PARAGRAPH = 50  # sentences
 APOSTROPHES = "'’"

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from hinshi import _native
-from hinshi.files import FilePath
+from hinshi.io.files import FilePath
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.lemmas.dictionary import read_dictionary
 from hinshi.training.segmentation.spelling import Written

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hinshi.files import FilePath, read_lines
+from hinshi.io.files import FilePath, read_lines
 from hinshi.training.segmentation.spelling import Written
 
 FOLDS = 8

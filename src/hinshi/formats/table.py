@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from hinshi.corpus.columns import share, value_of
-from hinshi.corpus.lines import BLANKS
-from hinshi.corpus.roles import Roles, Row, columns_named, is_header
-from hinshi.corpus.sentence import Sentence
-from hinshi.corpus.sentence_ends import full_stops_of, is_double_spaced
 from hinshi.errors import InputError
-from hinshi.tables import Sheet, unguarded
-from hinshi.tables.delimited import read_delimited
+from hinshi.formats.columns import share, value_of
+from hinshi.formats.lines import BLANKS
+from hinshi.formats.roles import Roles, Row, columns_named, is_header
+from hinshi.formats.sentence import Sentence
+from hinshi.formats.sentence_ends import full_stops_of, is_double_spaced
+from hinshi.io.tables import Sheet, unguarded
+from hinshi.io.tables.delimited import read_delimited
 
 ROWS_TO_JUDGE_BY = 2000
 

@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from hinshi.corpus.columns import share
-from hinshi.corpus.lines import BLANKS, ITEM, element_name, is_markup, items_of
-from hinshi.corpus.roles import Row, columns_named, is_header
-from hinshi.corpus.sentence_ends import (
+from hinshi.errors import InputError
+from hinshi.formats.columns import share
+from hinshi.formats.lines import BLANKS, ITEM, element_name, is_markup, items_of
+from hinshi.formats.roles import Row, columns_named, is_header
+from hinshi.formats.sentence_ends import (
     BLOCK_ELEMENTS,
     SENTENCE_ELEMENTS,
     full_stops_of,
     is_double_spaced,
 )
-from hinshi.errors import InputError
 
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
 MOST_TITLES = 5

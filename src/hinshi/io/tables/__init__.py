@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from hinshi.file_types import format_of
-from hinshi.files import FilePath, read_bytes, read_lines, source_name
-from hinshi.tables.cells import guarded, unguarded
-from hinshi.tables.delimited import read_delimited
-from hinshi.tables.sheet import IsHeader, Sheet
+from hinshi.io.file_types import format_of
+from hinshi.io.files import FilePath, read_bytes, read_lines, source_name
+from hinshi.io.tables.cells import guarded, unguarded
+from hinshi.io.tables.delimited import read_delimited
+from hinshi.io.tables.sheet import IsHeader, Sheet
 
 __all__ = ["Sheet", "guarded", "read_sheets", "unguarded"]
 
@@ -18,7 +18,7 @@ def read_sheets(
 ) -> Iterator[Sheet]:
     """The one sheet of a CSV or TSV file, or those of a workbook. Read each before the next."""
     if format_of(path) == "excel":
-        from hinshi.tables.workbook import read_workbook
+        from hinshi.io.tables.workbook import read_workbook
 
         yield from read_workbook(read_bytes(path), source_name(path), is_header)
     else:

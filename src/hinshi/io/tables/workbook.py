@@ -19,7 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hinshi.errors import InputError
-from hinshi.tables.sheet import IsHeader, Row, Sheet, sheet_of
+from hinshi.io.tables.sheet import IsHeader, Row, Sheet, sheet_of
 
 # A workbook may unfold to this many bytes, and to so many more for each byte of its file.
 BASE_BYTES, GROWTH = 256_000_000, 100

@@ -9,11 +9,11 @@ from string import ascii_lowercase, digits
 from sys import intern
 from typing import NamedTuple
 
-from hinshi.corpus.columns import UPOS, one_tag_sentence, place_tags, share, value_of
-from hinshi.corpus.lines import BLANKS, is_markup, items_of, with_head
-from hinshi.corpus.sentence import Sentence
-from hinshi.corpus.sentence_ends import full_stops_of
 from hinshi.errors import InputError
+from hinshi.formats.columns import UPOS, one_tag_sentence, place_tags, share, value_of
+from hinshi.formats.lines import BLANKS, is_markup, items_of, with_head
+from hinshi.formats.sentence import Sentence
+from hinshi.formats.sentence_ends import full_stops_of
 
 SEPARATORS = "/_|"
 PENN_TAG = r"NNP?S?|VB[DGNPZ]?|JJ[RS]?|RB[RS]?|PRP\$?|CD|DT|IN|MD|UH"

@@ -6,18 +6,18 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from hinshi.corpus import conllu, inline, penn, table, vertical
-from hinshi.corpus.checks import checked
-from hinshi.corpus.columns import share
-from hinshi.corpus.conllu_layout import PLUS_COMMENT
-from hinshi.corpus.lines import is_markup, with_head
-from hinshi.corpus.roles import columns_named, is_header
-from hinshi.corpus.sentence import Sentence
 from hinshi.errors import HinshiError, InputError
-from hinshi.file_types import extension_of, format_of
-from hinshi.files import FilePath, read_lines, source_name
-from hinshi.tables import read_sheets
-from hinshi.tables.delimited import read_delimited
+from hinshi.formats import conllu, inline, penn, table, vertical
+from hinshi.formats.checks import checked
+from hinshi.formats.columns import share
+from hinshi.formats.conllu_layout import PLUS_COMMENT
+from hinshi.formats.lines import is_markup, with_head
+from hinshi.formats.roles import columns_named, is_header
+from hinshi.formats.sentence import Sentence
+from hinshi.io.file_types import extension_of, format_of
+from hinshi.io.files import FilePath, read_lines, source_name
+from hinshi.io.tables import read_sheets
+from hinshi.io.tables.delimited import read_delimited
 
 # Each takes lines and their file's name, and streams. Words may lack tags.
 READERS: dict[str, Callable[[Iterable[str], str], Iterable[Sentence]]] = {

@@ -16,7 +16,7 @@ from select import select
 from typing import Any, BinaryIO, cast
 
 from hinshi.errors import HinshiError, InputError
-from hinshi.file_types import COMPRESSIONS, refuse_binary
+from hinshi.io.file_types import COMPRESSIONS, refuse_binary
 
 FilePath = str | os.PathLike[str]
 Advance = Callable[[int], object] | None  # Is told how many more stored bytes have been read.

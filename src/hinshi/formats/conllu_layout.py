@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from hinshi.corpus.columns import share
-from hinshi.corpus.lines import BLANKS, items_of
 from hinshi.errors import InputError
+from hinshi.formats.columns import share
+from hinshi.formats.lines import BLANKS, items_of
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 CONLLX_COLUMNS = COLUMNS[:8]

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from sys import intern
 
-from hinshi.corpus.columns import Values, place_tags, value_of, with_first_sentences
-from hinshi.corpus.conllu_layout import PLUS_COMMENT, ConlluLayout, columns_in
-from hinshi.corpus.lines import BLANKS, with_head
-from hinshi.corpus.sentence import Sentence, SurfaceToken
 from hinshi.errors import InputError
+from hinshi.formats.columns import Values, place_tags, value_of, with_first_sentences
+from hinshi.formats.conllu_layout import PLUS_COMMENT, ConlluLayout, columns_in
+from hinshi.formats.lines import BLANKS, with_head
+from hinshi.formats.sentence import Sentence, SurfaceToken
 
 WORDS_IN_BATCH = 1000
 

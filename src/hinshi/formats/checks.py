@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from hinshi.corpus.columns import (
+from hinshi.errors import InputError
+from hinshi.formats.columns import (
     UPOS,
     UPOS_OR_NONE,
     has_tags,
@@ -13,8 +14,7 @@ from hinshi.corpus.columns import (
     share,
     with_first_sentences,
 )
-from hinshi.corpus.sentence import Sentence
-from hinshi.errors import InputError
+from hinshi.formats.sentence import Sentence
 
 SHIFTED = "are the columns shifted?"
 

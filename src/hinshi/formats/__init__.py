@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from hinshi.corpus.sentence import Sentence, SurfaceToken
+from hinshi.formats.sentence import Sentence, SurfaceToken
 
 if TYPE_CHECKING:
-    from hinshi.files import FilePath
+    from hinshi.io.files import FilePath
 
 __all__ = ["TAGGED_FORMATS", "Sentence", "SurfaceToken", "read_tagged"]
 
@@ -22,6 +22,6 @@ def read_tagged(
 
     Raises `InputError` if the file is malformed, has no tags, or has its columns out of place.
     """
-    from hinshi.corpus import tagged  # `hinshi tag` starts sooner without the readers.
+    from hinshi.formats import tagged  # `hinshi tag` starts sooner without the readers.
 
     return tagged.read(path, format, encoding)

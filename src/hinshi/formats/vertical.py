@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from hinshi.corpus.lines import with_head
-from hinshi.corpus.roles import Roles
-from hinshi.corpus.sentence import Sentence
-from hinshi.corpus.vertical_layout import VerticalLayout
 from hinshi.errors import InputError
+from hinshi.formats.lines import with_head
+from hinshi.formats.roles import Roles
+from hinshi.formats.sentence import Sentence
+from hinshi.formats.vertical_layout import VerticalLayout
 
 
 def read(lines: Iterable[str], source: str) -> Iterator[Sentence]:

@@ -6,10 +6,10 @@ find the same words and sentences. docs/tagged-files.md has the rules.
 
 from __future__ import annotations
 
-from hinshi.corpus.conllu_layout import ConlluLayout, has_ids
-from hinshi.corpus.inline import InlineLayout
-from hinshi.corpus.lines import HEAD_CHARACTERS, first_lines
-from hinshi.corpus.vertical_layout import VerticalLayout
+from hinshi.formats.conllu_layout import ConlluLayout, has_ids
+from hinshi.formats.inline import InlineLayout
+from hinshi.formats.lines import HEAD_CHARACTERS, first_lines
+from hinshi.formats.vertical_layout import VerticalLayout
 
 __all__ = ["HEAD_CHARACTERS", "conll_format", "layout_of"]
 

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import Any
 
 from hinshi.errors import InputError
-from hinshi.tables.sheet import (
+from hinshi.io.tables.sheet import (
     ROWS_TO_JUDGE_BY,
     IsHeader,
     Row,

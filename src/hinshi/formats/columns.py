@@ -9,7 +9,7 @@ from itertools import chain
 from sys import intern
 
 from hinshi import glossary
-from hinshi.corpus.sentence import Sentence
+from hinshi.formats.sentence import Sentence
 
 UPOS = frozenset(glossary.UPOS)
 UPOS_OR_NONE = UPOS | {None}

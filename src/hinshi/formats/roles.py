@@ -8,8 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from sys import intern
 from typing import NamedTuple
 
-from hinshi.corpus.columns import UPOS, Values, are_features, place_tags, resembles, share, value_of
-from hinshi.corpus.sentence import Sentence
+from hinshi.formats.columns import (
+    UPOS,
+    Values,
+    are_features,
+    place_tags,
+    resembles,
+    share,
+    value_of,
+)
+from hinshi.formats.sentence import Sentence
 
 # A line's number and its cells. No cells end a sentence.
 Row = tuple[int, Sequence[str]]

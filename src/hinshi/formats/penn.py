@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from sys import intern
 
-from hinshi.corpus import inline
-from hinshi.corpus.columns import one_tag_sentence, place_tags
-from hinshi.corpus.lines import items_of
-from hinshi.corpus.sentence import Sentence
 from hinshi.errors import InputError
+from hinshi.formats import inline
+from hinshi.formats.columns import one_tag_sentence, place_tags
+from hinshi.formats.lines import items_of
+from hinshi.formats.sentence import Sentence
 
 LEAF = r"\([^\s()]+\s+[^\s()]+\s*\)"
 BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}

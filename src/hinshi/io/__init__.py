@@ -1,0 +1,1 @@
+"""Opening, decoding and replacing files, and reading tables."""
