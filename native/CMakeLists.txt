@@ -19,13 +19,14 @@ foreach(folder formats segmenting tagging)
 endforeach()
 
 if(MSVC)
-  target_compile_options(hinshi_engine PUBLIC /utf-8 /bigobj)
+  target_compile_options(hinshi_engine PUBLIC /utf-8 /bigobj /Zc:externConstexpr)
   set(avx2 /arch:AVX2)
   set(avx512 /arch:AVX512)
 else()
   # A fused multiply-add rounds differently, and every CPU must give the same tags.
   target_compile_options(hinshi_engine PRIVATE
     -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
+  set(neon_dot -march=armv8.2-a+dotprod)
   set(avx2 -mavx2)
   set(avx512 -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vnni
     "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")  # GCC 12 warns about its own intrinsics
@@ -41,4 +42,12 @@ if(HINSHI_X86)
   target_compile_definitions(hinshi_engine PRIVATE HINSHI_X86)
   set_source_files_properties(kernels/avx2.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
   set_source_files_properties(kernels/avx512_vnni.cpp PROPERTIES COMPILE_OPTIONS "${avx512}")
+endif()
+check_cxx_source_compiles("
+  #if defined(__aarch64__) || defined(_M_ARM64)
+  int main() {}
+  #endif" HINSHI_ARM)
+if(HINSHI_ARM)
+  target_compile_definitions(hinshi_engine PRIVATE HINSHI_ARM)
+  set_source_files_properties(kernels/neon_dot.cpp PROPERTIES COMPILE_OPTIONS "${neon_dot}")
 endif()

@@ -140,7 +140,7 @@ void multiply(const PackedMatrix& packed, Rows<const uint8_t> in, size_t count, 
 
 }  // namespace
 
-const Kernels kAvx2Kernels = x86_kernels<Floats>("avx2", multiply);
+constexpr Kernels kAvx2Kernels = x86_kernels<Floats>("avx2", multiply);
 
 }  // namespace hinshi
 

@@ -102,7 +102,7 @@ void multiply(const PackedMatrix& packed, Rows<const uint8_t> in, size_t count, 
 
 }  // namespace
 
-const Kernels kAvx512VnniKernels = x86_kernels<Floats>("avx512-vnni", multiply);
+constexpr Kernels kAvx512VnniKernels = x86_kernels<Floats>("avx512-vnni", multiply);
 
 }  // namespace hinshi
 

@@ -2,6 +2,10 @@
 
 #if defined(HINSHI_X86) && defined(_MSC_VER)
 #include <intrin.h>
+#elif defined(HINSHI_ARM) && defined(_WIN32)
+#include <windows.h>
+#elif defined(HINSHI_ARM) && defined(__linux__)
+#include <sys/auxv.h>
 #endif
 
 namespace hinshi {
@@ -34,6 +38,21 @@ Features detect() {
 #endif
 #endif
 
+#ifdef HINSHI_ARM
+// The numbers are written out, since older system headers lack their names.
+bool has_dot_product() {
+#if defined(__APPLE__)
+  return true;  // Every Mac with an Arm CPU has it.
+#elif defined(_WIN32)
+  return IsProcessorFeaturePresent(43);  // PF_ARM_V82_DP_INSTRUCTIONS_AVAILABLE
+#elif defined(__linux__)
+  return getauxval(AT_HWCAP) & (1 << 20);  // HWCAP_ASIMDDP
+#else
+  return false;
+#endif
+}
+#endif
+
 }  // namespace
 
 std::vector<const Kernels*> supported_kernels() {
@@ -42,7 +61,8 @@ std::vector<const Kernels*> supported_kernels() {
   const Features features = detect();
   if (features.avx512_vnni) kernels.push_back(&kAvx512VnniKernels);
   if (features.avx2) kernels.push_back(&kAvx2Kernels);
-#elif defined(__aarch64__) || defined(_M_ARM64)
+#elif defined(HINSHI_ARM)
+  if (has_dot_product()) kernels.push_back(&kNeonDotKernels);
   kernels.push_back(&kNeonKernels);
 #endif
   kernels.push_back(&kPortableKernels);

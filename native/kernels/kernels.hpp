@@ -88,6 +88,9 @@ struct Kernels {
   Ranking (*rank)(const int16_t* scores, size_t upos_count, size_t xpos_count);
 };
 
-extern const Kernels kPortableKernels, kAvx2Kernels, kAvx512VnniKernels, kNeonKernels;
+// Each is defined `constexpr`: an initialiser would run at import, with instructions that the CPU
+// may lack.
+extern const Kernels kPortableKernels, kAvx2Kernels, kAvx512VnniKernels;
+extern const Kernels kNeonKernels, kNeonDotKernels;
 
 }  // namespace hinshi

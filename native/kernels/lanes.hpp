@@ -15,6 +15,12 @@
 #define HINSHI_EACH_LANE for (size_t lane = 0; lane < kLanes; ++lane)
 #endif
 
+#if defined(__GNUC__)
+#define HINSHI_UNROLLED _Pragma("GCC unroll 8")
+#else
+#define HINSHI_UNROLLED
+#endif
+
 namespace hinshi {
 namespace {
 

@@ -1,4 +1,5 @@
-#if defined(__aarch64__) || defined(_M_ARM64)
+// For Arm CPUs without dot-product instructions, such as those of the Raspberry Pi 4.
+#ifdef HINSHI_ARM
 
 #include <arm_neon.h>
 
@@ -9,7 +10,6 @@ namespace {
 
 constexpr size_t kOutputsInVector = 4;
 
-// Only the instructions of every 64-bit Arm CPU, so there is nothing to detect.
 void multiply_tile(const PackedMatrix& matrix, size_t output, Rows<const uint8_t> in,
                    Rows<float> out) {
   const size_t lane = output % kLanes;
@@ -53,7 +53,7 @@ void multiply(const PackedMatrix& matrix, Rows<const uint8_t> in, size_t count, 
 
 }  // namespace
 
-const Kernels kNeonKernels = kernels_with<Floats>("neon", multiply);
+constexpr Kernels kNeonKernels = kernels_with<Floats>("neon", multiply);
 
 }  // namespace hinshi
 

@@ -37,6 +37,6 @@ void multiply(const PackedMatrix& matrix, Rows<const uint8_t> in, size_t count, 
 
 }  // namespace
 
-const Kernels kPortableKernels = kernels_with<Floats>("portable", multiply);
+constexpr Kernels kPortableKernels = kernels_with<Floats>("portable", multiply);
 
 }  // namespace hinshi

@@ -5,12 +5,6 @@
 
 #include "kernels/float_kernels.hpp"
 
-#if defined(__GNUC__)
-#define HINSHI_UNROLLED _Pragma("GCC unroll 8")
-#else
-#define HINSHI_UNROLLED
-#endif
-
 namespace hinshi {
 namespace {
 

@@ -1,7 +1,7 @@
 // For each set of kernels that can run here, prints hashes of all that it computes: from random
 // arguments, and from the text on standard input. Every set on every CPU must print the same.
 //
-// digests MODEL_DUMP < TEXT
+// digests MODEL_DUMP [--fastest] < TEXT
 #include <cinttypes>
 #include <cstdio>
 #include <iostream>
@@ -73,13 +73,15 @@ void print_tagging(const std::string& name, const Kernels& kernels, const Tensor
 
 int main(int count, char** arguments) {
   using namespace hinshi;
-  const Tensors model = read_dump(count == 2 ? arguments[1] : nullptr);
+  const Tensors model = read_dump(count >= 2 ? arguments[1] : nullptr);
   const std::string text(std::istreambuf_iterator<char>(std::cin), {});
   const auto print_all = [&](const std::string& name, const Kernels& kernels) {
     print_trials(name, kernels);
     print_tagging(name, kernels, model, text);
   };
-  for (const Kernels* kernels : supported_kernels()) print_all(kernels->name, *kernels);
+  std::vector<const Kernels*> chosen = supported_kernels();
+  if (count == 3 && std::string_view(arguments[2]) == "--fastest") chosen.resize(1);
+  for (const Kernels* kernels : chosen) print_all(kernels->name, *kernels);
 #ifdef HINSHI_EMULATED
   print_all(std::string("emulated-") + kEmulatedKernels.name, kEmulatedKernels);
 #endif
