@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import hinshi
 from hinshi.formats import Sentence, read_tagged
 from hinshi.training import train
+from hinshi.training.export.settled import with_settled_analyses
 
 CASES = ["Nom", "Acc", "Gen", "Dat", "Loc", "Abl", "Ins", "Equ"]
 
@@ -100,4 +101,12 @@ def test_a_big_tag_set_is_learnt_and_can_be_constrained():
     assert confidence == pytest.approx(accuracy, abs=0.1)
     assert tagger.best_tags(["bala"], 1, "xpos")[0][0][0] == "Noun+P0+Nom"
     forced = hinshi.Tagger(tagger.model, lexicon={"bala": "Noun+P0+Gen"})
+    assert forced.tag(["bala"], "xpos") == ["Noun+P0+Gen"]
+
+
+def test_a_lexicon_wins_over_a_settled_analysis():
+    tagger = quickly(list(agglutinating(100, 0)), 1)
+    [settled] = (each for each in tagger.analyses if each[1] == "Noun+P0+Nom")
+    model = with_settled_analyses(tagger.model, [["bala"]], [("bala", settled)])
+    forced = hinshi.Tagger(model, lexicon={"bala": "Noun+P0+Gen"})
     assert forced.tag(["bala"], "xpos") == ["Noun+P0+Gen"]

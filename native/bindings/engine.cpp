@@ -126,7 +126,7 @@ const Binding binding([](nb::module_& module) {
   for (const Column column : kColumns) columns.value(kColumnNames[column], column);
 
   nb::class_<Engine>(module, "Engine")
-      .def("__init__", make_engine)
+      .def("__init__", make_engine, "tensors"_a, "kernel"_a, "is_fast"_a, "lexicon"_a.none())
       .def_prop_ro("kernel", &Engine::kernel_name)
       .def("tag", tag, "words"_a.none(), "column"_a, "names"_a)
       .def("tag_batch", tag_batch)

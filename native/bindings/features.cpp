@@ -10,6 +10,8 @@ namespace {
 
 template <class T>
 using Matrix = nb::ndarray<T, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+template <class T>
+using Vector = nb::ndarray<T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 void write_attributes(nb::handle words, Matrix<Key> out) {
   Sentences sentences;
@@ -44,6 +46,21 @@ void write_features(const Tensors& tensors, Matrix<const Key> attributes,
   }
 }
 
+// The key in the table of settled analyses of each word, a row of `attributes`, with its pair.
+void write_settled_keys(Matrix<const Key> attributes, Vector<const int64_t> words,
+                        Vector<const int64_t> pairs, Vector<Key> out) {
+  if (attributes.shape(1) != kAttributeCount || words.size() != out.size() ||
+      pairs.size() != out.size()) {
+    throw nb::value_error("the shapes do not match");
+  }
+  for (size_t at = 0; at < out.size(); ++at) {
+    if (size_t(words(at)) >= attributes.shape(0)) throw nb::index_error("no such word");
+    Attributes word;
+    std::copy_n(&attributes(words(at), 0), kAttributeCount, word.begin());
+    out(at) = SettledAnalyses::entry_key(SettledAnalyses::word_key(word), Pair(pairs(at)));
+  }
+}
+
 const Binding binding([](nb::module_& module) {
   using namespace nb::literals;
   nb::list names;
@@ -59,6 +76,8 @@ const Binding binding([](nb::module_& module) {
   module.attr("GATE_RADIUS") = kGateRadius;
   module.attr("GATE_WIDTH") = kGateWidth;
   module.def("write_attributes", write_attributes, "words"_a, "out"_a.noconvert());
+  module.def("write_settled_keys", write_settled_keys, "attributes"_a, "words"_a, "pairs"_a,
+             "out"_a.noconvert());
   module.def("write_features", write_features, "tensors"_a, "attributes"_a, "neighbours"_a,
              "out"_a.noconvert());
 });

@@ -47,6 +47,9 @@ struct Block {
         outputs(layout.widest) {}
 
   RecordHeader header(Slot slot) const { return RecordHeader::of(records[slot]); }
+  Readings& readings(Slot slot) const {
+    return *reinterpret_cast<Readings*>(const_cast<uint8_t*>(records[slot]) + kReadingsAt);
+  }
   const uint8_t* embedding(Slot slot) const { return records[slot] + kEmbeddingAt; }
 
   const Kernels& kernels;

@@ -123,11 +123,20 @@ float* Decoder::allowed_scores(Block& block, size_t row, Slot slot, Pair pair) c
   return scores;
 }
 
+Analysis Decoder::settled_analysis(Block& block, Slot slot, Pair pair) const {
+  const Analysis analysis = block.readings(slot).settled_analysis(pair, network_.settled);
+  const uint32_t constraint = block.header(slot).constraint;
+  return constraint && !lexicon_.allows(constraint, analysis) ? kOpen : analysis;
+}
+
 void Decoder::choose_analyses(Block& block, const Slots& words, Analysis* analyses,
                               float* confidences) {
   const TagSet& tags = network_.tags;
   Slots open;
-  for (const Slot slot : words) open.add_if(pairs_.analyses(block.pairs[slot]).size() > 1, slot);
+  for (const Slot slot : words) {
+    analyses[slot] = settled_analysis(block, slot, block.pairs[slot]);
+    open.add_if(analyses[slot] == kOpen, slot);
+  }
   network_.head->prepare(block, open);
   in_parts(open, [&](const Slot* slots, size_t count) {
     Pair pairs[kScratchRows];
@@ -159,8 +168,8 @@ void Decoder::refine(Block& block, Slot slot, std::vector<Likely>& distribution)
   for (const auto [first, probability] : std::exchange(distribution, {})) {
     const Pair pair = pairs_.of(first);
     const auto& candidates = pairs_.analyses(pair);
-    if (candidates.size() == 1) {
-      distribution.push_back({first, probability});
+    if (const Analysis settled = settled_analysis(block, slot, pair); settled != kOpen) {
+      distribution.push_back({settled, probability});
       continue;
     }
     network_.head->run_hidden(block, &slot, &pair, 1);

@@ -20,8 +20,9 @@ class Decoder {
   // each under its first analysis.
   float confidence(Block& block, Slot slot, std::vector<Likely>* distribution);
 
-  // Chooses among the analyses of each word's pair, with the head. Where a pair leaves UPOS or XPOS
-  // open, the `confidences`, if given, are multiplied by the head's. Both are indexed by slot.
+  // Chooses among the analyses of each word's pair, with the head unless one is settled. Where a
+  // pair leaves UPOS or XPOS open, the `confidences`, if given, are multiplied by the head's. Both
+  // are indexed by slot.
   void choose_analyses(Block& block, const Slots& words, Analysis* analyses, float* confidences);
   // Shares each pair's probability among its analyses.
   void refine(Block& block, Slot slot, std::vector<Likely>& distribution);
@@ -31,6 +32,8 @@ class Decoder {
     return scores[places_[pair][kUpos]] + scores[places_[pair][kXpos]];
   }
   Pair search(Block& block, Slot slot);
+  // kOpen if the head must choose.
+  Analysis settled_analysis(Block& block, Slot slot, Pair pair) const;
   const std::vector<Pair>& allowed_pairs(uint32_t constraint);
   // The head's scores, with the analyses that the lexicon forbids ruled out.
   float* allowed_scores(Block& block, size_t row, Slot slot, Pair pair) const;

@@ -25,6 +25,7 @@ std::vector<Network::Step> read_cascade(const StageInputs& from, const std::stri
 Network::Network(const Tensors& tensors, Effort effort)
     : tags(tensors),
       pairs(tensors, tags),
+      settled(tensors, pairs, tags.analysis_count()),
       score_gain(read_gain(tensors, "scores.gain")),
       embedding(tensors, layout),
       word_stage({tensors, pairs, embedding, score_gain, layout}) {

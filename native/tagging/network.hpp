@@ -23,6 +23,7 @@ class Network {
 
   const TagSet tags;
   const PairSet pairs;
+  const SettledAnalyses settled;
   const float score_gain;
   NetworkLayout layout;
   const Embedding embedding;

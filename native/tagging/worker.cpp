@@ -98,6 +98,7 @@ void Worker::find_records(const Sentences& sentences) {
       // Written first, since prefetching from a page that was never touched is slow.
       const RecordHeader header{lexicon_.constraint_of(form), kNoPair, 0, 0, 0};
       std::memcpy(record, &header, sizeof header);
+      new (record + kReadingsAt) Readings(SettledAnalyses::word_key(new_words_.attributes[i]));
       prefetch(record, network_.layout.record_size);
     }
     network_.embedding.embed(new_words_, block_);

@@ -1,9 +1,11 @@
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from typing import Any
+from typing import Any, TypeVar
 
 from hinshi.display import TaggedText
 from hinshi.tokens import Token
+
+_Name = TypeVar("_Name")
 
 class ModelError(ValueError): ...
 
@@ -50,7 +52,7 @@ class Engine:
         tensors: Tensors,
         kernel: int,
         is_fast: bool,
-        lexicon: Lexicon,
+        lexicon: Lexicon | None,
         /,
     ) -> None: ...
     @property
@@ -60,10 +62,10 @@ class Engine:
         self,
         sentences: Iterable[Iterable[str]],
         column: Column,
-        names: tuple[str, ...],
+        names: tuple[_Name, ...],
         threads: int,
         /,
-    ) -> list[list[str]]: ...
+    ) -> list[list[_Name]]: ...
     def best_tags(
         self, words: Iterable[str], column: Column, names: tuple[str, ...], most: int
     ) -> list[list[tuple[str, float]]]: ...
@@ -86,6 +88,7 @@ GATE_RADIUS: int
 GATE_WIDTH: int
 
 def write_attributes(words: Iterable[str], out: Any) -> None: ...
+def write_settled_keys(attributes: Any, words: Any, pairs: Any, out: Any) -> None: ...
 def write_features(tensors: Tensors, attributes: Any, neighbours: Any, out: Any) -> None: ...
 
 # Text and formats

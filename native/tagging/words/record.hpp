@@ -9,7 +9,7 @@
 
 #include "tagging/layers.hpp"
 #include "tagging/pair_set.hpp"
-#include "tagging/words/attributes.hpp"
+#include "tagging/words/readings.hpp"
 
 namespace hinshi {
 
@@ -32,7 +32,8 @@ struct RecordHeader {
 };
 
 constexpr GateRows kGateRows = {sizeof(RecordHeader), sizeof(RecordHeader) + kGateWidth};
-constexpr size_t kEmbeddingAt = kGateRows.query_at + kGateWidth;
+constexpr size_t kReadingsAt = kGateRows.query_at + kGateWidth;
+constexpr size_t kEmbeddingAt = kReadingsAt + sizeof(Readings);
 
 // Hands out a record's bytes, and notes the sizes that a worker's buffers must have.
 struct NetworkLayout {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from hinshi import _native
 from hinshi.model import Model
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.export.calibration import temperatures
+from hinshi.training.export.settled import GivenAnalysis, settled_analyses, training_sentences
 from hinshi.training.export.tensors import export
 from hinshi.training.features.keys import NO_KEYS
 from hinshi.training.loop import Trainer
@@ -17,13 +19,23 @@ from hinshi.training.loop import Trainer
 SAMPLE_WORDS = 40_000
 
 
-def best_model(trainer: Trainer, description: dict[str, Any], fixed: Arrays) -> Model:
-    """`fixed` holds the tensors that epochs do not change, such as the tokeniser's."""
+def best_model(
+    trainer: Trainer,
+    description: dict[str, Any],
+    fixed: Arrays,
+    given: Sequence[GivenAnalysis] = (),
+) -> Model:
+    """`fixed` holds the tensors that epochs do not change, such as the tokeniser's.
+
+    `given` holds words whose analysis is known, whatever the head would answer.
+    """
     network = trainer.with_weights(trainer.best)
     corpus, encoder = trainer.feeder.corpus, trainer.feeder.encoder
     arrays = export(network, encoder, trainer.sample(SAMPLE_WORDS)) | fixed
     if "cascades.fast.temperatures" not in fixed:
         arrays |= temperatures(network, encoder, trainer.dev)
+    if not description.get("adapted"):  # Then `fixed` has the base model's table, corrected.
+        arrays |= settled_analyses(arrays, training_sentences(corpus), given)
     known = np.array([_native.text_key(form) for form in corpus.vocabulary], np.uint32)
     arrays["vocabulary"] = np.union1d(fixed.get("vocabulary", NO_KEYS), known)
     facts = {

@@ -23,6 +23,7 @@ from hinshi.training.data.labels import TagCollector, foreign_tags
 from hinshi.training.data.recasing import Recasing
 from hinshi.training.data.treebanks import is_tagged, tag_uses, without
 from hinshi.training.export import restoration
+from hinshi.training.export.settled import corrected_table
 from hinshi.training.features.encoder import Encoder
 from hinshi.training.features.feeder import Feeder
 from hinshi.training.features.keys import COLUMN_OF, WORD_ATTRIBUTES, Keys, attributes_of
@@ -81,6 +82,7 @@ class Adaptation:
         # Confidences stay as they were calibrated, unless there is a dev set to do it again on.
         calibrated = (".temperatures",) if inputs.dev is inputs.sentences else ()
         self.fixed = {n: arrays[n] for n in arrays if n.startswith(kept) or n.endswith(calibrated)}
+        self.fixed |= corrected_table(arrays, corpus)
 
     def network(self, settings: Settings) -> Network:
         encoder = self.feeder.encoder
