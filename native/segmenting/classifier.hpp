@@ -2,6 +2,7 @@
 // training, so both see the same features. Features are part of the file format.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -25,11 +26,14 @@ class Features {
   Features(Question question, Prior prior, int margin = 0)
       : question_(question), prior_(prior), margin_(margin) {}
 
-  template <class... Values>
+  // Models find a feature's weights by its number, so a new feature takes a new one.
+  template <size_t kNumber, class... Values>
   void add(Values... values) {
-    Hash hash(size_ << 8 | size_t(question_));
+    static_assert(kNumber < kMost);
+    Hash hash(kNumber << 8 | size_t(question_));
     (hash.add(static_cast<uint64_t>(values)), ...);
-    keys_[size_++] = hash.finish();
+    keys_[kNumber] = hash.finish();
+    size_ = std::max(size_, kNumber + 1);
   }
 
   Question question() const { return question_; }
@@ -43,7 +47,7 @@ class Features {
   Prior prior_;
   int margin_;
   size_t size_ = 0;
-  std::array<Key, kMost> keys_;
+  std::array<Key, kMost> keys_{};
 };
 
 // Up to eight small values as one, which is hashed in a single step.

@@ -121,27 +121,27 @@ class Joiner : PunctuationPriors {
         far_right.is(Shape::kNone) ? 0 : inner(far_right, after(right_at + 1));
 
     Features features(Question::kJoin, prior);
-    features.add(setting);
-    features.add(setting, left.key);
-    features.add(setting, right.key);
-    features.add(setting, left.key, right.key);
-    features.add(setting, rough_shape(left));
-    features.add(setting, rough_shape(right));
-    features.add(setting, rough_shape(left), rough_shape(right));
-    features.add(setting, rough_shape(left), rough_shape(right), left_tail << 32 | right_tail);
-    features.add(setting, right.shape, right.length > 1);
-    features.add(setting, left_tail != 0, right_tail != 0);
-    features.add(setting, pack(left.word.tag, far_left.is_alphanumeric()));
-    features.add(setting, pack(right.word.tag, far_right.is_alphanumeric()));
-    features.add(setting, has_right ? kNoKey : pack(left.shape, pieces_[right_at].shape));
-    features.add(setting, left.is_letters() ? paragraph_.text[left.end - 1] | 0x20 : 0);
+    features.add<0>(setting);
+    features.add<1>(setting, left.key);
+    features.add<2>(setting, right.key);
+    features.add<3>(setting, left.key, right.key);
+    features.add<4>(setting, rough_shape(left));
+    features.add<5>(setting, rough_shape(right));
+    features.add<6>(setting, rough_shape(left), rough_shape(right));
+    features.add<7>(setting, rough_shape(left), rough_shape(right), left_tail << 32 | right_tail);
+    features.add<8>(setting, right.shape, right.length > 1);
+    features.add<9>(setting, left_tail != 0, right_tail != 0);
+    features.add<10>(setting, pack(left.word.tag, far_left.is_alphanumeric()));
+    features.add<11>(setting, pack(right.word.tag, far_right.is_alphanumeric()));
+    features.add<12>(setting, has_right ? kNoKey : pack(left.shape, pieces_[right_at].shape));
+    features.add<13>(setting, left.is_letters() ? paragraph_.text[left.end - 1] | 0x20 : 0);
     if (mark.is(Shape::kHyphen) && left.is_alphanumeric() && right.is_alphanumeric()) {
       const Vocabulary& vocabulary = paragraph_.vocabulary;
       const bool is_phrase = right_tail && right.word.is(WordInfo::kStarter);  // "over-the-counter"
       const bool is_affix = !is_phrase && (vocabulary.has(paragraph_.spelling(left), "-") ||
                                            vocabulary.has("-", paragraph_.spelling(right)));
-      features.add(setting, is_affix);
-      features.add(setting, pack(is_affix, left.shape, bucket(left.length, 4, 6)));
+      features.add<14>(setting, is_affix);
+      features.add<15>(setting, pack(is_affix, left.shape, bucket(left.length, 4, 6)));
     }
     return paragraph_.ask(features, pieces_[at].start);
   }
@@ -164,19 +164,19 @@ class Joiner : PunctuationPriors {
     };
     const uint64_t setting = pack(3, in_word);
     Features features(Question::kJoin, kSeldom);
-    features.add(setting, is_extended_);
-    features.add(setting, a.key);
-    features.add(setting, b.key);
-    features.add(setting, a.key, b.key);
-    features.add(setting, a.key, is_extended_);
-    features.add(setting, b.key, far_right.key);
-    features.add(setting, far_left.key, a.key);
-    features.add(setting, pack(is_extended_, is_word(a, b), is_word(b, far_right),
-                               is_word(tokens_.back(), b)));
-    features.add(setting, pack(far_left.shape, a.shape, b.shape, is_extended_));
-    features.add(setting, pack(a.shape, b.shape, far_right.shape, a.word.casing()));
-    features.add(setting, pack(a.word.tag, b.word.tag));
-    features.add(setting, rough_shape(a), rough_shape(b));
+    features.add<0>(setting, is_extended_);
+    features.add<1>(setting, a.key);
+    features.add<2>(setting, b.key);
+    features.add<3>(setting, a.key, b.key);
+    features.add<4>(setting, a.key, is_extended_);
+    features.add<5>(setting, b.key, far_right.key);
+    features.add<6>(setting, far_left.key, a.key);
+    features.add<7>(setting, pack(is_extended_, is_word(a, b), is_word(b, far_right),
+                                  is_word(tokens_.back(), b)));
+    features.add<8>(setting, pack(far_left.shape, a.shape, b.shape, is_extended_));
+    features.add<9>(setting, pack(a.shape, b.shape, far_right.shape, a.word.casing()));
+    features.add<10>(setting, pack(a.word.tag, b.word.tag));
+    features.add<11>(setting, rough_shape(a), rough_shape(b));
     return paragraph_.ask(features, b.start);
   }
 

@@ -132,28 +132,28 @@ bool is_meant(const Paragraph& paragraph, const std::vector<Line>& lines, size_t
 
   Features features(Question::kLineEnd,
                     looks_like_titles ? kNearlyAlways : usually(!looks_wrapped));
-  features.add(room, width);
-  features.add(pack(room, breaks, full));
-  features.add(pack(room, breaks, nearly_full));
-  features.add(pack(room == 0, rough_width, full, breaks));
-  features.add(pack(room == 0, is_lone_word, bucket(line.width, 10, 20, 30, 45)));
-  features.add(pack(layout.share(layout.capitals), breaks, b.is(Shape::kLower)));
-  features.add(ends, pack(b.is(Shape::kLower), line.is_closed, breaks > 1));
-  features.add(pack(line.is_closed, next.is_closed, opening.is(Shape::kLower), b.is(Shape::kLower),
-                    breaks > 1));
-  features.add(pack(starts_with_bullet(next, tokens), starts_with_bullet(line, tokens)));
-  features.add(pack(next.indent > line.indent, next.indent < line.indent, room == 0));
-  features.add(ends,
-               pack(room == 0, rough_width, layout.share(layout.capitals), b.is(Shape::kLower)));
-  features.add(pack(room == 0, rough_width, b.shape, b.word.casing(), line.is_closed));
-  features.add(opening.key == b.key);
-  features.add(a.shape, b.shape);
-  features.add(b.shape, b.word.casing());
-  features.add(pack(a.word.tag, a.word.is(WordInfo::kTitle)));
-  features.add(b.word.tag, b.is(Shape::kLower));
-  features.add(a.key);
-  features.add(b.key, b.is(Shape::kLower));
-  features.add(pack(b.word.tag, tokens[next.first + 1].word.tag));
+  features.add<0>(room, width);
+  features.add<1>(pack(room, breaks, full));
+  features.add<2>(pack(room, breaks, nearly_full));
+  features.add<3>(pack(room == 0, rough_width, full, breaks));
+  features.add<4>(pack(room == 0, is_lone_word, bucket(line.width, 10, 20, 30, 45)));
+  features.add<5>(pack(layout.share(layout.capitals), breaks, b.is(Shape::kLower)));
+  features.add<6>(ends, pack(b.is(Shape::kLower), line.is_closed, breaks > 1));
+  features.add<7>(pack(line.is_closed, next.is_closed, opening.is(Shape::kLower),
+                       b.is(Shape::kLower), breaks > 1));
+  features.add<8>(pack(starts_with_bullet(next, tokens), starts_with_bullet(line, tokens)));
+  features.add<9>(pack(next.indent > line.indent, next.indent < line.indent, room == 0));
+  features.add<10>(
+      ends, pack(room == 0, rough_width, layout.share(layout.capitals), b.is(Shape::kLower)));
+  features.add<11>(pack(room == 0, rough_width, b.shape, b.word.casing(), line.is_closed));
+  features.add<12>(opening.key == b.key);
+  features.add<13>(a.shape, b.shape);
+  features.add<14>(b.shape, b.word.casing());
+  features.add<15>(pack(a.word.tag, a.word.is(WordInfo::kTitle)));
+  features.add<16>(b.word.tag, b.is(Shape::kLower));
+  features.add<17>(a.key);
+  features.add<18>(b.key, b.is(Shape::kLower));
+  features.add<19>(pack(b.word.tag, tokens[next.first + 1].word.tag));
   return paragraph.ask(features, b.start);
 }
 

@@ -103,8 +103,8 @@ class Writer {
     if (tokens_[next].is(Shape::kQuote, Shape::kApostrophe) && tokens_[next].is_glued()) ++next;
     const bool is_last = next >= tokens_.size() || tokens_[next].starts_sentence;
     Features features(Question::kKeepStop, usually(!is_last));
-    features.add(is_last);
-    features.add(is_last, is_last ? kNoKey : token.key);
+    features.add<0>(is_last);
+    features.add<1>(is_last, is_last ? kNoKey : token.key);
     return paragraph_.ask(features, token.end - 1);
   }
 
@@ -117,21 +117,22 @@ class Writer {
     const RawToken& after = tokens_[at + 1];
     // Reading "its" as "it s" takes the writer to have slipped, which needs strong evidence.
     Features features(Question::kExpand, kEven, expansion.is_slices ? 2 : 0);
-    features.add(token.key);
-    features.add(token.key, token.shape);
-    features.add(token.key, before.key);
-    features.add(token.key, after.key);
-    features.add(token.key, before.word.tag, before.shape);
-    features.add(token.key, after.word.tag);
-    features.add(token.key, before.word.tag, tokens_[at - 2].word.tag);
+    features.add<0>(token.key);
+    features.add<1>(token.key, token.shape);
+    features.add<2>(token.key, before.key);
+    features.add<3>(token.key, after.key);
+    features.add<4>(token.key, before.word.tag, before.shape);
+    features.add<5>(token.key, after.word.tag);
+    features.add<6>(token.key, before.word.tag, tokens_[at - 2].word.tag);
     const std::string_view spelling = paragraph_.spelling(before);
-    for (const size_t length : {2, 3}) {
-      features.add(token.key,
-                   token_key(spelling.substr(spelling.size() - std::min(length, spelling.size()))));
-    }
-    features.add(token.key, pack(after.word.is(WordInfo::kVerb), after.shape));
-    features.add(token.key, pack(after.word.tag, tokens_[at + 2].word.tag));
-    features.add(token.key, pack(before.is_alphanumeric(), tokens_[at + 2].word.tag));
+    const auto ending = [&](size_t length) {
+      return token_key(spelling.substr(spelling.size() - std::min(length, spelling.size())));
+    };
+    features.add<7>(token.key, ending(2));
+    features.add<8>(token.key, ending(3));
+    features.add<9>(token.key, pack(after.word.is(WordInfo::kVerb), after.shape));
+    features.add<10>(token.key, pack(after.word.tag, tokens_[at + 2].word.tag));
+    features.add<11>(token.key, pack(before.is_alphanumeric(), tokens_[at + 2].word.tag));
     return paragraph_.ask(features, token.start);
   }
 
