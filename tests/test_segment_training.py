@@ -107,6 +107,43 @@ def test_hints_may_give_a_context(tmp_path):
     assert "‖" not in cut(segmenter, '"Non!" Roy cria au chat.')
 
 
+@pytest.fixture(scope="module")
+def edited():
+    """Learnt from edited text, where every sentence starts with a capital."""
+    hints = [":innen", ":r", "Wham!", "Panic! au", "no. 1", "fig. 1"]
+    return learn(corpus("Le {} voit le {}~ .", "No~ , le {} dort au {}~ , no~ ?"), hints=hints)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("le roi voit le nid. il dort.", "le|roi|voit|le|nid|. ‖ il|dort|."),
+        ("Le roi dort? le vin dort.", "Le|roi|dort|? ‖ le|vin|dort|."),
+        ("Le Lehrer:innen, Bäcker*innen", "Le|Lehrer:innen|,|Bäcker*innen"),
+        ("jede:r Maler/innen voit:le vin", "jede:r|Maler/innen|voit|:|le|vin"),
+        ("Le chat dort.² Le vin dort.", "Le|chat|dort|.|² ‖ Le|vin|dort|."),
+        ("Le chat dort.12 Le vin dort.", "Le|chat|dort|.|12 ‖ Le|vin|dort|."),
+        ("Le chat dort.[1][2] Le vin", "Le|chat|dort|.|[|1|]|[|2|] ‖ Le|vin"),
+        ("Le chat¹² voit,³ le km²", "Le|chat|¹²|voit|,|³|le|km²"),
+        ("Le chat voit fig.2 au lac", "Le|chat|voit|fig.|2|au|lac"),
+        ("Le BRK.B voit SAP.DE. Le vin", "Le|BRK.B|voit|SAP.DE|. ‖ Le|vin"),
+        ("Wham! voit le Wham! Club", "Wham!|voit|le|Wham!|Club"),
+        ("Le chat voit Wham! Le vin", "Le|chat|voit|Wham! ‖ Le|vin"),
+        ("Panic! au lac. Panic! Le vin", "Panic!|au|lac|. ‖ Panic|! ‖ Le|vin"),
+        ("Le chat dort? No. 20 chats", "Le|chat|dort|? ‖ No|. ‖ 20|chats"),
+        ("Le chat dort. No. 20 dort", "Le|chat|dort|. ‖ No.|20|dort"),
+    ],
+)
+def test_what_every_model_knows_of_text_that_treebanks_lack(edited, text, expected):
+    assert cut(edited, text) == expected
+
+
+@pytest.mark.parametrize("page_break", ["\f", "\n\f", "\n\n\f", "\r\n\r\n\f\r\n\r\n"], ids=ascii)
+@pytest.mark.parametrize("lines", [("Le chat voit le", "vin."), ("Le jar-", "din"), ("Un.", "Le")])
+def test_a_page_break_is_a_line_break(edited, lines, page_break):
+    assert cut(edited, page_break.join(lines)) == cut(edited, "\n".join(lines))
+
+
 def test_silver_text_teaches_rarer_words(tmp_path):
     path = tmp_path / "silver.tsv"
     path.write_text("Le\tDET\t_\nvinpain\tNOUN 0.9 X 0.1\t_\n\n" * 2)

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from unspaced_fixtures import treebank
 
@@ -21,6 +21,7 @@ PARTS = [
     *".,!?'’\"“()-—/:;<3",
     *["👩", "\u200d", "\ufe0f", "🇫", "\u0301", "\u00ad", "\u200b", "\ufeff", "\0", "\ud800"],
     *[" ", " ", " ", "\u00a0", "\t", "\n", "\n", "\r\n", "\r", "\u2028", "\u2029", "\x85"],
+    *["\f", "\n\n", "²", "[1]"],
 ]
 TEXTS = st.lists(st.sampled_from(PARTS) | st.characters(), max_size=60).map("".join)
 
@@ -97,6 +98,7 @@ def test_streaming_changes_nothing(segmenter, text, per_line, step):
 @given(TEXTS, TEXTS)
 def test_a_paragraph_does_not_depend_on_its_neighbours(segmenter, first, second):
     first, second = encode(first + "\n\n"), encode(second)
+    assume(b"\f" not in first + second)  # Blank lines beside a page break part no paragraphs.
     apart = segmenter.segment(first, False) + moved(segmenter.segment(second, False), len(first))
     assert segmenter.segment(first + second, False) == apart
 
@@ -108,6 +110,7 @@ def test_a_paragraph_does_not_depend_on_its_neighbours(segmenter, first, second)
         ["The dog barks. ", "Dogs don't bark at “friends”. "],
         ["the dog\n", "Cats sleep all day.\r\n"],
         ["endless ", "words "],
+        ["one page\n\n\f", "and the next. "],
         ["猫が魚を見た。", "学生と、先生です"],
         ["é"],
         ["alpha,", "beta."],

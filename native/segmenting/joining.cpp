@@ -79,6 +79,7 @@ class Joiner : PunctuationPriors {
       return ask(at, kNoMark, digits_prior(at, tokens_.back()), at - 1, at);
     const Side side = b.is_mark() ? kLeftOfMark : kRightOfMark;
     const size_t mark = side == kLeftOfMark ? at : at - 1;
+    if (belongs_to_word(mark)) return true;
     if (before(mark).is_alphanumeric() && after(mark).is_alphanumeric()) {
       if (is_decimal(mark) || is_ordinal(mark)) return true;
       Prior prior = inner_mark_prior(mark, side == kLeftOfMark);

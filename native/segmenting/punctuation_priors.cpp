@@ -20,10 +20,48 @@ bool PunctuationPriors::is_in_dotted_name(size_t at) const {
   return links(at) && ((pieces_[at - 1].is_glued() && links(at - 2)) || links(at + 2));
 }
 
+bool PunctuationPriors::is_ticker(size_t at) const {
+  const RawToken& company = before(at);
+  const RawToken& suffix = after(at);
+  if (!pieces_[at].is(Shape::kStop) || !company.is(Shape::kUpper) || company.length > 5)
+    return false;
+  if (!suffix.is(Shape::kInitial, Shape::kUpper) || suffix.length > 2) return false;
+  // "I LEFT.IT RAINED" and "at IBM.I left" have only lost a space.
+  const bool is_common_word = is_common(company) && !company.word.is(WordInfo::kSeenCapital);
+  const bool starts_sentence =
+      suffix.word.is(WordInfo::kStarter) && pieces_[at + 2].is(Shape::kUpper);
+  return !is_common_word && !starts_sentence && paragraph_.spelling(suffix) != "I";
+}
+
+bool PunctuationPriors::belongs_to_word(size_t at) const {
+  const Vocabulary& vocabulary = paragraph_.vocabulary;
+  const RawToken& left = before(at);
+  if (vocabulary.rules_version() < 2 || !left.is_letters()) return false;
+  const std::string_view mark = paragraph_.spelling(pieces_[at]);
+  const std::string_view next = paragraph_.spelling(pieces_[at + 1]);
+  if (mark == "!") {
+    const std::string_view name = paragraph_.spelling(left);
+    return left.is_capitalised() && !after(at).is_alphanumeric() &&
+           (vocabulary.has(name, "!") || vocabulary.has(name, "! ", next));
+  }
+  if (is_one_of(character(pieces_[at]), U":*_/·")) {
+    return pieces_[at].length == 1 && after(at).is_letters() && vocabulary.has(":", next);
+  }
+  return is_ticker(at);
+}
+
+bool PunctuationPriors::is_answer(size_t at) const {
+  if (!pieces_[at + 2].is(Shape::kLower)) return false;  // "Which bus? No. 20."
+  size_t previous = at - 2;
+  while (at - previous < 4 && pieces_[previous].is(Shape::kQuote, Shape::kApostrophe)) --previous;
+  return before(at).word.is(WordInfo::kStarter) && paragraph_.spelling(pieces_[previous]) == "?";
+}
+
 bool PunctuationPriors::abbreviates(size_t at) const {
   const RawToken &stem = before(at), &next = pieces_[at + 1];
   if (!stem.is_letters()) return false;
   if (stem.is_glued() && is_dotted(at - 2)) return true;
+  if (stem.is_glued() && belongs_to_word(at - 2)) return false;  // "BRK.B."
   const RawToken& prefix = before(at - 1);
   if (prefix.is(Shape::kApostrophe) && before(at - 2).is_alphanumeric()) return false;  // "I'd."
   if (stem.is(Shape::kInitial)) {
@@ -38,6 +76,10 @@ bool PunctuationPriors::abbreviates(size_t at) const {
   if (size > kLongestAbbreviation) return false;
   const WordInfo word =
       paragraph_.vocabulary.find(token_key(paragraph_.text.substr(stem.start, size)));
+  if (word.is(WordInfo::kNeedsNumber) && paragraph_.vocabulary.rules_version() >= 2 &&
+      is_answer(at)) {
+    return false;
+  }
   if (word.is(WordInfo::kAbbreviation) &&
       (stem.is_capitalised() || !word.is(WordInfo::kNeedsCapital)) &&
       (next.is(Shape::kNumber) || !word.is(WordInfo::kNeedsNumber))) {

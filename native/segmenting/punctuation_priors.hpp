@@ -30,6 +30,10 @@ class PunctuationPriors {
   // "3.14", "1,200" or "€3,50", as opposed to "pages 3,4".
   bool is_decimal(size_t at) const;
 
+  // Whether the mark at `at` is part of a word, whatever the treebank does with others like it:
+  // "BRK.B", "Yahoo!" or "Lehrer:innen".
+  bool belongs_to_word(size_t at) const;
+
   // What most treebanks do on one side of a mark that stands between two words or numbers.
   Prior inner_mark_prior(size_t at, bool is_left_side) const;
 
@@ -58,6 +62,12 @@ class PunctuationPriors {
 
   // "U.S", "a.m" or "Ph.D", around the full stop at `at`.
   bool is_dotted(size_t at) const;
+
+  // "BRK.B" or "SAP.DE", likewise.
+  bool is_ticker(size_t at) const;
+
+  // Whether the word before the full stop at `at` answers a question: "Is it far? No. 20 miles."
+  bool is_answer(size_t at) const;
 
   bool is_common(const RawToken& piece) const { return paragraph_.vocabulary.find(piece.key).tag; }
 

@@ -221,7 +221,11 @@ void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks) {
       ++start;
       continue;
     }
-    const size_t breaks = skip_blanks(text, start);
+    size_t breaks = skip_blanks(text, start);
+    if (breaks > 1 && paragraph.vocabulary.rules_version() >= 2 &&
+        has_page_break(text.substr(at, start - at))) {
+      breaks = 1;
+    }
     if (breaks >= most_breaks) break;
     paragraph.has_line_breaks |= breaks > 0;
     paragraph.has_hyphen_at_break |=

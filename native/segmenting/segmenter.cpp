@@ -48,6 +48,21 @@ size_t find_last_break(std::string_view text, size_t start, int wanted) {
   return 0;
 }
 
+// The same for a blank line that is known to be no part of a page break.
+size_t find_last_paragraph_break(std::string_view text, size_t start) {
+  while (const size_t at = find_last_break(text, start, 2)) {
+    const size_t first_blank = cut_before(text, at).next;
+    size_t end = at;
+    skip_blanks(text, end);
+    // The text may stop among the blanks, even inside one of their characters.
+    const bool is_complete =
+        end + 4 <= text.size() || (end < text.size() && uint8_t(text[end]) < 0x80);
+    if (is_complete && !has_page_break(text.substr(first_blank, end - first_blank))) return at;
+    text = text.substr(0, first_blank);
+  }
+  return 0;
+}
+
 }  // namespace
 
 void segment_paragraphs(const Knowledge& knowledge, std::string_view text, size_t offset,
@@ -67,6 +82,7 @@ void segment_paragraphs(const Knowledge& knowledge, std::string_view text, size_
       cut_words(paragraph);
     } else {
       scan_pieces(paragraph, at, most_breaks);
+      if (knowledge.vocabulary.rules_version() >= 2) find_footnote_marks(paragraph);
       undo_hyphenation(paragraph);
       join_entries(paragraph);
       join_pieces(paragraph);
@@ -140,7 +156,14 @@ Segmenter::Cut Segmenter::cut(std::string_view text, bool sentence_per_line) con
     return {half, half};
   }
   text = text.substr(0, start + kLongestChunk);
-  size_t at = find_last_break(text, start, sentence_per_line ? 1 : 2);
+  size_t at = 0;
+  if (sentence_per_line) {
+    at = find_last_break(text, start, 1);
+  } else if (model_->vocabulary.rules_version() >= 2) {
+    at = find_last_paragraph_break(text, start);
+  } else {
+    at = find_last_break(text, start, 2);
+  }
   if (at == 0 && text.size() == start + kLongestChunk) at = model_->forced_cut(text, start);
   return cut_before(text, at);
 }

@@ -6,7 +6,8 @@
 namespace hinshi {
 namespace {
 
-constexpr size_t kMostEnclosing = 4;  // quotes, brackets and emoji around a gap
+constexpr size_t kMostEnclosing = 4;             // quotes, brackets and emoji around a gap
+constexpr size_t kMaxClosersWithFootnotes = 20;  // "[1][2]" is six
 constexpr size_t kLookAhead = 16;
 
 // What has been read of the current sentence.
@@ -105,6 +106,11 @@ Prior prior_of(const Paragraph& paragraph, const TokenRange& tokens, size_t last
   const RawToken &a = tokens[last], &b = tokens[next];
   const bool is_starter = b.is_capitalised() && b.word.is(WordInfo::kStarter) && !b.has_stop;
   const bool is_quoted = closer == Shape::kQuote || closer == Shape::kApostrophe;
+  const bool is_version_2 = paragraph.vocabulary.rules_version() >= 2;
+  // "Yahoo!" ends a sentence only where the next word plainly starts one.
+  if (is_version_2 && a.is_letters() && paragraph.text[a.end - 1] == '!') {
+    return is_starter ? kNearlyAlways : kHardlyEver;
+  }
   if (a.has_stop) {
     if (is_quoted && b.is_capitalised()) return kUsually;
     if (a.word.is(WordInfo::kTitle)) return is_starter ? kEven : kHardlyEver;
@@ -145,8 +151,10 @@ Prior prior_of(const Paragraph& paragraph, const TokenRange& tokens, size_t last
 
 bool ends_before(const Paragraph& paragraph, const TokenRange& tokens, size_t at,
                  const SentenceSoFar& past) {
+  const size_t max_closers =
+      paragraph.vocabulary.rules_version() >= 2 ? kMaxClosersWithFootnotes : kMostEnclosing;
   size_t last = at - 1, next = at;
-  while (last > past.first && at - last < kMostEnclosing &&
+  while (last > past.first && at - last < max_closers &&
          tokens[last].is(Shape::kQuote, Shape::kApostrophe, Shape::kClose, Shape::kEmoji) &&
          !tokens[last - 1].is_alphanumeric()) {
     --last;

@@ -56,6 +56,10 @@ struct ListMarker {
 // Steps past blanks, and gives the number of line breaks among them.
 size_t skip_blanks(std::string_view text, size_t& at);
 
+// Whether these blanks hold a form feed. A page may end in the middle of a sentence, so they then
+// count as one line break, however many blank lines there are.
+inline bool has_page_break(std::string_view blanks) { return blanks.find('\f') != blanks.npos; }
+
 // Reads `pieces` (runs of letters, of digits or of one mark, addresses and emoji) from `at`, and
 // stops after the last one before `most_breaks` line breaks in a row, or the end.
 void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks);
@@ -64,6 +68,10 @@ void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks);
 RawToken piece_at(std::string_view text, size_t start);
 
 Shape mark_shape(char32_t mark);
+
+// Gives footnote marks the shape of a closing bracket. Like one, they join no word, and may stand
+// between a full stop and the end of its sentence.
+void find_footnote_marks(Paragraph& paragraph);
 
 // Puts together again the words that are hyphenated across a line break.
 void undo_hyphenation(Paragraph& paragraph);

@@ -9,6 +9,7 @@ constexpr size_t kLongestList = 64;
 constexpr size_t kLongestExpansion = 1024;  // bytes
 
 constexpr int kClassBits = 5;
+constexpr int kLatestRulesVersion = 2;
 
 WordInfo word_of(uint16_t cell, uint16_t expansion) {
   return {uint8_t(cell >> 8), uint8_t(cell), expansion};
@@ -69,6 +70,8 @@ Vocabulary::Vocabulary(const Tensors& tensors)
   }
   if (tensors.has("text.splits_terminals"))
     splits_terminals_ = tensors.scalar<uint8_t>("text.splits_terminals", 0, 1);
+  if (tensors.has("text.rules_version"))
+    rules_version_ = tensors.scalar<uint8_t>("text.rules_version", 1, kLatestRulesVersion);
   if (tensors.has("text.rare_words")) {
     rare_words_ = tensors.matrix<uint16_t>("text.rare_words", Tensors::kAnySize, 4);
     rare_classes_ = tensors.vector<uint16_t>("text.rare_classes", 1 << kClassBits);

@@ -48,6 +48,10 @@ class Vocabulary {
   const std::vector<std::string>& enclitics() const { return enclitics_; }
   const std::vector<std::string>& enclitic_hosts() const { return enclitic_hosts_; }
 
+  // A model keeps the rules that it was trained with. Version 2 brought those for footnote marks,
+  // page breaks, tickers, names such as "Yahoo!", endings such as ":innen" and the answer "No."
+  int rules_version() const { return rules_version_; }
+
   // Whether each mark of "?!" is a token.
   bool splits_terminals() const { return splits_terminals_; }
 
@@ -69,6 +73,7 @@ class Vocabulary {
   Array<uint8_t> inner_spaces_;
   std::vector<std::string> enclitics_, enclitic_hosts_;
   bool splits_terminals_ = false;
+  int rules_version_ = 1;
   // A key's low bits pick a row of four cells. Each has a key's top 11 bits, and then a number in
   // `rare_classes_`, the commonest combinations of tag and traits. The first is "unknown".
   Array<uint16_t> rare_words_, rare_classes_;

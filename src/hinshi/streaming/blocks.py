@@ -53,7 +53,7 @@ def record_blocks(chunks: Iterable[str], cut: Cut, format: str, source: str) -> 
 
 
 def text_blocks(chunks: Iterable[str], cut: Cut, is_typed: bool) -> Iterator[Block]:
-    """A line that is typed ends its sentence. Otherwise a pause changes nothing."""
+    """A line that is typed ends its sentence. So does a blank line before a pause."""
     pending, offset, begun = bytearray(), 0, False
 
     def drop(count: int) -> None:
@@ -66,7 +66,9 @@ def text_blocks(chunks: Iterable[str], cut: Cut, is_typed: bool) -> Iterator[Blo
         if not begun and (blank_lines := re.match(rb"\s*\n", pending)):
             drop(blank_lines.end())
         begun = begun or bool(chunk.strip())
-        while (place := cut(pending))[0]:
+        # A blank line may be the start of a page break, so `cut` waits for the next word. The
+        # sender who pauses there is waiting too, for an answer.
+        while (place := cut(pending if chunk else pending + b"."))[0]:
             yield Block(bytes(pending[: place[0]]), offset=offset)
             drop(place[1])
         if not chunk:

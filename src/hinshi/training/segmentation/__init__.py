@@ -12,7 +12,7 @@ from hinshi import _native
 from hinshi.formats import Sentence
 from hinshi.io.files import FilePath
 from hinshi.training.arrays import Arrays, to_tensors
-from hinshi.training.segmentation.augmentation import homographs, rearranged
+from hinshi.training.segmentation.augmentation import homographs, rearranged, without_capitals
 from hinshi.training.segmentation.hints import read_hints as read_hints
 from hinshi.training.segmentation.layouts import Page, Question, lay_out_lines, lay_out_prose
 from hinshi.training.segmentation.regression import Examples, damp_repeats, fit, pack_weights
@@ -31,7 +31,7 @@ MOST_WORDS = 400_000
 JOIN_EPOCHS = 20  # Many a convention rests on two or three examples.
 END_BIAS = 0.5  # Without it, several times more ends are missed than made up.
 IN_TOKENS = (Question.JOIN, Question.KEEP_STOP, Question.EXPAND)
-GAP_FEATURES = (0, 2, 3)  # those of native/segmenting/sentence_ends.cpp that name the kind of gap
+GAP_FEATURES = (0, 2, 3)  # in native/segmenting/sentence_ends.cpp, those that name the kind of gap
 
 
 def learn_segmenter(
@@ -73,7 +73,10 @@ def learn_segmenter(
     ((largest, _),) = Counter(p[0].source for p in sample for _ in p).most_common(1)
     main = [p for p, source in zip(paragraphs, sources, strict=True) if source == largest]
     others = [p for p, source in zip(paragraphs, sources, strict=True) if source != largest]
-    more = quoted(written, random) if unspaced else silver_text.paragraphs(random)
+    if unspaced:
+        more = quoted(written, random)
+    else:
+        more = silver_text.paragraphs(random) + without_capitals(paragraphs, random)
     ends, *more_ends = (
         _examples(tensors, lay_out_prose(text), [Question.SENTENCE_END])[0]
         for text in (2 * main + more, others, rearranged(main, random))

@@ -9,6 +9,8 @@ from hinshi.training.segmentation.spelling import APOSTROPHES, Paragraph, Writte
 
 MOST_CONTEXTS = 400
 ENOUGH_SLIPS = 10
+MAX_HURRIED_SENTENCES = 3000
+FINAL_MARKS = (".", "!", "?")
 
 
 def rearranged(paragraphs: list[Paragraph], random: Random) -> list[Paragraph]:
@@ -24,6 +26,31 @@ def rearranged(paragraphs: list[Paragraph], random: Random) -> list[Paragraph]:
         for order, size in ((sentences, 50), (shuffled, 4))
         for start in range(0, len(order), size)
     ]
+
+
+def without_capitals(paragraphs: list[Paragraph], random: Random) -> list[Paragraph]:
+    """Some of the sentences as they are typed in a hurry, to show ends before a small letter.
+
+    Only those with a final mark are taken: without one or a capital, too little marks an end.
+    """
+    closed = [s for paragraph in paragraphs for s in paragraph if s[-1].form in FINAL_MARKS]
+    sentences = random.sample(closed, min(len(closed), MAX_HURRIED_SENTENCES))
+    made = []
+    for start in range(0, len(sentences), 3):
+        lower = random.choice((_in_lower_case, _in_lower_case, _with_small_first_letter))
+        first, *others = sentences[start : start + 3]
+        if random.random() < 0.75:  # Otherwise a telephone has supplied the first capital.
+            first = lower(first)
+        made.append([first, *map(lower, others)])
+    return made
+
+
+def _in_lower_case(sentence: Written) -> Written:
+    return [token._replace(form=token.form.lower()) for token in sentence]
+
+
+def _with_small_first_letter(sentence: Written) -> Written:
+    return _in_lower_case(sentence[:1]) + sentence[1:]
 
 
 def homographs(sentences: list[Written], random: Random) -> list[Paragraph]:

@@ -20,6 +20,7 @@ SEEN_LOWER, SEEN_CAPITAL, STARTER, VERB = 1, 2, 4, 8
 ABBREVIATION, NEEDS_CAPITAL, NEEDS_NUMBER, TITLE = 16, 32, 64, 128
 OTHER_TAG = 1
 MOST_TAGS = 60
+RULES_VERSION = 2  # See native/segmenting/vocabulary.hpp.
 
 FEW_USES = 10
 CLASS_BITS = 5
@@ -57,6 +58,7 @@ def learn_vocabulary(sentences: list[Written], hints: Sequence[str], silver: Usa
         **learn_enclitics(sentences),
         **_splits_terminals(sentences),
         **_rare_words({word: cell for word, cell in rare.items() if word not in cells}),
+        "text.rules_version": np.array([RULES_VERSION], np.uint8),
         "text.keys": np.array(list(rows), np.uint32),
         "text.words": np.array(list(rows.values()), np.uint16).reshape(-1, 2),
         "text.inner_spaces": np.array(_inner_spaces(tags), np.uint8),
