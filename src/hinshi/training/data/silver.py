@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from hinshi.errors import HinshiError, InputError
-from hinshi.io.files import FilePath, read_lines
+from hinshi.io.files import FilePath
 from hinshi.tokens import TAGSETS
 from hinshi.training.data.labels import EMPTY_CELL, TagCollector
-
-Shares = list[tuple[str, float]]
+from hinshi.training.data.silver_file import likeliest, probabilities, read_silver
 
 
 class SilverReader:
@@ -23,24 +22,17 @@ class SilverReader:
     def read(self, path: FilePath, encoding: str | None) -> Iterator[tuple[list[str], bytes]]:
         """Each sentence's words, and their cells end to end."""
         parse = lru_cache(1 << 14)(self._parse)
-        forms: list[str] = []
-        labels: list[bytes] = []
-        for number, line in enumerate(read_lines(path, encoding), 1):
-            form, _, columns = line.partition("\t")
-            if line and not line.isspace():
-                try:
-                    cells, lemma = parse(columns)
-                except HinshiError as error:
-                    raise InputError(path, number, str(error)) from None
-                forms.append(form)
-                labels.append(cells)
-                if lemma:
-                    self.lemmas[(form, *lemma)] += 1
-            elif forms:
-                yield forms, b"".join(labels)
-                forms, labels = [], []
-        if forms:
-            yield forms, b"".join(labels)
+        for first_line, forms, labels in read_silver(path, encoding):
+            cells: list[bytes] = []
+            try:
+                for form, text in zip(forms, labels, strict=True):
+                    packed, lemma = parse(text)
+                    cells.append(packed)
+                    if lemma:
+                        self.lemmas[(form, *lemma)] += 1
+            except HinshiError as error:
+                raise InputError(path, first_line + len(cells), str(error)) from None
+            yield forms, b"".join(cells)
 
     def _parse(self, columns: str) -> tuple[bytes, tuple[str, ...]]:
         given = columns.split("\t")
@@ -54,10 +46,10 @@ class SilverReader:
         packed = b"".join(map(self._cell, range(len(cells)), cells))
         if lemma.strip() in ("", "_"):
             return packed, ()
-        return packed, (*((_shares(cell) or [("_", 1)])[0][0] for cell in cells), lemma.strip())
+        return packed, (*map(likeliest, cells), lemma.strip())
 
     def _new_cell(self, column: int, cell: str) -> bytes:
-        shares = _shares(cell)
+        shares = probabilities(cell)
         if TAGSETS[column] == "feats":
             if any(tag != "_" and "=" not in tag for tag, _ in shares):
                 raise HinshiError(
@@ -66,17 +58,3 @@ class SilverReader:
         elif cell.strip() == "_":
             return EMPTY_CELL
         return self._tags.cell(column, shares) if shares else EMPTY_CELL
-
-
-def _shares(cell: str) -> Shares:
-    """From "NOUN" or "NOUN 0.84 ADJ 0.13"."""
-    items = cell.split()
-    if len(items) <= 1:
-        return [(tag, 1.0) for tag in items]
-    try:
-        shares = list(zip(items[::2], map(float, items[1::2]), strict=True))
-    except ValueError:
-        shares = []
-    if 0 < sum(share for _, share in shares) < 1.1 and min(share for _, share in shares) >= 0:
-        return sorted((item for item in shares if item[1]), key=lambda item: -item[1])
-    raise HinshiError(f"expected a tag, or tags and probabilities (NOUN 0.8 ADJ 0.2), not {cell!r}")

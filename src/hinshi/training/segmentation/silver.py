@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice
 from random import Random
 
-from hinshi.io.files import FilePath, read_lines
+from hinshi.io.files import FilePath
+from hinshi.training.data.silver_file import first_sentences, likeliest
 from hinshi.training.segmentation.spelling import Paragraph, WrittenToken, guess_spacing
 from hinshi.training.segmentation.usage import Tag, Usage, Use
 
@@ -36,21 +36,15 @@ class SilverText:
 
     def _read(self, paths: Iterable[FilePath], encoding: str | None) -> Iterator[Use]:
         tag_of = lru_cache(1 << 12)(_likeliest_tags)
-        lines = chain.from_iterable(chain(read_lines(path, encoding), [""]) for path in paths)
-        forms: list[str] = []
-        is_first = True
-        for line in islice(lines, MOST_WORDS):
-            form, _, cells = line.partition("\t")
-            if form.isalpha():
-                yield form, tag_of(cells), is_first
-                is_first = False
-            elif not form.strip():
-                self._consider(forms)
-                forms, is_first = [], True
-                continue
-            elif form in '"“:':  # What follows is capitalised as a sentence is.
-                is_first = True
-            forms.append(form)
+        for forms, labels in first_sentences(paths, encoding, MOST_WORDS):
+            is_first = True
+            for form, text in zip(forms, labels, strict=True):
+                if form.isalpha():
+                    yield form, tag_of(text), is_first
+                    is_first = False
+                elif form in '"“:':  # What follows is capitalised as a sentence is.
+                    is_first = True
+            self._consider(forms)
 
     def _consider(self, forms: list[str]) -> None:
         is_whole = len(forms) > 5 and forms[0][0].isupper() and forms[-1] == "."
@@ -62,13 +56,6 @@ class SilverText:
             self._sentences.append(forms)
 
 
-def _likeliest_tags(cells: str) -> Tag:
-    upos, xpos, *_ = f"{cells}\t".split("\t")
-    return _likeliest(upos.split()), _likeliest(xpos.split())
-
-
-def _likeliest(cell: list[str]) -> str | None:
-    """From ["NOUN"], or ["NOUN", "0.84", "ADJ", "0.13"]."""
-    if len(cell) > 2:
-        return max(zip(map(float, cell[1::2]), cell[::2], strict=True))[1]
-    return cell[0] if cell and cell[0] != "_" else None
+def _likeliest_tags(labels: str) -> Tag:
+    upos, xpos = map(likeliest, f"{labels}\t".split("\t")[:2])
+    return None if upos == "_" else upos, None if xpos == "_" else xpos

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hinshi.io.files import FilePath, read_lines
+from hinshi.io.files import FilePath
+from hinshi.training.data.silver_file import first_sentences
 from hinshi.training.segmentation.spelling import Written
 
 FOLDS = 8
@@ -45,15 +46,11 @@ def silver_blocks(paths: Iterable[FilePath], encoding: str | None) -> list[Block
 
 
 def _silver_sentences(paths: Iterable[FilePath], encoding: str | None) -> Iterator[list[str]]:
-    lines = chain.from_iterable(chain(read_lines(path, encoding), [""]) for path in paths)
-    words: list[str] = []
-    for line in islice(lines, MOST_SILVER_WORDS):
-        if word := line.partition("\t")[0].strip():
-            words.append(word)
-        elif words:
-            words[-1] += " " * words[-1][-1].isalnum()
-            yield words
-            words = []
+    for forms, _ in first_sentences(paths, encoding, MOST_SILVER_WORDS):
+        words = list(filter(None, map(str.strip, forms)))
+        if words and words[-1][-1].isalnum():
+            words[-1] += " "
+        yield words
 
 
 def _blocks(sentences: Iterable[list[str]], size: int, blocks_in_run: int) -> Iterator[Block]:
