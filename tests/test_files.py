@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from hinshi.errors import HinshiError, InputError
-from hinshi.io import files
+from hinshi.io import decoding, files
 from hinshi.io.files import read_lines, replacing, writing
 
 LINES = ["Café 😀", "", "a\u2028b\x0cc", "last"]
@@ -24,7 +24,6 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes a
         TEXT[:-1].encode(),
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
-        TEXT.encode("utf-32"),
         ("\ufeff" + TEXT).encode("utf-16-be"),
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
@@ -32,7 +31,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes a
         bz2.compress(TEXT.encode()),
         lzma.compress(TEXT.encode()),
     ],
-    ids=["plain", "unended", "bom", "utf16", "utf32", "utf16be", "crlf", "cr", "gz", "bz2", "xz"],
+    ids=["plain", "unended", "bom", "utf16", "utf16be", "crlf", "cr", "gz", "bz2", "xz"],
 )
 def test_lines_are_the_same_however_they_were_saved(tmp_path, monkeypatch, data, chunk_bytes):
     monkeypatch.setattr(files, "CHUNK_BYTES", chunk_bytes)
@@ -62,15 +61,20 @@ def test_utf16_without_a_mark_is_not_read_as_utf8(tmp_path):
     [
         ("cp1252", "latin-1"),
         ("cp1252", "ISO-8859-1"),
-        ("utf-32", "utf-32"),
-        ("utf-32-be", "utf-32"),
-        ("utf-16-be", "UTF16"),
+        ("utf-32-be", "utf-32-be"),
+        ("utf-16-le", "UTF16"),
+        ("gb18030", "gb2312"),
         ("utf-8-sig", "cp1252"),
     ],
 )
 def test_an_encoding_is_understood_as_people_name_it(tmp_path, saved, named):
     (tmp_path / "a").write_bytes("A “café” – €5".encode(saved))
     assert list(read_lines(tmp_path / "a", named)) == ["A “café” – €5"]
+
+
+def test_the_gaps_of_a_code_page_are_read_as_in_browsers(tmp_path):
+    (tmp_path / "a").write_bytes(b"caf\xe9 \x9d")
+    assert list(read_lines(tmp_path / "a", "latin-1")) == ["café \x9d"]
 
 
 @pytest.mark.parametrize("text", ["BZh is a sound.", "BZh9 is too.", "GIF89a is a format.", "PK"])
@@ -92,7 +96,7 @@ def test_compressed_files_round_trip_and_a_truncated_one_is_refused(tmp_path, su
 
 
 def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "LONGEST_LINE", 100_000)
+    monkeypatch.setattr(decoding, "MAX_LINE_LENGTH", 100_000)
     (tmp_path / "a").write_text("short\n" + "x" * 200_000)
     with pytest.raises(InputError, match=r"a:2: .*limit of 100,000"):
         list(read_lines(tmp_path / "a"))

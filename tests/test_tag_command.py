@@ -111,7 +111,7 @@ def test_a_closed_pipe_ends_it_quietly(tmp_path, threads):
         ("vertical", "Go\n!\nNow\n\nStop\n\nit\n"),
         ("csv", "Posts\nid;text\n1;Dogs bark\n"),
         (None, "<!doctype html>\n<p>Dogs\nbark"),
-        (None, gzip.compress("Dogs bark".encode("utf-32"), mtime=0)),
+        (None, gzip.compress("Dogs bark".encode("utf-16"), mtime=0)),
     ],
     ids=range(8),
 )

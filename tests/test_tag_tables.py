@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hinshi.io.files import InputFile
 from hinshi.io.tables import guarded, read_sheets, unguarded
 
 pytest_plugins = ["tag_fixtures"]
@@ -52,7 +53,7 @@ def separated(separator):
     ("name", "content"),
     [
         ("a.csv", PLAIN),
-        ("A.CSV", PLAIN.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("A.CSV", PLAIN.replace('"\n', '"\r\n').encode("utf-8-sig")),
         ("a.csv", separated(";")),
         ("a.csv", "sep=;\n" + separated(";")),
         ("a.csv", separated(", ")),
@@ -80,7 +81,7 @@ def test_a_table_is_the_same_however_it_was_saved(records, name, content):
 
 
 @given(
-    st.lists(st.lists(st.text('a ,;\t"\n\\'), min_size=3, max_size=3), max_size=4),
+    st.lists(st.lists(st.text('a ,;\t"\n\r\\'), min_size=3, max_size=3), max_size=4),
     st.sampled_from(",;"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
@@ -90,7 +91,8 @@ def test_what_csv_writes_is_read_back(tmp_path_factory, rows, separator, quoting
         csv.writer(file, delimiter=separator, quoting=quoting).writerows(
             [["x", "text", "y"], *rows]
         )
-    [found] = [[cells for _, cells in s.rows] for s in read_sheets(path, lambda row: "text" in row)]
+    sheets = read_sheets(InputFile(path), "csv", lambda row: "text" in row)
+    [found] = [[cells for _, cells in sheet.rows] for sheet in sheets]
     assert found == rows
 
 

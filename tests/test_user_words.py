@@ -102,18 +102,43 @@ def test_a_file_has_a_lemma_column(tagger, tmp_path, content):
     )
 
 
-@pytest.mark.parametrize("title", ["", "word\ttags\n", "form\tupos\txpos\n"])
-def test_tabs_may_separate_tags(tagger, tmp_path, title):
+@pytest.mark.parametrize(
+    "content",
+    [
+        "form\tupos\txpos\tlemma\nbark\tVERB\tVBP\nnouns\tNOUN\t\tnoun\n",
+        "bark\tVERB VBP\nnouns\tNOUN\tnoun\n",
+        "My own words\nbark VERB VBP\nnouns NOUN noun\n",
+        'Terms\n\nbark,"VERB,VBP"\n,,\nnouns, NOUN, noun\n',
+        "Terms;;\nLEMMA;Word;POS\n;bark;verb vbp\nnoun;nouns;noun\n",
+    ],
+)
+def test_a_word_may_have_several_tags(tagger, tmp_path, content):
     path = tmp_path / "lexicon.tsv"
-    path.write_text(title + "bark\tVERB\tVBP\nnouns\tNOUN\tnoun\n")
+    path.write_text(content)
     assert hinshi.Tagger(tagger.model, path).lexicon.mappings() == (
         {"bark": ("VBP", "VERB"), "nouns": ("NOUN",)},
         {"nouns": {"NOUN": "noun"}},
     )
 
 
+def test_a_lemma_that_is_spelt_like_a_tag_stays_a_lemma(tagger, tmp_path):
+    path = tmp_path / "lexicon.tsv"
+    path.write_text("unto\tADP\tto\n#\tSYM\n")
+    assert hinshi.Tagger(tagger.model, path).lexicon.mappings() == (
+        {"unto": ("ADP",), "#": ("SYM",)},
+        {"unto": {"ADP": "to"}},
+    )
+
+
 @pytest.mark.parametrize(
-    ("line", "fault"), [("cat\tNOUN\t12", "a number"), ("cat", "its tags"), ("a\tb\tc", "no tag")]
+    ("line", "fault"),
+    [
+        ("cat\tNOUN\t12", "a number"),
+        ("cat", "its tags"),
+        ("a\tb\tc", "no tag"),
+        ("onto\tADP\tIN", "found the tag 'IN'.*add a header"),
+        ("a\tDET\ta\t3", "add a header"),
+    ],
 )
 def test_a_bad_line_is_named(tagger, tmp_path, line, fault):
     path = tmp_path / "lexicon.tsv"
@@ -128,11 +153,10 @@ def test_a_lemma_that_no_format_could_hold_is_refused(tagger, lemma):
         hinshi.Tagger(tagger.model, lemmas={"dogs": lemma})
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_a_lexicon_need_not_have_the_encoding_of_the_text(tmp_path, monkeypatch, encoding):
+def test_a_lexicon_is_utf8_whatever_the_encoding_of_the_text(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "in.txt").write_text("O’Brien’s café", "cp1252")
-    (tmp_path / "own.tsv").write_text("café\tX\nO'Brien\tSYM\n", encoding)
+    (tmp_path / "own.tsv").write_text("café\tX\nO'Brien\tSYM\n", "utf-8")
     options = ["--encoding", "cp1252", "--lexicon", "own.tsv", "--to", "inline", "-o", "out.txt"]
     assert main(["tag", "in.txt", *options]) == 0
     assert (tmp_path / "out.txt").read_text("utf-8").split()[::2] == ["O’Brien/SYM", "café/X"]

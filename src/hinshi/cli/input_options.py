@@ -40,11 +40,7 @@ def reading_of(arguments: argparse.Namespace) -> Reading:
 
 
 def load_tagger_with_lexicon(arguments: argparse.Namespace) -> Tagger:
-    if arguments.lexicon is None:
-        return load_tagger(arguments)
-    from hinshi.lexicon_file import LexiconFile
-
-    return load_tagger(arguments, LexiconFile(arguments.lexicon, arguments.encoding))
+    return load_tagger(arguments, arguments.lexicon)
 
 
 def print_notes(notes: Notes) -> None:

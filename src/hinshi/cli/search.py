@@ -27,7 +27,7 @@ from hinshi.cli.language_check import with_language_check
 from hinshi.display import wants_colour
 from hinshi.errors import HinshiError
 from hinshi.io.file_types import TYPE_OF_EXTENSION, extension_of, format_of
-from hinshi.io.files import STANDARD_STREAM, writing
+from hinshi.io.files import STANDARD_STREAM, check_replaceable, writing
 from hinshi.ordered import run_in_order
 from hinshi.pattern import Pattern
 from hinshi.pattern.reports import Concordance, FrequencyList
@@ -40,7 +40,7 @@ from hinshi.pattern.vocabulary import (
 )
 from hinshi.streaming.inputs import list_inputs
 from hinshi.streaming.options import Input, Notes
-from hinshi.streaming.outputs import check_not_appended, check_replaceable
+from hinshi.streaming.outputs import check_not_appended
 from hinshi.streaming.sentences import Batch, tagging_jobs
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS

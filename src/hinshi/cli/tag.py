@@ -24,13 +24,12 @@ from hinshi.cli.input_options import (
 )
 from hinshi.cli.language_check import with_language_check
 from hinshi.errors import HinshiError
-from hinshi.io.files import STANDARD_STREAM, Advance, FilePath, writing
+from hinshi.io.files import STANDARD_STREAM, FilePath, Progress, check_replaceable, writing
 from hinshi.streaming.conversion import Conversion
 from hinshi.streaming.inputs import list_inputs
 from hinshi.streaming.options import TARGET_FORMATS, Input, Notes, Reading, Writing
 from hinshi.streaming.outputs import (
     check_not_appended,
-    check_replaceable,
     is_folder,
     mirrored,
     target_format,
@@ -130,7 +129,7 @@ def _write(
 
 
 @contextmanager
-def _progress(inputs: Sequence[Input], shown: bool) -> Iterator[Advance]:
+def _progress(inputs: Sequence[Input], shown: bool) -> Iterator[Progress]:
     if not shown:
         yield None
         return

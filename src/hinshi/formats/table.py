@@ -19,7 +19,7 @@ ROWS_TO_JUDGE_BY = 2000
 
 
 def read(lines: Iterable[str], source: str) -> Iterator[Sentence]:
-    return read_sheets([read_delimited(lines, source, is_header)], source)
+    return read_sheets([read_delimited((line + "\n" for line in lines), source, is_header)], source)
 
 
 def read_sheets(sheets: Iterable[Sheet], source: str) -> Iterator[Sentence]:

@@ -15,7 +15,7 @@ from hinshi.formats.lines import is_markup, with_head
 from hinshi.formats.roles import columns_named, is_header
 from hinshi.formats.sentence import Sentence
 from hinshi.io.file_types import extension_of, format_of
-from hinshi.io.files import FilePath, read_lines, source_name
+from hinshi.io.files import FilePath, InputFile, read_lines, source_name
 from hinshi.io.tables import read_sheets
 from hinshi.io.tables.delimited import read_delimited
 
@@ -35,7 +35,9 @@ def read(path: FilePath, format: str | None, encoding: str | None) -> Iterator[S
         raise HinshiError(f"tags are read from {', '.join(READERS)}, not from {format!r}")
     source, named = source_name(path), format_of(path)
     if named == "excel":
-        yield from checked(table.read_sheets(read_sheets(path, is_header), source), source)
+        yield from checked(
+            table.read_sheets(read_sheets(InputFile(path), named, is_header), source), source
+        )
         return
     head, lines = with_head(read_lines(path, encoding))
     if format is None and _is_table(head, named, source):
@@ -62,7 +64,7 @@ def _is_table(head: Sequence[str], named: str | None, source: str) -> bool:
     """Whether there is a header that the vertical format cannot follow."""
     if any(map(is_markup, head)) and named != "csv":
         return False
-    lines = [line for line in head[:20] if not line.startswith("# ")]
+    lines = [line + "\n" for line in head[:20] if not line.startswith("# ")]
     try:
         header = read_delimited(lines, source, is_header).columns
     except InputError:  # These lines may end inside a quoted cell.

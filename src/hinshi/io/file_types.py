@@ -102,17 +102,16 @@ def refusal(source: str, file_type: str) -> FileTypeError:
     return FileTypeError(source, None, f"this is {file_type}; {OTHER_TYPES[file_type][1]}")
 
 
-def refuse_binary(source: str, start: bytes, codec: str) -> None:
-    """Raises `FileTypeError` unless a file that begins with these bytes can be text."""
+def refuse_binary(source: str, start: bytes, text: str) -> None:
+    """Raises `FileTypeError` unless a file that begins with `start`, decoded as `text`, is text."""
     if start.startswith(PARQUET_START):
         raise FileTypeError(source, None, "this is Parquet, not text")
     file_type = TYPE_OF_EXTENSION.get(extension_of(source))  # A Word document is a zip archive too.
     for signature, name in TYPE_OF_SIGNATURE.items():
         if re.match(signature, start, re.DOTALL):
             raise refusal(source, file_type or name)
-    text = start.decode(codec, "ignore")
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", text)) > len(text) // 8 + 1:
         if file_type:
             raise refusal(source, file_type)
-        fault = "this is not text, unless it is UTF-16 or UTF-32 with no byte order mark"
-        raise FileTypeError(source, 1, f"{fault}; then pass --encoding utf-16 or utf-32")
+        advice = "if it is UTF-16 with no byte order mark, pass --encoding utf-16le or utf-16be"
+        raise FileTypeError(source, 1, f"this is not text, or is UTF-32; {advice}")

@@ -2,40 +2,32 @@
 
 from __future__ import annotations
 
-import codecs
 import io
-import json
 import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
+from itertools import chain
 from pathlib import Path
 from select import select
 from typing import Any, BinaryIO, cast
 
-from hinshi.errors import HinshiError, InputError
-from hinshi.io.file_types import COMPRESSIONS, refuse_binary
+from hinshi.errors import InputError
+from hinshi.io.decoding import STRICT, decode, lines_of
+from hinshi.io.file_types import COMPRESSIONS
 
 FilePath = str | os.PathLike[str]
-Advance = Callable[[int], object] | None  # Is told how many more stored bytes have been read.
+Chunks = Iterator[bytes | None]  # None says that a pipe has paused. The last chunk is empty.
+Progress = Callable[[int], object] | None  # Is told how many more stored bytes have been read.
 
 STANDARD_STREAM = "-"
 # gzip, bzip2, xz and Zstandard. Text may well begin with bzip2's first three letters.
 COMPRESSED_START = re.compile(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P\x90)|\xfd7zXZ|\(\xb5/\xfd")
-# Files that bear these names are nearly always in the larger set that Windows writes.
-AS_IN_BROWSERS = {
-    "iso8859-1": "cp1252",
-    "shift_jis": "cp932",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "euc_kr": "cp949",
-    "utf-16": "utf-16-le",
-}
 CHUNK_BYTES = 1 << 16
-LONGEST_START = 4096
-LONGEST_LINE = 64_000_000
+MAX_START_BYTES = 4096
+MAX_KEPT_BYTES = 1 << 18  # After a longer preview, a file is rewound.
 PAUSE_SECONDS = 0.05  # Long enough to take pasted lines together.
 
 
@@ -44,116 +36,134 @@ def source_name(path: FilePath) -> str:
     return "<stdin>" if path == STANDARD_STREAM else os.fspath(path)
 
 
-def read_text(
-    path: FilePath, encoding: str | None = None, advance: Advance = None, errors: str = "strict"
-) -> Iterator[str]:
-    """A file's text in chunks, as soon as they arrive, with every line end as a line feed.
+class InputFile:
+    """A file or pipe, perhaps compressed, that is opened once. "-" is standard input.
 
-    The file may be compressed, and "-" is standard input. A byte order mark overrides `encoding`,
-    which is UTF-8 by default. An empty chunk says that a terminal or pipe has paused.
+    Every way to read it starts from the beginning. With `preview`, it can be read again later,
+    even if it is a pipe.
     """
-    return decode(read_bytes(path, advance), source_name(path), encoding, errors)
 
+    def __init__(self, path: FilePath, encoding: str | None = None) -> None:
+        self.path = path
+        self.name = source_name(path)
+        self.encoding = encoding
+        self.is_regular = path != STANDARD_STREAM and Path(path).is_file()
+        self.progress: Progress = None
+        self._raw: BinaryIO | None = None
+        self._kept: list[bytes | None] = []  # What previews have read.
+        self._kept_bytes = 0
+        self._rest: Chunks | None = None  # What follows that, or None if it must be rewound.
 
-def decode(
-    chunks: Iterable[bytes | None], source: str, encoding: str | None, errors: str = "strict"
-) -> Iterator[str]:
-    """Turns the chunks of `read_bytes` into those of `read_text`."""
-    line, decoder, codec = 1, None, ""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for data in chunks:
-        if data is None:
-            yield ""
-            continue
-        if decoder is None:
-            codec = codec_of(data, encoding)
-            refuse_binary(source, data, codec)
-            decoder = codecs.getincrementaldecoder(codec)(errors)
-        try:
-            text = newlines.decode(decoder.decode(data, final=not data), final=not data)
-        except UnicodeError as error:
-            fault = f"the text is not {codec}"
-            if isinstance(error, UnicodeDecodeError):
-                line += error.object[: error.start].decode(codec, "ignore").count("\n")
-                fault = f"byte 0x{error.object[error.start]:02x} is not {codec}"
-            advice = "name the file's encoding with --encoding, such as cp1252, cp932 or gbk"
-            raise InputError(source, line, f"{fault}; {advice}") from None
-        line += text.count("\n")
-        if text:
-            yield text
+    def chunks(self, preview: bool = False) -> Chunks:
+        """The first chunk ends with the first line that is not blank, however the bytes arrive."""
+        if preview:
+            return self._preview()
+        return self._last_reading()
 
+    def text(
+        self, preview: bool = False, errors: str = STRICT, keep_line_ends: bool = False
+    ) -> Iterator[str]:
+        """Chunks of text, as soon as they arrive. An empty one says that a pipe has paused."""
+        return decode(self.chunks(preview), self.name, self.encoding, errors, keep_line_ends)
 
-def codec_of(start: bytes, encoding: str | None) -> str:
-    """The codec for a file that begins with these bytes, and is said to be in `encoding`."""
-    encoding = (encoding or "utf-8").lower().replace("windows-31j", "cp932")
-    try:
-        "a".encode(encoding)  # Also refuses the codecs that are not for text, such as base64.
-    except (LookupError, UnicodeError):
-        raise HinshiError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or utf-16") from None
-    named, found = codecs.lookup(encoding).name, json.detect_encoding(start)
-    # The first three are found by a byte order mark. Otherwise "utf-16" leaves the order open.
-    if found in ("utf-8-sig", "utf-16", "utf-32") or found.startswith(f"{named}-"):
-        return found
-    return AS_IN_BROWSERS.get(named, named)
+    def lines(
+        self, preview: bool = False, errors: str = STRICT, keep_line_ends: bool = False
+    ) -> Iterator[str]:
+        return lines_of(self.text(preview, errors, keep_line_ends), self.name, keep_line_ends)
 
+    def start(self, size: int, end: bytes | None = None) -> bytes:
+        """A preview of the first bytes, up to the first match of `end` if that comes sooner."""
+        start = b""
+        for chunk in self._preview():
+            start = (start + (chunk or b""))[:size]
+            if end and (found := re.search(end, start)):
+                return start[: found.end()]
+            if len(start) == size:
+                break
+        return start
 
-def read_lines(
-    path: FilePath, encoding: str | None = None, errors: str = "strict"
-) -> Iterator[str]:
-    """The lines of `read_text`, without their line ends."""
-    return lines_of(read_text(path, encoding, errors=errors), source_name(path))
+    def close(self) -> None:
+        if self._raw and self.path != STANDARD_STREAM:
+            self._raw.close()
+        self._raw = None
+        self._forget()
 
+    def _forget(self) -> None:
+        self._kept = []
+        self._kept_bytes = 0
+        self._rest = None
 
-def lines_of(chunks: Iterable[str], source: str) -> Iterator[str]:
-    line, unfinished, length = 1, [], 0
-    for text in chunks:
-        lines = text.split("\n")
-        unfinished.append(lines[0])
-        length += len(lines[0])
-        if length > LONGEST_LINE:
-            fault = f"a line is longer than the limit of {LONGEST_LINE:,} characters"
-            raise InputError(source, line, fault)
-        if len(lines) > 1:
-            lines[0] = "".join(unfinished)
-            unfinished = [lines.pop()]
-            line, length = line + len(lines), len(unfinished[0])
-            yield from lines
-    if length:
-        yield "".join(unfinished)
+    def _opened(self) -> tuple[BinaryIO, Chunks]:
+        if self._raw is None:
+            is_standard = self.path == STANDARD_STREAM
+            self._raw = sys.stdin.buffer if is_standard else Path(self.path).open("rb")  # noqa: SIM115
+        elif self._rest is None:
+            self._raw.seek(0)
+        self._rest = self._rest or _decompressed(self._raw, self.name)
+        return self._raw, self._rest
 
+    def _preview(self) -> Chunks:
+        _, rest = self._opened()
+        yield from self._kept.copy()
+        for chunk in rest:
+            if rest is self._rest:
+                self._kept.append(chunk)
+                self._kept_bytes += len(chunk or b"")
+            if self.is_regular and self._kept_bytes > MAX_KEPT_BYTES:
+                self._forget()
+            yield chunk
 
-def read_bytes(path: FilePath, advance: Advance = None) -> Iterator[bytes | None]:
-    """Decompressed chunks, with None for each pause, and then an empty one.
-
-    The first chunk ends with the first line that is not blank, however the bytes arrive.
-    """
-    with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else Path(path).open("rb") as raw:
-        try:
-            file: Any = raw
-            data, position = _start(raw), 0
-            # Importing xopen takes as long as tagging a short book, so plain files do without it.
-            if COMPRESSED_START.match(data):
-                from xopen import xopen
-
-                file = xopen(io.BufferedReader(_Rewound(data, raw)), "rb", threads=0)
-                data = _start(file)
-            while data:
-                if advance:
-                    step = raw.tell() - position if raw.seekable() else len(data)
+    def _last_reading(self) -> Chunks:
+        with closing(self):
+            raw, rest = self._opened()
+            kept = self._kept
+            self._forget()
+            position = 0
+            for chunk in chain(kept, rest):
+                if self.progress and chunk:
+                    step = raw.tell() - position if self.is_regular else len(chunk)
                     position += step
-                    advance(step)
-                yield data
-                if file is raw and len(data) < CHUNK_BYTES and _pauses(raw):
-                    yield None
-                data = file.read1(CHUNK_BYTES)
-        except Exception as error:  # Each compression library has error classes of its own.
-            raise InputError(source_name(path), None, f"cannot be read: {error}") from error
+                    self.progress(step)
+                yield chunk
+
+
+def read_bytes(path: FilePath) -> Chunks:
+    return InputFile(path).chunks()
+
+
+def read_text(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+    """A file's text in chunks, with every line end as a line feed. It is UTF-8 by default."""
+    return InputFile(path, encoding).text()
+
+
+def read_lines(path: FilePath, encoding: str | None = None, errors: str = STRICT) -> Iterator[str]:
+    """The lines of `read_text`, without their line ends."""
+    return InputFile(path, encoding).lines(errors=errors)
+
+
+def _decompressed(raw: BinaryIO, source: str) -> Chunks:
+    try:
+        file: Any = raw
+        data = _start(raw)
+        # Importing xopen takes as long as tagging a short book, so plain files do without it.
+        if COMPRESSED_START.match(data):
+            from xopen import xopen
+
+            file = xopen(io.BufferedReader(_Rewound(data, raw)), "rb", threads=0)
+            data = _start(file)
+        while data:
+            yield data
+            if file is raw and len(data) < CHUNK_BYTES and _pauses(raw):
+                yield None
+            data = file.read1(CHUNK_BYTES)
+    except Exception as error:  # Each compression library has error classes of its own.
+        raise InputError(source, None, f"cannot be read: {error}") from error
     yield b""
 
 
 def _start(file: BinaryIO) -> bytes:
     start = b""
-    while not start.strip() and (line := file.readline(LONGEST_START - len(start))):
+    while not start.strip() and (line := file.readline(MAX_START_BYTES - len(start))):
         start += line
     return start
 
@@ -202,6 +212,13 @@ def writing(path: FilePath) -> Iterator[Callable[[bytes], object]]:
 def names_a_stream(path: Path) -> bool:
     """Whether it stands for something that is open already, which may be a file."""
     return path.as_posix().startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/"))
+
+
+def check_replaceable(path: FilePath) -> None:
+    """Refuses a file that holds anything, such as the one that `-o *.txt` would name."""
+    file = Path(path)
+    if file.is_file() and file.stat().st_size and not names_a_stream(file):
+        raise InputError(path, None, "this file exists; pass --force to replace it")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from hinshi import _native
-from hinshi.io.files import Advance
+from hinshi.io.files import Progress
 from hinshi.ordered import Job, run_in_order
 from hinshi.streaming.blocks import Block
 from hinshi.streaming.converters import converter_for, faults_in
@@ -34,7 +34,7 @@ class Conversion:
         notes: Notes,
         all_inputs: Sequence[Input],
         is_named: bool = False,
-        advance: Advance = None,
+        advance: Progress = None,
     ) -> None:
         self.tagger, self.reading, self.writing, self.notes = tagger, reading, writing, notes
         self.is_named, self.advance = is_named, advance

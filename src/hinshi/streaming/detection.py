@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import AnyStr, TypeVar, cast
 
+from hinshi.io.decoding import decode_start
 from hinshi.io.file_types import (
     PARQUET_START,
     TYPE_OF_EXTENSION,
@@ -18,7 +19,7 @@ from hinshi.io.file_types import (
     refusal,
     refuse_binary,
 )
-from hinshi.io.files import STANDARD_STREAM, FilePath, codec_of, source_name
+from hinshi.io.files import STANDARD_STREAM, FilePath, source_name
 from hinshi.streaming.options import RECORD_FORMATS, Reading
 
 Chunk = TypeVar("Chunk")
@@ -62,9 +63,9 @@ def detect_format(
         return named, chunks
     if file_type := TYPE_OF_EXTENSION.get(extension_of(path)):
         raise refusal(source, file_type)
-    codec = codec_of(start, reading.encoding)
-    refuse_binary(source, start, codec)
-    head = re.sub(r"\r\n?", "\n", start.decode(codec, "ignore")).lstrip()
+    head = decode_start(start, reading.encoding)
+    refuse_binary(source, start, head)
+    head = re.sub(r"\r\n?", "\n", head).lstrip()
     guess = guess_format(head, reading.field or "text")
     if guess in TYPE_OF_EXTENSION:
         raise refusal(source, TYPE_OF_EXTENSION[guess])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hinshi.errors import InputError
 from hinshi.io.file_types import FileTypeError, format_of
-from hinshi.io.files import STANDARD_STREAM, FilePath, read_bytes
+from hinshi.io.files import STANDARD_STREAM, FilePath, InputFile, read_bytes
 from hinshi.streaming.detection import detect_format
 from hinshi.streaming.options import RECORD_FORMATS, Input, Notes, Reading
 from hinshi.streaming.sources import Sources
@@ -70,7 +70,9 @@ def gives_tagged_rows(input: Input, reading: Reading) -> bool:
     from hinshi.streaming.records import find_field
 
     sheets = read_sheets(
-        input.path, lambda row: bool(find_field(row, "text")) or is_header(row), reading.encoding
+        InputFile(input.path, reading.encoding),
+        input.format,
+        lambda row: bool(find_field(row, "text")) or is_header(row),
     )
     headers = [sheet.columns for sheet in sheets if sheet.columns]
     return bool(headers) and not any(find_field(header, "text") for header in headers)

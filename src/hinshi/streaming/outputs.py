@@ -17,7 +17,7 @@ from hinshi.io.file_types import (
     format_of,
     without_compression,
 )
-from hinshi.io.files import FilePath, names_a_stream
+from hinshi.io.files import FilePath
 from hinshi.streaming.options import TARGET_FORMATS, Input
 
 
@@ -58,10 +58,3 @@ def check_not_appended(inputs: Sequence[Input]) -> None:
         files = (file.stat() for input in inputs for file in input.files)
         if written.st_size and any(os.path.samestat(file, written) for file in files):
             raise HinshiError("standard output is appended to an input; use -o to replace it")
-
-
-def check_replaceable(output: FilePath) -> None:
-    """Refuses a file that holds anything, as `-o *.txt` would name."""
-    path = Path(output)
-    if path.is_file() and path.stat().st_size and not names_a_stream(path):
-        raise InputError(output, None, "this file exists; pass --force to replace it")

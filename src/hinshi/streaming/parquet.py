@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from hinshi.arrow.source import BYTES_IN_PART, holds_words, in_parts
 from hinshi.errors import InputError
 from hinshi.io.file_types import PARQUET_START
-from hinshi.io.files import Advance
+from hinshi.io.files import Progress
 from hinshi.streaming.options import Input, Notes
 from hinshi.streaming.parquet_times import int96_unit, with_nanoseconds_as_text
 from hinshi.streaming.records import Record, Records, find_field, missing_field
@@ -32,7 +32,7 @@ class ParquetTable:
         chunks: Iterable[bytes | None],
         field: str,
         notes: Notes,
-        advance: Advance,
+        advance: Progress,
     ) -> None:
         self.name, self._advance = input.name, advance
         self.compression, self.has_int96 = "SNAPPY", False

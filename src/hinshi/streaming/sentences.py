@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, groupby, islice, tee
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from hinshi.io.files import lines_of
+from hinshi.io.decoding import lines_of
 from hinshi.ordered import Job
 from hinshi.streaming.blocks import Block
 from hinshi.streaming.converters import converter_for, faults_in

@@ -8,7 +8,8 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from hinshi.io.files import STANDARD_STREAM, Advance, decode, lines_of, read_bytes
+from hinshi.io.decoding import decode, lines_of
+from hinshi.io.files import STANDARD_STREAM, InputFile, Progress
 from hinshi.streaming.blocks import Block, Cut, record_blocks, text_blocks
 from hinshi.streaming.detection import detect_format, peek
 from hinshi.streaming.options import MARKUP_FORMATS, RECORD_FORMATS, Input, Notes, Reading
@@ -48,7 +49,7 @@ class Sources:
         inputs: Sequence[Input],
         reading: Reading,
         notes: Notes,
-        advance: Advance = None,
+        advance: Progress = None,
         keeps_elements: bool = False,
     ) -> None:
         self.inputs, self.reading, self.notes = inputs, reading, notes
@@ -83,9 +84,11 @@ class Sources:
             else:
                 yield Source(input.name, "text", iter(())), iter(())
 
-    def _open(self, input: Input, notes: Notes, advance: Advance) -> Source:
+    def _open(self, input: Input, notes: Notes, advance: Progress) -> Source:
         name, format, reading = input.name, input.format, self.reading
-        chunks = read_bytes(input.path, advance)
+        file = InputFile(input.path)
+        file.progress = advance
+        chunks = file.chunks()
         if format is None:
             format, chunks = detect_format(input.path, chunks, reading)
         text, field = decode(chunks, name, reading.encoding), reading.field or "text"
@@ -115,7 +118,8 @@ class Sources:
 
                 sheets = read_workbook(chunks, name, is_header)
             else:
-                sheets = iter([read_delimited(lines_of(text, name), name, is_header)])
+                text = decode(chunks, name, reading.encoding, keep_line_ends=True)
+                sheets = iter([read_delimited(lines_of(text, name, True), name, is_header)])
             return Source(name, "jsonl", text, records=sheet_records(sheets, name, field, notes))
         is_typed = input.path == STANDARD_STREAM and sys.stdin.isatty()
         if format in ("text", "tokens"):

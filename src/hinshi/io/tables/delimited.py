@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import csv
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
 from hinshi.errors import InputError
 from hinshi.io.tables.sheet import (
-    ROWS_TO_JUDGE_BY,
+    HEAD_ROWS,
     IsHeader,
     Row,
     Sheet,
@@ -22,83 +22,142 @@ from hinshi.io.tables.sheet import (
 
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\uffff"  # No text holds it.
-LONGEST_ROW = 32_000_000  # characters
+MAX_ROW_LENGTH = 32_000_000
 
 
 def read_delimited(lines: Iterable[str], source: str, is_header: IsHeader) -> Sheet:
-    """The separator is the one that gives the widest header."""
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
+    """The lines have their ends, so a cell keeps the line breaks that it was saved with."""
     lines = iter(lines)
-    head = list(islice(lines, ROWS_TO_JUDGE_BY))
+    head = list(islice(lines, HEAD_ROWS))
+    separator = _separator(head, is_header)
+    return sheet_of(split_rows(chain(head, lines), separator, source), source, is_header)
+
+
+def _separator(head: Sequence[str], is_header: IsHeader) -> str:
+    """The one that gives the widest header. A space after it says that cells start with one."""
 
     def header_with(separator: str) -> tuple[bool, list[str]]:
         rows: list[list[str]] = []
         with suppress(InputError):  # The head may end inside a cell.
-            for _, cells in _rows(iter(head), separator, source):
+            for _, cells in split_rows(head, separator, ""):
                 rows.append(cells)
-        at = find_header(rows, is_header)
-        return (False, next(filter(any, rows), [])) if at is None else (True, rows[at])
+        index = find_header(rows, is_header)
+        if index is None:
+            return False, max(rows[:10], key=filled_cells, default=[])
+        return True, rows[index]
 
     headers = {separator: header_with(separator) for separator in SEPARATORS}
     separator = max(headers, key=lambda each: (headers[each][0], filled_cells(headers[each][1])))
-    found, header = headers[separator]
-    if found and len(header) == 1:
-        separator = NO_SEPARATOR  # With one column, people do not quote their commas.
-    elif all(cell.startswith(" ") for cell in header[1:]):
-        separator += " "
-    return sheet_of(_rows(chain(head, lines), separator, source), source, is_header)
+    is_found, header = headers[separator]
+    if is_found and len(header) == 1:
+        return NO_SEPARATOR  # With one column, people do not quote their commas.
+    if all(cell.startswith(" ") for cell in header[1:]):
+        return separator + " "
+    return separator
 
 
-def _rows(lines: Iterator[str], separator: str, source: str) -> Iterator[Row]:
-    """Quoting is undone, except where a file that needs none plainly has none: "Hi," she said."""
-    taken: list[str] = []  # The lines of the row being read.
-    returned: deque[str] = deque()
+def split_rows(
+    lines: Iterable[str], separator: str, source: str, one_line_each: bool = False
+) -> Iterator[Row]:
+    """Quoting is undone, except where a file that needs none plainly has none: "Hi," she said.
 
-    def feed() -> Iterator[str]:
-        size = 0
-        while (line := returned.popleft() if returned else next(lines, None)) is not None:
-            size = len(line) + (size if taken else 0)
-            taken.append(line)
-            if size > LONGEST_ROW:
-                fault = f"a row is longer than the limit of {LONGEST_ROW:,} characters"
-                raise InputError(source, number, f"{fault} (is a closing quote missing?)")
-            yield line + "\n"
+    With `one_line_each`, no cell holds a line break, so a quotation mark that stays open is text.
+    """
+    if one_line_each and separator[0] in "\t|":
+        return _plain_rows(lines, separator[0])
+    return _RowReader(lines, separator, source, one_line_each).rows()
 
-    delimiter = separator[0]
-    dialect: dict[str, Any] = {"delimiter": delimiter, "skipinitialspace": len(separator) > 1}
-    may_be_unquoted = delimiter in ("\t", "|", NO_SEPARATOR)
-    number, reader = 1, csv.reader(feed(), strict=True, **dialect)
-    while True:
-        taken.clear()
+
+def _plain_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """No cell holds the delimiter, so the word " needs no quoting."""
+    for number, line in enumerate(lines, 1):
+        cells = line.split(delimiter)
+        yield number, list(map(_unquoted, cells)) if '"' in line else cells
+
+
+def _unquoted(cell: str) -> str:
+    text = cell.strip()
+    is_quoted = len(text) > 2 and text[0] == text[-1] == '"'
+    return text[1:-1].replace('""', '"') if is_quoted else cell
+
+
+class _RowReader:
+    def __init__(
+        self, lines: Iterable[str], separator: str, source: str, one_line_each: bool
+    ) -> None:
+        self._lines = iter(lines)
+        self._source = source
+        self._one_line_each = one_line_each
+        self._delimiter = separator[0]
+        self._is_padded = len(separator) > 1
+        options: dict[str, Any] = {"delimiter": separator[0], "skipinitialspace": self._is_padded}
+        self._dialect = csv.reader((), strict=True, **options).dialect
+        self._put_back: deque[str] = deque()
+
+    def rows(self) -> Iterator[Row]:
+        delimiter = self._delimiter
+        is_padded = self._is_padded
+        number = 1
+        for line in self._all_lines():
+            if '"' not in line and not is_padded and len(line) <= MAX_ROW_LENGTH:
+                yield number, line.rstrip("\r\n").split(delimiter)
+                number += 1
+                continue
+            try:
+                cells = next(csv.reader((line,), self._dialect))
+                line_count = 1
+            except csv.Error:
+                cells, line_count = self._hard_row(line, number)
+            yield number, cells
+            number += line_count
+
+    def _all_lines(self) -> Iterator[str]:
+        if self._one_line_each:  # Then no line is ever put back.
+            return self._lines
+        return iter(self._next_line, "")
+
+    def _next_line(self) -> str:
+        return self._put_back.popleft() if self._put_back else next(self._lines, "")
+
+    def _hard_row(self, first: str, number: int) -> tuple[list[str], int]:
+        """A row with a line break, a long cell or odd quoting, and the number of its lines."""
+        may_be_unquoted = self._one_line_each or self._delimiter in ("\t", "|", NO_SEPARATOR)
+        taken = [first]
+        usual_limit = csv.field_size_limit(MAX_ROW_LENGTH)
         try:
-            cells = next(reader, None)
-            if cells is None:
-                return
-            if may_be_unquoted and len(taken) > 1 and _are_whole_rows(taken, delimiter, len(cells)):
-                raise csv.Error
+            cells = next(csv.reader(self._continued(taken), self._dialect))
+            if not (may_be_unquoted and _are_whole_rows(taken, self._delimiter, len(cells))):
+                return cells, len(taken)
         except csv.Error as error:
-            cells = None if may_be_unquoted else _with_backslashes(taken, dialect)
-            if may_be_unquoted:
-                returned.extendleft(reversed(taken[1:]))
-                del taken[1:]
-                cells = taken[0].split(delimiter)
-            elif cells is None:
-                advice = 'a quoted cell must be closed, and a " inside it must be doubled'
-                raise InputError(source, number, f"{error}; {advice}") from None
-            reader = csv.reader(feed(), strict=True, **dialect)
-        yield number, cells
-        number += len(taken)
+            if not may_be_unquoted or len(first) > MAX_ROW_LENGTH:
+                return self._with_backslashes(taken, number, error), len(taken)
+        finally:
+            csv.field_size_limit(usual_limit)  # It belongs to the whole process.
+        self._put_back.extendleft(reversed(taken[1:]))
+        return first.rstrip("\r\n").split(self._delimiter), 1
+
+    def _continued(self, taken: list[str]) -> Iterator[str]:
+        """The row's first line, and as many more as `csv` asks for, which join `taken`."""
+        length = len(taken[0])
+        while length <= MAX_ROW_LENGTH:
+            yield taken[-1]
+            if self._one_line_each or not (line := self._next_line()):
+                return
+            taken.append(line)
+            length += len(line)
+        raise csv.Error(f"a row is longer than the limit of {MAX_ROW_LENGTH:,} characters")
+
+    def _with_backslashes(self, lines: list[str], number: int, error: csv.Error) -> list[str]:
+        r"""Spark and MySQL write a quotation mark in a cell as \". Blanks may follow the last."""
+        row = "".join(lines).rstrip()
+        if len(row) <= MAX_ROW_LENGTH:
+            with suppress(csv.Error):
+                return next(csv.reader([row], self._dialect, escapechar="\\"))
+        advice = 'a quoted cell must be closed, and a " inside it must be doubled'
+        raise InputError(self._source, number, f"{error}; {advice}") from None
 
 
 def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether stray quotation marks have joined these lines, rather than a line break in a cell."""
-    return width > 1 and all(line.count(separator) == width - 1 for line in lines if line)
-
-
-def _with_backslashes(lines: list[str], dialect: dict[str, Any]) -> list[str] | None:
-    r"""Spark and MySQL write a quotation mark inside a cell as \". Blanks may follow the last."""
-    with suppress(csv.Error):
-        return next(
-            csv.reader(["\n".join(lines).rstrip()], strict=True, escapechar="\\", **dialect)
-        )
-    return None
+    counts = {line.count(separator) for line in lines if line.strip("\r\n")}
+    return len(lines) > 1 and width > 1 and counts == {width - 1}

@@ -12,7 +12,7 @@ from hinshi.errors import InputError
 Row = tuple[int, list[str]]  # The number of its first line, and its cells.
 IsHeader = Callable[[list[str]], bool]
 
-ROWS_TO_JUDGE_BY = 100
+HEAD_ROWS = 100  # A header must be among these.
 
 
 class Sheet(NamedTuple):
@@ -24,69 +24,75 @@ class Sheet(NamedTuple):
 
 
 def sheet_of(rows: Iterator[Row], source: str, is_header: IsHeader, name: str = "") -> Sheet:
-    head = list(islice(rows, ROWS_TO_JUDGE_BY))
-    at = find_header([cells for _, cells in head], is_header)
-    if at is None:
-        widest = max(
-            (cells for _, cells in head if any(cells)),
-            key=lambda row: filled_cells(row[1:]),
-            default=[],
-        )
+    head = list(islice(rows, HEAD_ROWS))
+    head_cells = [cells for _, cells in head]
+    index = find_header(head_cells, is_header)
+    if index is None:
+        widest = max(filter(any, head_cells), key=lambda row: filled_cells(row[1:]), default=[])
         return Sheet(name, None, widest, iter(()), Counter())
-    header = [cell.strip() for cell in head[at][1]]
+    header = [cell.strip() for cell in head_cells[index]]
     # Spreadsheets save unused columns too. One that has values but no name is kept.
-    below = [cells for _, cells in head[at:]]
-    used = [i for i in range(len(header)) if any("".join(row[i : i + 1]).strip() for row in below)]
-    columns = unique_names(header[i] or f"column {i + 1}" for i in used)
+    filled = {at for row in head_cells[index:] for at, cell in enumerate(row) if cell.strip()}
+    used = sorted(at for at in filled if at < len(header))
+    columns = unique_names(header[at] or f"column {at + 1}" for at in used)
     oddities = Counter[str]()
-    fitted = _fitted(chain(head[at + 1 :], rows), head[at][1], used, source, oddities)
+    fitted = _fitted(chain(head[index + 1 :], rows), head_cells[index], used, source, oddities)
     return Sheet(name, columns, header, fitted, oddities)
 
 
 def find_header(rows: Sequence[list[str]], is_header: IsHeader) -> int | None:
     """Only titles and notes may stand above it, or a value could be taken for a column's name."""
-    passing = [
-        at
-        for at, row in enumerate(rows)
+    passing = (
+        index
+        for index, row in enumerate(rows)
         if filled_cells(row) and is_header([cell.strip() for cell in row])
-    ]
-    if not passing:
+    )
+    index = next(passing, None)
+    if index is None:
         return None
-    at = passing[0]
-    if filled_cells(rows[at]) == 1:  # A lone "Text" may be the title of a table with that column.
-        at = next((each for each in passing[:2] if filled_cells(rows[each]) > 1), at)
-    if _heads_numbers(rows[at], rows[at + 1 :]):
-        return at
-    above = list(takewhile(filled_cells, reversed(rows[:at])))
-    is_value = any(map(filled_cells, rows[:at])) and rows[at][0].isdecimal()
-    width = max(filled_cells(rows[at]), 2)
-    return None if is_value or any(_width_as_header(row) >= width for row in above) else at
+    # A lone "Text" may be the title of a table with that column.
+    if filled_cells(rows[index]) == 1:
+        second = next(passing, None)
+        if second is not None and filled_cells(rows[second]) > 1:
+            index = second
+    header = rows[index]
+    if _heads_numbers(header, rows[index + 1 :]):
+        return index
+    if any(map(filled_cells, rows[:index])) and header[0].isdecimal():
+        return None
+    directly_above = takewhile(filled_cells, reversed(rows[:index]))
+    width = max(filled_cells(header), 2)
+    return None if any(_could_be_header(row, width) for row in directly_above) else index
 
 
 def _heads_numbers(row: list[str], below: Sequence[list[str]]) -> bool:
     """Whether the row has a name where the rows below have only numbers."""
-    columns = zip(
-        row, *(each for each in below if len(each) == len(row) and any(each)), strict=True
-    )
+    whole_rows = (each for each in below if len(each) == len(row) and any(each))
     return any(
         name[:1].isalpha() and values and all(map(str.isdecimal, values))
-        for name, *values in columns
+        for name, *values in zip(row, *whole_rows, strict=True)
     )
 
 
-def _width_as_header(row: list[str]) -> int:
-    """0 for a comment, or for prose that was cut at its commas. An index has no name."""
-    is_prose = row[0].startswith("#") or all(cell.startswith(" ") for cell in row[1:] if cell)
-    return 0 if is_prose else 1 + filled_cells(row[1:])
+def _could_be_header(row: list[str], width: int) -> bool:
+    """A comment cannot, nor a note such as "Exported:, May", nor prose that was cut at commas."""
+    first = row[0].strip()
+    others = [cell for cell in row[1:] if cell]
+    if first.startswith("#") or first.endswith((":", "：")):
+        return False
+    if not any(cell[0].isalpha() for cell in others):
+        return False
+    return 1 + len(others) >= width  # The first column may be an index, which has no name.
 
 
-def filled_cells(row: list[str]) -> int:
+def filled_cells(row: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
 def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     """A name that has been used gets a number: text, text_2."""
-    uses, unique = dict.fromkeys(taken, 1), []
+    uses = dict.fromkeys(taken, 1)
+    unique = []
     for name in names:
         new = name
         while new in uses:
@@ -97,24 +103,27 @@ def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     return unique
 
 
+def too_many_cells(source: str, line: int, width: int) -> InputError:
+    message = f"this row has more cells than the header, which has {width}"
+    return InputError(source, line, f"{message}; quote a cell that holds the separator")
+
+
 def _fitted(
     rows: Iterable[Row], header: list[str], used: list[int], source: str, oddities: Counter[str]
 ) -> Iterator[Row]:
     width = len(used)
-    is_plain = used[-1] == width - 1
+    has_gaps = used[-1] >= width
     for line, cells in rows:
         if cells == header and width > 1:  # Files were joined, each with its header.
             continue
-        if len(cells) != width or not is_plain:
+        if len(cells) != width or has_gaps:
             kept = [cells[index] if index < len(cells) else "" for index in used]
-            is_long = len(cells) > len(header)
-            if filled_cells(kept) < filled_cells(cells) and not is_long:
+            loses_values = filled_cells(kept) < filled_cells(cells)
+            if loses_values and len(cells) > len(header):
+                raise too_many_cells(source, line, width)
+            if loses_values:
                 oddities["rows with a value in an unnamed column, which is left out"] += 1
-            elif filled_cells(cells) > 0 and len(cells) <= used[-1]:
+            elif filled_cells(cells) and len(cells) <= used[-1]:
                 oddities["rows with fewer cells than the header"] += 1
-            elif filled_cells(kept) < filled_cells(cells):
-                fault = f"this row has more cells than the header, which has {width}"
-                advice = "quote a cell that holds the separator"
-                raise InputError(source, line, f"{fault}; {advice}")
             cells = kept
         yield line, cells

@@ -20,7 +20,7 @@ ROWS_IN_PART = 256
 def text_of(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
         return str(int(cell))  # A workbook has no other kind of number.
-    return str(cell).replace("\r\n", "\n")
+    return str(cell)
 
 
 def parts(path: str) -> Iterator[tuple[str, list[tuple[int, list[str]]]]]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from hinshi.errors import HinshiError
-from hinshi.io.files import codec_of, decode
+from hinshi.io.decoding import decode, find_encoding
 from hinshi.streaming.blocks import Block
 from hinshi.streaming.detection import Chunks, peek
 from hinshi.streaming.markup.paragraphs import Paragraphs
@@ -41,7 +41,7 @@ def markup_blocks(
 def _declared_encoding(format: str, start: bytes) -> str | None:
     try:
         found = re.search(DECLARATION[format], start)
-        name = codec_of(b"", found[1].decode()) if found else ""
+        name = find_encoding(found[1].decode()).name if found else ""
     except (KeyError, HinshiError):
         return None
     # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
