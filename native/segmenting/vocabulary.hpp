@@ -41,6 +41,7 @@ class Vocabulary {
 
   const Expansion& expansion(WordInfo word) const { return expansions_[word.expansion - 1]; }
 
+  bool has_clitics() const { return endings_.size() > 0; }
   // Where a clitic starts at the end of an unknown token ("Okafor's"), or else the token's size.
   size_t clitic_start(std::string_view token) const;
 

@@ -32,6 +32,7 @@ class Writer {
       : paragraph_(paragraph),
         tokens_(paragraph.tokens),
         offset_(offset),
+        has_clitics_(paragraph.vocabulary.has_clitics()),
         has_enclitics_(!paragraph.vocabulary.enclitics().empty()),
         splits_terminals_(paragraph.vocabulary.splits_terminals()),
         out_(out) {}
@@ -48,7 +49,7 @@ class Writer {
       is_whole ? add(token.start, token.end, false) : expand(token);
     } else if (has_enclitics_ && write_enclitics(token)) {
       return;
-    } else if (!token.word.tag && token.is_alphanumeric()) {
+    } else if (has_clitics_ && !token.word.tag && token.is_alphanumeric()) {
       split_clitics(token.start, token.end, kMostClitics);
     } else if (splits_terminals_ && is_run_of_terminals(token)) {
       for (size_t mark = token.start; mark < token.end; ++mark) add(mark, mark + 1, false);
@@ -60,7 +61,9 @@ class Writer {
  private:
   void add(std::string_view word, size_t start, size_t end, bool continues) {
     out_.sentences.add_word(word);
-    out_.spans.push_back({offset_ + start, offset_ + end});
+    Span& span = out_.spans.emplace_back();  // Copying a new one would wait for its stores.
+    span.start = offset_ + start;
+    span.end = offset_ + end;
     out_.continues_token.push_back(continues);
   }
 
@@ -201,7 +204,7 @@ class Writer {
   const Paragraph& paragraph_;
   const TokenRange tokens_;
   const size_t offset_;
-  const bool has_enclitics_, splits_terminals_;
+  const bool has_clitics_, has_enclitics_, splits_terminals_;
   Document& out_;
 };
 

@@ -39,6 +39,16 @@ Alphabet::Alphabet(const Tensors& tensors) {
       cells_.push_back((run[2] + i) << kScriptBits | run[3]);
     }
   }
+  for (size_t i = 0; i < kCommonMarks.size(); ++i) {
+    std::string mark;
+    append_character(mark, kCommonMarks[i]);
+    common_marks_[i] = unit_of(mark, piece_at(mark, 0), Unit());
+  }
+}
+
+const Unit* Alphabet::common_mark(char32_t c) const {
+  const size_t index = kCommonMarks.find(c);
+  return index == kCommonMarks.npos ? nullptr : &common_marks_[index];
 }
 
 // Where the word, number, address or path at `at` must end, as it would at a space.
@@ -79,6 +89,14 @@ void Alphabet::read(std::string_view text, size_t& at, size_t most_breaks,
     const char32_t form = usual_form(c);
     if (script(c) && !(last.script && is_mark(form))) {
       last = {uint32_t(start), uint32_t(end), form, Shape::kCaseless, script(c), 1};
+      units.emplace_back() = last;  // `push_back` would wait for `last` to reach memory.
+      at = end;
+      continue;
+    } else if (const Unit* mark = common_mark(c);
+               mark && (end == text.size() || script(peek(text, end)))) {
+      last = *mark;
+      last.start = uint32_t(start);
+      last.end = uint32_t(end);
     } else if (last.script && is_mark(form)) {
       const char32_t whole = last.has_marks ? 0 : composed(last.key, form);
       last.key = whole ? whole : Hash(last.key).add(form).finish();

@@ -38,16 +38,20 @@ class Alphabet {
 
  private:
   static constexpr int kScriptBits = 3;
+  // Before a letter, each of these is a unit that is always the same, and needs no scanning.
+  static constexpr std::u32string_view kCommonMarks = U"，、。";
 
   // The usual form of a character, and then the number of its script.
   uint32_t cell(char32_t c) const { return c < cells_.size() ? cells_[c] : c << kScriptBits; }
   char32_t usual_form(char32_t c) const { return cell(c) >> kScriptBits; }
   uint8_t script(char32_t c) const { return cell(c) % (1 << kScriptBits); }
 
+  const Unit* common_mark(char32_t c) const;
   size_t stretch_end(std::string_view text, size_t at) const;
   Unit unit_of(std::string_view text, const RawToken& piece, const Unit& before) const;
 
   std::vector<uint32_t> cells_;
+  Unit common_marks_[kCommonMarks.size()];
 };
 
 }  // namespace hinshi

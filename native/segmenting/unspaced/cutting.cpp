@@ -15,38 +15,64 @@ class WordCutter {
  public:
   explicit WordCutter(Paragraph& paragraph)
       : paragraph_(paragraph), units_(paragraph.units), scores_(paragraph.gaps->score(units_)) {
-    scores_.push_back(kCertain);
-    scores_[0] = kCertain;
+    scores_.front() = scores_.back() = kCertain;
     for (size_t at = 0; at < units_.size(); ++at) {
       if (units_[at].stands_alone()) scores_[at] = scores_[at + 1] = kCertain;
     }
   }
 
   void run() {
-    paragraph_.tokens.clear();
-    paragraph_.has_line_breaks = false;
     const std::vector<Span> entries = find_entries();
     auto entry = entries.begin();
+    paragraph_.tokens.clear();
+    paragraph_.has_line_breaks = false;
     Gap gap = Gap::kSpace;
-    for (size_t first = 0, end; first < units_.size(); first = end) {
-      end = first + 1;
+    size_t first = 0;
+    for (const Word& word : find_words()) {
       if (units_[first].is_blank()) {
         gap = units_[first].length ? Gap::kLine : Gap::kSpace;
         paragraph_.has_line_breaks |= gap == Gap::kLine;
-        continue;
+      } else {
+        RawToken& token = paragraph_.tokens.emplace_back();
+        token.gap = std::exchange(gap, Gap::kNone);
+        token.is_entry = entry != entries.end() && entry->start == first;
+        if (token.is_entry) ++entry;
+        describe(first, word, token);
       }
-      while (scores_[end] <= 0) ++end;
-      RawToken& token = paragraph_.tokens.emplace_back();
-      token.gap = std::exchange(gap, Gap::kNone);
-      token.is_entry = entry != entries.end() && entry->start == first;
-      if (token.is_entry) end = entry++->end;
-      describe(first, end, token);
+      first = word.end;
     }
     for (RawToken& token : paragraph_.tokens) token.word = paragraph_.vocabulary.find(token.key);
   }
 
  private:
   static constexpr int16_t kCertain = INT16_MAX;
+
+  // The units from the end of the word before. A run of blanks counts as a word.
+  struct Word {
+    uint32_t end;
+    Key key;
+    bool is_plain;  // only letters, with no marks or wraps
+  };
+
+  // Where a word ends cannot be predicted, so each unit writes its word so far, and none branches.
+  std::vector<Word> find_words() const {
+    std::vector<Word> words(units_.size());
+    size_t count = 0;
+    Hash letters;
+    bool is_plain = true;
+    for (size_t at = 0; at < units_.size(); ++at) {
+      const Unit& unit = units_[at];
+      letters.add(unit.key);
+      is_plain &= (unit.script != 0) & !unit.has_marks & !unit.follows_wrap;
+      words[count] = {uint32_t(at + 1), letters.finish(), is_plain};
+      const bool ends = scores_[at + 1] > 0;
+      letters = ends ? Hash() : letters;
+      is_plain |= ends;
+      count += ends;
+    }
+    words.resize(count);
+    return words;
+  }
 
   // The entries of the user's lexicon, in units: from the left, and the longest where several
   // start.
@@ -69,6 +95,7 @@ class WordCutter {
       }
       if (end) {
         entries.push_back({first, end});
+        std::fill(&scores_[first], &scores_[end], 0);
         scores_[first] = scores_[end] = kCertain;
       }
       first = std::max(end, first + 1);
@@ -76,25 +103,27 @@ class WordCutter {
     return entries;
   }
 
-  void describe(size_t first, size_t end, RawToken& token) const {
+  void describe(size_t first, const Word& word, RawToken& token) const {
+    const size_t end = word.end;
     token.start = units_[first].start;
     token.end = units_[end - 1].end;
     token.shape = units_[first].shape;
     token.length = uint8_t(std::min<size_t>(end - first - 1 + units_[first].length, 255));
-    Hash letters;
-    bool is_plain = true;
+    token.key = word.key;
+    if (word.is_plain) return;
+    bool is_letters = true;
     for (size_t at = first; at < end; ++at) {
       const Unit& unit = units_[at];
-      letters.add(unit.key);
-      is_plain &= unit.script && !unit.has_marks;
+      is_letters &= unit.script && !unit.has_marks;
       token.is_wrapped |= unit.follows_wrap && at > first;
       if (unit.script && !token.is_alphanumeric()) token.shape = Shape::kCaseless;
     }
     if (token.is_entry && !token.is_alphanumeric()) token.shape = Shape::kSymbol;
-    token.key = is_plain ? letters.finish()
-                : end == first + 1 && !units_[first].script
-                    ? units_[first].key
-                    : token_key(paragraph_.unwrapped(token.start, token.end));
+    if (end == first + 1 && !units_[first].script) {
+      token.key = units_[first].key;
+    } else if (!is_letters) {
+      token.key = token_key(paragraph_.unwrapped(token.start, token.end));
+    }
   }
 
   Paragraph& paragraph_;

@@ -1,112 +1,130 @@
 #include "segmenting/unspaced/gap_scorer.hpp"
 
 #include <cstring>
-#include <utility>
 
-#include "segmenting/classifier.hpp"
+#include "core/prefetch.hpp"
 
 namespace hinshi {
 namespace {
 
-constexpr size_t kGapsBefore = 2, kCellSize = 8;
+constexpr size_t kReach = 6, kGapsBefore = 2;  // the gaps that a feature weighs on
+constexpr size_t kCellSize = 8, kRowSize = 2 * kCellSize;
+constexpr size_t kBatch = 32;  // units
 
-// For each rank: a word is likely if its letters, where they stand together, often are that word.
-constexpr uint8_t kConfidence[WordList::kRanks + 1] = {0, 1, 1, 1, 1, 1, 2, 2,
-                                                       1, 1, 2, 2, 1, 1, 2, 2};
-
-// One multiplication is enough to spread these values, and there are nine for each unit.
-Key feature(uint64_t number, Key unit, uint32_t context) {
-  const uint64_t value = (uint64_t{context} << 32 | unit) + number * 0x9E3779B97F4A7C15;
-  return Key((value ^ value >> 29) * 0xD6E8FEB86659FD93 >> 32);
+// The cell of `row` that is the key's, or zeros. Which it is cannot be predicted, so nothing
+// branches.
+void copy_weights(const int8_t* row, Key key, int8_t* weights) {
+  const auto is_own = [&](const int8_t* cell) {
+    uint16_t check;
+    std::memcpy(&check, cell + kReach, sizeof check);
+    return check == uint16_t(key);
+  };
+  const int8_t* cell = row + kCellSize * is_own(row + kCellSize);
+  uint64_t bytes;
+  std::memcpy(&bytes, cell, sizeof bytes);
+  bytes &= -uint64_t{is_own(cell)};
+  std::memcpy(weights, &bytes, sizeof bytes);
 }
 
 }  // namespace
 
 GapFeatures::GapFeatures(const std::vector<Unit>& units, const WordList& words)
-    : places_(units.size() + 2 * kPadding) {
-  Place* places = &places_[kPadding];
+    : cells_(units.size() + 2 * kPadding) {
+  Cell* cells = &cells_[kPadding];
   for (size_t at = 0; at < units.size(); ++at) {
-    places[at].key = units[at].key;
-    places[at].type = units[at].type();
+    cells[at].key = units[at].key;
+    cells[at].type = units[at].type();
   }
-  const auto note = [&](size_t first, size_t length, const Hash&, int rank) {
-    const size_t last = first + length - 1;
+  const auto note = [&](size_t first, size_t length, const Hash&, uint8_t rank) {
+    Cell &start = cells[first], &end = cells[first + length - 1];
     if (length <= kShortWord) {
-      for (Words* each : {&places[first].starting, &places[last].ending}) {
-        each->ranks |= uint32_t(rank) << 8 * (length - 1);
-        each->confidence = std::max(each->confidence, kConfidence[rank]);
-      }
+      start.starting.ranks[length - 1] = rank;
+      end.ending.ranks[length - 1] = rank;
       return;
     }
-    const uint32_t rough_length = 1 + bucket(length, 6, 8);
-    for (Words* each : {&places[first].starting, &places[last].ending}) {
-      *each = {std::max(each->ranks, (each->ranks & ~0xFFu) | rough_length), 2};
-    }
-    for (size_t at = first + 1; at <= last; ++at) {
-      places[at].in_long_word =
-          std::max(places[at].in_long_word, uint8_t(rough_length << 4 | rank));
+    const auto rough_length = uint8_t(1 + bucket(length, 6, 8));
+    start.starting.ranks[0] = std::max(start.starting.ranks[0], rough_length);
+    end.ending.ranks[0] = std::max(end.ending.ranks[0], rough_length);
+    for (Cell* inner = &start + 1; inner <= &end; ++inner) {
+      inner->in_long_word = std::max(inner->in_long_word, uint8_t(rough_length << 4 | rank));
     }
   };
-  const auto key_at = [&](size_t at) { return places[at].key; };
+  const auto key_at = [&](size_t at) { return cells[at].key; };
   find_words(words, units.size(), key_at, note);
+  // A word may seem to run past the end, when the list errs.
+  for (size_t at = 0; at <= units.size(); ++at) {
+    cells[at].starting.weigh();
+    cells[at].ending.weigh();
+  }
 }
 
-std::array<Key, GapFeatures::kCount> GapFeatures::at(size_t unit) const {
-  const Place* place = &places_[kPadding + unit];
-  const Place &before = place[-1], &here = place[0], &next = place[1];
-  const auto small = [](auto... values) { return uint32_t(pack(values...)); };
-  return {
-      feature(0, here.key, 0),
-      feature(1, here.key, next.key),
-      feature(2, here.key, small(before.type, next.type)),
-      feature(3, here.key, small(before.ending.confidence, next.starting.confidence)),
-      feature(4, here.key, small(here.ending.confidence, here.starting.confidence)),
-      feature(5, here.key == next.key, small(before.type, here.type, next.type, place[2].type)),
-      feature(6, here.type, here.starting.ranks),
-      feature(7, here.type, here.ending.ranks),
-      feature(8, here.type, small(next.type, next.in_long_word)),
-  };
+// A word is likely if it is long, or if it is often that word where its letters stand together.
+// word_list.py sets a rank's two low bits to how often, and the next two to how common it is.
+void GapFeatures::Words::weigh() {
+  const uint32_t all = packed();
+  const uint32_t is_long = all & 0x000000FF;
+  const uint32_t is_often = all >> 1 & 0x01010100;
+  const uint32_t is_in_text = (all >> 2 | all >> 3) & 0x01010100;
+  confidence = (all != 0) + ((is_long | (is_often & is_in_text)) != 0);
 }
 
 int GapFeatures::prior(size_t unit) const {
-  const Place* p = &places_[kPadding + unit];
+  const Cell* p = &cells_[kPadding + unit];
   return usually((p[0].type != p[-1].type) | (p[0].type <= uint8_t(Shape::kNone)));
 }
 
 GapScorer::GapScorer(const Tensors& tensors)
     : alphabet(tensors),
       words_(tensors),
-      rows_(tensors.matrix<int8_t>("text.gap_weights", Tensors::kAnySize, 2 * kCellSize)) {
+      rows_(tensors.matrix<int8_t>("text.gap_weights", Tensors::kAnySize, kRowSize)) {
   require(rows_.rows() > 0, "text.gap_weights is empty");
 }
 
-// No branch depends on whether the model has a feature, since that cannot be predicted.
-uint64_t GapScorer::weights_of(Key key) const {
-  uint64_t cells[2];
-  std::memcpy(cells, rows_.row(key * uint64_t{rows_.rows()} >> 32), sizeof cells);
-  const auto if_own = [&](uint64_t cell) { return cell & -uint64_t{cell >> 48 == uint16_t(key)}; };
-  return if_own(cells[0]) | if_own(cells[1]);
+const int8_t* GapScorer::row_of(Key key) const {
+  return rows_.begin() + (key * uint64_t{rows_.rows()} >> 32) * kRowSize;
+}
+
+// Each step is a loop of its own, so that the reads overlap and the sums are vectorised.
+void GapScorer::sum_weights(const GapFeatures& features, size_t first, size_t count,
+                            int16_t* sums) const {
+  Key keys[kBatch][GapFeatures::kCount];
+  const int8_t* rows[kBatch][GapFeatures::kCount];
+  for (size_t unit = 0; unit < count; ++unit) {
+    const auto own = features.at(first + unit);
+    for (size_t i = 0; i < GapFeatures::kCount; ++i) {
+      keys[unit][i] = own[i];
+      rows[unit][i] = row_of(own[i]);
+      prefetch(rows[unit][i]);
+    }
+  }
+  int8_t weights[GapFeatures::kCount][kBatch * kCellSize];
+  for (size_t unit = 0; unit < count; ++unit) {
+    for (size_t i = 0; i < GapFeatures::kCount; ++i) {
+      copy_weights(rows[unit][i], keys[unit][i], &weights[i][unit * kCellSize]);
+    }
+  }
+  for (size_t at = 0; at < count * kCellSize; ++at) {
+    int16_t sum = 0;
+    for (size_t i = 0; i < GapFeatures::kCount; ++i) sum += weights[i][at];
+    sums[at] = sum;
+  }
 }
 
 std::vector<int16_t> GapScorer::score(const std::vector<Unit>& units) const {
   const GapFeatures features(units, words_);
-  // The sums for gaps 0, 2 and 4 are the 16-bit lanes of one integer, and the others of another.
-  constexpr uint64_t kBytes = 0x00FF'00FF'00FF, kSigns = 0x0080'0080'0080;
-  uint64_t even = 0, odd = 0;
-  std::vector<int16_t> scores(units.size());
-  for (size_t unit = 0; unit < units.size() + kGapsBefore; ++unit) {
-    if (unit < units.size()) {
-      for (const Key key : features.at(unit)) {
-        const uint64_t row = weights_of(key);
-        even += ((row & kBytes) ^ kSigns) - kSigns;
-        odd += ((row >> 8 & kBytes) ^ kSigns) - kSigns;
-      }
-    }
-    // Gap 0 is now complete, and for the next unit, gap 1 is gap 0.
-    const auto sum = int16_t(even);
-    even = std::exchange(odd, uint64_t(int64_t(even - sum) >> 16));
-    const size_t gap = unit - kGapsBefore;
-    if (unit >= kGapsBefore) scores[gap] = int16_t(sum + features.prior(gap) * kScale);
+  // A cell of sums for each unit, with empty ones on either side.
+  constexpr size_t kUnitsBefore = kReach - 1 - kGapsBefore;
+  std::vector<int16_t> sums((units.size() + kReach - 1) * kCellSize);
+  for (size_t first = 0; first < units.size(); first += kBatch) {
+    const size_t count = std::min(kBatch, units.size() - first);
+    sum_weights(features, first, count, &sums[(kUnitsBefore + first) * kCellSize]);
+  }
+  std::vector<int16_t> scores(units.size() + 1);
+  for (size_t gap = 0; gap < units.size(); ++gap) {
+    int score = features.prior(gap) * kScale;
+    // This is the last gap of the first unit that reaches it, and gap 0 of the last.
+    for (size_t i = 0; i < kReach; ++i) score += sums[(gap + i) * kCellSize + kReach - 1 - i];
+    scores[gap] = int16_t(score);
   }
   return scores;
 }

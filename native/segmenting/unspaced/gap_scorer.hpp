@@ -12,6 +12,7 @@
 #include <memory>
 #include <vector>
 
+#include "segmenting/classifier.hpp"
 #include "segmenting/unspaced/alphabet.hpp"
 #include "segmenting/unspaced/word_list.hpp"
 
@@ -32,23 +33,53 @@ class GapFeatures {
   int prior(size_t unit) const;
 
  private:
-  static constexpr size_t kPadding = kLongestWord;
-
   // The listed words that start, or that end, with a unit.
   struct Words {
-    uint32_t ranks = 0;      // a byte for each short length; the lowest is for a long word's length
-    uint8_t confidence = 0;  // 0 for no word, 1 for only doubtful ones, 2 for a likely one
+    uint8_t ranks[kShortWord] = {};  // by length, from 2; the first is a long word's rough length
+    uint8_t confidence = 0;          // 0 for no word, 1 for only doubtful ones, 2 for a likely one
+
+    uint32_t packed() const { return ranks[0] | ranks[1] << 8 | ranks[2] << 16 | ranks[3] << 24; }
+    void weigh();  // Sets `confidence`.
   };
 
-  struct Place {
+  // What is known of a unit.
+  struct Cell {
     Key key = kNoKey;
     uint8_t type = uint8_t(Shape::kNone);
     uint8_t in_long_word = 0;  // the length and rank of one that the gap before it is in
     Words starting, ending;
   };
 
-  std::vector<Place> places_;
+  // Features read this far past either end of the units.
+  static constexpr size_t kPadding = kShortWord;
+
+  static Key feature(uint64_t number, Key unit, uint32_t context);
+
+  std::vector<Cell> cells_;
 };
+
+// One multiplication is enough to spread these values, and there are nine for each unit.
+inline Key GapFeatures::feature(uint64_t number, Key unit, uint32_t context) {
+  const uint64_t value = (uint64_t{context} << 32 | unit) + number * 0x9E3779B97F4A7C15;
+  return Key((value ^ value >> 29) * 0xD6E8FEB86659FD93 >> 32);
+}
+
+inline std::array<Key, GapFeatures::kCount> GapFeatures::at(size_t unit) const {
+  const Cell* cell = &cells_[kPadding + unit];
+  const Cell &before = cell[-1], &here = cell[0], &next = cell[1];
+  const auto small = [](auto... values) { return uint32_t(pack(values...)); };
+  return {
+      feature(0, here.key, 0),
+      feature(1, here.key, next.key),
+      feature(2, here.key, small(before.type, next.type)),
+      feature(3, here.key, small(before.ending.confidence, next.starting.confidence)),
+      feature(4, here.key, small(here.ending.confidence, here.starting.confidence)),
+      feature(5, here.key == next.key, small(before.type, here.type, next.type, cell[2].type)),
+      feature(6, here.type, here.starting.packed()),
+      feature(7, here.type, here.ending.packed()),
+      feature(8, here.type, small(next.type, next.in_long_word)),
+  };
+}
 
 // Calls `found(first, length, hash, rank)` for each listed word of two units or more, where
 // `key_at(i)` is a unit's key, and is callable a little past `size`.
@@ -82,13 +113,14 @@ class GapScorer {
     return tensors.has("text.gap_weights") ? std::make_unique<GapScorer>(tensors) : nullptr;
   }
 
-  // For the gap before each unit.
+  // For the gap before each unit, and then a 0 for the end.
   std::vector<int16_t> score(const std::vector<Unit>& units) const;
 
   const Alphabet alphabet;
 
  private:
-  uint64_t weights_of(Key key) const;
+  const int8_t* row_of(Key key) const;
+  void sum_weights(const GapFeatures& features, size_t first, size_t count, int16_t* sums) const;
 
   WordList words_;
   // A key's high bits pick a row, which has room for two features. Each has six weights, and then
