@@ -52,9 +52,9 @@ def test_a_flipped_bit_is_refused(content, path, share, bit, in_header):
 
 
 def test_a_newer_format_asks_for_an_upgrade(content, path):
-    arrays = safetensors.numpy.load(content) | {"format": np.array([3], np.uint32)}
+    arrays = safetensors.numpy.load(content) | {"format": np.array([4], np.uint32)}
     path.write_bytes(safetensors.numpy.save(arrays))
-    with pytest.raises(hinshi.ModelError, match=r"format 3.*upgrade hinshi"):
+    with pytest.raises(hinshi.ModelError, match=r"format 4.*upgrade hinshi"):
         hinshi.load(path)
 
 

@@ -13,14 +13,14 @@ using Matrix = nb::ndarray<T, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 template <class T>
 using Vector = nb::ndarray<T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
-void write_attributes(nb::handle words, Matrix<Key> out) {
+void write_attributes(nb::handle words, const NormalForm& normal_form, Matrix<Key> out) {
   Sentences sentences;
   add_sentence(words, sentences);
   if (out.shape(0) != sentences.word_count() || out.shape(1) != kAttributeCount) {
     throw nb::value_error("expected a row for each word");
   }
   for (size_t word = 0; word < sentences.word_count(); ++word) {
-    const Attributes attributes = attributes_of(sentences.word(word));
+    const Attributes attributes = attributes_of(sentences.word(word), normal_form);
     std::copy(attributes.begin(), attributes.end(), out.data() + word * kAttributeCount);
   }
 }
@@ -75,7 +75,7 @@ const Binding binding([](nb::module_& module) {
   module.attr("LANES") = kLanes;
   module.attr("GATE_RADIUS") = kGateRadius;
   module.attr("GATE_WIDTH") = kGateWidth;
-  module.def("write_attributes", write_attributes, "words"_a, "out"_a.noconvert());
+  module.def("write_attributes", write_attributes, "words"_a, "normal_form"_a, "out"_a.noconvert());
   module.def("write_settled_keys", write_settled_keys, "attributes"_a, "words"_a, "pairs"_a,
              "out"_a.noconvert());
   module.def("write_features", write_features, "tensors"_a, "attributes"_a, "neighbours"_a,

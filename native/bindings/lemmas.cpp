@@ -39,18 +39,17 @@ const Binding binding([](nb::module_& module) {
     return str_of(result);
   });
 
-  module.def(
-      "neighbour_features",
-      [](nb::handle forms, const std::vector<std::array<std::string, 3>>& names, size_t word) {
-        const Sentences words = tagged_sentence(forms, names.size());
-        if (word >= names.size() || names.size() > UINT16_MAX)
-          throw nb::index_error("no such word");
-        std::vector<NeighbourTag> tags;
-        for (const auto& [upos, xpos, feats] : names) tags.emplace_back(upos, xpos, feats);
-        std::vector<Analysis> analyses(names.size());
-        std::iota(analyses.begin(), analyses.end(), Analysis{0});
-        return neighbour_features({words, analyses.data(), 0, word, names.size()}, tags);
-      });
+  module.def("neighbour_features", [](nb::handle forms,
+                                      const std::vector<std::array<std::string, 3>>& names,
+                                      size_t word) {
+    const Sentences words = tagged_sentence(forms, names.size());
+    if (word >= names.size() || names.size() > UINT16_MAX) throw nb::index_error("no such word");
+    std::vector<NeighbourTag> tags;
+    for (const auto& [upos, xpos, feats] : names) tags.emplace_back(upos, xpos, feats);
+    std::vector<Analysis> analyses(names.size());
+    std::iota(analyses.begin(), analyses.end(), Analysis{0});
+    return neighbour_features({words, analyses.data(), 0, word, names.size()}, tags, NormalForm());
+  });
 
   nb::class_<BatchLemmatiser>(module, "Lemmatiser")
       .def("__init__",

@@ -33,9 +33,10 @@ const Binding binding([](nb::module_& module) {
       .def("__init__",
            [](Lexicon* lexicon, size_t analysis_count,
               const std::vector<std::vector<Analysis>>& constraints, EntryTable& tags,
-              EntryTable& lemmas, uint32_t names) {
+              EntryTable& lemmas, uint32_t names, const Tensors& model) {
              new (lexicon) Lexicon(analysis_count, constraints, std::exchange(tags, {}),
-                                   std::exchange(lemmas, {}), names);
+                                   std::exchange(lemmas, {}), names,
+                                   NormalForm(model, NormalForm::Rules::kStandard));
            })
       .def("tags", [](const Lexicon& lexicon) { return entries_of(lexicon.tags()); })
       .def("lemmas", [](const Lexicon& lexicon) { return entries_of(lexicon.lemmas()); })

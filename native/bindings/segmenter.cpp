@@ -72,12 +72,12 @@ const Binding binding([](nb::module_& module) {
   module.attr("SEGMENTER_EXAMPLE_SIZE") = 3 + Features::kMost;
   module.def("segmenter_examples", examples);
   module.def("token_key", [](nb::str token) {
-    std::string buffer;
-    return token_key(utf8_of(token.ptr(), buffer));
+    std::string bytes, buffer;
+    return token_key(NormalForm().of(utf8_of(token.ptr(), bytes), buffer));
   });
   module.def("fold_token", [](nb::str token) {
-    std::string buffer, folded;
-    const std::string_view text = utf8_of(token.ptr(), buffer);
+    std::string bytes, buffer, folded;
+    const std::string_view text = NormalForm().of(utf8_of(token.ptr(), bytes), buffer);
     for (size_t at = 0; at < text.size();) {
       const char32_t c = next_character(text, at);
       if (!is_invisible(c)) append_character(folded, fold(c));

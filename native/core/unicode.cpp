@@ -22,4 +22,12 @@ char32_t composed(char32_t base, char32_t next) {
   return found != end && found->base == base && found->mark == next ? found->composed : 0;
 }
 
+std::u32string_view unfolded(char32_t c) {
+  using namespace unicode_tables;
+  const Unfolding* end = kUnfoldings + kUnfoldingCount;
+  const Unfolding* found =
+      std::partition_point(kUnfoldings, end, [&](const Unfolding& row) { return row.folded < c; });
+  return found != end && found->folded == c ? found->parts : U"";
+}
+
 }  // namespace hinshi

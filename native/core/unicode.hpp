@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace hinshi {
 
@@ -21,6 +22,11 @@ struct Kind {
 struct Composition {
   char32_t base, mark, composed;
 };
+struct Unfolding {
+  char32_t folded, parts[4];  // ended by 0
+};
+extern const Unfolding kUnfoldings[];
+extern const size_t kUnfoldingCount;
 extern const Composition kCompositions[];
 extern const size_t kCompositionCount;
 extern const Kind kKinds[];
@@ -40,11 +46,15 @@ inline bool is_between(char32_t c, Category first, Category last) {
 inline bool is_upper(char32_t c) { return category(c) <= Category::Lt; }
 inline bool is_lower(char32_t c) { return category(c) == Category::Ll; }
 inline bool is_letter(char32_t c) { return category(c) <= Category::Lo; }
+inline bool is_alphanumeric(char32_t c) { return category(c) <= Category::No; }
 inline bool is_mark(char32_t c) { return is_between(c, Category::Mn, Category::Me); }
 inline bool is_digit(char32_t c) { return category(c) == Category::Nd; }
 inline bool is_symbol(char32_t c) { return is_between(c, Category::Sm, Category::So); }
 
 // The one character that NFC writes for these two, or 0.
 char32_t composed(char32_t base, char32_t next);
+
+// What a ligature, or a full-width or half-width form, stands for. Empty for other characters.
+std::u32string_view unfolded(char32_t c);
 
 }  // namespace hinshi

@@ -10,6 +10,7 @@ from pathlib import Path
 
 VERSION = "14.0.0"  # That of Python 3.11.
 EMOJI_BLOCKS = range(0x1F300, 0x1FB00)  # Their gaps are kept for the emoji of later versions.
+LIGATURES = {0x132, 0x133, *range(0x1C4, 0x1CD), *range(0x1F1, 0x1F4), *range(0xFB00, 0xFB18)}
 PAGE = 128
 # In the order of `Category` in unicode.hpp.
 CATEGORIES = (
@@ -36,6 +37,17 @@ def compositions() -> str:
     return ",".join(f"{{{base},{mark},{code}}}" for base, mark, code in sorted(rows))
 
 
+def unfoldings() -> str:
+    """Ligatures, and full-width and half-width forms, each with the characters it stands for."""
+    rows = []
+    for code in range(0x10000):
+        kind, *parts = unicodedata.decomposition(chr(code)).split() or [""]
+        if kind in ("<wide>", "<narrow>") or (kind == "<compat>" and code in LIGATURES):
+            plain = "".join(chr(int(part, 16)) for part in parts).replace("ſ", "s")
+            rows.append(f"{{{code},{{{','.join(str(ord(each)) for each in plain)}}}}}")
+    return ",".join(rows)
+
+
 def source() -> str:
     kinds: dict[tuple[str, int], int] = {}
     pages: dict[tuple[int, ...], int] = {}
@@ -53,6 +65,8 @@ const uint16_t kPages[] = {{{",".join(map(str, page_numbers))}}};
 const uint8_t kCells[] = {{{cells}}};
 const Composition kCompositions[] = {{{compositions()}}};
 const size_t kCompositionCount = sizeof kCompositions / sizeof(Composition);
+const Unfolding kUnfoldings[] = {{{unfoldings()}}};
+const size_t kUnfoldingCount = sizeof kUnfoldings / sizeof(Unfolding);
 }}
 """
 

@@ -51,8 +51,11 @@ Lemmatiser::Lemmatiser(const Tensors& tensors, const TagSet& tags)
   }
   require(in_range, "lemmas.rules is out of range");
   // Lemmas that were learned in format 1 lack the rest, and their keys have accents as typed.
-  orthography_ = {AmbiguousWords::stored_in(tensors), capital(U'i') == U'İ'};
-  if (!AmbiguousWords::stored_in(tensors)) return;
+  const bool is_format_1 = !AmbiguousWords::stored_in(tensors);
+  using Rules = NormalForm::Rules;
+  orthography_.normal_form = {tensors, is_format_1 ? Rules::kFormat1Lemmas : Rules::kFormat2Lemmas};
+  orthography_.has_dotless_i = capital(U'i') == U'İ';
+  if (is_format_1) return;
   ambiguous_.emplace(tensors, tags);
   thousands_separator_ = tensors.scalar<uint8_t>("lemmas.thousands_separator", 0, 127);
 }
@@ -66,7 +69,7 @@ Lemmatiser::Rule Lemmatiser::choose_rule(const Spelling& word, const Route& rout
     const uint32_t* rule = rules_.row(word_rules_[at]);
     return {rule[0], rule[1], rule[2] >> 2 * word.shape & 3};
   }
-  const char32_t *first = word.folded, *end = first + word.size;
+  const char32_t *first = word.keys, *end = first + word.size;
   const std::reverse_iterator last(end), start(first);
   return {beginnings_.label(route.trees, first, end), endings_.label(route.trees, last, start),
           casings_.label(size_t{route.trees} * Spelling::kShapes + word.shape, last, start)};
@@ -93,7 +96,7 @@ bool Lemmatiser::append_lemma(const Occurrence& at, std::string& out) const {
   if (ambiguous_) {
     const uint32_t number = ambiguous_->find(Hash(word.hash).add(route.group).finish());
     if (number != KeyIndex::kAbsent) {
-      out.append(ambiguous_->lemma(number, at));
+      out.append(ambiguous_->lemma(number, at, orthography_.normal_form));
       return false;
     }
   }
@@ -113,7 +116,7 @@ void Lemmatiser::append_edited(std::string_view form, const Spelling& word, Rule
   const bool keeps_case = rule.casing == kKeep ||
                           (rule.casing == kLower && word.shape == Spelling::kSmall) ||
                           (rule.casing == kTitle && word.shape == Spelling::kInitial);
-  if (keeps_case && word.is_ascii) {
+  if (keeps_case && word.is_verbatim) {
     out.append(form.data() + first, word.size - first - cut);
   } else {
     append_recased(word, first, word.size - cut, rule.casing, out);

@@ -21,11 +21,13 @@ NeighbourTag::NeighbourTag(const std::string& upos, const std::string& xpos,
       fine(text_key(xpos == "_" ? upos + feats : xpos)),
       is_passed_over(upos == "ADV" || upos == "PART") {}
 
-NeighbourFeatures neighbour_features(const Occurrence& at, const std::vector<NeighbourTag>& tags) {
+NeighbourFeatures neighbour_features(const Occurrence& at, const std::vector<NeighbourTag>& tags,
+                                     const NormalForm& normal_form) {
+  const Orthography orthography{normal_form};
   const auto neighbour = [&](size_t word) -> Neighbour {
     if (word < at.first || word >= at.end) return {};
     Spelling spelling;
-    spelling.read(at.words.word(word), {});
+    spelling.read(at.words.word(word), orthography);
     const NeighbourTag& tag = tags[at.analyses[word]];
     return {spelling.hash.finish(), tag.coarse, tag.fine};
   };
@@ -68,8 +70,9 @@ AmbiguousWords::AmbiguousWords(const Tensors& tensors, const TagSet& tags)
   }
 }
 
-const std::string& AmbiguousWords::lemma(uint32_t number, const Occurrence& at) const {
-  const NeighbourFeatures features = neighbour_features(at, tags_);
+const std::string& AmbiguousWords::lemma(uint32_t number, const Occurrence& at,
+                                         const NormalForm& normal_form) const {
+  const NeighbourFeatures features = neighbour_features(at, tags_, normal_form);
   uint32_t best = 0;
   int32_t best_score = INT32_MIN;
   for (uint32_t lemma = starts_[number]; lemma < starts_[number + 1]; ++lemma) {

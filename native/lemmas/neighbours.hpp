@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/normal_form.hpp"
 #include "core/sentences.hpp"
 #include "lemmas/filtered_index.hpp"
 #include "tagging/tag_set.hpp"
@@ -30,7 +31,8 @@ struct Occurrence {
 using NeighbourFeatures = std::array<Key, 9>;
 
 // For both training and tagging. `tags` has an item for each analysis.
-NeighbourFeatures neighbour_features(const Occurrence& at, const std::vector<NeighbourTag>& tags);
+NeighbourFeatures neighbour_features(const Occurrence& at, const std::vector<NeighbourTag>& tags,
+                                     const NormalForm& normal_form);
 
 class AmbiguousWords {
  public:
@@ -40,7 +42,8 @@ class AmbiguousWords {
 
   // The number of the word with this key, or KeyIndex::kAbsent.
   uint32_t find(Key key) const { return words_.find(key); }
-  const std::string& lemma(uint32_t number, const Occurrence& at) const;
+  const std::string& lemma(uint32_t number, const Occurrence& at,
+                           const NormalForm& normal_form) const;
 
  private:
   FilteredIndex words_;

@@ -27,8 +27,6 @@ inline char32_t previous_character(std::string_view text, size_t& at) {
   return byte < 0x80 ? byte : 0xFFFD;
 }
 
-inline bool is_alphanumeric(char32_t c) { return category(c) <= Category::No; }
-
 // How many line ends `c` is worth. A paragraph separator is as good as a blank line.
 inline int line_breaks(char32_t c, char32_t next) {
   if (c == '\r') return next != '\n';
@@ -36,7 +34,7 @@ inline int line_breaks(char32_t c, char32_t next) {
   return (c >= '\n' && c <= '\f') || (c >= 0x1C && c <= 0x1E) || c == 0x85 || c == 0x2028;
 }
 
-// One spelling for what differs only in case, typography or the value of a digit.
+// On top of the normal form, tokenising ignores case, the style of a quote and a digit's value.
 inline char32_t fold(char32_t c) {
   if (is_digit(c)) return '0';
   if (c < 0x80) return c == '`' ? U'\'' : to_lower(c);
@@ -46,7 +44,7 @@ inline char32_t fold(char32_t c) {
   return category(c) == Category::Zs ? U' ' : to_lower(c);
 }
 
-// The key of these parts, written one after another.
+// The key of these parts, written one after another. `Vocabulary::key` normalises them first.
 template <class... Parts>
 Key token_key(const Parts&... parts) {
   Hash hash;

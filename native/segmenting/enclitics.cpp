@@ -45,7 +45,7 @@ std::string without_accents(std::string_view word) {
 // The verb that is written so before an enclitic, or nothing.
 std::string verb_of(const Vocabulary& vocabulary, std::string_view host) {
   const auto find = [&](std::string_view word) {
-    const Key key = token_key(word);
+    const Key key = vocabulary.key(word);
     const WordInfo known = vocabulary.find(key);
     return known.tag ? known : vocabulary.find_rare(key);
   };

@@ -15,7 +15,7 @@ bool is_soft(const Paragraph& paragraph, const RawToken& left, const RawToken& r
   if (left.length < 2) return false;
   const bool has_whole = paragraph.vocabulary.has(start, rest);
   if (has_whole || paragraph.vocabulary.has(start, "-", rest)) return has_whole;
-  if (paragraph.vocabulary.find_rare(token_key(start, rest)).tag) return true;
+  if (paragraph.vocabulary.find_rare(paragraph.vocabulary.key(start, rest)).tag) return true;
   // Many a syllable is a word too, but seldom do two long ones make an unknown word.
   return !left.word.tag || !right.word.tag || (right.length < 3 && !in_compound);
 }
@@ -54,7 +54,7 @@ void undo_hyphenation(Paragraph& paragraph) {
         paragraph.wraps.push_back({left.end, piece.start});
         // Only the last two parts of a word that takes several lines are looked up.
         const size_t start = left.is_wrapped ? paragraph.wraps.end()[-2].end : left.start;
-        left.key = token_key(paragraph.unwrapped(start, piece.end));
+        left.key = paragraph.vocabulary.key(paragraph.unwrapped(start, piece.end));
         left.word = paragraph.find_word(left.key);
         left.extend(piece);
         left.is_wrapped = true;

@@ -42,8 +42,9 @@ class Joiner : PunctuationPriors {
 
  private:
   void look_up(RawToken& token) const {
-    token.key = token.is_wrapped ? token_key(paragraph_.unwrapped(token.start, token.end))
-                                 : token_key(paragraph_.spelling(token));
+    token.key = token.is_wrapped
+                    ? paragraph_.vocabulary.key(paragraph_.unwrapped(token.start, token.end))
+                    : paragraph_.vocabulary.key(paragraph_.spelling(token));
     token.word = paragraph_.vocabulary.find(token.key);
   }
 

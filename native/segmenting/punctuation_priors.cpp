@@ -74,8 +74,8 @@ bool PunctuationPriors::abbreviates(size_t at) const {
   if (prefix.is(Shape::kNumber) && digits_prior(at - 1, prefix) != kSeldom) return false;  // "3rd."
   const size_t size = pieces_[at].end - stem.start;
   if (size > kLongestAbbreviation) return false;
-  const WordInfo word =
-      paragraph_.vocabulary.find(token_key(paragraph_.text.substr(stem.start, size)));
+  const WordInfo word = paragraph_.vocabulary.find(
+      paragraph_.vocabulary.key(paragraph_.text.substr(stem.start, size)));
   if (word.is(WordInfo::kNeedsNumber) && paragraph_.vocabulary.rules_version() >= 2 &&
       is_answer(at)) {
     return false;

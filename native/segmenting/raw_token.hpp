@@ -53,9 +53,9 @@ struct RawToken {
   uint8_t length = 0;     // characters, up to 255
   bool has_stop = false;  // a full stop is attached, which may yet turn out to end the sentence
   bool starts_sentence = false;
-  bool has_accent_marks = false;  // combining ones
-  bool is_wrapped = false;        // it is hyphenated across a line break
-  bool is_entry = false;          // it is in the user's lexicon, perhaps with a clitic
+  bool has_odd_letters = false;  // which the normal form may change, such as ligatures
+  bool is_wrapped = false;       // it is hyphenated across a line break
+  bool is_entry = false;         // it is in the user's lexicon, perhaps with a clitic
 
   template <class... Shapes>
   bool is(Shapes... shapes) const {

@@ -30,8 +30,9 @@ void scan_run(std::string_view text, RawToken& piece) {
     if (belongs(c)) {
       ++length;
       capitals += is_upper(c);
+      piece.has_odd_letters |= may_unfold(c);
     } else if (is_mark(c)) {
-      piece.has_accent_marks = true;
+      piece.has_odd_letters = true;
     } else {
       break;
     }
@@ -232,7 +233,10 @@ void scan_pieces(Paragraph& paragraph, size_t& at, size_t most_breaks) {
         breaks && (piece.is(Shape::kHyphen) || peek(text, at) == kSoftHyphen);
     gap = breaks ? Gap::kLine : start > at ? Gap::kSpace : Gap::kNone;
   }
+  const bool has_variants = paragraph.vocabulary.normal_form().has_variants();
   for (RawToken& piece : paragraph.pieces) {
+    if ((piece.has_odd_letters || has_variants) && (piece.is_letters() || piece.is(Shape::kNumber)))
+      piece.key = paragraph.vocabulary.key(paragraph.spelling(piece));
     piece.word = paragraph.vocabulary.find(piece.key);
     if (!piece.word.tag && piece.is_letters())
       piece.word = paragraph.vocabulary.find_rare(piece.key);

@@ -16,10 +16,9 @@ class PhraseFinder {
     const UserWords& words = paragraph_.user_words;
     size_t longest = 0;
     Hash hash;
-    hash.add(UserWords::key_of(paragraph_.text, pieces_[first]));
+    hash.add(words.key_of(paragraph_.text, pieces_[first]));
     for (size_t last = first + 1; last < pieces_.size(); ++last) {
-      if (!words.may_start_phrase(hash.add(UserWords::key_of(paragraph_.text, pieces_[last]))))
-        break;
+      if (!words.may_start_phrase(hash.add(words.key_of(paragraph_.text, pieces_[last])))) break;
       if (!words.may_be_phrase(hash) || !can_start(first)) continue;
       const size_t end = end_after(first, last);
       if (end && words.contains(paragraph_.unwrapped(pieces_[first].start, pieces_[last].end)))
@@ -76,7 +75,7 @@ RawToken joined_entry(const Paragraph& paragraph, size_t first, size_t end) {
   // Its marks are no punctuation, and it is no mere initial.
   if (!entry.is_alphanumeric()) entry.shape = Shape::kSymbol;
   if (entry.is(Shape::kInitial)) entry.shape = Shape::kTitle;
-  entry.key = token_key(paragraph.spelling(entry));
+  entry.key = paragraph.vocabulary.key(paragraph.spelling(entry));
   entry.word = paragraph.vocabulary.find(entry.key);
   entry.is_entry = true;
   return entry;
@@ -118,9 +117,10 @@ void UserWords::add_phrase(const std::vector<Key>& pieces) {
   phrases_->add(ended(hash));
 }
 
-Key UserWords::composed_key(std::string_view text, const RawToken& piece) {
+Key UserWords::plain_key(std::string_view text, const RawToken& piece) const {
   std::string buffer;
-  return token_key(plain_spelling(text.substr(piece.start, piece.end - piece.start), buffer));
+  return token_key(
+      lexicon_->plain_spelling(text.substr(piece.start, piece.end - piece.start), buffer));
 }
 
 void join_entries(Paragraph& paragraph) {

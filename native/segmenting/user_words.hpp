@@ -21,8 +21,10 @@ class UserWords {
   bool has_phrases() const { return phrases_.has_value(); }
 
   // What a piece of `text` adds to the hash of a phrase.
-  static Key key_of(std::string_view text, const RawToken& piece) {
-    return piece.has_accent_marks ? composed_key(text, piece) : piece.key;
+  Key key_of(std::string_view text, const RawToken& piece) const {
+    const bool may_differ =
+        piece.has_odd_letters || (piece.is_mark() && uint8_t(text[piece.start]) >= 0x80);
+    return may_differ ? plain_key(text, piece) : piece.key;
   }
 
   // Both are for two pieces or more. A phrase counts as its own start.
@@ -31,7 +33,7 @@ class UserWords {
   void prefetch_start(const Hash& pieces) const { phrases_->prefetch_word(pieces.finish()); }
 
  private:
-  static Key composed_key(std::string_view text, const RawToken& piece);
+  Key plain_key(std::string_view text, const RawToken& piece) const;
   static Key ended(Hash pieces) { return pieces.add(kNoKey).finish(); }
 
   void add_phrase(const std::vector<Key>& pieces);

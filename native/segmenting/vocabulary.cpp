@@ -37,7 +37,8 @@ std::vector<std::string> short_list(const Tensors& tensors, const std::string& n
 }  // namespace
 
 Vocabulary::Vocabulary(const Tensors& tensors)
-    : endings_(tensors, "text.endings"),
+    : normal_form_(tensors, NormalForm::Rules::kUnchanged),
+      endings_(tensors, "text.endings"),
       clitic_lengths_(tensors.vector<uint8_t>("text.clitic_lengths", endings_.size())),
       inner_spaces_(tensors.vector<uint8_t>("text.inner_spaces", 2)) {
   const auto kinds = tensors.matrix<uint8_t>("text.expansion_kinds", Tensors::kAnySize, 2);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/key_index.hpp"
+#include "core/normal_form.hpp"
 #include "segmenting/characters.hpp"
 #include "segmenting/raw_token.hpp"
 
@@ -20,6 +21,14 @@ struct Expansion {
 class Vocabulary {
  public:
   explicit Vocabulary(const Tensors& tensors);
+
+  const NormalForm& normal_form() const { return normal_form_; }
+
+  // The key of a token, perhaps given in two parts.
+  Key key(std::string_view start, std::string_view rest = {}) const {
+    std::string start_buffer, rest_buffer;
+    return token_key(normal_form_.of(start, start_buffer), normal_form_.of(rest, rest_buffer));
+  }
 
   WordInfo find(Key key) const {
     for (size_t at = key;; ++at) {
@@ -66,6 +75,7 @@ class Vocabulary {
     WordInfo word;
   };
 
+  NormalForm normal_form_;
   // Every token is looked up. The commonest come first in the model, and so take a single probe.
   std::vector<Slot> slots_;
   std::vector<Expansion> expansions_;

@@ -189,7 +189,7 @@ class Writer {
     const std::string_view token = paragraph_.text.substr(start, end - start);
     const size_t cut = most ? vocabulary.clitic_start(token) : token.size();
     if (cut == token.size() || is_entry(start, end)) return add(start, end, false);
-    const WordInfo host = vocabulary.find(token_key(token.substr(0, cut)));
+    const WordInfo host = vocabulary.find(vocabulary.key(token.substr(0, cut)));
     if (!host.tag) {
       split_clitics(start, start + cut, most - 1);
     } else if (host.expansion && vocabulary.expansion(host).is_slices &&

@@ -10,7 +10,43 @@
 namespace hinshi {
 namespace {
 
-std::optional<EntryTable::Entry> find_entry(const EntryTable& table, std::string_view word) {
+bool has_plain_spaces(std::string_view word) {
+  char previous = ' ';
+  for (const char byte : word) {
+    if (byte < ' ' || byte >= 0x7F || (byte == ' ' && previous == ' ')) return false;
+    previous = byte;
+  }
+  return previous != ' ';
+}
+
+// With one space for each run of white space inside the word, and none at its ends.
+std::string with_plain_spaces(std::string_view word) {
+  std::string plain;
+  bool needs_space = false;
+  for (size_t at = 0; at < word.size();) {
+    const char32_t c = next_character(word, at);
+    if (is_blank(c) && !is_invisible(c)) {
+      needs_space = !plain.empty();
+      continue;
+    }
+    if (needs_space) plain += ' ';
+    needs_space = false;
+    append_character(plain, c);
+  }
+  return plain;
+}
+
+}  // namespace
+
+std::string_view Lexicon::plain_spelling(std::string_view word, std::string& buffer) const {
+  if (has_plain_spaces(word)) return normal_form_.of(word, buffer);
+  const std::string spaced = with_plain_spaces(word);
+  buffer = std::string(normal_form_.of(spaced, buffer));
+  return buffer.empty() ? word : buffer;
+}
+
+std::optional<EntryTable::Entry> Lexicon::find_entry(const EntryTable& table,
+                                                     std::string_view word) const {
   if (table.empty()) return std::nullopt;
   if (const auto entry = table.find(word)) return entry;
   std::string buffer;
@@ -19,7 +55,7 @@ std::optional<EntryTable::Entry> find_entry(const EntryTable& table, std::string
 }
 
 // Enters each word under its plain spelling too, unless that has entries of its own.
-void add_plain_spellings(EntryTable& table) {
+void Lexicon::add_plain_spellings(EntryTable& table) const {
   EntryTable added;
   std::string buffer;
   table.for_each([&](const EntryTable::Entry& entry) {
@@ -31,38 +67,10 @@ void add_plain_spellings(EntryTable& table) {
   });
 }
 
-}  // namespace
-
-std::string_view plain_spelling(std::string_view word, std::string& buffer) {
-  char previous = ' ';
-  const auto is_plain = [&](char byte) {
-    return std::exchange(previous, byte) != ' ' ? byte >= ' ' && byte < 0x7F
-                                                : byte > ' ' && byte < 0x7F;
-  };
-  if (std::all_of(word.begin(), word.end(), is_plain) && previous != ' ') return word;
-
-  buffer.clear();
-  char32_t last = ' ';  // not yet written, since a mark may follow
-  for (size_t at = 0; at < word.size();) {
-    char32_t c = next_character(word, at);
-    if (c >= 0x80 && is_invisible(c)) continue;
-    if (is_blank(c)) c = ' ';
-    if (c >= 0x2BC && is_one_of(c, U"’‘ʼ")) c = '\'';
-    if (c == U'‐' || c == U'‑') c = '-';
-    if (const char32_t both = composed(last, c)) {
-      last = both;
-      continue;
-    }
-    if (last != ' ' || (c != ' ' && !buffer.empty())) append_character(buffer, last);
-    last = c;
-  }
-  if (last != ' ') append_character(buffer, last);
-  return buffer.empty() ? word : buffer;
-}
-
 Lexicon::Lexicon(size_t analysis_count, const std::vector<std::vector<Analysis>>& constraints,
-                 EntryTable tags, EntryTable lemmas, uint32_t names)
+                 EntryTable tags, EntryTable lemmas, uint32_t names, NormalForm normal_form)
     : allowed(1, std::vector<Analysis>(analysis_count)),
+      normal_form_(std::move(normal_form)),
       tags_(std::move(tags)),
       lemmas_(std::move(lemmas)),
       names_(names) {

@@ -1,17 +1,15 @@
 // A user's own words: the analyses that each may get, and their lemmas.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/entry_table.hpp"
+#include "core/normal_form.hpp"
 #include "tagging/tag_set.hpp"
 
 namespace hinshi {
-
-// The word with composed accents, straight apostrophes, plain hyphens, one space for each run of
-// white space and no invisible characters. It is a view of `word` itself or of `buffer`.
-std::string_view plain_spelling(std::string_view word, std::string& buffer);
 
 // A word takes the entry that is spelt as it is, or else one with the same plain spelling.
 class Lexicon {
@@ -22,7 +20,12 @@ class Lexicon {
   // `names` is the constraint that allows proper nouns.
   explicit Lexicon(size_t analysis_count,
                    const std::vector<std::vector<Analysis>>& constraints = {}, EntryTable tags = {},
-                   EntryTable lemmas = {}, uint32_t names = kUnconstrained);
+                   EntryTable lemmas = {}, uint32_t names = kUnconstrained,
+                   NormalForm normal_form = {});
+
+  // The word's normal form, with one space for each run of white space. It is a view of `word`
+  // itself or of `buffer`.
+  std::string_view plain_spelling(std::string_view word, std::string& buffer) const;
 
   uint32_t constraint_of(std::string_view word) const {
     return tags_.empty() ? kUnconstrained : find_constraint(word);
@@ -45,7 +48,10 @@ class Lexicon {
 
  private:
   uint32_t find_constraint(std::string_view word) const;
+  std::optional<EntryTable::Entry> find_entry(const EntryTable& table, std::string_view word) const;
+  void add_plain_spellings(EntryTable& table) const;
 
+  NormalForm normal_form_;
   EntryTable tags_, lemmas_;
   uint32_t names_;
 };

@@ -23,7 +23,8 @@ std::vector<Network::Step> read_cascade(const StageInputs& from, const std::stri
 }  // namespace
 
 Network::Network(const Tensors& tensors, Effort effort)
-    : tags(tensors),
+    : normal_form(tensors, NormalForm::Rules::kFormat2Tags),
+      tags(tensors),
       pairs(tensors, tags),
       settled(tensors, pairs, tags.analysis_count()),
       score_gain(read_gain(tensors, "scores.gain")),

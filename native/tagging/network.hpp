@@ -21,6 +21,7 @@ class Network {
   Network(const Tensors& tensors, Effort effort);
   Network(const Network&) = delete;
 
+  const NormalForm normal_form;
   const TagSet tags;
   const PairSet pairs;
   const SettledAnalyses settled;

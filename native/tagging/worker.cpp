@@ -94,7 +94,8 @@ void Worker::find_records(const Sentences& sentences) {
     for (size_t i = 0; i < count; ++i) {
       const std::string_view form = sentences.word(word_at(slots[i]));
       uint8_t* record = new_words_.records[i] = const_cast<uint8_t*>(block_.records[slots[i]]);
-      network_.embedding.prefetch_indexes(new_words_.attributes[i] = attributes_of(form));
+      new_words_.attributes[i] = attributes_of(form, network_.normal_form);
+      network_.embedding.prefetch_indexes(new_words_.attributes[i]);
       // Written first, since prefetching from a page that was never touched is slow.
       const RecordHeader header{lexicon_.constraint_of(form), kNoPair, 0, 0, 0};
       std::memcpy(record, &header, sizeof header);

@@ -23,6 +23,7 @@ class Lexicon:
 
     def __init__(
         self,
+        model: _native.Tensors,
         analyses: Sequence[Sequence[str]],
         tags: WordTags | None = None,
         lemmas: WordLemmas | None = None,
@@ -42,7 +43,9 @@ class Lexicon:
         name_tags = self._known & {"PROPN"} or self._known & {"NNP", "NNPS"}
         names = self._constraint("", name_tags) if name_tags else UNCONSTRAINED
         allowed = [_allowed_analyses(tags, self._pairs) for tags in self._tag_sets[1:]]
-        self.native = _native.Lexicon(len(analyses), allowed, self._tags, self._lemmas, names)
+        self.native = _native.Lexicon(
+            len(analyses), allowed, self._tags, self._lemmas, names, model
+        )
 
     def __bool__(self) -> bool:
         return self._has_entries

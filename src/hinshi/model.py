@@ -13,7 +13,7 @@ from hinshi import _native
 from hinshi.errors import ModelError
 from hinshi.migration import Entry, settings_from_format_1, tensors_from_format_1
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 LARGEST_TENSOR = 1 << 30  # in bytes
 BUNDLED_PATH = os.path.join(os.path.dirname(__file__), "english.hinshi")  # noqa: PTH118, PTH120
 

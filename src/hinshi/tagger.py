@@ -64,7 +64,7 @@ class Tagger:
         self.name: str | None = None  # Of an installed model, if it was loaded by name.
         # The engine gives each word a number in this list, of a tag for each of `TAGSETS`.
         self.analyses = _native.analyses(model.tensors)
-        self.lexicon = Lexicon(self.analyses, lexicon, lemmas)
+        self.lexicon = Lexicon(model.tensors, self.analyses, lexicon, lemmas)
         self.engine = _native.Engine(
             model.tensors, _kernel(), effort == "fast", self.lexicon.native
         )

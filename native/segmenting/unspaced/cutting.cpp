@@ -122,7 +122,7 @@ class WordCutter {
     if (end == first + 1 && !units_[first].script) {
       token.key = units_[first].key;
     } else if (!is_letters) {
-      token.key = token_key(paragraph_.unwrapped(token.start, token.end));
+      token.key = paragraph_.vocabulary.key(paragraph_.unwrapped(token.start, token.end));
     }
   }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/unicode.hpp"
-#include "core/utf8.hpp"
 
 namespace hinshi {
 namespace {
@@ -15,46 +14,26 @@ constexpr size_t kEndBytes = 64;
 constexpr size_t kLongestShape = 10;
 constexpr size_t kLongestLength = 16;
 
-bool is_invisible(char32_t c) {
-  return category(c) == Category::Cf || (c >= 0xFE00 && c <= 0xFE0F);  // variation selectors
-}
-
-// The word's visible characters, as written and in lower case.
+// The word's characters in the normal form, as written and in lower case.
 class Spelling {
  public:
-  explicit Spelling(std::string_view word) {
-    if (word.size() <= 2 * kEndBytes) {
-      read(word);
-    } else {
-      read(word.substr(0, kEndBytes));
-      read(word.substr(word.size() - kEndBytes));
+  Spelling(std::string_view word, const NormalForm& normal_form) {
+    if (word.size() > 2 * kEndBytes) {
+      // A character that is cut in two reads as U+FFFD.
+      size_ = normal_form.spell(word.substr(0, kEndBytes), written_);
+      word.remove_prefix(word.size() - kEndBytes);
     }
-    // Alone, a curly quote says whether it opens or closes; in a word it is an apostrophe.
-    if (size_ > 1) std::replace_if(written_, written_ + size_, is_apostrophe, U'\'');
-    std::transform(written_, written_ + size_, lower_, to_lower);
+    size_ += normal_form.spell(word, written_ + size_);
+    for (size_t at = 0; at < size_; ++at) {
+      written_[at] = normal_form.replace_variant(written_[at]);
+      lower_[at] = to_lower(written_[at]);
+    }
   }
 
   Text written() const { return {written_, size_}; }
   Text lower() const { return {lower_, size_}; }
 
  private:
-  static bool is_apostrophe(char32_t c) {
-    return c == 0x2019 || c == 0x2018 || c == 0x02BC || c == 0x00B4;
-  }
-
-  void read(std::string_view bytes) {
-    for (size_t at = 0; at < bytes.size();) {
-      const char32_t c = next_character(bytes, at);
-      const bool is_plain = c < 0x80;
-      // A word in NFD, as macOS writes some text, is the same word.
-      if (const char32_t both = is_plain || !size_ ? 0 : composed(written_[size_ - 1], c)) {
-        written_[size_ - 1] = both;
-      } else if (is_plain || !is_invisible(c)) {
-        written_[size_++] = c;
-      }
-    }
-  }
-
   char32_t written_[2 * kEndBytes], lower_[2 * kEndBytes];
   size_t size_ = 0;
 };
@@ -131,8 +110,8 @@ void set_flags(Text text, Attributes& keys) {
 
 }  // namespace
 
-Attributes attributes_of(std::string_view word) {
-  const Spelling spelling(word);
+Attributes attributes_of(std::string_view word, const NormalForm& normal_form) {
+  const Spelling spelling(word, normal_form);
   const Text written = spelling.written(), lower = spelling.lower();
   Attributes keys{};
   if (is_address(lower)) {

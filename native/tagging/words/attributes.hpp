@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/hash.hpp"
+#include "core/normal_form.hpp"
 
 namespace hinshi {
 
@@ -50,6 +51,6 @@ constexpr Key kUnseenKey = 2;
 // A predicted tag is this plus its pair's number.
 constexpr Key kFirstTagKey = 3;
 
-Attributes attributes_of(std::string_view word);
+Attributes attributes_of(std::string_view word, const NormalForm& normal_form);
 
 }  // namespace hinshi

@@ -52,6 +52,7 @@ def train(
     silver: Paths = (),
     dictionary: Paths = (),
     hints: FilePath | None = None,
+    variants: Mapping[str, str] | None = None,
     init: FilePath | Tagger | None = None,
     seed: int = 0,
     format: str | None = None,
@@ -65,6 +66,7 @@ def train(
     """Train a tagger, and write it to `output` if that is given. See docs/training.md.
 
     `settings` holds changes to the preset. `raw_text=False` leaves out the tokeniser and lemmas.
+    `variants` maps characters to those that the model reads in their place.
     `on_epoch` gets each epoch's number and dev accuracy, and may raise to stop the run.
     """
     say = report or say_nothing
@@ -78,17 +80,18 @@ def train(
     start: Preparation | Adaptation
     description: dict[str, Any] = {"credits": dict(credits or {})}
     if base:
-        if inputs.vectors or inputs.text or inputs.dictionaries or hints or preset != "default":
+        shaping = inputs.vectors, inputs.text, inputs.dictionaries, hints, variants
+        if any(shaping) or preset != "default":
             raise HinshiError(
                 "a model that is adapted keeps its shape, tokeniser and lemmas: "
-                "no preset, vectors, text, dictionary or hints"
+                "no preset, vectors, text, dictionary, hints or variants"
             )
         start = Adaptation(base, inputs, settings, seed, say)
         description |= start.description(description["credits"])
     else:
         description["preset"] = preset = preset_name(preset, bool(inputs.silver))
         start = Preparation(
-            choose_settings(preset, settings, inputs), inputs, raw_text, hints, seed, say
+            choose_settings(preset, settings, inputs), inputs, raw_text, hints, variants, seed, say
         )
     say(start.feeder.corpus.summary())
     if inputs.dev is inputs.sentences:

@@ -31,7 +31,8 @@ def predict(
     """For all the words of the sentences, end to end."""
     network.eval()
     distinct, words, lengths = numbered(sentences)
-    forms, pieces = encoder.look_up(attributes_of(distinct)), Pieces.of(lengths)
+    forms = encoder.look_up(attributes_of(distinct, encoder.normal_form))
+    pieces = Pieces.of(lengths)
     effort = effort if effort in network.settings.stages.cascades() else "fast"
     results = []
     for group in grouped(np.arange(len(pieces.begin)), pieces.lengths, 2048):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from hinshi import _native
 from hinshi.io.files import FilePath, read_lines
@@ -18,6 +18,7 @@ from hinshi.training.features.keys import attributes_of
 from hinshi.training.features.selection import build_encoder, empty_parts
 from hinshi.training.lemmas import learn_lemmatiser
 from hinshi.training.network.cascade import Network
+from hinshi.training.normal_form import normal_form_arrays
 from hinshi.training.segmentation import learn_segmenter, read_hints
 from hinshi.training.settings import Settings
 
@@ -33,6 +34,7 @@ class Preparation:
         inputs: Inputs,
         raw_text: bool,
         hints: FilePath | None,
+        variants: Mapping[str, str] | None,
         seed: int,
         report: Callable[[str], None],
     ) -> None:
@@ -51,10 +53,13 @@ class Preparation:
                 inputs.encoding,
                 inputs.dictionaries,
             )
+        self.fixed |= normal_form_arrays(variants)
+        normal_form = _native.NormalForm(to_tensors(self.fixed))
         text = _text_sentences(inputs.text, self.fixed, inputs.encoding)
         recasing = Recasing(corpus.forms, settings.recasing)
-        attributes = attributes_of(recasing.forms)
+        attributes = attributes_of(recasing.forms, normal_form)
         encoder = build_encoder(settings, corpus, attributes, vectors, text, report)
+        encoder.normal_form = normal_form
         if raw_text:
             evidence = (
                 vectors[0].words if vectors else (),

@@ -73,7 +73,7 @@ def tune(
         say("The search replaces the layers, dropout and rates in the settings.")
 
     # No searched setting changes the statistics, the tokeniser or the lemmas.
-    prepare = cache(lambda: Preparation(base, inputs, True, None, seed, say_nothing))
+    prepare = cache(lambda: Preparation(base, inputs, True, None, None, seed, say_nothing))
 
     def trainer(settings: Settings, on_epoch: OnEpoch | None = None) -> Tagger:
         description = {"preset": preset, "credits": {}, "study": fingerprint}

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from hinshi import _native
 from hinshi.errors import HinshiError
 from hinshi.formats import Sentence
 from hinshi.tagger import Tagger
@@ -66,10 +67,12 @@ class Adaptation:
         rehearsed = rehearsal(base, self._sample, new, tags, seed)
         corpus = Corpus(new, inputs.silver, tags, inputs.encoding, rehearsed)
         recasing = Recasing(corpus.forms, settings.recasing)
-        attributes = attributes_of(recasing.forms)
+        normal_form = _native.NormalForm(base.model.tensors)
+        attributes = attributes_of(recasing.forms, normal_form)
         counts = corpus.counts[: corpus.taught_forms]
         taught = attributes[np.flatnonzero(counts >= settings.word.least_count)]
         encoder = restoration.restore_encoder(arrays, settings)
+        encoder.normal_form = normal_form
         _add_rows(encoder, taught)
         if len(encoder.templates):
             new_features = frequent_features(encoder, corpus, attributes, settings)
@@ -78,7 +81,7 @@ class Adaptation:
             report("This model has no sample of text to rehearse, so it may forget more.")
         self.settings, self.origin, self._taught = settings, base.model.checksum, taught
         self.feeder = Feeder(corpus, recasing, attributes, encoder, settings)
-        kept = ("text.", "lemmas.", "vocabulary", "sample.")
+        kept = ("normal_form.", "text.", "lemmas.", "vocabulary", "sample.")
         # Confidences stay as they were calibrated, unless there is a dev set to do it again on.
         calibrated = (".temperatures",) if inputs.dev is inputs.sentences else ()
         self.fixed = {n: arrays[n] for n in arrays if n.startswith(kept) or n.endswith(calibrated)}

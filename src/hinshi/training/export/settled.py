@@ -85,6 +85,7 @@ def corrected_table(base: Arrays, corpus: Corpus) -> Arrays:
     if f"{PREFIX}keys" not in base:
         return {}
     keys, analyses = base[f"{PREFIX}keys"], base[f"{PREFIX}analyses"]
+    model = to_tensors(base)
     pair_of = corpus.tags.pair_of_analysis
     defaults = np.full(len(corpus.tags.pairs), OPEN)
     defaults[: len(base[f"{PREFIX}defaults"])] = base[f"{PREFIX}defaults"]
@@ -92,7 +93,7 @@ def corrected_table(base: Arrays, corpus: Corpus) -> Arrays:
 
     # Gold words also count alone, so that much silver or rehearsed text cannot drown a correction.
     for word_count in (corpus.gold_words, min(len(corpus.words), MAX_WORDS)):
-        used_keys, labelled = _labelled_analyses(corpus, word_count)
+        used_keys, labelled = _labelled_analyses(corpus, word_count, model)
         rows = rows_of(keys, used_keys)
         answers = np.where(rows, np.insert(analyses, 0, OPEN)[rows], defaults[pair_of[labelled]])
         is_answered = answers != OPEN
@@ -131,10 +132,12 @@ def _head_answers(
         for tags in engine.tag_batch(some, _native.Column.feats, numbers, 1):
             answers += tags
     analyses = np.array(answers, np.int64)
-    return _entry_keys(forms, words, pair_of[analyses]), analyses
+    return _entry_keys(forms, words, pair_of[analyses], tensors), analyses
 
 
-def _labelled_analyses(corpus: Corpus, word_count: int) -> tuple[Keys, Numbers]:
+def _labelled_analyses(
+    corpus: Corpus, word_count: int, model: _native.Tensors
+) -> tuple[Keys, Numbers]:
     """The same from the labels, for those of the corpus's first words that have an analysis."""
     tags, cells = corpus.tags, corpus.cells[:word_count, :, 0]
     shape = [len(names) for names in tags.names]
@@ -144,7 +147,7 @@ def _labelled_analyses(corpus: Corpus, word_count: int) -> tuple[Keys, Numbers]:
     is_whole = ((cells[:, :, 1] > 0) | tags.lacks).all(1) & (rows > 0)
     analyses = order[rows[is_whole] - 1]
     words = corpus.words[:word_count][is_whole]
-    return _entry_keys(corpus.forms, words, tags.pair_of_analysis[analyses]), analyses
+    return _entry_keys(corpus.forms, words, tags.pair_of_analysis[analyses], model), analyses
 
 
 def _given_entries(
@@ -153,15 +156,19 @@ def _given_entries(
     number_of = {analysis: number for number, analysis in enumerate(_native.analyses(tensors))}
     listed = list(given)
     analyses = np.array([number_of[analysis] for _, analysis in listed], np.int64)
-    keys = _entry_keys([form for form, _ in listed], np.arange(len(listed)), pair_of[analyses])
+    forms = [form for form, _ in listed]
+    keys = _entry_keys(forms, np.arange(len(listed)), pair_of[analyses], tensors)
     usage = _usage(keys, analyses)
     unanimous = np.where(usage.errors == 0, usage.analyses, OPEN)
     return dict(zip(usage.keys.tolist(), unanimous.tolist(), strict=True))
 
 
-def _entry_keys(forms: Sequence[str], words: Numbers, pairs: Numbers) -> Keys:
+def _entry_keys(
+    forms: Sequence[str], words: Numbers, pairs: Numbers, model: _native.Tensors
+) -> Keys:
+    attributes = attributes_of(forms, _native.NormalForm(model))
     keys = np.empty(len(words), np.uint32)
-    _native.write_settled_keys(attributes_of(forms), words.astype(np.int64), pairs, keys)
+    _native.write_settled_keys(attributes, words.astype(np.int64), pairs, keys)
     return keys
 
 

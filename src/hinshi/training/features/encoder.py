@@ -65,6 +65,7 @@ class Encoder:
     ambiguous_forms: Keys = field(default_factory=lambda: NO_KEYS)
     ambiguity_classes: Keys = field(default_factory=lambda: NO_KEYS.reshape(FOLDS + 1, 0))
     direct_keys: Keys = field(default_factory=lambda: NO_KEYS)
+    normal_form: _native.NormalForm = field(default_factory=_native.NormalForm)
 
     @property
     def blocks(self) -> list[Block]:

@@ -20,10 +20,10 @@ COLUMN_OF = {name: column for column, name in enumerate(_native.ATTRIBUTES)}
 WORD_ATTRIBUTES = ("form", "lower")
 
 
-def attributes_of(words: Sequence[str]) -> Keys:
+def attributes_of(words: Sequence[str], normal_form: _native.NormalForm | None = None) -> Keys:
     """A row for each word, with a key for each attribute, or 0 where it has none."""
     attributes = np.empty((len(words), len(COLUMN_OF)), np.uint32)
-    _native.write_attributes(words, attributes)
+    _native.write_attributes(words, normal_form or _native.NormalForm(), attributes)
     return attributes
 
 

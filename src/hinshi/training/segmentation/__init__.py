@@ -12,6 +12,7 @@ from hinshi import _native
 from hinshi.formats import Sentence
 from hinshi.io.files import FilePath
 from hinshi.training.arrays import Arrays, to_tensors
+from hinshi.training.normal_form import normal_form_arrays
 from hinshi.training.segmentation.augmentation import homographs, rearranged, without_capitals
 from hinshi.training.segmentation.hints import read_hints as read_hints
 from hinshi.training.segmentation.layouts import Page, Question, lay_out_lines, lay_out_prose
@@ -56,7 +57,7 @@ def learn_segmenter(
     paragraphs = [spell_unspaced(p, random) for p in sample] if unspaced else spell(sample, random)
     written = [sentence for paragraph in paragraphs for sentence in paragraph]
     silver_text = SilverText(() if unspaced else silver, encoding, most_sentences=len(written) // 2)
-    arrays = learn_vocabulary(written, hints, silver_text.usage)
+    arrays = learn_vocabulary(written, hints, silver_text.usage) | normal_form_arrays()
     if unspaced:
         every = spell_unspaced(sentences, random)
         arrays |= learn_word_boundaries(every, silver, dictionaries, encoding, seed)

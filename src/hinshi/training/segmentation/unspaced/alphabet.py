@@ -57,4 +57,5 @@ def learn_alphabet(words: Iterable[str]) -> Arrays:
 def _usual_form(character: str) -> str:
     """One character for all that differ in width, case, typography or the value of a digit."""
     plain = unicodedata.normalize("NFKC", character)
-    return _native.fold_token(plain if len(plain) == 1 else character) or character
+    folded = _native.fold_token(plain)
+    return folded if len(folded) == 1 else character

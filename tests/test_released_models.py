@@ -1,4 +1,4 @@
-"""Models that were saved in format 1 open for ever, with the results that they gave then."""
+"""Models that were saved by a release open for ever, with the results that they gave then."""
 
 import json
 from pathlib import Path
@@ -8,8 +8,9 @@ import pytest
 import hinshi
 from hinshi.formats import Sentence
 
-FROZEN = Path(__file__).parent / "data" / "format-1"
-each_model = pytest.mark.parametrize("name", ["default", "paper-deep", "distilled", "adapted"])
+FROZEN = Path(__file__).parent / "data"
+NAMES = [f"format-1/{name}" for name in ("default", "paper-deep", "distilled", "adapted")]
+NAMES += [f"format-2/{name}" for name in ("default", "distilled", "adapted", "unspaced")]
 
 
 def recorded(name):
@@ -18,15 +19,18 @@ def recorded(name):
     return text, [[hinshi.Token(*fields) for fields in sentence] for sentence in sentences]
 
 
-@each_model
+@pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("saved_again", [False, True])
-def test_tokens_tags_lemmas_and_confidences_are_the_same(name, saved_again, tmp_path):
+def test_tokens_tags_features_lemmas_and_confidences_are_the_same(name, saved_again, tmp_path):
     tagger = hinshi.load(FROZEN / f"{name}.hinshi")
     if saved_again:
         tagger.model.write(tmp_path / "again.hinshi")
         tagger = hinshi.load(tmp_path / "again.hinshi")
     text, sentences = recorded(name)
-    assert tagger.tagsets == ("upos", "xpos")
+    first = sentences[0][0]
+    assert tagger.tagsets == tuple(
+        name for name in ("upos", "xpos", "feats") if getattr(first, name)
+    )
     # Only a confidence's last bits may differ, with the C library's exp.
     assert tagger.tag_text(text) == [
         [token._replace(confidence=pytest.approx(token.confidence, abs=1e-6)) for token in sentence]
@@ -38,7 +42,7 @@ def test_tokens_tags_lemmas_and_confidences_are_the_same(name, saved_again, tmp_
         assert tagger.tag_batch(forms, tagset) == tags
 
 
-@each_model
+@pytest.mark.parametrize("name", [name for name in NAMES if "unspaced" not in name])
 def test_they_can_be_adapted(name):
     from hinshi.training import train
 

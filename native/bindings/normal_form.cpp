@@ -1,0 +1,23 @@
+#include "core/normal_form.hpp"
+
+#include "bindings/bindings.hpp"
+
+namespace hinshi {
+namespace {
+
+const Binding binding([](nb::module_& module) {
+  nb::class_<NormalForm>(module, "NormalForm")
+      .def(nb::init<>())
+      // The one that the model's network reads words in.
+      .def("__init__",
+           [](NormalForm* self, const Tensors& tensors) {
+             new (self) NormalForm(tensors, NormalForm::Rules::kFormat2Tags);
+           })
+      .def("of", [](const NormalForm& normal_form, nb::str word) {
+        std::string bytes, buffer;
+        return str_of(normal_form.of(utf8_of(word.ptr(), bytes), buffer));
+      });
+});
+
+}  // namespace
+}  // namespace hinshi

@@ -1,0 +1,47 @@
+// The one spelling under which a word is looked up: for tags, lemmas, tokenising and a lexicon.
+// Models store hashes of it, so it is part of the file format.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/tensors.hpp"
+
+namespace hinshi {
+
+// Whether `c` may be a ligature, or a full-width or half-width form. Most letters fail this test.
+inline bool may_unfold(char32_t c) {
+  return c >= 0xFB00 || c == 0x3000 || (c >= 0x132 && c <= 0x133) || (c >= 0x1C4 && c <= 0x1F3);
+}
+
+// The normal form has composed accents, straight apostrophes, plain hyphens, no invisible
+// characters, no ligatures, and no full-width or half-width forms. A model may add a table of
+// variants, such as traditional Chinese characters, each with the character that it is read as.
+class NormalForm {
+ public:
+  // Before format 3, each part of a model normalised in its own way, and its hashes still need it.
+  enum class Rules { kStandard, kFormat2Tags, kFormat2Lemmas, kFormat1Lemmas, kUnchanged };
+
+  NormalForm() = default;
+  // `older` is for a model that was trained before format 3.
+  NormalForm(const Tensors& tensors, Rules older);
+
+  bool is_standard() const { return rules_ == Rules::kStandard; }
+  bool has_variants() const { return variants_.rows() > 0; }
+
+  // Writes the word's characters, and says how many. `out` needs room for one for each byte.
+  // Variants stay as they are, so that a lemma can keep its word's script.
+  size_t spell(std::string_view word, char32_t* out) const;
+  char32_t replace_variant(char32_t c) const { return has_variants() ? find_variant(c) : c; }
+
+  // Both steps, as a view of `word` itself or of `buffer`.
+  std::string_view of(std::string_view word, std::string& buffer) const;
+
+ private:
+  char32_t find_variant(char32_t c) const;
+
+  Rules rules_ = Rules::kStandard;
+  Array<uint32_t> variants_;  // rows of a variant and its replacement, sorted
+};
+
+}  // namespace hinshi

@@ -1,0 +1,23 @@
+"""The tensor that marks a model as reading words in the normal form, with its own variants."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from hinshi.errors import HinshiError
+from hinshi.training.arrays import Arrays
+
+
+def normal_form_arrays(variants: Mapping[str, str] | None = None) -> Arrays:
+    """`variants` maps a character to the one that it is read as: {"語": "语"}."""
+    rows = []
+    for variant, usual in sorted((variants or {}).items()):
+        if len(variant) != 1 or len(usual) != 1 or variant.isascii():
+            raise HinshiError(
+                "variants must map one character outside ASCII to one other character, "
+                f"not {variant!r} to {usual!r}"
+            )
+        rows.append((ord(variant), ord(usual)))
+    return {"normal_form.variants": np.array(rows, np.uint32).reshape(-1, 2)}
