@@ -87,6 +87,39 @@ nb::object numbered(const Output& output, size_t first) {
   return nb::steal(bytes);
 }
 
+// Reads a tagged file's own words, for Python to add their tags to.
+struct WordReader {
+  Format format;
+  Layout layout;
+
+  // See `Words` in hinshi.formats.words.
+  nb::tuple read(const nb::bytes& bytes, size_t first_line) const {
+    const std::string_view input = view_of(bytes);
+    FileBlock block;
+    read_sentences(format, layout, input, block);
+    nb::list forms, rows, lines, ends, other_lines;
+    size_t word = 0, number = first_line;
+    for (std::string_view rest = input; !rest.empty(); ++number) {
+      const std::string_view line = take(rest, '\n');
+      const size_t first = word;
+      const char* line_end = line.data() + line.size();
+      for (; word < block.rows.size() && block.rows[word].data() <= line_end; ++word) {
+        forms.append(str_of(block.words().word(word)));
+        rows.append(str_of(block.rows[word]));
+        lines.append(number);
+      }
+      if (word == first && !trimmed(line).empty()) {
+        other_lines.append(nb::make_tuple(word, number, str_of(line)));
+      }
+    }
+    for (size_t sentence = 0; sentence < block.words().size(); ++sentence) {
+      const size_t end = block.words().end(sentence);
+      if (end > block.words().begin(sentence)) ends.append(end);
+    }
+    return nb::make_tuple(forms, rows, lines, ends, other_lines);
+  }
+};
+
 // Raises `type(line, fault)`.
 void translate(const std::exception_ptr& thrown, void* type) {
   try {
@@ -125,6 +158,22 @@ const Binding binding([](nb::module_& module) {
                      return starts_and_ends;
                    })
       .def("numbered", numbered);
+
+  nb::class_<WordReader>(module, "WordReader")
+      .def(
+          "__init__",
+          [](WordReader* self, Format format, nb::handle layout) {
+            new (self) WordReader{format, layout_of(format, layout)};
+          },
+          "format"_a, "layout"_a.none())
+      .def("cut",
+           [](const WordReader& self, const nb::bytearray& input) {
+             return sentences_end(self.format, self.layout, view_of(input));
+           })
+      .def("read", &WordReader::read)
+      .def("cells", [](const WordReader& self, const std::string& rest) {
+        return vertical_cells(rest, self.layout.vertical);
+      });
 
   nb::class_<Converter>(module, "Converter")
       .def(

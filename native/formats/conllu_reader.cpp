@@ -1,4 +1,4 @@
-// Reads CoNLL-U, CoNLL-U Plus and CoNLL-X, by the rules of hinshi/formats/conllu.py.
+// Reads CoNLL-U, CoNLL-U Plus and CoNLL-X.
 #include "formats/conllu_rows.hpp"
 
 namespace hinshi {

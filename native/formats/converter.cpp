@@ -34,11 +34,7 @@ Segmenter::Cut Converter::cut(std::string_view input) const {
   if (options_.from == Format::kText) {
     return pipeline_.segmenter().cut(input, options_.sentence_per_line);
   }
-  const Layout& layout = options_.layout;
-  const size_t end = options_.from == Format::kConllu     ? conllu_end(input)
-                     : options_.from == Format::kVertical ? vertical_end(input, layout.vertical)
-                     : options_.from == Format::kInline   ? inline_end(input, layout.items)
-                                                          : whole_lines(input).size();
+  const size_t end = sentences_end(options_.from, options_.layout, input);
   return {end, end};
 }
 
@@ -87,19 +83,10 @@ bool Converter::convert(const Record& record, Output& out) const {
 }
 
 void Converter::read(std::string_view input, FileBlock& block) const {
-  switch (options_.from) {
-    case Format::kText:
-      return pipeline_.segment(input, options_.sentence_per_line, block);
-    case Format::kTokens:
-      return read_tokens(input, block);
-    case Format::kInline:
-      return read_inline(input, options_.layout.items, block);
-    case Format::kConllu:
-      return read_conllu(input, options_.layout.conllu, block);
-    case Format::kVertical:
-      return read_vertical(input, options_.layout.vertical, block);
-    default:
-      throw std::invalid_argument("JSON Lines and tables are converted as records");
+  if (options_.from == Format::kText) {
+    pipeline_.segment(input, options_.sentence_per_line, block);
+  } else {
+    read_sentences(options_.from, options_.layout, input, block);
   }
 }
 

@@ -5,12 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "formats/formats.hpp"
+#include "formats/reader.hpp"
 #include "pipeline/pipeline.hpp"
 
 namespace hinshi {
-
-enum class Format { kText, kTokens, kConllu, kInline, kVertical, kJsonl, kCsv, kTsv };
 
 // A text or a list of words, and the output that goes around theirs. In a table, `before` starts
 // every row.

@@ -10,7 +10,7 @@
 namespace hinshi {
 
 struct FileBlock : Passage {
-  // For each word, its line of CoNLL-U input.
+  // For each word of a tagged file: its line in CoNLL-U, and otherwise what follows the word.
   std::vector<std::string_view> rows;
 
   // For each word, what CoNLL-U input says of it, with "" for a gap.

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "formats/file_block.hpp"
 #include "formats/layout.hpp"
@@ -43,6 +44,8 @@ void rewrite_conllu(std::string_view input, const ConlluLayout& layout, const Fi
 
 size_t vertical_end(std::string_view input, const VerticalLayout& layout);
 void read_vertical(std::string_view input, const VerticalLayout& layout, FileBlock& block);
+// The cells in what follows a word on its line, without their quoting and escapes.
+std::vector<std::string> vertical_cells(std::string_view rest, const VerticalLayout& layout);
 std::string vertical_label(OptionalText tag);
 void write_vertical(const FileBlock& block, const Labels& labels, Column column, Output& out);
 void rewrite_vertical(std::string_view input, const VerticalLayout& layout, const FileBlock& block,

@@ -45,7 +45,9 @@ void read_inline(std::string_view input, const InlineLayout& layout, FileBlock& 
   while (!input.empty()) {
     const std::string_view line = trimmed(take(input, '\n'));
     for (std::string_view rest = items_of(line, layout), item; !(item = take_item(rest)).empty();) {
-      block.add_word(without_tag(item, layout));
+      const std::string_view word = without_tag(item, layout);
+      block.add_word(word);
+      block.rows.push_back(item.substr(word.size()));
     }
     if (ends_inline_sentence(line, layout) && (block.open_words() || !layout.word_a_line)) {
       block.end_sentence();

@@ -1,5 +1,4 @@
-// How one file writes what its format leaves open. hinshi.formats.layout finds that out, and the
-// Python readers follow it by the same rules as those here: see docs/tagged-files.md.
+// How one file writes what its format leaves open. hinshi.formats.layout finds that out.
 #pragma once
 
 #include <set>

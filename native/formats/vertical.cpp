@@ -1,4 +1,4 @@
-// A word on each line, between XML lines. hinshi/formats/vertical_layout.py has the same rules.
+// A word on each line, between XML lines.
 #include <utility>
 
 #include "formats/formats.hpp"
@@ -15,6 +15,7 @@ struct Line {
   std::string_view name = {};  // The word, within any quotes, or the element's name.
   bool is_quoted = false;
   const char* fault = nullptr;
+  std::string_view rest = {};  // What follows the word.
 };
 
 // Whether this can be the tag of a row whose columns are separated by spaces.
@@ -40,9 +41,11 @@ OptionalText word_before_spaces(std::string_view row, const VerticalLayout& layo
   return layout.spaced ? by_count : row;
 }
 
-bool is_quoted(std::string_view cell, const VerticalLayout& layout) {
-  if (!layout.quotes_some || cell.size() < 2 || cell[0] != '"' || cell.back() != '"') return false;
-  return layout.quotes_all || cell.find_first_of("\",;", 1) + 1 < cell.size();
+void remove_quotes(Line& line, const VerticalLayout& layout) {
+  const std::string_view cell = line.name;
+  if (!layout.quotes_some || cell.size() < 2 || cell[0] != '"' || cell.back() != '"') return;
+  line.is_quoted = layout.quotes_all || cell.find_first_of("\",;", 1) + 1 < cell.size();
+  if (line.is_quoted) line.name = trimmed(cell.substr(1, cell.size() - 2));
 }
 
 Line word_line(std::string_view whole, const VerticalLayout& layout) {
@@ -52,8 +55,8 @@ Line word_line(std::string_view whole, const VerticalLayout& layout) {
                                 ? trimmed(take(cells, '\t'))
                                 : word_before_spaces(row, layout);
   Line line{Line::kWord, false, cell.value_or("")};
-  line.is_quoted = is_quoted(line.name, layout);
-  if (line.is_quoted) line.name = trimmed(line.name.substr(1, line.name.size() - 2));
+  if (cell) line.rest = whole.substr(cell->data() + cell->size() - whole.data());
+  remove_quotes(line, layout);
   if (!cell) {
     line.fault = "too many columns (if words hold spaces, separate the columns by tabs)";
   } else if (line.name.empty()) {
@@ -141,6 +144,7 @@ void read_vertical(std::string_view input, const VerticalLayout& layout, FileBlo
     if (line.fault) throw FormatError(number, line.fault);
     if (line.kind == Line::kWord) {
       block.add_word(unescaped(line, buffer));
+      block.rows.push_back(line.rest);
       while (placed_markup < block.markup.size()) {
         block.markup[placed_markup++].sentence = block.words().size();
       }
@@ -153,6 +157,19 @@ void read_vertical(std::string_view input, const VerticalLayout& layout, FileBlo
     if (line.ends_sentence && block.open_words()) block.end_sentence();
   }
   if (block.open_words()) block.end_sentence();
+}
+
+std::vector<std::string> vertical_cells(std::string_view rest, const VerticalLayout& layout) {
+  const bool is_tabbed = !layout.spaced && rest.find('\t') != rest.npos;
+  if (is_tabbed) take(rest, '\t');
+  std::vector<std::string> cells;
+  std::string buffer;
+  while (!trimmed(rest).empty()) {
+    Line cell{Line::kWord, false, is_tabbed ? trimmed(take(rest, '\t')) : take_item(rest)};
+    remove_quotes(cell, layout);
+    cells.emplace_back(unescaped(cell, buffer));
+  }
+  return cells;
 }
 
 std::string vertical_label(OptionalText tag) {
