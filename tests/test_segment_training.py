@@ -180,3 +180,10 @@ def test_training_is_seeded():
     sentences = corpus("Le {} voit l'~ {}~ .")
     first, second = learn_segmenter(sentences, seed=3), learn_segmenter(sentences, seed=3)
     assert all(np.array_equal(first[name], second[name]) for name in first)
+
+
+def test_hints_add_pronouns_that_are_written_onto_verbs():
+    sentences = corpus("Le {} du porte-{}~ .", "Le {} mange le {}~ .")
+    assert cut(learn(sentences), "dar-te-ei") == "dar-te-ei"
+    segmenter = learn(sentences, hints=["|-te", "|-ei", "|"])
+    assert cut(segmenter, "Dar-te-ei le porte-vin") == "Dar|te|ei|le|porte-vin"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 
 from hinshi import _native
 from hinshi.training.arrays import Arrays, pack_strings
@@ -14,8 +15,11 @@ HOST_ENDINGS = (2, 4)  # letters
 LEAST_SHARE = 0.04
 
 
-def learn_enclitics(sentences: list[Written]) -> Arrays:
-    """Nothing, unless verbs gain a hyphen or an accent with them: `text.endings` does the rest."""
+def learn_enclitics(sentences: list[Written], hints: Sequence[str]) -> Arrays:
+    """Nothing, unless hints list some, or verbs gain a hyphen or an accent with them.
+
+    `text.endings` does the rest.
+    """
     fold = _native.fold_token
     tokens = {
         (fold(token.form), *map(fold, token.words))
@@ -34,7 +38,9 @@ def learn_enclitics(sentences: list[Written]) -> Arrays:
                 enclitics.update(written)
                 respelt += form != verb + "".join(pronouns)
                 hosts |= set() if link else {verb}
-    if respelt < LEAST_RESPELT:
+    hinted = [fold(hint[1:]) for hint in hints if hint.startswith("|") and hint[1:]]
+    enclitics.update(hinted)
+    if respelt < LEAST_RESPELT and not hinted:
         return {}
     endings = Counter(host[-size:] for host in sorted(hosts) for size in HOST_ENDINGS)
     usual = [end for end, count in endings.items() if count > max(LEAST_SHARE * len(hosts), 2)]

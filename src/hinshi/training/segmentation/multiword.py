@@ -38,7 +38,7 @@ def learn_multiword_tokens(
 
     chosen = _choose(readings, nouns)
     for hint in hints:
-        if "|" in hint:
+        if "|" in hint and not hint.startswith("|"):  # That is an enclitic.
             token, _, parts = fold(hint).removesuffix("?").rpartition("=")
             words = tuple(parts.split("|"))
             chosen[token or "".join(words)] = words, not hint.endswith("?")

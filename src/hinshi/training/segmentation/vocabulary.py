@@ -55,7 +55,7 @@ def learn_vocabulary(sentences: list[Written], hints: Sequence[str], silver: Usa
     }
     return {
         **arrays,
-        **learn_enclitics(sentences),
+        **learn_enclitics(sentences, hints),
         **_splits_terminals(sentences),
         **_rare_words({word: cell for word, cell in rare.items() if word not in cells}),
         "text.rules_version": np.array([RULES_VERSION], np.uint8),
