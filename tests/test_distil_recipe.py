@@ -2,7 +2,6 @@
 
 import gzip
 import re
-from collections import Counter
 from pathlib import Path
 from random import Random
 
@@ -17,13 +16,10 @@ from hinshi import InputError
 from hinshi.formats import read_tagged
 from hinshi.model import BUNDLED_PATH
 from recipes.distil import label, silver, teacher
-from recipes.distil.contractions import with_contractions
 from recipes.distil.examples import Word, with_noise
 from recipes.distil.lemma_rules import apply_rule, rule_for
 from recipes.distil.mecab import Mecab
 from recipes.distil.transformer import Teacher
-from recipes.distil.verb_forms import write_verb_forms
-from recipes.german_forms import rows as german_rows
 
 DEV = Path(__file__).parent / "data" / "dev.conllu"
 
@@ -194,31 +190,3 @@ def test_only_latin_words_keep_the_spaces_between_them():
     assert (
         silver.joined(["他", "在", "New", "York", "，", "5", ",", "000"]) == "他在New York，5,000"
     )
-
-
-def test_some_silver_sentences_are_given_again_with_whole_contractions(tmp_path):
-    rows = ["1-2 im _ _", "1 in in ADP", "2 dem der DET", "3 Haus Haus NOUN"]
-    treebank, text = tmp_path / "de.conllu", tmp_path / "silver.tsv"
-    treebank.write_text("".join("\t".join([*row.split(), *"______"]) + "\n" for row in rows))
-    text.write_text("in\tADP\t_\ndem\tDET\t_\nPark\tNOUN\t_\n\n" * 9)
-    first, second = with_contractions([text], [treebank], tmp_path / "more.tsv")
-    assert (first, second.read_text()) == (text, "im\tADP\t_\nPark\tNOUN\t_\n\n" * 2)
-
-
-def test_only_known_forms_of_known_verbs_are_listed(tmp_path):
-    rules = Path(__file__).parent.parent / "recipes" / "verbs" / "es.txt"
-    known = {"dormir", "duerme", "durmió", "tener", "tuviste", "ten", "comer", "comí", "perro"}
-    write_verb_forms(rules, Counter(dormir=2, tener=9, comer=1), known, tmp_path / "verbs.tsv")
-    rows = [line.split("\t") for line in (tmp_path / "verbs.tsv").read_text("utf-8").splitlines()]
-    assert {form: lemma for form, lemma, _ in rows[1:]} == {
-        **dict.fromkeys(["dormir", "duerme", "durmió"], "dormir"),
-        **dict.fromkeys(["tener", "ten", "tuviste"], "tener"),
-    }
-
-
-def test_german_forms_have_one_lemma_with_their_prefix():
-    forms = ("aßen", "vergessen", "anfing", "verstanden", "aufgestanden", "Äpfeln", "Häuser")
-    assert [{lemma for form, lemma, _ in german_rows() if form == each} for each in forms] == [
-        {lemma}
-        for lemma in ("essen", "vergessen", "anfangen", "verstehen", "aufstehen", "Apfel", "Haus")
-    ]

@@ -10,9 +10,6 @@ from pathlib import Path
 from hinshi.formats import read_tagged
 from hinshi.training import train
 from recipes.distil import label, teacher, vectors
-from recipes.distil.contractions import with_contractions
-from recipes.distil.spacy_lemmas import with_lemmas
-from recipes.distil.verb_forms import count_infinitives, write_verb_forms
 from recipes.english import finishing
 from recipes.words import UNSEEN_TEXTS, text_files
 
@@ -51,8 +48,6 @@ class Recipe:
         if "teacher" not in self.settings:
             return main  # MeCab needs only the treebank.
         folder, base = self.work / "teacher", self.settings["base"]
-        if base.startswith("../"):  # Another language's teacher.
-            base = self.work / base
         extra = [f"--extra={path}" for path in others]
         self.run("teacher", main, *extra, "--dev", self.dev, "--base", base, "-o", folder)
         return folder
@@ -70,28 +65,16 @@ class Recipe:
             self.run("vectors", self.options.spacy_model, *counted, "-o", path)
         return path
 
-    def dictionaries(self, silver: list[Path]) -> list[Path]:
-        if "verbs" not in self.settings:
-            return self.options.dictionary
-        rules, path = self.options.settings.parent / self.settings["verbs"], self.work / "verbs.tsv"
-        known = vectors.read_rows(vectors.find_vocabulary(self.options.spacy_model))
-        write_verb_forms(rules, count_infinitives(self.treebanks, silver), known, path)
-        return [*self.options.dictionary, path]
-
     def student(self) -> None:
         silver, is_english = self.options.silver or self.silver(), self.settings.get("english")
-        if self.settings.get("spacy_lemmas"):
-            silver = with_lemmas(silver, self.options.spacy_model)
         if is_english:
             silver = finishing.silver_files(silver, self.work)
-        else:
-            silver = with_contractions(silver, self.treebanks, self.work / "contracted.tsv")
         student = train(
-            self.treebanks[: self.settings.get("student_treebanks")],
+            self.treebanks,
             dev=self.dev,
             silver=silver,
             vectors=self.vectors(),
-            dictionary=self.dictionaries(silver),
+            dictionary=self.options.dictionary,
             hints=self.hints,
             settings=self.settings["student"],
             credits=self.settings["credits"],

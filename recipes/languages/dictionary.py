@@ -1,0 +1,50 @@
+"""A language's dictionary: a row of form, lemma, UPOS and features for each reading."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from hinshi.io.files import read_lines, writing
+
+
+class Reading(NamedTuple):
+    form: str
+    lemma: str
+    upos: str
+    feats: str
+
+
+# The readings of each form, in lower case.
+Dictionary = dict[str, list[Reading]]
+
+
+@cache
+def features_of(feats: str) -> dict[str, frozenset[str]]:
+    """From "Case=Acc,Nom|Number=Sing" to each feature's values."""
+    pairs = (each.split("=") for each in feats.split("|") if "=" in each)
+    return {name: frozenset(values.split(",")) for name, values in pairs}
+
+
+def feats_of(features: dict[str, Iterable[str]]) -> str:
+    names = sorted(features, key=str.lower)
+    return "|".join(f"{name}={','.join(sorted(features[name]))}" for name in names) or "_"
+
+
+def read_readings(path: Path) -> Iterator[Reading]:
+    return (Reading(*line.split("\t")) for line in read_lines(path) if line)
+
+
+def write_readings(readings: Iterable[Reading], path: Path) -> None:
+    with writing(path) as write:
+        write("".join("\t".join(each) + "\n" for each in dict.fromkeys(readings)).encode())
+
+
+def by_form(readings: Iterable[Reading]) -> Dictionary:
+    dictionary = defaultdict(list)
+    for reading in readings:
+        dictionary[reading.form.lower()].append(reading)
+    return dict(dictionary)
