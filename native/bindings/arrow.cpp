@@ -73,14 +73,6 @@ class HeldRows {
   }
 
  private:
-  struct Buffer {
-    explicit Buffer(nb::handle owner) {
-      if (PyObject_GetBuffer(owner.ptr(), &view, PyBUF_SIMPLE)) throw nb::python_error();
-    }
-    ~Buffer() { PyBuffer_Release(&view); }
-    Py_buffer view;
-  };
-
   template <class Work>
   auto without_gil(size_t end, Work work) const -> decltype(work()) {
     if (end > source_.rows().size()) throw nb::index_error("there is no such row");
@@ -90,8 +82,7 @@ class HeldRows {
 
   std::string_view hold(nb::handle owner) {
     if (owner.is_none()) return {};
-    const Py_buffer& view = buffers_.emplace_back(std::make_unique<Buffer>(owner))->view;
-    return {static_cast<const char*>(view.buf), static_cast<size_t>(view.len)};
+    return buffers_.emplace_back(std::make_unique<HeldBuffer>(owner))->bytes;
   }
 
   ArrayView view_of(const nb::tuple& array) {
@@ -99,7 +90,7 @@ class HeldRows {
             nb::cast<bool>(array[2])};
   }
 
-  std::vector<std::unique_ptr<Buffer>> buffers_;
+  std::vector<std::unique_ptr<HeldBuffer>> buffers_;
   InputRows source_;
 };
 

@@ -19,9 +19,10 @@ inline std::string_view utf8_of(PyObject* text, std::string& buffer) {
   const void* data = PyUnicode_DATA(text);
   if (PyUnicode_IS_ASCII(text)) return {static_cast<const char*>(data), length};
   const int kind = PyUnicode_KIND(text);
-  buffer.clear();
-  for (size_t i = 0; i < length; ++i) append_character(buffer, PyUnicode_READ(kind, data, i));
-  return buffer;
+  buffer.resize(length * (kind == PyUnicode_4BYTE_KIND ? 4 : kind + 1));
+  char* end = buffer.data();
+  for (size_t i = 0; i < length; ++i) end = write_character(PyUnicode_READ(kind, data, i), end);
+  return {buffer.data(), static_cast<size_t>(end - buffer.data())};
 }
 
 inline nb::str str_of(std::string_view utf8) {
@@ -39,6 +40,22 @@ template <class Bytes>
 std::string_view view_of(const Bytes& bytes) {
   return {bytes.c_str(), bytes.size()};
 }
+
+// The bytes of a Python object, which stay where they are while this lasts. It needs the GIL.
+class HeldBuffer {
+ public:
+  explicit HeldBuffer(nb::handle owner) {
+    if (PyObject_GetBuffer(owner.ptr(), &view_, PyBUF_SIMPLE)) throw nb::python_error();
+    bytes = {static_cast<const char*>(view_.buf), static_cast<size_t>(view_.len)};
+  }
+  HeldBuffer(const HeldBuffer&) = delete;
+  ~HeldBuffer() { PyBuffer_Release(&view_); }
+
+  std::string_view bytes;
+
+ private:
+  Py_buffer view_;
+};
 
 // Each binding file defines one of these, and the module runs them all.
 struct Binding {

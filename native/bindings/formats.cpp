@@ -9,7 +9,9 @@ namespace hinshi {
 namespace {
 
 // CoNLL-U is about this many times as long as its text.
-constexpr size_t kUsualGrowth = 10;
+constexpr size_t kUsualGrowth = 12;
+// For fewer, getting the GIL back can take longer than copying them.
+constexpr size_t kMinBytesToReleaseGil = 1 << 16;
 
 // From the named tuple that hinshi.formats.layout gives for the format, if any.
 Layout layout_of(Format format, nb::handle given) {
@@ -83,7 +85,11 @@ std::pair<Output, size_t> convert_records(const Converter& converter, const nb::
 nb::object numbered(const Output& output, size_t first) {
   PyObject* bytes = PyBytes_FromStringAndSize(nullptr, output.numbered_size(first));
   if (!bytes) throw nb::python_error();
-  output.copy_numbered(first, PyBytes_AS_STRING(bytes));
+  {
+    std::optional<nb::gil_scoped_release> released;
+    if (output.view().size() >= kMinBytesToReleaseGil) released.emplace();
+    output.copy_numbered(first, PyBytes_AS_STRING(bytes));
+  }
   return nb::steal(bytes);
 }
 

@@ -61,11 +61,13 @@ const Binding binding([](nb::module_& module) {
         for (const Analysis analysis : analyses) {
           if (analysis >= self.analysis_count()) throw nb::index_error("no such analysis");
         }
-        Sentences lemmas;
-        self.add_lemmas(tagged_sentence(forms, analyses.size()), analyses, lemmas);
+        const Sentences words = tagged_sentence(forms, analyses.size());
         nb::list list;
-        for (size_t word = 0; word < analyses.size(); ++word)
-          list.append(str_of(lemmas.word(word)));
+        for (size_t word = 0; word < analyses.size(); ++word) {
+          std::string lemma;
+          self.append_lemma(words, analyses.data(), 0, word, analyses.size(), lemma);
+          list.append(str_of(lemma));
+        }
         return list;
       });
 });

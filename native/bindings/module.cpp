@@ -7,21 +7,28 @@
 
 using namespace hinshi;
 
+namespace {
+
+// If `data` is a view of `whole`, which must never change, it is not copied.
+void add_tensor(Tensors& tensors, const std::string& name, const std::string& type,
+                const std::vector<size_t>& shape, nb::handle data, nb::handle whole) {
+  const HeldBuffer part(data);
+  if (whole.is_none()) return tensors.add(name, type, shape, part.bytes);
+  const auto held = std::make_shared<const HeldBuffer>(whole);
+  tensors.add_part(name, type, shape, part.bytes, {held, &held->bytes});
+}
+
+}  // namespace
+
 NB_MODULE(_native, module) {
+  using namespace nb::literals;
   // A tagger in a global, or in a daemon thread, is still alive at exit by design.
   nb::set_leak_warnings(false);
   nb::exception<ModelError>(module, "ModelError", PyExc_ValueError);
 
-  nb::class_<Tensors>(module, "Tensors")
+  nb::class_<Tensors>(module, "Tensors", nb::is_weak_referenceable())
       .def(nb::init<>())
-      .def("add",
-           [](Tensors& tensors, const std::string& name, const std::string& type,
-              const std::vector<size_t>& shape, nb::handle data) {
-             Py_buffer view;
-             if (PyObject_GetBuffer(data.ptr(), &view, PyBUF_SIMPLE)) throw nb::python_error();
-             const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> held(&view, PyBuffer_Release);
-             tensors.add(name, type, shape, {static_cast<char*>(view.buf), size_t(view.len)});
-           })
+      .def("add", add_tensor, "name"_a, "kind"_a, "shape"_a, "data"_a, "whole"_a = nb::none())
       .def("strings", &Tensors::strings)
       .def("unread",
            [](const Tensors& tensors) {

@@ -6,13 +6,13 @@
 #include "bindings/token_objects.hpp"
 #include "bindings/word_lists.hpp"
 #include "formats/converter.hpp"
-#include "formats/token_batch.hpp"
+#include "pipeline/text_batch.hpp"
 
 namespace hinshi {
 namespace {
 
 // Texts are encoded and tagged about this much at a time, so that a long one is never copied whole.
-constexpr size_t kRoundSize = 1 << 18;
+constexpr size_t kRoundSize = 1 << 16;
 // For fewer, getting the GIL back can take longer than the tagging.
 constexpr size_t kLeastBytesToReleaseGil = 1024;
 constexpr size_t kBytesInWord = 5;  // Roughly.
@@ -33,16 +33,12 @@ void for_each_piece(nb::handle text, const Segmenter& segmenter, bool sentence_p
     const size_t end = std::min(encoded + kRoundSize, length);
     pending += utf8_of(owned(PyUnicode_Substring(text.ptr(), encoded, end)).ptr(), buffer);
     encoded = end;
-    std::string_view rest = pending;
-    while (!rest.empty()) {
-      auto cut = segmenter.cut(rest, sentence_per_line);
-      if (!cut.end && encoded < length) break;
-      if (!cut.end) cut = {rest.size(), rest.size()};
-      use(rest.substr(0, cut.end), origin);
-      origin += CharacterOffsets(rest)(cut.next);
-      rest.remove_prefix(cut.next);
-    }
-    pending.erase(0, pending.size() - rest.size());
+    CharacterOffsets characters(pending);
+    const size_t used = segmenter.for_each_chunk(
+        pending, encoded == length, sentence_per_line,
+        [&](std::string_view chunk, size_t start) { use(chunk, origin + characters(start)); });
+    origin += characters(used);
+    pending.erase(0, used);
   }
 }
 
@@ -70,22 +66,27 @@ class TokenMaker {
   // For each text, a list of its sentences.
   nb::list tag_texts(const nb::list& texts, bool sentence_per_line) {
     nb::list results, sentences;
-    TokenBatch batch(pipeline_);
+    const auto borrowed = batches_.borrow(pipeline_);
+    TextBatch& batch = *borrowed;
+    const Sentences& words = batch.passage.words();
     std::vector<Piece> pieces;
-    size_t bytes = 0;
+    std::string waiting;  // The pieces, end to end.
     const auto flush = [&] {
       {
-        const auto released = release_gil(bytes);
+        const auto released = release_gil(waiting.size());
+        size_t start = 0;
         for (Piece& piece : pieces) {
-          batch.add_text(piece.text, sentence_per_line, piece.origin);
-          piece.sentences_end = batch.words().size();
+          batch.add_text({&waiting[start], piece.size}, sentence_per_line, piece.origin);
+          start += piece.size;
+          piece.sentences_end = words.size();
         }
         batch.annotate();
       }
+      TextBatch::Tokens source(batch);
       size_t sentence = 0;
       for (Piece& piece : pieces) {
         while (sentence < piece.sentences_end) {
-          const nb::object tokens = tokens_of(batch, batch.words(), sentence++);
+          const nb::object tokens = tokens_of(source, words, sentence++);
           PyObject_GC_UnTrack(tokens.ptr());  // Until the end, or each would be walked many times.
           piece.result.append(tokens);
           sentences.append(tokens);
@@ -93,7 +94,7 @@ class TokenMaker {
       }
       batch.clear();
       pieces.clear();
-      bytes = 0;
+      waiting.clear();
       if (PyErr_CheckSignals()) throw nb::python_error();
     };
     for (const nb::handle text : texts) {
@@ -102,8 +103,9 @@ class TokenMaker {
       results.append(result);
       for_each_piece(text, pipeline_.segmenter(), sentence_per_line,
                      [&](std::string_view piece, size_t origin) {
-                       pieces.push_back({std::string(piece), origin, result, 0});
-                       if ((bytes += piece.size()) >= kRoundSize) flush();
+                       pieces.push_back({piece.size(), origin, result, 0});
+                       waiting += piece;
+                       if (waiting.size() >= kRoundSize) flush();
                      });
     }
     flush();
@@ -114,18 +116,15 @@ class TokenMaker {
   nb::object tag_words(nb::handle given) {
     Sentences words;
     add_sentence(given, words);
-    TokenBatch batch(pipeline_);
-    size_t bytes = 0;
-    for (size_t word = 0; word < words.word_count(); ++word) {
-      batch.add_word(words.word(word));
-      bytes += words.word(word).size() + 1;
-    }
-    batch.end_sentence();
+    TextBatch batch(pipeline_);
+    batch.start_words();
+    batch.passage.add_sentence(words);
     {
-      const auto released = release_gil(bytes);
+      const auto released = release_gil(batch.passage.text.size());
       batch.annotate();
     }
-    return tokens_of(batch, batch.words(), 0);
+    TextBatch::Tokens source(batch);
+    return tokens_of(source, words, 0);
   }
 
   // For the words of all the sentences, a list of their labels and one of their lemmas, if any.
@@ -141,12 +140,11 @@ class TokenMaker {
       }
       {
         const auto released = release_gil(words.word_count() * kBytesInWord);
-        pipeline_.tag(passage, {kFeats});
-        pipeline_.lemmatise(passage);
+        pipeline_.tag_and_lemmatise(passage, Detail::kTags);
       }
       for (const Analysis analysis : passage.tagging.analyses) found.append(labels[analysis]);
-      for (size_t word = 0; word < passage.lemmas.word_count(); ++word) {
-        lemmas.append(objects_.object_of(passage.lemmas.word(word)));
+      for (size_t word = 0; word < passage.tagging.lemmas.size(); ++word) {
+        lemmas.append(objects_.object_of(passage.lemma(word)));
       }
       if (PyErr_CheckSignals()) throw nb::python_error();
     }
@@ -159,22 +157,24 @@ class TokenMaker {
     bounds.append(0);
     const bool is_tagged = labels.size() > 0;
     if (is_tagged) check_labels(labels);
-    TokenBatch batch(pipeline_);
+    TextBatch batch(pipeline_);
     for_each_piece(text, pipeline_.segmenter(), false, [&](std::string_view piece, size_t origin) {
       {
         const auto released = release_gil(piece.size());
         batch.add_text(piece, false, origin);
-        if (is_tagged) batch.tag({finest});
+        if (is_tagged) pipeline_.tag(batch.passage, {finest});
       }
-      const Sentences& words = batch.words();
+      const Sentences& words = batch.passage.words();
       for (size_t sentence = 0; sentence < words.size(); ++sentence) {
         bounds.append(starts.size() + words.end(sentence));
       }
-      add_multiwords(batch.last_text(), starts.size(), multiwords);
+      add_multiwords(batch.passage.document, starts.size(), multiwords);
+      TextBatch::Tokens tokens(batch);
       for (size_t word = 0; word < words.word_count(); ++word) {
-        starts.append(objects_.object_of(batch.offsets(word).start));
-        ends.append(objects_.object_of(batch.offsets(word).end));
-        if (is_tagged) found.append(labels[batch.analysis(word)]);
+        const Span offsets = tokens.offsets(word);
+        starts.append(objects_.object_of(offsets.start));
+        ends.append(objects_.object_of(offsets.end));
+        if (is_tagged) found.append(labels[batch.passage.tagging.analyses[word]]);
       }
       batch.clear();
       if (PyErr_CheckSignals()) throw nb::python_error();
@@ -202,8 +202,7 @@ class TokenMaker {
 
  private:
   struct Piece {
-    std::string text;
-    size_t origin;
+    size_t size, origin;
     nb::list result;       // The sentences of the text that it is part of.
     size_t sentences_end;  // In the batch.
   };
@@ -226,6 +225,7 @@ class TokenMaker {
   const Pipeline& pipeline_;
   nb::type_object text_type_;  // A kind of list, for a text's sentences.
   TokenObjects objects_;
+  Pool<TextBatch> batches_;  // A short text would take longer to allocate for than to tag.
 };
 
 const Binding binding([](nb::module_& module) {

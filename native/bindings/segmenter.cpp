@@ -47,7 +47,7 @@ nb::bytes examples(const Tensors& tensors, const nb::bytes& text, const nb::byte
 
 nb::list segment(const Segmenter& segmenter, const nb::bytes& text, bool sentence_per_line) {
   Document document;
-  segmenter.segment(view_of(text), sentence_per_line, document);
+  segmenter.add_sentences(view_of(text), 0, sentence_per_line, document);
   nb::list sentences;
   for (size_t sentence = 0; sentence < document.sentences.size(); ++sentence) {
     nb::list words;

@@ -3,7 +3,7 @@
 
 #include "bindings/bindings.hpp"
 #include "core/word_id.hpp"
-#include "formats/token_fields.hpp"
+#include "pipeline/token_fields.hpp"
 
 namespace hinshi {
 
@@ -53,7 +53,7 @@ class TokenObjects {
     return slot.object;
   }
 
-  nb::object object_of(OptionalText text) {
+  nb::object object_of(OptionalWord text) {
     if (!text) return nb::none();
     if (text->size() > kLongestShared) return str_of(*text);
     const WordId id = WordId::of(*text);

@@ -5,13 +5,12 @@
 #include <string_view>
 #include <vector>
 
+#include "core/padded_text.hpp"
+
 namespace hinshi {
 
 class Sentences {
  public:
-  // This many bytes may be read from the start of any word, however short it is.
-  static constexpr size_t kReadAhead = 16;
-
   // Room for a sentence, so that a short one is not copied again and again as it grows.
   Sentences() : bytes_(256) {
     word_starts_.reserve(32);
@@ -20,12 +19,8 @@ class Sentences {
     sentence_starts_.push_back(0);
   }
 
-  void add_word(std::string_view word) {
-    const size_t start = word_starts_.back(), end = start + word.size();
-    if (end + kReadAhead > bytes_.size()) bytes_.resize(2 * (end + kReadAhead));
-    copy(word, &bytes_[start]);
-    word_starts_.push_back(end);
-  }
+  void add_word(std::string_view word) { copy(word, room_for(word.size())); }
+  void add_word(PaddedText word) { word.copy_to(room_for(word.size())); }
 
   // Makes a sentence, which may be empty, of the words added since the last one.
   void end_sentence() { sentence_starts_.push_back(word_count()); }
@@ -42,11 +37,21 @@ class Sentences {
   size_t begin(size_t sentence) const { return sentence_starts_[sentence]; }
   size_t end(size_t sentence) const { return sentence_starts_[sentence + 1]; }
 
-  std::string_view word(size_t index) const {
-    return {bytes_.data() + word_starts_[index], word_starts_[index + 1] - word_starts_[index]};
+  PaddedText word(size_t index) const {
+    const size_t start = word_starts_[index];
+    return PaddedText({bytes_.data() + start, word_starts_[index + 1] - start});
   }
+  // All the words, end to end.
+  std::string_view bytes() const { return {bytes_.data(), word_starts_.back()}; }
 
  private:
+  char* room_for(size_t size) {
+    const size_t start = word_starts_.back(), needed = start + size + PaddedText::kReadAhead;
+    if (needed > bytes_.size()) bytes_.resize(2 * needed);
+    word_starts_.push_back(start + size);
+    return &bytes_[start];
+  }
+
   // Words' lengths are random, and the branches that `memcpy` takes on them are mispredicted.
   static void copy(std::string_view word, char* to) {
     const size_t size = word.size();

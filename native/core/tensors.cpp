@@ -1,15 +1,21 @@
 #include "core/tensors.hpp"
 
 #include <algorithm>
-#include <new>
 
 #include "core/utf8.hpp"
+#include "core/zeroed_array.hpp"
 
 namespace hinshi {
 namespace {
 
-constexpr std::align_val_t kCacheLine{64};
 constexpr size_t kLongestSide = INT32_MAX;
+
+// The widest, for a type that no accessor takes.
+size_t item_size_of(const std::string& type) {
+  if (type == kTypeName<uint8_t> || type == kTypeName<int8_t>) return 1;
+  if (type == kTypeName<uint16_t> || type == kTypeName<int16_t>) return 2;
+  return 4;
+}
 
 bool is_well_formed(std::string_view text) {
   std::string rewritten;
@@ -21,10 +27,22 @@ bool is_well_formed(std::string_view text) {
 
 void Tensors::add(const std::string& name, const std::string& type,
                   const std::vector<size_t>& shape, std::string_view bytes) {
-  std::shared_ptr<void> data(::operator new(bytes.size() + kReadAhead, kCacheLine),
-                             [](void* block) { ::operator delete(block, kCacheLine); });
-  std::fill_n(std::copy(bytes.begin(), bytes.end(), static_cast<char*>(data.get())), kReadAhead, 0);
-  entries_[name] = {type, shape, data, bytes.size()};
+  const auto copy = std::make_shared<ZeroedArray<char>>(bytes.size() + kReadAhead);
+  bytes.copy(copy->begin(), bytes.size());
+  entries_[name] = {type, shape, {copy, copy->begin()}, bytes.size()};
+  built_.clear();
+}
+
+void Tensors::add_part(const std::string& name, const std::string& type,
+                       const std::vector<size_t>& shape, std::string_view bytes,
+                       const std::shared_ptr<const std::string_view>& whole) {
+  const auto start = reinterpret_cast<uintptr_t>(bytes.data());
+  const auto whole_start = reinterpret_cast<uintptr_t>(whole->data());
+  const bool has_room =
+      start >= whole_start && start + bytes.size() + kReadAhead <= whole_start + whole->size();
+  if (!has_room || start % item_size_of(type) != 0) return add(name, type, shape, bytes);
+  entries_[name] = {type, shape, {whole, bytes.data()}, bytes.size()};
+  built_.clear();
 }
 
 const Tensors::Entry& Tensors::find(const std::string& name, const char* type, size_t item_size,

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <typeindex>
 #include <vector>
 
 namespace hinshi {
@@ -75,6 +76,19 @@ class Tensors {
   // Copies `bytes` to storage that is aligned to a cache line.
   void add(const std::string& name, const std::string& type, const std::vector<size_t>& shape,
            std::string_view bytes);
+  // Keeps `whole` alive in place of a copy, if `bytes` lie in it and can be read there.
+  void add_part(const std::string& name, const std::string& type, const std::vector<size_t>& shape,
+                std::string_view bytes, const std::shared_ptr<const std::string_view>& whole);
+
+  // A `T(tensors, arguments...)`, shared with all who hold one already. It must depend on the
+  // tensors alone. Like the accessors, this is for one thread at a time.
+  template <class T, class... Arguments>
+  std::shared_ptr<const T> shared(const Arguments&... arguments) const {
+    std::weak_ptr<const void>& known = built_[typeid(T)];
+    auto built = std::static_pointer_cast<const T>(known.lock());
+    if (!built) known = built = std::make_shared<const T>(*this, arguments...);
+    return built;
+  }
 
   bool has(const std::string& name) const { return entries_.count(name) != 0; }
   const std::map<std::string, Entry>& entries() const { return entries_; }
@@ -108,6 +122,7 @@ class Tensors {
                     const std::vector<size_t>& shape) const;
 
   std::map<std::string, Entry> entries_;
+  mutable std::map<std::type_index, std::weak_ptr<const void>> built_;
 };
 
 }  // namespace hinshi

@@ -25,11 +25,33 @@ inline char32_t next_character(std::string_view text, size_t& at) {
   return c;
 }
 
+// Writes up to four bytes, and returns their end.
+inline char* write_character(char32_t c, char* to) {
+  const auto continuation = [c](int shift) {
+    return static_cast<char>(0x80 | (c >> shift & 0x3F));
+  };
+  if (c < 0x80) {
+    *to++ = static_cast<char>(c);
+    return to;
+  }
+  if (c < 0x800) {
+    *to++ = static_cast<char>(0xC0 | c >> 6);
+  } else if (c < 0x10000) {
+    *to++ = static_cast<char>(0xE0 | c >> 12);
+    *to++ = continuation(6);
+  } else {
+    *to++ = static_cast<char>(0xF0 | c >> 18);
+    *to++ = continuation(12);
+    *to++ = continuation(6);
+  }
+  *to++ = continuation(0);
+  return to;
+}
+
 inline void append_character(std::string& text, char32_t c) {
   if (c < 0x80) return text.push_back(static_cast<char>(c));
-  const int rest = c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
-  text.push_back(static_cast<char>((0xFF80 >> rest & 0xFF) | c >> 6 * rest));
-  for (int i = rest - 1; i >= 0; --i) text.push_back(static_cast<char>(0x80 | (c >> 6 * i & 0x3F)));
+  char bytes[4];
+  text.append(bytes, write_character(c, bytes) - bytes);
 }
 
 }  // namespace hinshi

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/hash.hpp"
+#include "core/padded_text.hpp"
 
 namespace hinshi {
 
@@ -14,8 +15,7 @@ struct WordId {
   uint64_t start;
   uint32_t rest;  // never 0
 
-  // `word` must come from `Sentences`, which allows reading past its end.
-  static WordId of(std::string_view word) {
+  static WordId of(PaddedText word) {
     if (word.size() > kExactBytes) return of_long(word);
     static constexpr uint8_t kMasks[32] = {255, 255, 255, 255, 255, 255, 255, 255,
                                            255, 255, 255, 255, 255, 255, 255, 255};

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/token_batch.hpp"
+#include "pipeline/text_batch.hpp"
 
 namespace hinshi::arrow {
 namespace {
@@ -50,42 +50,42 @@ class TokenWriter {
       : pipeline_(pipeline), out_(out), batch_(pipeline) {}
 
   void add_text(std::string_view text, bool sentence_per_line) {
-    std::string_view rest = well_formed(text, buffer_);
-    for (size_t origin = 0, number = 0; !rest.empty();) {
-      auto cut = rest.size() <= kBytesInRun ? Segmenter::Cut{}
-                                            : pipeline_.segmenter().cut(rest, sentence_per_line);
-      if (!cut.end) cut = {rest.size(), rest.size()};
-      const Sentences& words = batch_.words();
+    text = well_formed(text, buffer_);
+    CharacterOffsets characters(text);
+    size_t number = 0;
+    const auto add_chunk = [&](std::string_view chunk, size_t start) {
+      const Sentences& words = batch_.passage.words();
       size_t sentence = words.size();
-      batch_.add_text(rest.substr(0, cut.end), sentence_per_line, origin);
+      batch_.add_text(chunk, sentence_per_line, characters(start));
       for (; sentence < words.size(); ++sentence) {
         add_tokens(words.end(sentence) - words.begin(sentence), number++, false);
       }
-      if (cut.next < rest.size()) origin += CharacterOffsets(rest)(cut.next);
-      rest.remove_prefix(cut.next);
       if (is_null_.size() >= kWordsToTagAtOnce) flush();
-    }
+    };
+    pipeline_.segmenter().for_each_chunk(text, true, sentence_per_line, add_chunk);
   }
 
   void add_words(const StringsView& strings, ArrayView::Range range) {
+    batch_.start_words();
     for (size_t item = range.begin; item < range.end; ++item) {
       const bool is_null = strings.items.is_null(item);
       if (is_null) {
         out_.null_tokens.set(out_.sentences.size());
       } else {
-        batch_.add_word(well_formed(strings[item], buffer_));
+        batch_.passage.add_word(well_formed(strings[item], buffer_));
       }
       add_tokens(1, 0, is_null);
     }
-    batch_.end_sentence();
+    batch_.passage.end_sentence();
     if (is_null_.size() >= kWordsToTagAtOnce) flush();
   }
 
   // Tags the words that are waiting, and writes their fields.
   void flush() {
     batch_.annotate();
+    TextBatch::Tokens tokens(batch_);
     size_t word = 0;
-    for (const uint8_t is_null : is_null_) out_.add(is_null ? TaggedWord{} : batch_[word++]);
+    for (const uint8_t is_null : is_null_) out_.add(is_null ? TaggedWord{} : tokens[word++]);
     is_null_.clear();
     batch_.clear();
   }
@@ -98,7 +98,7 @@ class TokenWriter {
 
   const Pipeline& pipeline_;
   TokenLists& out_;
-  TokenBatch batch_;
+  TextBatch batch_;
   std::vector<uint8_t> is_null_;  // For each token that is waiting to be tagged.
   std::string buffer_;
 };

@@ -120,12 +120,11 @@ struct Items {
 struct Strings : Items {
   std::vector<char> bytes;  // Only those before the last offset are in use.
 
-  // `word` must come from `Sentences`.
-  void add(std::string_view word) {
+  void add(PaddedText word) {
     const size_t start = offsets.back();
     end_item(start + word.size());
     make_room();
-    copy(word, &bytes[start]);
+    word.copy_to(&bytes[start]);
   }
 
   void add_each(const Sentences& words, const uint16_t* chosen, size_t count) {
@@ -139,7 +138,7 @@ struct Strings : Items {
     offsets.back() = narrow(end);
     make_room();
     char* at = &bytes[start];
-    for (size_t i = 0; i < count; ++i) at = copy(words.word(chosen[i]), at);
+    for (size_t i = 0; i < count; ++i) at = words.word(chosen[i]).copy_to(at);
   }
 
   std::string_view used_bytes() const {
@@ -147,18 +146,9 @@ struct Strings : Items {
   }
 
  private:
-  static constexpr size_t kReadAhead = Sentences::kReadAhead;
-
   void make_room() {
-    const size_t needed = offsets.back() + kReadAhead;
+    const size_t needed = offsets.back() + PaddedText::kReadAhead;
     if (needed > bytes.size()) bytes.resize(needed + 4096);
-  }
-
-  // A word of `Sentences` may be read past its end, so a short one is copied in one step.
-  static char* copy(std::string_view word, char* to) {
-    std::memcpy(to, word.data(), kReadAhead);
-    if (word.size() > kReadAhead) std::memcpy(to, word.data(), word.size());
-    return to + word.size();
   }
 };
 

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "formats/arrow_layout.hpp"
-#include "formats/token_fields.hpp"
+#include "pipeline/token_fields.hpp"
 
 namespace hinshi::arrow {
 
@@ -28,7 +28,6 @@ class TokenLists {
     });
   }
 
-  // The form and the lemma must come from `Sentences`.
   void add(const TaggedWord& word) {
     Field* field = fields.data();
     for_each_field(word, [&](const char*, auto value) { add(value, *field++); });
@@ -40,7 +39,7 @@ class TokenLists {
   std::vector<uint32_t> sentences;  // For each token, the number of its sentence in its row.
 
  private:
-  static void add(OptionalText text, Field& field) {
+  static void add(OptionalWord text, Field& field) {
     text ? field.strings.add(*text) : field.strings.add_null();
   }
 

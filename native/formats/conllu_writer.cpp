@@ -1,40 +1,101 @@
 // Writes CoNLL-U afresh, or into the rows that it was read from.
 #include "formats/conllu_rows.hpp"
+#include "formats/conllu_tails.hpp"
 
 namespace hinshi {
 namespace {
 
-void put_misc(bool joined, Output& out) {
-  out.put_if(joined, "SpaceAfter=No\n");
-  out.put_if(!joined, "_\n");
-}
+// Writes new sentences. Nearly every word needs no escaping, and is copied without a check.
+class SentenceWriter {
+ public:
+  SentenceWriter(const FileBlock& block, const ConlluTails& tails, Output& out)
+      : block_(block),
+        words_(block.words()),
+        lemmas_(block.tagging.lemmas),
+        tails_(tails),
+        is_plain_(Output::is_plain(words_.bytes()) && Output::is_plain(lemmas_.bytes())),
+        out_(out) {}
 
-void write_token(const FileBlock& block, size_t first, size_t end, size_t id, const Labels& labels,
-                 Output& out) {
-  const bool joined = !block.space_after(end - 1), multiword = end > first + 1;
-  if (multiword) {
-    out.put_number(id);
-    out.put('-');
-    out.put_number(id + end - first - 1);
-    out.put('\t');
-    out.put(block.slice(first, end), Escape::kCell);
-    out.put("\t_\t_\t_\t_\t_\t_\t_\t");
-    put_misc(joined, out);
-  }
-  for (size_t word = first; word < end; ++word) {
-    out.put_number(id++);
-    out.put('\t');
-    out.put_word(block.words(), word, Escape::kCell);
-    out.put('\t');
-    block.lemmas.word_count() ? out.put_word(block.lemmas, word, Escape::kCell) : out.put('_');
-    for (const Column column : kColumns) {
-      out.put('\t');
-      out.put(labels[block.tag(word, column)]);
+  void write_text(size_t sentence) {
+    if (!is_plain_) return write_sentence_text(block_, sentence, out_);
+    const size_t last = words_.end(sentence);
+    for (size_t word = words_.begin(sentence), end; word < last; word = end) {
+      end = block_.token_end(word);
+      const PaddedText form = words_.word(word);
+      const bool has_space = (end < last) & block_.space_after(end - 1);
+      if (end > word + 1 || form.empty()) {
+        out_.put(block_.slice(word, end), Escape::kCell);
+        out_.put_if(has_space, " ");
+        continue;
+      }
+      char* at = form.copy_to(out_.room_for(form.size() + PaddedText::kReadAhead));
+      *at = ' ';
+      out_.advance_to(at + has_space);
     }
-    out.put("\t_\t_\t_\t");
-    put_misc(joined && !multiword, out);
   }
-}
+
+  void write_rows(size_t sentence) {
+    const size_t first = words_.begin(sentence);
+    for (size_t word = first, end; word < words_.end(sentence); word = end) {
+      end = block_.token_end(word);
+      const bool is_joined = !block_.space_after(end - 1);
+      if (end == word + 1) {
+        write_row(word, word - first + 1, is_joined);
+        continue;
+      }
+      out_.put_number(word - first + 1);
+      out_.put('-');
+      out_.put_number(end - first);
+      out_.put('\t');
+      out_.put(block_.slice(word, end), Escape::kCell);
+      out_.put("\t_\t_\t_\t_\t_\t_\t_\t");
+      out_.put(misc(is_joined));
+      for (size_t part = word; part < end; ++part) write_row(part, part - first + 1, false);
+    }
+  }
+
+ private:
+  static PaddedText padded(const char (&text)[PaddedText::kReadAhead], size_t size) {
+    return PaddedText({text, size});
+  }
+
+  static PaddedText misc(bool is_joined) {
+    static constexpr char kCells[2][PaddedText::kReadAhead] = {"_\n", "SpaceAfter=No\n"};
+    static constexpr size_t kSizes[2] = {2, 14};
+    return padded(kCells[is_joined], kSizes[is_joined]);
+  }
+
+  void write_row(size_t word, size_t id, bool is_joined) {
+    static constexpr char kNoLemma[PaddedText::kReadAhead] = "_";
+    const PaddedText form = words_.word(word);
+    const PaddedText lemma = lemmas_.size() ? lemmas_[word] : padded(kNoLemma, 1);
+    const size_t room_after = tails_.max_size() + PaddedText::kReadAhead;
+    out_.put_number(id);
+    char* at;
+    if (is_plain_ && !form.empty() && !lemma.empty()) {
+      at = out_.room_for(form.size() + lemma.size() + 2 + room_after);
+      *at++ = '\t';
+      at = form.copy_to(at);
+      *at++ = '\t';
+      at = lemma.copy_to(at);
+    } else {
+      out_.put('\t');
+      out_.put_word(form, Escape::kCell);
+      out_.put('\t');
+      out_.put_word(lemma, Escape::kCell);
+      at = out_.room_for(room_after);
+    }
+    at = tails_.copy(block_.tagging.analyses[word], at);
+    out_.advance_to(misc(is_joined).copy_to(at));
+  }
+
+  const FileBlock& block_;
+  const Sentences& words_;
+  const LemmaList& lemmas_;
+  const ConlluTails& tails_;
+  const bool is_plain_;
+  Output& out_;
+};
 
 // The columns that the output has after those of the input.
 std::vector<ConlluRow::Cell> added_cells(const ConlluLayout& layout, const ConlluRow& row,
@@ -63,7 +124,7 @@ void rewrite_row(ConlluRow& row, const FileBlock& block, size_t word, const Labe
   for (size_t place = 0; place < row.cells.size(); ++place) {
     if (place) out.put('\t');
     if (place == row.place(ConlluRow::kLemma) && !keeps_lemma) {
-      out.put(block.lemma(word).value_or(""), Escape::kCell);
+      out.put(OptionalText(block.lemma(word)).value_or(""), Escape::kCell);
     } else {
       out.put(row.cells[place]);
     }
@@ -78,12 +139,12 @@ std::string conllu_label(OptionalText tag) {
   return std::string(label.view());
 }
 
-void write_conllu(const FileBlock& block, const Labels& labels, Output& out) {
+void write_conllu(const FileBlock& block, const ConlluTails& tails, Output& out) {
+  SentenceWriter writer(block, tails, out);
   const Sentences& words = block.words();
   auto markup = block.markup.begin();
   for (size_t sentence = 0; sentence < words.size(); ++sentence) {
-    const size_t first = words.begin(sentence);
-    if (first == words.end(sentence)) continue;
+    if (words.begin(sentence) == words.end(sentence)) continue;
     for (; markup != block.markup.end() && markup->sentence == sentence; ++markup) {
       out.put("# markup = ");
       out.put(markup->line, Escape::kCell);
@@ -93,12 +154,9 @@ void write_conllu(const FileBlock& block, const Labels& labels, Output& out) {
     out.put("# sent_id = ");
     out.put_sentence_number();
     out.put("\n# text = ");
-    write_sentence_text(block, sentence, out);
+    writer.write_text(sentence);
     out.put('\n');
-    for (size_t word = first, end; word < words.end(sentence); word = end) {
-      end = block.token_end(word);
-      write_token(block, word, end, word - first + 1, labels, out);
-    }
+    writer.write_rows(sentence);
     out.put('\n');
   }
 }

@@ -3,13 +3,6 @@
 namespace hinshi {
 namespace {
 
-// Each thread reuses one, as fresh memory for every block would cost more than writing it does.
-FileBlock& empty_block() {
-  thread_local FileBlock block;
-  block.clear();
-  return block;
-}
-
 bool has_tags(Format format) { return format != Format::kText && format != Format::kTokens; }
 
 bool is_table(Format format) { return format == Format::kCsv || format == Format::kTsv; }
@@ -28,7 +21,9 @@ std::string label(OptionalText tag, Format format) {
 Converter::Converter(const Pipeline& pipeline, const Options& options)
     : pipeline_(pipeline),
       options_(options),
-      labels_(pipeline.tags(), [&](OptionalText tag) { return label(tag, options.to); }) {}
+      labels_(pipeline.tags(), [&](OptionalText tag) { return label(tag, options.to); }) {
+  if (options.to == Format::kConllu) tails_.emplace(pipeline.tags(), labels_);
+}
 
 Segmenter::Cut Converter::cut(std::string_view input) const {
   if (options_.from == Format::kText) {
@@ -45,7 +40,9 @@ void Converter::tag_tokens(std::string_view input, FileBlock& block) const {
 
 void Converter::convert(std::string_view input, Output& out, std::string_view before,
                         size_t offset) const {
-  FileBlock& block = empty_block();
+  const auto borrowed = blocks_.borrow();
+  FileBlock& block = *borrowed;
+  block.clear();
   read(input, block);
   annotate(block, options_.to);
   const auto& [from, to, column, sentence_per_line, layout] = options_;
@@ -60,7 +57,9 @@ void Converter::convert(std::string_view input, Output& out, std::string_view be
 }
 
 bool Converter::convert(const Record& record, Output& out) const {
-  FileBlock& block = empty_block();
+  const auto borrowed = blocks_.borrow();
+  FileBlock& block = *borrowed;
+  block.clear();
   if (record.text) {
     pipeline_.segment(*record.text, options_.sentence_per_line, block);
     block.text += '\n';  // The last token is not joined to the next record's first.
@@ -93,12 +92,9 @@ void Converter::read(std::string_view input, FileBlock& block) const {
 void Converter::annotate(FileBlock& block, Format target) const {
   if (!has_tags(target)) return;
   // A lemma may depend on every column, so only inline output can do with fewer.
-  const bool has_lemmas = target != Format::kInline;
+  if (target == Format::kInline) return pipeline_.tag(block, {options_.column});
   const bool has_confidence = target == Format::kJsonl || is_table(target);
-  pipeline_.tag(block, {has_lemmas ? kFeats : options_.column,
-                        has_confidence ? Detail::kConfidence : Detail::kTags});
-  if (!has_lemmas) return;
-  pipeline_.lemmatise(block);
+  pipeline_.tag_and_lemmatise(block, has_confidence ? Detail::kConfidence : Detail::kTags);
   mark_stale_words(pipeline_.tags(), block);
 }
 
@@ -116,7 +112,7 @@ void Converter::write(const FileBlock& block, std::string_view before, std::opti
     case Format::kInline:
       return write_items(block, labels_, options_.column, out);
     case Format::kConllu:
-      return write_conllu(block, labels_, out);
+      return write_conllu(block, *tails_, out);
     case Format::kVertical:
       return write_vertical(block, labels_, options_.column, out);
     case Format::kJsonl:

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/pool.hpp"
+#include "formats/conllu_tails.hpp"
 #include "formats/reader.hpp"
 #include "pipeline/pipeline.hpp"
 
@@ -31,7 +33,8 @@ class Converter {
   // The pipeline must outlive the converter.
   Converter(const Pipeline& pipeline, const Options& options);
 
-  // The first block of the input, or {0, 0} if more is needed. Output does not depend on the cuts.
+  // The first block of the input, or {0, 0} if more is needed. Output does not depend on the
+  // cuts.
   Segmenter::Cut cut(std::string_view input) const;
 
   const Pipeline& pipeline() const { return pipeline_; }
@@ -54,6 +57,9 @@ class Converter {
   const Pipeline& pipeline_;
   Options options_;
   Labels labels_;
+  std::optional<ConlluTails> tails_;
+  // Fresh memory for every block would cost more than writing it does.
+  mutable Pool<FileBlock> blocks_;
 };
 
 }  // namespace hinshi

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/token_fields.hpp"
 #include "pipeline/passage.hpp"
+#include "pipeline/token_fields.hpp"
 
 namespace hinshi {
 
@@ -35,45 +35,16 @@ struct FileBlock : Passage {
     markup.clear();
   }
 
-  OptionalText lemma(size_t word) const {
+  OptionalWord lemma(size_t word) const {
     if (word < given.size() && !given[word].is_stale && !given_lemmas.word(word).empty()) {
       return given_lemmas.word(word);
     }
-    return word < lemmas.word_count() ? OptionalText(lemmas.word(word)) : std::nullopt;
+    return Passage::lemma(word);
   }
 
   Tag tag(size_t word, Column column) const { return {tagging.analyses[word], column}; }
 };
 
-// The words of a block that was tagged with confidences.
-class BlockTokens {
- public:
-  // Offsets count the characters of the block's text, which start at `first_offset`.
-  explicit BlockTokens(const FileBlock& block, size_t first_offset = 0)
-      : block_(block), offset_(block.text), shift_(first_offset) {}
-
-  // From now on, offsets count from the start of this sentence.
-  void count_from(size_t sentence) {
-    const size_t first = block_.words().begin(sentence);
-    if (first < block_.words().end(sentence)) shift_ = 0 - offset_(span(first).start);
-  }
-
-  TaggedWord operator[](size_t word) {
-    const size_t start = offset_(span(word).start) + shift_;
-    return {block_.words().word(word),
-            block_.lemma(word),
-            block_.tagging.analyses[word],
-            block_.tagging.confidence[word],
-            start,
-            offset_(span(word).end) + shift_};
-  }
-
- private:
-  Span span(size_t word) const { return block_.document.spans[word]; }
-
-  const FileBlock& block_;
-  CharacterOffsets offset_;
-  size_t shift_;  // Wraps around, to subtract.
-};
+using BlockTokens = PassageTokens<FileBlock>;
 
 }  // namespace hinshi

@@ -14,6 +14,8 @@
 
 namespace hinshi {
 
+class ConlluTails;
+
 // What a format writes for each tag, made once by its `*_label`.
 using Labels = TagLabels<std::string>;
 
@@ -37,7 +39,7 @@ size_t conllu_end(std::string_view input);
 void read_conllu(std::string_view input, const ConlluLayout& layout, FileBlock& block);
 void mark_stale_words(const TagSet& tags, FileBlock& block);
 std::string conllu_label(OptionalText tag);
-void write_conllu(const FileBlock& block, const Labels& labels, Output& out);
+void write_conllu(const FileBlock& block, const ConlluTails& tails, Output& out);
 // CoNLL-U Plus gains `column` if it lacks it.
 void rewrite_conllu(std::string_view input, const ConlluLayout& layout, const FileBlock& block,
                     const Labels& labels, Column column, Output& out);

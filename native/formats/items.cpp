@@ -71,7 +71,7 @@ void write_items(const FileBlock& block, const Labels& labels, std::optional<Col
   for (size_t sentence = 0; sentence < words.size(); ++sentence) {
     for (size_t word = words.begin(sentence); word < words.end(sentence); ++word) {
       if (word > words.begin(sentence)) out.put(' ');
-      out.put_word(words, word, Escape::kItem);
+      out.put_word(words.word(word), Escape::kItem);
       if (column) out.put(labels[block.tag(word, *column)]);
     }
     out.put('\n');
@@ -83,7 +83,7 @@ void write_sentence_text(const FileBlock& block, size_t sentence, Output& out) {
   for (size_t word = block.words().begin(sentence), end; word < last; word = end) {
     end = block.token_end(word);
     if (end == word + 1) {
-      out.put_word(block.words(), word, Escape::kCell);
+      out.put_word(block.words().word(word), Escape::kCell);
     } else {
       out.put(block.slice(word, end), Escape::kCell);
     }

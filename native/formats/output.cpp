@@ -28,6 +28,27 @@ constexpr std::array<uint8_t, 256> suspect_bytes() {
 
 const std::array<uint8_t, 256> Output::kSuspect = suspect_bytes();
 
+bool Output::is_plain(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+  // Written without branches, so that the compiler vectorises it. It may doubt a little too much.
+  const auto is_odd = [](uint8_t lead, uint8_t second, uint8_t third) -> uint8_t {
+    const bool in_latin = (lead == 0xC2) & ((second == 0x85) | (second == 0xA0));
+    const bool in_punctuation =
+        (lead == 0xE2) &
+        (((second == 0x80) & ((third <= 0x8A) | ((third >= 0xA8) & (third <= 0xAF)))) |
+         ((second == 0x81) & (third == 0x9F)));
+    const bool in_others =
+        ((lead == 0xE1) & (second == 0x9A)) | ((lead == 0xE3) & (second == 0x80) & (third == 0x80));
+    const bool is_surrogate = (lead == 0xED) & (second >= 0xA0);
+    return (lead <= ' ') | in_latin | in_punctuation | in_others | is_surrogate;
+  };
+  uint8_t odd = 0;
+  size_t at = 0;
+  for (; at + 2 < text.size(); ++at) odd |= is_odd(bytes[at], bytes[at + 1], bytes[at + 2]);
+  for (; at < text.size(); ++at) odd |= is_odd(bytes[at], bytes[text.size() - 1], 0);
+  return !odd;
+}
+
 void Output::put_spaced(std::string_view text, Escape escape) {
   const size_t before = size_;
   bool spaced = false;

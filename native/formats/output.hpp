@@ -47,8 +47,7 @@ class Output {
   }
 
   // As `put`, with kCell or kItem. Most words are short and printable ASCII, and need no loop.
-  void put_word(const Sentences& words, size_t index, Escape escape) {
-    const std::string_view word = words.word(index);
+  void put_word(PaddedText word, Escape escape) {
     if (word.empty() || word.size() > kWide) return put(word, escape);
     uint64_t bytes[2], used[2];
     std::memcpy(bytes, word.data(), kWide);
@@ -59,6 +58,17 @@ class Output {
     std::memcpy(extend(kWide), bytes, kWide);
     size_ -= kWide - word.size();
   }
+
+  // For a writer's inner loop: room for `count` bytes, of which `advance_to` says how many it used.
+  char* room_for(size_t count) {
+    char* start = extend(count);
+    size_ -= count;
+    return start;
+  }
+  void advance_to(const char* end) { size_ = end - bytes_.get(); }
+
+  // Whether kCell leaves every part of the text as it is, unless that part is empty.
+  static bool is_plain(std::string_view text);
 
   // As spreadsheets quote a cell.
   void put_quoted(std::string_view cell) {
@@ -106,7 +116,7 @@ class Output {
  private:
   static constexpr size_t kMostDigits = 20;
   static constexpr size_t kWide = 16;
-  static_assert(kWide <= Sentences::kReadAhead);
+  static_assert(kWide <= PaddedText::kReadAhead);
   static constexpr char kHighBits[2 * kWide] =
       "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80";
   // For each byte, the escapes that may have to change a character that starts with it.

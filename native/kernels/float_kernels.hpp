@@ -161,7 +161,8 @@ constexpr Kernels kernels_with(const char* name, decltype(Kernels::multiply) mul
           sum_window,
           match_keys,
           add_row,
-          rank<find_best>};
+          rank<find_best>,
+          at_least};
 }
 
 }  // namespace

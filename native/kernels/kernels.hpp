@@ -86,6 +86,8 @@ struct Kernels {
   void (*match_keys)(GateRows, const uint8_t* const* records, size_t count, int32_t* sums);
   void (*add_row)(const int8_t* row, int16_t multiplier, size_t width, int16_t* sums);
   Ranking (*rank)(const int16_t* scores, size_t upos_count, size_t xpos_count);
+  // A bit for each of up to 64 scores, set if it is at least `floor`.
+  uint64_t (*at_least)(const int16_t* scores, size_t count, int16_t floor);
 };
 
 // Each is defined `constexpr`: an initialiser would run at import, with instructions that the CPU

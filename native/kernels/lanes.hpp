@@ -87,6 +87,18 @@ inline void match_keys(GateRows rows, const uint8_t* const* records, size_t coun
   }
 }
 
+inline uint64_t at_least(const int16_t* scores, size_t count, int16_t floor) {
+  uint64_t bits = 0;
+  for (size_t at = 0; at < count; at += kLanes) {
+    static constexpr uint16_t kBits[kLanes] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                               256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    uint16_t some = 0;
+    HINSHI_EACH_LANE some |= scores[at + lane] >= floor ? kBits[lane] : 0;
+    bits |= uint64_t{some} << at;
+  }
+  return bits & UINT64_MAX >> (64 - count);
+}
+
 struct Best {
   size_t tag;
   int32_t margin;

@@ -97,6 +97,18 @@ inline Best find_best_x86(const int16_t* scores, size_t count) {
           _mm_extract_epi16(_mm_sub_epi16(runner_up, least), 0)};
 }
 
+inline uint64_t at_least_x86(const int16_t* scores, size_t count, int16_t floor) {
+  const __m256i floors = _mm256_set1_epi16(floor);
+  uint64_t below = 0;
+  for (size_t at = 0; at < count; at += kLanes) {
+    const __m256i lanes = _mm256_cmpgt_epi16(floors, load_256(scores + at));
+    const __m128i bytes =
+        _mm_packs_epi16(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1));
+    below |= static_cast<uint64_t>(_mm_movemask_epi8(bytes)) << at;
+  }
+  return ~below & UINT64_MAX >> (64 - count);
+}
+
 inline void store_128(void* address, __m128i value) {
   _mm_storeu_si128(static_cast<__m128i*>(address), value);
 }
@@ -127,6 +139,7 @@ constexpr Kernels x86_kernels(const char* name, decltype(Kernels::multiply) mult
   kernels.sum_window = sum_window_x86;
   kernels.match_keys = match_keys_x86;
   kernels.rank = rank<find_best_x86>;
+  kernels.at_least = at_least_x86;
   return kernels;
 }
 

@@ -4,7 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/utf8.hpp"
+#include "pipeline/character_offsets.hpp"
+#include "pipeline/token_fields.hpp"
 #include "segmenting/document.hpp"
 #include "tagging/tagging.hpp"
 
@@ -14,17 +15,20 @@ struct Passage {
   std::string text;
   Document document;
   Tagging tagging;
-  Sentences lemmas;  // Numbered as the words are; not divided into sentences.
 
   const Sentences& words() const { return document.sentences; }
 
-  // Empties the passage, for words that come already cut. They then make up its text.
+  OptionalWord lemma(size_t word) const {
+    return word < tagging.lemmas.size() ? OptionalWord(tagging.lemmas[word]) : std::nullopt;
+  }
+
   void clear() {
     text.clear();
     document.clear();
-    lemmas.clear();
+    tagging.lemmas.reset(0);
   }
 
+  // For words that come already cut. They make up the text.
   void add_word(std::string_view word, bool space_after = true) {
     document.sentences.add_word(word);
     document.spans.push_back({text.size(), text.size() + word.size()});
@@ -67,20 +71,47 @@ struct Passage {
   }
 };
 
-// Turns byte offsets into character offsets, quickly if each is near the one before.
-class CharacterOffsets {
+// The words of a passage, or of a block of a file, that was tagged with confidences.
+template <class Source>
+class PassageTokens {
  public:
-  explicit CharacterOffsets(std::string_view text) : text_(text) {}
+  // Offsets count the characters of the passage's text, which start at `first_offset`.
+  explicit PassageTokens(const Source& source, size_t first_offset = 0)
+      : source_(source), offset_(source.text) {
+    count_from_byte(0, first_offset);
+  }
 
-  size_t operator()(size_t byte) {
-    for (; byte_ < byte; ++byte_) characters_ += !is_continuation(text_[byte_]);
-    while (byte_ > byte) characters_ -= !is_continuation(text_[--byte_]);
-    return characters_;
+  // From now on, this byte of the text has this offset.
+  void count_from_byte(size_t byte, size_t offset) { offset_.count_from(byte, offset); }
+
+  // From now on, offsets count from the start of this sentence.
+  void count_from(size_t sentence) {
+    const size_t first = source_.words().begin(sentence);
+    if (first < source_.words().end(sentence)) count_from_byte(span(first).start, 0);
+  }
+
+  // In characters.
+  Span offsets(size_t word) {
+    const size_t start = offset_(span(word).start);
+    return {start, offset_(span(word).end)};
+  }
+
+  TaggedWord operator[](size_t word) {
+    const Tagging& tagging = source_.tagging;
+    const auto [start, end] = offsets(word);
+    return {source_.words().word(word),
+            source_.lemma(word),
+            tagging.analyses[word],
+            tagging.confidence[word],
+            start,
+            end};
   }
 
  private:
-  std::string_view text_;
-  size_t byte_ = 0, characters_ = 0;
+  Span span(size_t word) const { return source_.document.spans[word]; }
+
+  const Source& source_;
+  CharacterOffsets offset_;
 };
 
 }  // namespace hinshi

@@ -8,18 +8,17 @@ Pipeline::Pipeline(const Tensors& tensors, const Engine& engine)
       lemmatiser_(tensors, tags(), &engine.lexicon()) {}
 
 void Pipeline::segment(std::string_view text, bool sentence_per_line, Passage& passage) const {
-  passage.text = text;
-  segmenter_.segment(passage.text, sentence_per_line, passage.document);
+  const size_t start = passage.text.size();
+  passage.text += text;
+  segmenter_.add_sentences(text, start, sentence_per_line, passage.document);
 }
 
 void Pipeline::tag(Passage& passage, Request request) const {
   engine_.tag(passage.words(), passage.tagging, request);
 }
 
-void Pipeline::lemmatise(Passage& passage) const {
-  passage.lemmas.clear();
-  if (!has_lemmas()) return;
-  lemmatiser_.add_lemmas(passage.words(), passage.tagging.analyses, passage.lemmas);
+void Pipeline::tag_and_lemmatise(Passage& passage, Detail detail) const {
+  tag(passage, {kFeats, detail, has_lemmas() ? &lemmatiser_ : nullptr});
 }
 
 }  // namespace hinshi

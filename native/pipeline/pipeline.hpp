@@ -18,12 +18,12 @@ class Pipeline {
   const Segmenter& segmenter() const { return segmenter_; }
   bool has_lemmas() const { return lemmatiser_.has_lemmas(); }
 
-  // Fills the passage's text and document.
+  // Adds a text and its sentences to the passage.
   void segment(std::string_view text, bool sentence_per_line, Passage& passage) const;
   // Fills its tags.
   void tag(Passage& passage, Request request) const;
-  // Fills its lemmas, if the model or the user has any. They depend on every column of the tags.
-  void lemmatise(Passage& passage) const;
+  // Fills every column of its tags, and its lemmas if the model or the user has any.
+  void tag_and_lemmatise(Passage& passage, Detail detail) const;
 
  private:
   const Engine& engine_;

@@ -1,5 +1,6 @@
 // Paragraphs are segmented independently. One that is too long is first cut at places that depend
-// on it alone, and `segment` makes the same cuts as `cut`, so streaming cannot change a result.
+// on it alone, and `add_sentences` makes the same cuts as `cut`, so streaming cannot change a
+// result.
 #include "segmenting/segmenter.hpp"
 
 #include <algorithm>
@@ -12,7 +13,6 @@
 namespace hinshi {
 namespace {
 
-constexpr size_t kLongestChunk = 1 << 16;
 // A forced cut lies at least this far inside its chunk, so that what follows it has been read.
 constexpr size_t kMargin = 512;
 
@@ -168,17 +168,12 @@ Segmenter::Cut Segmenter::cut(std::string_view text, bool sentence_per_line) con
   return cut_before(text, at);
 }
 
-void Segmenter::segment(std::string_view text, bool sentence_per_line, Document& out) const {
+void Segmenter::add_sentences(std::string_view text, size_t offset, bool sentence_per_line,
+                              Document& out) const {
   if (!model_) throw std::logic_error("this model cannot segment raw text");
-  out.clear();
-  for (size_t offset = 0; offset < text.size();) {
-    const std::string_view rest = text.substr(offset);
-    Cut chunk = rest.size() < kLongestChunk ? Cut{} : cut(rest, sentence_per_line);
-    if (chunk.next == 0) chunk = {rest.size(), rest.size()};
-    segment_paragraphs(model_->knowledge(), rest.substr(0, chunk.end), offset, sentence_per_line,
-                       out);
-    offset += chunk.next;
-  }
+  for_each_chunk(text, true, sentence_per_line, [&](std::string_view chunk, size_t start) {
+    segment_paragraphs(model_->knowledge(), chunk, offset + start, sentence_per_line, out);
+  });
 }
 
 }  // namespace hinshi

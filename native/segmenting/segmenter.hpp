@@ -27,13 +27,14 @@ class Segmenter {
   // which must outlive the segmenter, is kept as one token.
   explicit Segmenter(const Tensors& tensors, const Lexicon* lexicon = nullptr);
 
-  // False for a model that takes only tokens; `segment` then throws.
+  // False for a model that takes only tokens; the other methods then throw.
   bool can_segment() const { return model_ != nullptr; }
 
-  // Replaces the contents of `out`. Sentences are never empty, and only white space and invisible
-  // characters lie outside the spans. A word is its span of the text, unless it is no slice of it
-  // or a line break falls inside it.
-  void segment(std::string_view text, bool sentence_per_line, Document& out) const;
+  // Adds to `out`, with `offset` added to the spans. Sentences are never empty, and only white
+  // space and invisible characters lie outside the spans. A word is its span of the text, unless it
+  // is no slice of it or a line break falls inside it.
+  void add_sentences(std::string_view text, size_t offset, bool sentence_per_line,
+                     Document& out) const;
 
   // The first chunk of a stream that starts with `text`, or {0, 0} if more text is needed to tell,
   // which happens only below about 130 kB. Whatever is left when the stream ends is the last chunk.
@@ -41,7 +42,26 @@ class Segmenter {
   // whole stream gives, however much of it each call saw; `text` may end inside a character.
   Cut cut(std::string_view text, bool sentence_per_line) const;
 
+  // Calls `use(chunk, start)` for the chunks of a stream's start, or of all of it if `is_whole`.
+  // Returns where the rest starts.
+  template <class Use>
+  size_t for_each_chunk(std::string_view text, bool is_whole, bool sentence_per_line,
+                        Use use) const {
+    size_t start = 0;
+    while (start < text.size()) {
+      const std::string_view rest = text.substr(start);
+      Cut chunk = is_whole && rest.size() < kLongestChunk ? Cut{} : cut(rest, sentence_per_line);
+      if (chunk.next == 0 && !is_whole) break;
+      if (chunk.next == 0) chunk = {rest.size(), rest.size()};
+      use(rest.substr(0, chunk.end), start);
+      start += chunk.next;
+    }
+    return start;
+  }
+
  private:
+  static constexpr size_t kLongestChunk = 1 << 16;
+
   struct Model;
   std::shared_ptr<const Model> model_;
 };

@@ -42,8 +42,10 @@ struct Block {
         sentence_units(layout.sentence_width, layout.sentence_width ? kBlockSlots : 0),
         sentence_x(layout.sentence_width, layout.sentence_width ? kBlockSlots : 0),
         scan_sums(layout.sentence_width, layout.sentence_width ? kBlockSlots : 0),
+        doubted_x(layout.sentence_width),
         codes(layout.widest),
         sums(layout.widest),
+        mean_sums(layout.widest),
         outputs(layout.widest) {}
 
   RecordHeader header(Slot slot) const { return RecordHeader::of(records[slot]); }
@@ -75,10 +77,14 @@ struct Block {
   Scratch<float> sentence_x;
   size_t sentence_row_count = 0;
 
+  // Room for one stage to work in
+  Scratch<float> scan_sums;  // the gates and inputs of the sentences that are being scanned
+  Scratch<float> doubted_x;  // `x` of the words that go on past the last scans
+
   // Room for any layer to work in
-  Scratch<float> scan_sums;
   Scratch<uint8_t> codes;
   Scratch<int16_t> sums;
+  std::vector<uint16_t> mean_sums;  // of a sentence's embeddings
   Scratch<float> outputs;
   std::vector<uint32_t> found;
 };

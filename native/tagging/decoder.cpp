@@ -4,6 +4,10 @@
 #include <cmath>
 #include <utility>
 
+#if defined(_MSC_VER)
+#include <intrin.h>
+#endif
+
 namespace hinshi {
 namespace {
 
@@ -23,6 +27,22 @@ constexpr auto kDecay = [] {
   return decay;
 }();
 
+constexpr size_t kMaskBits = 64;
+
+// Calls `visit` with `first` plus the number of each bit that is set.
+template <class Visit>
+void for_each_bit(uint64_t bits, size_t first, Visit visit) {
+  for (; bits; bits &= bits - 1) {
+#if defined(_MSC_VER)
+    unsigned long lowest;
+    _BitScanForward64(&lowest, bits);
+#else
+    const int lowest = __builtin_ctzll(bits);
+#endif
+    visit(first + lowest);
+  }
+}
+
 // Turns scores into probabilities.
 void softmax(float* scores, size_t count) {
   const float top = *std::max_element(scores, scores + count);
@@ -36,17 +56,24 @@ void softmax(float* scores, size_t count) {
 
 }  // namespace
 
-Decoder::Decoder(const Network& network, const Lexicon& lexicon)
+Decoder::Decoder(const Network& network, const Cascade& cascade, const Lexicon& lexicon)
     : network_(network),
+      head_(cascade.head),
       pairs_(network.pairs),
       lexicon_(lexicon),
-      pairs_of_upos_(pairs_.class_count(kUpos)),
       pairs_of_constraints_(lexicon.allowed.size()),
-      rivals_(pairs_of_upos_.size()) {
+      mask_count_((pairs_.class_count(kXpos) + kMaskBits - 1) / kMaskBits),
+      xpos_masks_(pairs_.class_count(kUpos) * mask_count_) {
   for (Pair pair = 0; pair < pairs_.size(); ++pair) {
     places_.push_back({static_cast<uint16_t>(pairs_.score_place(pair, kUpos)),
                        static_cast<uint16_t>(pairs_.score_place(pair, kXpos))});
-    pairs_of_upos_[pairs_.class_of(pair, kUpos)].push_back(pair);
+    const size_t upos = pairs_.class_of(pair, kUpos), xpos = pairs_.class_of(pair, kXpos);
+    xpos_masks_[upos * mask_count_ + xpos / kMaskBits] |= uint64_t{1} << xpos % kMaskBits;
+  }
+  for (const Cascade::Step& step : cascade.steps) {
+    const float unit = network.score_gain * step.temperature;
+    scales_.push_back({static_cast<int32_t>(std::min(kNegligible * unit, 1e6f)) + 1,
+                       static_cast<int64_t>(kStepsInUnit * 65536.0 / unit) + 1});
   }
 }
 
@@ -68,52 +95,74 @@ Pair Decoder::search(Block& block, Slot slot) {
   });
 }
 
-float Decoder::confidence(Block& block, Slot slot, std::vector<Likely>* distribution) {
+template <class Visit>
+void Decoder::for_each_rival(const Block& block, Slot slot, Visit visit) {
   const int16_t* scores = block.scores[slot];
-  const float unit = network_.score_gain * network_.cascade[block.last_stages[slot]].temperature;
-  const auto cutoff = static_cast<int32_t>(std::min(kNegligible * unit, 1e6f)) + 1;
-  const Ranking best = block.rankings[slot];
-  if (!distribution && best.margin > cutoff &&
-      block.pairs[slot] == pairs_.of(best.upos, best.xpos)) {
-    return 1;  // Every other pair is negligible.
-  }
-  const int64_t steps = static_cast<int64_t>(kStepsInUnit * 65536.0 / unit) + 1;
+  const Scale scale = scales_[block.last_stages[slot]];
   const int32_t top = score_of(scores, block.pairs[slot]);
-
-  const auto weight_of = [&](Pair pair) {
-    const int64_t place = (top - score_of(scores, pair)) * steps >> 16;
-    return kDecay[std::min<size_t>(place, kDecay.size() - 1)];
-  };
-  float total = 0;
-  const auto add = [&](const std::vector<Pair>& pairs) {
-    for (const Pair pair : pairs) total += weight_of(pair);
-    if (!distribution) return;
-    for (const Pair pair : pairs) {
-      if (const float weight = weight_of(pair); weight > 0)
-        distribution->push_back({pairs_.first_analysis(pair), weight});
-    }
+  const auto weight_of = [&](int32_t score) {
+    return kDecay[std::min<size_t>((top - score) * scale.steps >> 16, kDecay.size() - 1)];
   };
   if (const uint32_t constraint = block.header(slot).constraint) {
-    add(allowed_pairs(constraint));
-  } else {
-    // Only a UPOS with this score could make a pair that counts, even with the best XPOS.
-    const size_t upos_count = pairs_of_upos_.size();
-    const int32_t floor = top - cutoff - scores[upos_count + best.xpos];
-    size_t count = 0;
-    for (size_t upos = 0; upos < upos_count; ++upos) {
-      rivals_[count] = static_cast<uint16_t>(upos);
-      count += scores[upos] >= floor;
+    for (const Pair pair : allowed_pairs(constraint))
+      visit(pair, weight_of(score_of(scores, pair)));
+    return;
+  }
+
+  // A class counts only if it could make a pair that does, with the best of the other column.
+  const size_t upos_count = pairs_.class_count(kUpos), xpos_count = pairs_.class_count(kXpos);
+  const int16_t* xpos_scores = scores + upos_count;
+  const auto rivals = [&](const int16_t* column, size_t count, int32_t best_of_other) {
+    const int32_t floor = std::clamp(top - scale.cutoff - best_of_other, INT16_MIN, INT16_MAX);
+    return block.kernels.at_least(column, std::min(count, kMaskBits), static_cast<int16_t>(floor));
+  };
+  const Ranking best = block.rankings[slot];
+  for (size_t first_upos = 0; first_upos < upos_count; first_upos += kMaskBits) {
+    const uint64_t upos_bits =
+        rivals(scores + first_upos, upos_count - first_upos, xpos_scores[best.xpos]);
+    for (size_t first_xpos = 0; first_xpos < xpos_count; first_xpos += kMaskBits) {
+      const uint64_t xpos_bits =
+          rivals(xpos_scores + first_xpos, xpos_count - first_xpos, scores[best.upos]);
+      for_each_bit(upos_bits, first_upos, [&](size_t upos) {
+        const uint64_t paired = xpos_masks_[upos * mask_count_ + first_xpos / kMaskBits];
+        for_each_bit(xpos_bits & paired, first_xpos, [&](size_t xpos) {
+          visit(pairs_.of(upos, xpos), weight_of(scores[upos] + xpos_scores[xpos]));
+        });
+      });
     }
-    for (size_t i = 0; i < count; ++i) add(pairs_of_upos_[rivals_[i]]);
   }
-  if (distribution) {
-    for (Likely& likely : *distribution) likely.probability /= total;
+}
+
+void Decoder::write_confidences(Block& block, float* confidences) {
+  Slots uncertain;
+  for (const Slot slot : block.words) {
+    const Ranking best = block.rankings[slot];
+    const size_t step = block.last_stages[slot];
+    // The margin says nothing if the best classes are no pair, or are not allowed.
+    const bool has_best = (block.pairs[slot] == pairs_.of(best.upos, best.xpos));
+    uncertain.add_if(!has_best | (best.margin <= certain_margin(step)), slot);
+    confidences[slot] = 1;
   }
-  return 1 / total;
+  for (const Slot slot : uncertain) {
+    float total = 0;
+    for_each_rival(block, slot, [&](Pair, float weight) { total += weight; });
+    confidences[slot] = 1 / total;
+  }
+}
+
+std::vector<Likely> Decoder::distribution(Block& block, Slot slot) {
+  std::vector<Likely> distribution;
+  float total = 0;
+  for_each_rival(block, slot, [&](Pair pair, float weight) {
+    total += weight;
+    if (weight > 0) distribution.push_back({pairs_.first_analysis(pair), weight});
+  });
+  for (Likely& likely : distribution) likely.probability /= total;
+  return distribution;
 }
 
 float* Decoder::allowed_scores(Block& block, size_t row, Slot slot, Pair pair) const {
-  float* scores = network_.head->score(block, row, pair);
+  float* scores = head_->score(block, row, pair);
   if (const uint32_t constraint = block.header(slot).constraint) {
     const auto& analyses = pairs_.analyses(pair);
     for (size_t at = 0; at < analyses.size(); ++at) {
@@ -124,24 +173,23 @@ float* Decoder::allowed_scores(Block& block, size_t row, Slot slot, Pair pair) c
 }
 
 Analysis Decoder::settled_analysis(Block& block, Slot slot, Pair pair) const {
-  const Analysis analysis = block.readings(slot).settled_analysis(pair, network_.settled);
+  const Analysis analysis = block.readings(slot).analyses.of(pair, network_.settled);
   const uint32_t constraint = block.header(slot).constraint;
   return constraint && !lexicon_.allows(constraint, analysis) ? kOpen : analysis;
 }
 
-void Decoder::choose_analyses(Block& block, const Slots& words, Analysis* analyses,
-                              float* confidences) {
+void Decoder::choose_analyses(Block& block, Analysis* analyses, float* confidences) {
   const TagSet& tags = network_.tags;
   Slots open;
-  for (const Slot slot : words) {
+  for (const Slot slot : block.words) {
     analyses[slot] = settled_analysis(block, slot, block.pairs[slot]);
     open.add_if(analyses[slot] == kOpen, slot);
   }
-  network_.head->prepare(block, open);
+  head_->prepare(block, open);
   in_parts(open, [&](const Slot* slots, size_t count) {
     Pair pairs[kScratchRows];
     for (size_t i = 0; i < count; ++i) pairs[i] = block.pairs[slots[i]];
-    network_.head->run_hidden(block, slots, pairs, count);
+    head_->run_hidden(block, slots, pairs, count);
     for (size_t i = 0; i < count; ++i) {
       const auto& candidates = pairs_.analyses(pairs[i]);
       float* scores = allowed_scores(block, i, slots[i], pairs[i]);
@@ -164,7 +212,7 @@ void Decoder::choose_analyses(Block& block, const Slots& words, Analysis* analys
 void Decoder::refine(Block& block, Slot slot, std::vector<Likely>& distribution) {
   Slots word;
   word.add_if(true, slot);
-  network_.head->prepare(block, word);
+  head_->prepare(block, word);
   for (const auto [first, probability] : std::exchange(distribution, {})) {
     const Pair pair = pairs_.of(first);
     const auto& candidates = pairs_.analyses(pair);
@@ -172,7 +220,7 @@ void Decoder::refine(Block& block, Slot slot, std::vector<Likely>& distribution)
       distribution.push_back({settled, probability});
       continue;
     }
-    network_.head->run_hidden(block, &slot, &pair, 1);
+    head_->run_hidden(block, &slot, &pair, 1);
     float* shares = allowed_scores(block, 0, slot, pair);
     softmax(shares, candidates.size());
     for (size_t at = 0; at < candidates.size(); ++at) {

@@ -1,10 +1,9 @@
 // Tags batches of sentences. Any number of threads may call it at once.
 #pragma once
 
-#include <array>
-#include <atomic>
 #include <memory>
 
+#include "core/pool.hpp"
 #include "core/sentences.hpp"
 #include "kernels/kernels.hpp"
 #include "tagging/lexicon.hpp"
@@ -25,18 +24,16 @@ class Engine {
   const Lexicon& lexicon() const { return *lexicon_; }
   const char* kernel_name() const { return kernels_.name; }
 
+  // Lemmas are always found on one thread.
   void tag(const Sentences& sentences, Tagging& out, Request request = {},
            size_t threads = 1) const;
 
  private:
-  std::unique_ptr<Worker> take_worker() const;
-  void give_back(std::unique_ptr<Worker> worker) const;
-
-  std::unique_ptr<const Network> network_;
+  std::shared_ptr<const Network> network_;
+  Effort effort_;
   const Kernels& kernels_;
   std::shared_ptr<const Lexicon> lexicon_;
-  // No lock, since a fork could leave one held for ever.
-  mutable std::array<std::atomic<Worker*>, 64> idle_workers_{};
+  mutable Pool<Worker> workers_;
 };
 
 }  // namespace hinshi

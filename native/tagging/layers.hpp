@@ -8,6 +8,7 @@
 
 #include "core/key_index.hpp"
 #include "core/tensors.hpp"
+#include "core/zeroed_array.hpp"
 #include "kernels/kernels.hpp"
 
 namespace hinshi {
@@ -138,15 +139,15 @@ class Scratch {
   explicit Scratch(size_t width, size_t rows = kScratchRows)
       : stride_(whole_lanes(width) + kLanes), values_((rows + kTile) * stride_) {}
 
-  T* operator[](size_t row) { return values_.data() + row * stride_; }
-  const T* operator[](size_t row) const { return values_.data() + row * stride_; }
+  T* operator[](size_t row) { return values_.begin() + row * stride_; }
+  const T* operator[](size_t row) const { return values_.begin() + row * stride_; }
   Rows<T> from(size_t row) { return {(*this)[row], stride_}; }
-  operator Rows<T>() { return {values_.data(), stride_}; }
-  operator Rows<const T>() const { return {values_.data(), stride_}; }
+  operator Rows<T>() { return {values_.begin(), stride_}; }
+  operator Rows<const T>() const { return {values_.begin(), stride_}; }
 
  private:
   size_t stride_;
-  std::vector<T> values_;
+  ZeroedArray<T> values_;
 };
 
 }  // namespace hinshi

@@ -7,14 +7,16 @@
 
 namespace hinshi {
 
-Worker::Worker(const Network& network, const Lexicon& lexicon, const Kernels& kernels)
+Worker::Worker(const Network& network, Effort effort, const Lexicon& lexicon,
+               const Kernels& kernels)
     : network_(network),
+      cascade_(network.cascade(effort)),
       lexicon_(lexicon),
-      cache_(network.layout.record_size, kBlockSlots),
-      decoder_(network, lexicon),
-      block_(kernels, network.layout, network.pairs.score_count()),
+      cache_(cascade_.layout.record_size(), kBlockSlots),
+      decoder_(network, cascade_, lexicon),
+      block_(kernels, cascade_.layout, network.pairs.score_count()),
       new_words_(network.embedding.units()),
-      boundary_record_(network.layout.record_size + kLanes) {
+      boundary_record_(cascade_.layout.record_size() + kLanes) {
   new_words_.count = 1;
   new_words_.attributes[0].fill(kBoundaryKey);
   new_words_.records[0] = boundary_record_.data();
@@ -23,7 +25,7 @@ Worker::Worker(const Network& network, const Lexicon& lexicon, const Kernels& ke
   add_boundary();
 }
 
-void Worker::tag(const Sentences& sentences, size_t begin, size_t end, Column finest,
+void Worker::tag(const Sentences& sentences, size_t begin, size_t end, Request request,
                  Tagging& out) {
   for (size_t sentence = begin; sentence < end; ++sentence) {
     const size_t first = sentences.begin(sentence), stop = sentences.end(sentence);
@@ -31,13 +33,14 @@ void Worker::tag(const Sentences& sentences, size_t begin, size_t end, Column fi
       const size_t to = std::min(from + kLongestPiece, stop);
       const Piece piece{from == first ? first : from - kPieceOverlap,
                         std::min(to + kPieceOverlap, stop), from, to};
-      if (block_.size + (piece.end - piece.begin) + network_.layout.reach > kBlockSlots) {
-        run_block(sentences, finest, out);
+      if (block_.size + (piece.end - piece.begin) + cascade_.layout.reach > kBlockSlots) {
+        run_block(sentences, request, out);
       }
       add_piece(sentences, piece);
     }
   }
-  if (!pieces_.empty()) run_block(sentences, finest, out);
+  if (!pieces_.empty()) run_block(sentences, request, out);
+  if (request.lemmas) lemma_writer_.finish(*request.lemmas, sentences, begin, out);
 }
 
 void Worker::add_piece(const Sentences& sentences, Piece piece) {
@@ -56,19 +59,19 @@ void Worker::add_piece(const Sentences& sentences, Piece piece) {
 }
 
 void Worker::add_boundary() {
-  std::fill_n(block_.records.begin() + block_.size, network_.layout.reach, boundary_record_.data());
-  block_.size += network_.layout.reach;
+  std::fill_n(block_.records.begin() + block_.size, cascade_.layout.reach, boundary_record_.data());
+  block_.size += cascade_.layout.reach;
 }
 
-void Worker::run_block(const Sentences& sentences, Column finest, Tagging& out) {
+void Worker::run_block(const Sentences& sentences, Request request, Tagging& out) {
   find_records(sentences);
-  run_cascade(!out.confidence.empty());
-  hand_over(finest, out);
+  run_cascade(request.detail);
+  hand_over(sentences, request, out);
   std::fill_n(block_.has_window_units.begin(), block_.size, false);
   pieces_.clear();
   block_.sentences.clear();
   block_.words.size = block_.sentence_row_count = 0;
-  block_.size = network_.layout.reach;
+  block_.size = cascade_.layout.reach;
 }
 
 size_t Worker::word_at(Slot slot) const {
@@ -100,7 +103,7 @@ void Worker::find_records(const Sentences& sentences) {
       const RecordHeader header{lexicon_.constraint_of(form), kNoPair, 0, 0, 0};
       std::memcpy(record, &header, sizeof header);
       new (record + kReadingsAt) Readings(SettledAnalyses::word_key(new_words_.attributes[i]));
-      prefetch(record, network_.layout.record_size);
+      prefetch(record, cascade_.layout.record_size());
     }
     network_.embedding.embed(new_words_, block_);
     write_records();
@@ -108,20 +111,20 @@ void Worker::find_records(const Sentences& sentences) {
 }
 
 void Worker::write_records() {
-  for (const Network::Step& step : network_.cascade) step.stage->write_records(new_words_, block_);
+  for (const Cascade::Step& step : cascade_.steps) step.stage->write_records(new_words_, block_);
 }
 
-void Worker::run_cascade(bool needs_all_scores) {
+void Worker::run_cascade(Detail detail) {
   const WordStage& word_stage = network_.word_stage;
   const bool is_recalled = word_stage.sees_one_word();
   Slots in_doubt;
   if (is_recalled) {
-    word_stage.recall(block_, network_.cascade[0].margin, in_doubt);
+    word_stage.recall(block_, cascade_.steps[0].margin, in_doubt);
   } else {
     in_doubt = block_.words;
   }
-  for (size_t at = is_recalled; at < network_.cascade.size() && in_doubt.size; ++at) {
-    const Network::Step& step = network_.cascade[at];
+  for (size_t at = is_recalled; at < cascade_.steps.size() && in_doubt.size; ++at) {
+    const Cascade::Step& step = cascade_.steps[at];
     step.stage->add_scores(block_, in_doubt);
     for (size_t i = 0, count = std::exchange(in_doubt.size, 0); i < count; ++i) {
       const Slot slot = in_doubt.items[i];
@@ -129,7 +132,10 @@ void Worker::run_cascade(bool needs_all_scores) {
       in_doubt.add_if(!settle(block_, network_.pairs, slot, step.margin), slot);
     }
   }
-  if (is_recalled && needs_all_scores) word_stage.score_recalled(block_);
+  if (is_recalled && detail > Detail::kTags) {
+    word_stage.score_recalled(
+        block_, detail == Detail::kConfidence ? decoder_.certain_margin(0) : INT32_MAX);
+  }
   if (const SparseFeatures* history = word_stage.history()) {
     for (const Slot slot : block_.words) {
       history->add_history_scores(block_, slot);
@@ -141,38 +147,46 @@ void Worker::run_cascade(bool needs_all_scores) {
   }
 }
 
-void Worker::hand_over(Column finest, Tagging& out) {
-  const bool has_confidence = !out.confidence.empty(), has_distribution = !out.distribution.empty();
-  const bool needs_head =
-      network_.pairs.leaves_open(has_confidence ? std::max(finest, kXpos) : finest);
+Slot Worker::first_slot(size_t piece) const {
+  return block_.sentences[piece].begin + Slot(pieces_[piece].from - pieces_[piece].begin);
+}
+
+void Worker::hand_over(const Sentences& sentences, Request request, Tagging& out) {
+  const bool has_confidence = request.detail >= Detail::kConfidence;
   std::array<Analysis, kBlockSlots> analyses;
   std::array<float, kBlockSlots> confidences;
-  if (has_confidence) confidences.fill(1);  // The head also scales those of overlapping words.
-  for (const Slot slot : block_.words)
-    analyses[slot] = network_.pairs.first_analysis(block_.pairs[slot]);
-  const auto for_each_piece = [&](const auto& work) {
-    for (size_t at = 0; at < pieces_.size(); ++at) {
-      const Piece& piece = pieces_[at];
-      work(piece.from, piece.to - piece.from,
-           Slot(block_.sentences[at].begin + (piece.from - piece.begin)));
-    }
-  };
-  for_each_piece([&](size_t word, size_t count, Slot slot) {
-    for (size_t i = 0; has_confidence && i < count; ++i) {
-      auto* distribution = has_distribution ? &out.distribution[word + i] : nullptr;
-      confidences[slot + i] = decoder_.confidence(block_, slot + i, distribution);
-      if (distribution && network_.pairs.leaves_open(finest))
-        decoder_.refine(block_, slot + i, *distribution);
-    }
-  });
-  if (needs_head)
-    decoder_.choose_analyses(block_, block_.words, analyses.data(),
+  if (has_confidence) decoder_.write_confidences(block_, confidences.data());
+  if (request.detail == Detail::kDistribution) write_distributions(request.finest, out);
+
+  // A confidence covers XPOS, whatever is asked for.
+  const Column finest = has_confidence ? std::max(request.finest, kXpos) : request.finest;
+  if (network_.pairs.leaves_open(finest)) {
+    decoder_.choose_analyses(block_, analyses.data(),
                              has_confidence ? confidences.data() : nullptr);
-  for_each_piece([&](size_t word, size_t count, Slot slot) {
-    std::copy_n(&analyses[slot], count, &out.analyses[word]);
-    if (has_confidence) std::copy_n(&confidences[slot], count, &out.confidence[word]);
-    if (has_distribution) std::copy_n(&block_.last_stages[slot], count, &out.stages[word]);
-  });
+  } else {
+    for (const Slot slot : block_.words)
+      analyses[slot] = network_.pairs.first_analysis(block_.pairs[slot]);
+  }
+
+  for (size_t piece = 0; piece < pieces_.size(); ++piece) {
+    const size_t from = pieces_[piece].from, to = pieces_[piece].to;
+    const Slot slot = first_slot(piece);
+    std::copy_n(&analyses[slot], to - from, &out.analyses[from]);
+    if (has_confidence) std::copy_n(&confidences[slot], to - from, &out.confidence[from]);
+    if (request.lemmas)
+      lemma_writer_.write(*request.lemmas, sentences, from, to, block_, slot, out);
+  }
+}
+
+void Worker::write_distributions(Column finest, Tagging& out) {
+  for (size_t piece = 0; piece < pieces_.size(); ++piece) {
+    Slot slot = first_slot(piece);
+    for (size_t word = pieces_[piece].from; word < pieces_[piece].to; ++word, ++slot) {
+      out.stages[word] = block_.last_stages[slot];
+      out.distribution[word] = decoder_.distribution(block_, slot);
+      if (network_.pairs.leaves_open(finest)) decoder_.refine(block_, slot, out.distribution[word]);
+    }
+  }
 }
 
 }  // namespace hinshi

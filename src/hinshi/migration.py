@@ -7,7 +7,7 @@ import struct
 from typing import Any
 
 # A tensor's name, type, shape and bytes.
-Entry = tuple[str, str, list[int], bytes]
+Entry = tuple[str, str, list[int], bytes | memoryview]
 
 # The start of a tensor's name in format 1, and today's. The first that fits is taken.
 TENSOR_NAMES = {
@@ -68,7 +68,7 @@ def tensors_from_format_1(entries: dict[str, Entry]) -> dict[str, Entry]:
     has_context = "second.layers" in entries
     pairs, stages = take("tags.pairs"), 2 + has_context
     count = len(pairs) // 4
-    sizes = [entries[name][3].count(b"\xff") for name in ("tags.upos", "tags.xpos")]
+    sizes = [bytes(entries[name][3]).count(b"\xff") for name in ("tags.upos", "tags.xpos")]
     # Each pair of tags becomes an analysis without features.
     analyses = b"".join(pairs[at : at + 4] + bytes(2) for at in range(0, len(pairs), 4))
     numbers = b"".join((number % 65536).to_bytes(2, "little") for number in range(count))

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import io
 import json
+import mmap
 import os
 import zlib
 from collections.abc import Iterable
 from typing import Any
+from weakref import WeakValueDictionary
 
 from hinshi import _native
 from hinshi.errors import ModelError
 from hinshi.migration import Entry, settings_from_format_1, tensors_from_format_1
 
 FORMAT_VERSION = 3
-LARGEST_TENSOR = 1 << 30  # in bytes
+MAX_FILE_BYTES = 1 << 31
 BUNDLED_PATH = os.path.join(os.path.dirname(__file__), "english.hinshi")  # noqa: PTH118, PTH120
 
 # Text that only adapting reads.
 SAMPLE_TENSORS = ("sample.forms", "sample.words")
+
+# The tensors of the models in use, by checksum and size, so that loading one again shares them.
+_loaded: WeakValueDictionary[tuple[int, int], _native.Tensors] = WeakValueDictionary()
 
 
 class Model:
@@ -32,8 +37,9 @@ class Model:
         self.format = FORMAT_VERSION
 
     @staticmethod
-    def read(path: str | os.PathLike[str]) -> Model:
-        entries = _read_entries(path)
+    def read(path: str | os.PathLike[str], is_installed: bool = False) -> Model:
+        """The file of an installed model is mapped into memory, and any other is read."""
+        content, entries = _read_entries(path, is_installed)
         if "format" not in entries:
             raise ModelError(f"{path}: this safetensors file is not a hinshi model")
         version = int.from_bytes(entries["format"][3], "little")
@@ -47,7 +53,7 @@ class Model:
         if stored != _integer_entry("checksum", checksum):
             raise ModelError(f"{path}: the model is damaged: its checksum is wrong; copy it again")
         try:
-            description = dict(json.loads(entries.pop("description")[3]))
+            description = dict(json.loads(bytes(entries.pop("description")[3])))
         except (KeyError, TypeError, ValueError, RecursionError):
             raise ModelError(f"{path}: the model is damaged: it has no description") from None
         del entries["format"]
@@ -57,8 +63,12 @@ class Model:
                 description["settings"] = settings_from_format_1(description.get("settings", {}))
             except (KeyError, TypeError, AttributeError) as error:
                 raise ModelError(f"{path}: the model is damaged: {error} is wanting") from None
-        # One at a time, so that only one tensor is ever held twice.
-        model = _assemble(description, (entries.pop(name) for name in list(entries)))
+        identity = checksum, sum(len(data) for *_, data in entries.values())
+        if (tensors := _loaded.get(identity)) is None:
+            tensors = _loaded[identity] = _tensors_of(entries.values(), content)
+        if isinstance(content, mmap.mmap):
+            content.madvise(mmap.MADV_DONTNEED)  # The checksum has read pages that few texts need.
+        model = Model(description, tensors)
         model.checksum, model.format = checksum, version
         return model
 
@@ -121,30 +131,60 @@ def _file_content(entries: list[Entry]) -> bytes:
     return b"".join([len(text).to_bytes(8, "little"), text, *(entry[3] for entry in entries)])
 
 
-def _read_entries(path: str | os.PathLike[str]) -> dict[str, Entry]:
-    """A tensor at a time. The safetensors library would hold the whole file twice."""
+def _read_entries(
+    path: str | os.PathLike[str], is_installed: bool
+) -> tuple[bytes | mmap.mmap, dict[str, Entry]]:
+    """The file's content, and the tensors as views of it. The safetensors library would copy."""
     with open(os.fspath(path), "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
         if not looks_like_model(file):  # A corpus given by mistake is not read to its end.
             raise ModelError(f"{path}: not a hinshi model, or a damaged one")
-        entries, position = {}, 0
         try:
             header = json.loads(_read_exactly(file, int.from_bytes(file.read(8), "little")))
             header.pop("__metadata__", None)
-            for name, item in sorted(header.items(), key=lambda pair: pair[1]["data_offsets"]):
-                (start, end), shape = item["data_offsets"], item["shape"]
-                if start != position or not all(type(n) is int and 0 <= n < 2**32 for n in shape):
-                    raise ValueError(f"{name!r:.60} is out of place")
-                entries[name] = name, str(item["dtype"]), shape, _read_exactly(file, end - start)
-                position = end
-            if file.read(1):
-                raise ValueError("it goes on after its last tensor")
-        except (KeyError, TypeError, ValueError, RecursionError) as error:
+            size = _data_size(header)
+            # A mapped file must not change. Installers put a new file in its place, but `cp` writes
+            # into a user's own, and on Windows a mapped file cannot be replaced at all.
+            if is_installed and os.name == "posix":
+                content, data = _map_rest(file, size)
+            else:
+                content = _read_exactly(file, size)
+                data = memoryview(content)
+                if file.read(1):
+                    raise ValueError("it goes on after its last tensor")
+            return content, {
+                name: (name, str(item["dtype"]), item["shape"], data[slice(*item["data_offsets"])])
+                for name, item in header.items()
+            }
+        except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
             raise ModelError(f"{path}: the model is cut short or damaged ({error})") from None
-    return entries
+
+
+def _data_size(header: dict[str, Any]) -> int:
+    """Checks that the tensors lie end to end."""
+    position = 0
+    for name, item in sorted(header.items(), key=lambda pair: pair[1]["data_offsets"]):
+        start, end = item["data_offsets"]
+        has_shape = all(type(side) is int and 0 <= side < 2**32 for side in item["shape"])
+        if start != position or end < start or not has_shape:
+            raise ValueError(f"{name!r:.60} is out of place")
+        position = end
+    return position
+
+
+def _map_rest(file: io.BufferedReader, size: int) -> tuple[bytes | mmap.mmap, memoryview]:
+    """The whole file, and its last `size` bytes, which must be all that is left to read."""
+    if file.tell() + size != os.fstat(file.fileno()).st_size:
+        raise ValueError("it has the wrong length")
+    content: bytes | mmap.mmap
+    try:
+        content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except OSError:  # Not every file system can.
+        content = _read_exactly(file, size)
+    return content, memoryview(content)[len(content) - size :]
 
 
 def _read_exactly(file: io.BufferedReader, size: int) -> bytes:
-    if not 0 <= size <= LARGEST_TENSOR or len(data := file.read(size)) < size:
+    if not 0 <= size <= MAX_FILE_BYTES or len(data := file.read(size)) < size:
         raise ValueError("it ends too soon")
     return data
 
@@ -153,12 +193,15 @@ def _integer_entry(name: str, value: int) -> Entry:
     return name, "U32", [1], value.to_bytes(4, "little")
 
 
-def _assemble(description: dict[str, Any], entries: Iterable[Entry]) -> Model:
+def _tensors_of(
+    entries: Iterable[Entry], content: bytes | mmap.mmap | None = None
+) -> _native.Tensors:
+    """An entry that is a view of `content` is not copied."""
     tensors = _native.Tensors()
     for entry in entries:
-        tensors.add(*entry)
-    return Model(description, tensors)
+        tensors.add(*entry, content)
+    return tensors
 
 
 def _unpickle(description: str, entries: list[Entry]) -> Model:
-    return _assemble(json.loads(description), entries)
+    return Model(json.loads(description), _tensors_of(entries))

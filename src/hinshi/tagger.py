@@ -41,7 +41,8 @@ def _load(
     location: registry.Location, lexicon: WordTags | None, lemmas: WordLemmas | None, effort: str
 ) -> Tagger:
     try:
-        tagger = Tagger(Model.read(location.path), lexicon, effort, lemmas)
+        model = Model.read(location.path, is_installed=location.name is not None)
+        tagger = Tagger(model, lexicon, effort, lemmas)
     except _native.ModelError as error:
         raise ModelError(f"{location.path}: the model is damaged: {error}") from None
     tagger.name = location.name

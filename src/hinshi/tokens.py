@@ -6,7 +6,7 @@ from typing import NamedTuple
 TAGSETS = ("upos", "xpos", "feats")
 
 
-# native/formats/token_fields.hpp lists the same fields, and loading a model checks that it does.
+# native/pipeline/token_fields.hpp lists the same fields, and loading a model checks that it does.
 class Token(NamedTuple):
     """A word with its tags. A tag or lemma is None if the model has none of its kind.
 

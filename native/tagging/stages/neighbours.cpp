@@ -62,7 +62,7 @@ void Neighbours::read(Block& block, const Slot* slots, size_t count) const {
 void Neighbours::write_mean(Block& block, Block::Sentence sentence, uint8_t* mean) const {
   static_assert(kBlockSlots * kTopCode <= UINT16_MAX);
   const size_t units = embedding_units_;
-  auto* __restrict sums = reinterpret_cast<uint16_t*>(block.sums[0]);
+  uint16_t* __restrict sums = block.mean_sums.data();
   std::fill_n(sums, units, 0);
   for (Slot slot = sentence.begin; slot < sentence.end; ++slot) {
     const uint8_t* __restrict codes = block.embedding(slot);

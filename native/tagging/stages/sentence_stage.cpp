@@ -53,7 +53,7 @@ void SentenceStage::add_scores(Block& block, const Slots& words) const {
   prepare(block, words);
   const Kernels& kernels = block.kernels;
   const ScanBlock& last = blocks_.back();
-  Scratch<float>& x = block.scan_sums;
+  Scratch<float>& x = block.doubted_x;
   in_parts(words, [&](const Slot* slots, size_t count) {
     for (size_t i = 0; i < count; ++i) {
       const size_t row = block.sentence_rows[slots[i]];

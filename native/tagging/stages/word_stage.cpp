@@ -56,17 +56,21 @@ void WordStage::recall(Block& block, int32_t margin, Slots& in_doubt) const {
   sum_rows(block, in_doubt);
 }
 
-void WordStage::score_recalled(Block& block) const {
-  Slots sure;
-  for (const Slot slot : block.words) sure.add_if(block.last_stages[slot] == 0, slot);
-  sum_rows(block, sure);
-  for (const Slot slot : sure) {
+void WordStage::score_recalled(Block& block, int32_t certain_margin) const {
+  Slots recalled, scored;
+  for (const Slot slot : block.words) recalled.add_if(block.last_stages[slot] == 0, slot);
+  for (const Slot slot : recalled) {
+    const RecordHeader header = block.header(slot);
+    const int32_t margin = header.margin + ExitGate::added_margin(header, block.gate_matches[slot]);
     const Pair pair = block.pairs[slot];
-    const int32_t added = ExitGate::added_margin(block.header(slot), block.gate_matches[slot]);
+    block.rankings[slot] = {pairs_.class_of(pair, kUpos), pairs_.class_of(pair, kXpos), margin};
+    scored.add_if(margin <= certain_margin, slot);
+  }
+  sum_rows(block, scored);
+  for (const Slot slot : scored) {
+    const int32_t added = block.rankings[slot].margin - block.header(slot).margin;
     for (const Column column : {kUpos, kXpos})
-      block.scores[slot][pairs_.score_place(pair, column)] += added;
-    block.rankings[slot] = {pairs_.class_of(pair, kUpos), pairs_.class_of(pair, kXpos),
-                            block.header(slot).margin + added};
+      block.scores[slot][pairs_.score_place(block.pairs[slot], column)] += added;
   }
 }
 

@@ -19,8 +19,9 @@ class WordStage : public Stage {
   bool sees_one_word() const { return rows_.radius() == 0 && !(sparse_ && sparse_->span_words()); }
   // Gives the words that have the `margin` their pairs, and only the others scores.
   void recall(Block& block, int32_t margin, Slots& in_doubt) const;
-  // The scores that `recall` left out, which only a confidence needs.
-  void score_recalled(Block& block) const;
+  // The scores that `recall` left out, which only a confidence needs. A word with more than
+  // `certain_margin` gets only its margin.
+  void score_recalled(Block& block, int32_t certain_margin) const;
 
   const SparseFeatures* history() const {
     return sparse_ && sparse_->has_history() ? &*sparse_ : nullptr;

@@ -23,7 +23,7 @@ Embedding::Embedding(const Tensors& tensors, NetworkLayout& layout)
   unmix_ = Dense(tensors, "embedding.unmix", mix_.units(), units());
   output_ = Activation(tensors, "embedding.output", units());
   layout.fit(mix_.units());
-  layout.take(units());
+  require(layout.take(whole_lanes(units())) == kEmbeddingAt, "the embedding must come first");
 }
 
 void Embedding::prefetch_indexes(const Attributes& attributes) const {

@@ -1,7 +1,7 @@
 // A word's record: all that depends on the word alone, computed once and kept in the cache.
 //
-// What an easy word needs comes first, so that it touches few cache lines: the header and the exit
-// gate's rows. Its embedding follows, and then each stage's rows.
+// What an easy word needs comes first, so that it touches few cache lines: the header, the exit
+// gate's rows and its readings. Its embedding follows, and then a field for each stage's rows.
 #pragma once
 
 #include <algorithm>
@@ -37,11 +37,13 @@ constexpr size_t kEmbeddingAt = kReadingsAt + sizeof(Readings);
 
 // Hands out a record's bytes, and notes the sizes that a worker's buffers must have.
 struct NetworkLayout {
+  // `bytes` must cover what kernels write past the field's last value.
   size_t take(size_t bytes) {
-    const size_t at = record_size;
-    record_size += (bytes + 3) / 4 * 4;
+    const size_t at = taken;
+    taken += (bytes + 3) / 4 * 4;
     return at;
   }
+  size_t record_size() const { return (taken + kCacheLine - 1) / kCacheLine * kCacheLine; }
   void fit(size_t width) { widest = std::max(widest, width); }
   size_t reach_to(int32_t radius) {
     require(radius >= 0 && radius <= kLongestReach, "a radius is out of range");
@@ -49,7 +51,7 @@ struct NetworkLayout {
     return radius;
   }
 
-  size_t record_size = kEmbeddingAt;
+  size_t taken = kEmbeddingAt;
   size_t widest = 0;  // of all layers' inputs and outputs
   size_t reach = 0;   // how far to a side any part looks
   size_t window_units = 0, sentence_width = 0;

@@ -8,7 +8,9 @@ RecordRows::RecordRows(const Tensors& tensors, const std::string& stage, const E
                        size_t radius, size_t width, float gain, NetworkLayout& layout)
     : gain_(gain), unit_(1 / gain), bias_(whole_lanes(width)) {
   const size_t stride = (width + 3) / 2 * 2;
-  rows_ = {layout.take((2 * radius + 1) * stride), stride, radius, width, bias_.data()};
+  // A row is written in whole lanes, so the last one needs more room than its stride.
+  const size_t bytes = 2 * radius * stride + sizeof(int16_t) + whole_lanes(width);
+  rows_ = {layout.take(bytes), stride, radius, width, bias_.data()};
   layout.fit(places() * width);
   if (embedding.has_layers()) {
     dense_.emplace(tensors, stage + ".rows.dense", embedding.units(), places() * width, gain);

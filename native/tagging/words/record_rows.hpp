@@ -17,7 +17,7 @@ class RecordRows {
 
   // Leaves each word's rows in `block.outputs`: zeros, if the embedding has no layers.
   void compute(const NewWords& words, Block& block) const;
-  // From there into their records. Kernels write past a row's end, so stages go in their order.
+  // From there into their records.
   void store(const NewWords& words, Block& block) const;
 
   // `records` points at that of the middle word.

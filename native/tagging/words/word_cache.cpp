@@ -31,9 +31,9 @@ WordCache::WordCache(size_t record_size, size_t most_new_words)
       capacity_(std::clamp(kBudgetBytes / record_size, 4 * most_new_words, kEntryCount / 2)),
       entries_(kEntryCount),
       free_records_(capacity_),
-      // Left untouched, so that only the records in use become resident. Kernels read ahead.
-      lines_(new Line[capacity_ * record_size / sizeof(Line) + 1]) {
-  prefer_huge_pages(lines_.get(), capacity_ * record_size);
+      // Kernels read ahead.
+      records_(capacity_ * record_size + kCacheLine) {
+  prefer_huge_pages(records_.begin(), capacity_ * record_size);
   for (size_t at = 0; at < capacity_; ++at) free_records_[at] = uint16_t(capacity_ - 1 - at);
 }
 

@@ -1,11 +1,11 @@
 // The records of the words in most use, in bounded memory.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "core/prefetch.hpp"
 #include "core/word_id.hpp"
+#include "core/zeroed_array.hpp"
 
 namespace hinshi {
 
@@ -32,7 +32,7 @@ class WordCache {
       free_records_.pop_back();
     }
     entry.uses += entry.uses < UINT16_MAX;
-    return {reinterpret_cast<uint8_t*>(lines_.get()) + entry.record * record_size_, is_new};
+    return {&records_[entry.record * record_size_], is_new};
   }
 
  private:
@@ -43,9 +43,6 @@ class WordCache {
 
     bool is_empty() const { return rest == 0; }
     bool holds(WordId id) const { return id == WordId{start, rest}; }
-  };
-  struct alignas(64) Line {
-    uint8_t bytes[64];
   };
 
   static constexpr int kEntryBits = 16;
@@ -58,9 +55,9 @@ class WordCache {
   }
 
   size_t record_size_, most_new_words_, capacity_;
-  std::vector<Entry> entries_;
+  ZeroedArray<Entry> entries_;
   std::vector<uint16_t> free_records_;
-  std::unique_ptr<Line[]> lines_;
+  ZeroedArray<uint8_t> records_;
 };
 
 }  // namespace hinshi

@@ -62,10 +62,10 @@ void print_tagging(const std::string& name, const Kernels& kernels, const Tensor
   print(name, "words", digest_of(passage.words()));
   pipeline.tag(passage, {});
   print(name, "tags", digest_of(passage.tagging.analyses));
-  pipeline.tag(passage, {kFeats, Detail::kConfidence});
+  pipeline.tag_and_lemmatise(passage, Detail::kConfidence);
   print(name, "confidences", digest_of(passage.tagging.confidence));
-  pipeline.lemmatise(passage);
-  print(name, "lemmas", digest_of(passage.lemmas));
+  const std::string_view lemmas = passage.tagging.lemmas.bytes();
+  print(name, "lemmas", digest_of(std::vector<char>(lemmas.begin(), lemmas.end())));
 }
 
 }  // namespace

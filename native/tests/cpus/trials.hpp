@@ -179,6 +179,14 @@ inline void try_rank(Trial& trial) {
   trial.digest.add(&ranking, 1);
 }
 
+inline void try_at_least(Trial& trial) {
+  const size_t count = trial.between(1, 64);
+  const auto scores = trial.numbers<int16_t>(count, INT16_MIN, INT16_MAX);
+  const uint64_t bits =
+      trial.kernels.at_least(scores.data(), count, scores[trial.between(0, count)]);
+  trial.digest.add(&bits, 1);
+}
+
 inline const std::pair<const char*, void (*)(Trial&)> kKernelTrials[] = {
     {"multiply", try_multiply},
     {"pool_floats", try_pool<float, &Kernels::pool_floats>},
@@ -189,6 +197,7 @@ inline const std::pair<const char*, void (*)(Trial&)> kKernelTrials[] = {
     {"quantise", try_quantise},
     {"sentence", try_sentence_kernels},
     {"rank", try_rank},
+    {"at_least", try_at_least},
 };
 
 }  // namespace hinshi

@@ -56,8 +56,7 @@ void use(const Tensors& tensors, const Kernels& kernels, Effort effort) {
   if (!pipeline.segmenter().can_segment()) return;
   pipeline.segment("Dr. Ann's dogs don't bark at 12km.\nStories, zébras! a@b.co 学生が魚を見た。",
                    false, passage);
-  pipeline.tag(passage, {kFeats, Detail::kDistribution});
-  pipeline.lemmatise(passage);
+  pipeline.tag_and_lemmatise(passage, Detail::kDistribution);
   for (const Analysis analysis : passage.tagging.analyses) {
     if (analysis >= engine.tags().analysis_count()) std::abort();
   }

@@ -86,7 +86,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
   Document document;
   std::vector<Row> whole, streamed;
-  segmenter.segment(text, sentence_per_line, document);
+  segmenter.add_sentences(text, 0, sentence_per_line, document);
   append(document, 0, whole);
   check_cover(text, whole);
 
@@ -97,7 +97,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       read = std::min(read + step, text.size());
       continue;
     }
-    segmenter.segment(cut.next ? pending.substr(0, cut.end) : pending, sentence_per_line, document);
+    document.clear();
+    segmenter.add_sentences(cut.next ? pending.substr(0, cut.end) : pending, 0, sentence_per_line,
+                            document);
     append(document, offset, streamed);
     if (cut.next == 0) break;
     offset += cut.next;

@@ -4,12 +4,14 @@
 #include <optional>
 #include <string_view>
 
+#include "core/padded_text.hpp"
 #include "tagging/tag_set.hpp"
 
 namespace hinshi {
 
 // Absent where the model has nothing of the kind.
 using OptionalText = std::optional<std::string_view>;
+using OptionalWord = std::optional<PaddedText>;
 
 struct Tag {
   Analysis analysis;
@@ -17,14 +19,14 @@ struct Tag {
 };
 
 struct TaggedWord {
-  OptionalText form, lemma;
+  OptionalWord form, lemma;
   Analysis analysis;
   float confidence;
   size_t start, end;  // In characters.
 };
 
 // Calls `visit(name, value)` for each field of hinshi.Token, in its order.
-// A value is an OptionalText, a Tag, a float or a size_t.
+// A value is an OptionalWord, a Tag, a float or a size_t.
 template <class Visit>
 void for_each_field(const TaggedWord& word, Visit&& visit) {
   visit("form", word.form);
