@@ -7,7 +7,7 @@ import hinshi
 import hinshi.spacy
 from hinshi.adapters import as_tagger
 from hinshi.arrow import tag_array
-from hinshi.nltk import HinshiTagger, sent_tokenize, word_tokenize
+from hinshi.nltk import HinshiTagger, pos_tag, pos_tag_sents, sent_tokenize, word_tokenize
 
 WORDS = ["The", "dogs", "sleep", "."]
 
@@ -36,3 +36,13 @@ def test_arrow_nltk_and_spacy(small):
     nlp = spacy.blank("en")
     assert nlp.add_pipe("hinshi", config={"model": "de"}).tagger.name == "de"
     assert [token.tag_ for token in nlp(" ".join(WORDS))] == [token.xpos for token in tokens]
+
+
+def test_pos_tag_takes_the_name_of_any_language(small):
+    tagged = list(zip(WORDS, small.tag(WORDS, "upos"), strict=True))
+    assert pos_tag(WORDS, lang="deu") == tagged
+    assert pos_tag_sents([iter(WORDS), []], lang="de-DE") == [tagged, []]
+    assert pos_tag(WORDS, "universal", "deu")[-1] == (".", ".")
+    assert pos_tag(WORDS, lang="en-GB") == pos_tag(WORDS) != tagged
+    with pytest.raises(TypeError, match="got a string"):
+        pos_tag("Hunde bellen", lang="deu")

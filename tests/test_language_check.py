@@ -28,6 +28,14 @@ TEXTS = {
     "zh": "狗在沙发上睡觉，我们的猫也不在家。",
     "it": "Il cane dorme sul divano, ma i gatti della vicina sono nel giardino con gli altri.",
     "uk": "Собака спить, але кішка вже не тут, і вона знає, що це для неї.",
+    "cs": "Pes spí na gauči, ale kočka už není doma, když jsme se vrátili ze školy.",
+    "da": "Hunden sover på sofaen, men katten er gået ud af huset, og jeg ved ikke hvad den vil.",
+    "fi": "Koira nukkuu sohvalla, mutta kissa ei ole vielä kotona, koska se on aina ulkona.",
+    "id": "Anjing itu tidur di sofa, dan kucing saya tidak ada di dalam rumah.",
+    "nb": "Hunden sover på sofaen, men katten har gått ut av huset, og jeg vet ikke hva den vil.",
+    "nl": "De hond slaapt op de bank, maar de kat is niet in het huis en ik weet niet waar hij is.",
+    "ro": "Câinele doarme pe canapea, dar pisica nu este în casă și nu vrea să vină.",
+    "sv": "Hunden sover på soffan, men katten har gått ut, och jag vet inte vad den vill.",
     "und": "강아지는 소파에서 잠을 자고 고양이는 정원에서 조용히 놀고 있습니다.",
 }
 ODD_ENGLISH = [
@@ -89,6 +97,20 @@ def test_a_german_model_notices_english():
     assert Judge(COMMON_WORDS["de"].__contains__).foreign_language(english) == "en"
 
 
+def test_every_ready_made_language_is_tried():
+    assert TEXTS.keys() >= registry.READY_MADE.keys() - {"en"}
+
+
+def test_a_model_notices_its_neighbour():
+    danish = Judge(COMMON_WORDS["da"].__contains__)
+    assert danish.foreign_language(TEXTS["da"]) is None
+    assert danish.foreign_language(TEXTS["nb"]) == "nb"
+
+
+def test_neither_neighbour_is_named_for_a_text_that_could_be_both(judge):
+    assert judge.foreign_language("Jeg har ikke en hund, men han skal også være med") == "und"
+
+
 WORDS = GERMAN.split()
 FILES = {
     "a.txt": f"{GERMAN}\n" * 200,
@@ -123,7 +145,7 @@ def test_each_language_of_a_folder_is_named_once(stderr_of):
         Path(f"texts/{number}.txt").write_text(text, "utf-8")
     french, italian, korean = stderr_of("tag", "texts").splitlines()
     assert "1.txt" in french and french.endswith("looks like French, so pass --model fr")
-    assert italian.endswith("so pass --model it")
+    assert italian.endswith("looks like Italian, so pass --model it")
     assert "hinshi train" in korean
 
 

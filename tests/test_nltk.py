@@ -90,8 +90,8 @@ def test_errors_are_nltks():
         pos_tag_sents(["Dogs", "bark"])
     with pytest.raises(TypeError, match="str"):
         pos_tag(["well-known", 3])
-    with pytest.raises(NotImplementedError, match="'eng'"):
-        pos_tag(["Hunde"], lang="deu")
+    with pytest.raises(NotImplementedError, match="'tlh'"):
+        pos_tag(["targh"], lang="tlh")
 
 
 def test_a_chunk_grammar_keeps_working():

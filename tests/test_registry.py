@@ -48,6 +48,32 @@ def test_a_language_is_found_by_code_or_name_in_any_case(install, content, packa
     assert len(pickled) == pytest.approx(len(pickle.dumps(hinshi.load("English"))), abs=4)
 
 
+@pytest.mark.parametrize(
+    ("code", "names"),
+    [
+        ("de", "deu ger Deutsch de-CH de_AT"),
+        ("es", "Español espanol es-419"),
+        ("nb", "no nob Norwegian nb_NO no-NO Bokmål"),
+        ("pt", "pt-BR pt_br por Português"),
+        ("uk", "ukr Українська uk-Cyrl-UA"),
+        ("zh", "zh_CN zh-TW zh-Hant zh-Hant-HK zho 中文"),
+    ],
+)
+def test_locales_and_other_names_find_the_language(install, code, names):
+    install(f"hinshi_{code}", code)
+    assert {hinshi.load(name).name for name in names.split()} == {code}
+
+
+def test_a_name_that_only_starts_like_a_language_is_another_model(install):
+    install("hinshi_de", "de")
+    with pytest.raises(hinshi.ModelError, match="no model has this name"):
+        hinshi.load("de-news")
+    install("newspapers", "de-news")
+    install("brazil", "pt-BR")
+    install("portugal", "pt-PT")
+    assert [hinshi.load(name).name for name in ("de-news", "pt-BR")] == ["de-news", "pt-br"]
+
+
 def test_anyone_can_publish_a_model(install, content, capsys):
     install("klingon_tagger", "tlh", "Klingon")
     assert hinshi.load("klingon").model.to_bytes() == content
@@ -73,7 +99,7 @@ def test_a_missing_language_gets_the_install_command_and_is_found_once_installed
 
 def test_an_unknown_name_is_a_missing_file_too(install):
     for kind in hinshi.ModelError, FileNotFoundError:
-        with pytest.raises(kind, match=r"jp: no such file.*known: en, de, .*ja"):
+        with pytest.raises(kind, match=r"jp: no such file.*known: en, .*de, .*ja"):
             hinshi.load("jp")
 
 

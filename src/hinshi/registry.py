@@ -12,22 +12,13 @@ import os
 from typing import NamedTuple
 
 from hinshi.errors import MissingModelError, ModelError
+from hinshi.languages import READY_MADE as READY_MADE
+from hinshi.languages import code_of
 from hinshi.model import BUNDLED_PATH, looks_like_model
 
 ENTRY_POINT_GROUP = "hinshi.models"
 MODEL_FILE = "model.hinshi"
 BUNDLED_NAME = "en"
-# All but English are packages in the repository's models/ folder.
-READY_MADE = {
-    "en": "English",
-    "de": "German",
-    "es": "Spanish",
-    "fr": "French",
-    "ja": "Japanese",
-    "pt": "Portuguese",
-    "zh": "Chinese",
-}
-CODE_OF_LANGUAGE = {language.lower(): code for code, language in READY_MADE.items()}
 
 
 class Location(NamedTuple):
@@ -60,6 +51,8 @@ def find_installed(name: str) -> Location:
     if usual in READY_MADE and (path := _model_in(f"hinshi_{usual}")):
         return Location(path, usual)
     offered = _packages_by_name()
+    if name.lower() in offered:
+        usual = name.lower()
     packages = sorted(offered.get(usual, ()))
     if len(packages) > 1:
         raise ModelError(f"{' and '.join(packages)} each have a model {name!r}; uninstall one")
@@ -86,11 +79,11 @@ def how_to_install(code: str) -> str:
 
 
 def _usual_spelling(name: str) -> str:
-    return CODE_OF_LANGUAGE.get(name.lower(), name.lower())
+    return code_of(name) or name.lower()
 
 
 def _is_name(text: str) -> bool:
-    return text.replace("-", "").replace("_", "").isalnum()
+    return text.replace("-", "").replace("_", "").isalnum() or bool(code_of(text))
 
 
 def _is_model_file(path: str) -> bool:
@@ -105,7 +98,10 @@ def _packages_by_name() -> dict[str, set[str]]:
 
     packages: dict[str, set[str]] = {}
     for entry_point in entry_points(group=ENTRY_POINT_GROUP):
-        packages.setdefault(_usual_spelling(entry_point.name), set()).add(entry_point.value)
+        name = entry_point.name.lower()
+        if name.isalnum():  # A model for `pt-br` does not claim all of `pt`.
+            name = _usual_spelling(name)
+        packages.setdefault(name, set()).add(entry_point.value)
     return packages
 
 

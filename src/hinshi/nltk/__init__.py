@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from hinshi.nltk.conventions import PennTagger, TaggedSentence
+from hinshi.nltk.conventions import TaggedSentence
 from hinshi.nltk.lemmas import lemma_of
-from hinshi.nltk.models import english, tagger_for
+from hinshi.nltk.models import english, pos_tagger, tagger_for
 from hinshi.nltk.models import use as use
 from hinshi.nltk.tokenizer import sentences_of, words_of
 
@@ -30,15 +30,18 @@ def word_tokenize(text: str, language: str = "english", preserve_line: bool = Fa
 
 
 def pos_tag(tokens: Iterable[str], tagset: str | None = None, lang: str = "eng") -> TaggedSentence:
-    """(token, tag) for each token: Penn Treebank tags, or the 12 of `tagset="universal"`."""
-    return _penn_tagger(lang).tag(tokens, tagset)
+    """(token, tag) for each token: Penn Treebank tags, or the 12 of `tagset="universal"`.
+
+    Another language has UPOS tags in place of the Penn Treebank's.
+    """
+    return pos_tagger(lang).tag(tokens, tagset)
 
 
 def pos_tag_sents(
     sentences: Iterable[Iterable[str]], tagset: str | None = None, lang: str = "eng"
 ) -> list[TaggedSentence]:
     """`pos_tag` for each of the sentences, and faster than a call for each."""
-    return _penn_tagger(lang).tag_sents(sentences, tagset)
+    return pos_tagger(lang).tag_sents(sentences, tagset)
 
 
 class WordNetLemmatizer:
@@ -47,15 +50,6 @@ class WordNetLemmatizer:
     def lemmatize(self, word: str, pos: str = "n") -> str:
         """The word's lemma as a noun ("n"), verb ("v"), adjective ("a", "s") or adverb ("r")."""
         return lemma_of(word, pos, english().tagger)
-
-
-def _penn_tagger(lang: str) -> PennTagger:
-    if lang != "eng":
-        raise NotImplementedError(
-            f"pos_tag is for 'eng' only, not for {lang!r}; "
-            "give another model's name to hinshi.nltk.HinshiTagger, as in HinshiTagger('de')"
-        )
-    return english()
 
 
 def __getattr__(name: str) -> Any:

@@ -52,6 +52,21 @@ UNIVERSAL_TAG = _inverted(
         "VERB": "MD VB VBD VBG VBN VBP VBZ",
     }
 )
+UNIVERSAL_TAG_OF_UPOS = _inverted(
+    {
+        ".": "PUNCT",
+        "ADJ": "ADJ",
+        "ADP": "ADP",
+        "ADV": "ADV",
+        "CONJ": "CCONJ SCONJ",
+        "DET": "DET",
+        "NOUN": "NOUN PROPN",
+        "NUM": "NUM",
+        "PRON": "PRON",
+        "PRT": "PART",
+        "VERB": "AUX VERB",
+    }
+)
 
 
 def has_penn_tags(tagger: Tagger) -> bool:
@@ -86,9 +101,7 @@ class PennTagger:
 
     def _prepare(self, tokens: Iterable[str]) -> tuple[list[str], list[str], Spans]:
         """The user's words, the model's words, and the spans of those that are one compound."""
-        if isinstance(tokens, str):
-            raise TypeError("tokens: expected a list of strings, got a string")
-        words = list(tokens)
+        words = _as_list(tokens)
         try:
             text = "".join(words)
         except TypeError:
@@ -108,10 +121,40 @@ class PennTagger:
     ) -> TaggedSentence:
         if spans:
             join_compounds(parts, spans, tags)
-        tagged = _native.with_tags(words, tags, self._tag_of_word)
-        if not tagset:
-            return tagged
-        if tagset == "universal":
-            return [(word, UNIVERSAL_TAG.get(tag, "X")) for word, tag in tagged]
-        # NLTK has no mapping to any other tag set, and says so in this way.
-        return [(word, "UNK") for word in words]
+        return _in_tagset(_native.with_tags(words, tags, self._tag_of_word), tagset, UNIVERSAL_TAG)
+
+
+class UposTagger:
+    """The same for a language other than English."""
+
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger = tagger
+
+    def tag(self, tokens: Iterable[str], tagset: str | None) -> TaggedSentence:
+        return self.tag_sents([tokens], tagset)[0]
+
+    def tag_sents(
+        self, sentences: Iterable[Iterable[str]], tagset: str | None
+    ) -> list[TaggedSentence]:
+        batch = list(map(_as_list, sentences))
+        return [
+            _in_tagset(list(zip(words, tags, strict=True)), tagset, UNIVERSAL_TAG_OF_UPOS)
+            for words, tags in zip(batch, self._tagger.tag_batch(batch, "upos"), strict=True)
+        ]
+
+
+def _as_list(tokens: Iterable[str]) -> list[str]:
+    if isinstance(tokens, str):
+        raise TypeError("tokens: expected a list of strings, got a string")
+    return list(tokens)
+
+
+def _in_tagset(
+    tagged: TaggedSentence, tagset: str | None, universal: dict[str, str]
+) -> TaggedSentence:
+    if not tagset:
+        return tagged
+    if tagset == "universal":
+        return [(word, universal.get(tag, "X")) for word, tag in tagged]
+    # NLTK has no mapping to any other tag set, and says so in this way.
+    return [(word, "UNK") for word, _ in tagged]

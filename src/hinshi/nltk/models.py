@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from hinshi.adapters import TaggerOrName, as_tagger
 from hinshi.errors import ModelError
-from hinshi.nltk.conventions import PennTagger, has_penn_tags
+from hinshi.languages import code_of
+from hinshi.nltk.conventions import PennTagger, UposTagger, has_penn_tags
 from hinshi.tagger import Tagger
 
 _english: PennTagger | None = None
@@ -30,4 +31,14 @@ def english() -> PennTagger:
 
 def tagger_for(language: str) -> Tagger:
     """NLTK's names for languages, such as "german", are names of ready-made models too."""
-    return english().tagger if language == "english" else as_tagger(language)
+    is_english = isinstance(language, str) and code_of(language) == "en"
+    return english().tagger if is_english else as_tagger(language)
+
+
+def pos_tagger(lang: str) -> PennTagger | UposTagger:
+    code = code_of(lang)
+    if code is None:
+        raise NotImplementedError(
+            f"pos_tag has no model for {lang!r}; for one of your own, use hinshi.nltk.HinshiTagger"
+        )
+    return english() if code == "en" else UposTagger(as_tagger(code))

@@ -20,10 +20,13 @@ UNSPACED_LETTER = "[\u3040-\u30ff\u4e00-\u9fff]"
 # Greek, Armenian to the scripts of South and Southeast Asia, and Korean.
 WORD_IN_OTHER_SCRIPT = "[\u0370-\u03ff\u0530-\u1cff\uac00-\ud7af]{2,}"
 
-FEWEST_WORDS = 6
-# Of a text's words, those in its language's list. Short Latin ones may be there by chance.
-LEAST_LATIN_SHARE, LEAST_OTHER_SHARE = 0.17, 0.08
-LEAST_KNOWN_SHARE = 0.7  # Of a list, the words that a model for the language knows.
+MIN_WORDS = 6
+# The fraction of a text's words that must be in a list. Short Latin ones may be there by chance.
+MIN_LATIN_FRACTION = 0.17
+MIN_OTHER_FRACTION = 0.08
+# These put into endings what others put into short words.
+AGGLUTINATIVE = ("fi", "hu", "tr")
+MIN_KNOWN_FRACTION = 0.7  # of a list, for a model of its language
 
 Knows = Callable[[str], bool]
 
@@ -36,11 +39,13 @@ class Judge:
 
     def __init__(self, knows: Knows) -> None:
         self._knows = knows
-        lists = (each for each in COMMON_WORDS.values() if _share(knows, each) >= LEAST_KNOWN_SHARE)
-        self._own_words = frozenset[str]().union(*lists)
+        self._own_words = _own_words(knows)
 
     def foreign_language(self, text: str) -> str | None:
-        """The code of the text's language, or None if the model may well be the right one."""
+        """The code of the text's language, or None if the model may well be the right one.
+
+        It is `UNLISTED` too where the text has no word that tells two neighbours apart.
+        """
         if not self._own_words:
             return None
         text = unicodedata.normalize("NFKC", text)
@@ -49,30 +54,52 @@ class Judge:
         # A later capital may mark a name or an abbreviation, such as "Al" or "LA".
         text = text[:1].lower() + text[1:]
         words = re.sub(UNSPACED_LETTER, r" \g<0> ", text).split()
-        if len(words) < FEWEST_WORDS:
+        if len(words) < MIN_WORDS:
             return None
         counts = Counter(filter(LISTED_WORDS.__contains__, words))
 
         def occurrences(some: frozenset[str]) -> int:
             return sum(counts[word] for word in some.intersection(counts))
 
-        code = max(COMMON_WORDS, key=lambda code: occurrences(COMMON_WORDS[code]))
-        common, own = COMMON_WORDS[code], self._own_words
+        scores = Counter({code: occurrences(listed) for code, listed in COMMON_WORDS.items()})
+        (code, score), (_, second_score) = scores.most_common(2)
+        common = COMMON_WORDS[code]
+        own = self._own_words
         # An English model has met "de", "la" and "von" in names, but not "que" or "nicht".
         unknown = [word for word in common - own if counts[word] and not self._knows(word)]
-        share = LEAST_LATIN_SHARE if any(map(str.isascii, common)) else LEAST_OTHER_SHARE
         is_plain = (
-            occurrences(common) >= share * len(words)
+            score >= _min_fraction(code) * len(words)
             and occurrences(common - own) >= 4 * occurrences(own - common)
             and len(unknown) >= min(2 + len(words) // 50, 6)
         )
-        return code if is_plain else None
+        if not is_plain:
+            return None
+        return code if score > second_score else UNLISTED
 
     def _is_in_other_script(self, text: str) -> bool:
         words = [] if text.isascii() else re.findall(WORD_IN_OTHER_SCRIPT, text)
         letters = sum(map(len, words))
-        return letters > max(20, len(text) / 2) and _share(self._knows, words) < 0.1
+        return letters > max(20, len(text) / 2) and _known_fraction(self._knows, words) < 0.1
 
 
-def _share(is_so: Knows, words: Collection[str]) -> float:
-    return sum(map(is_so, words)) / len(words)
+def _own_words(knows: Knows) -> frozenset[str]:
+    """The words of the lists that the model knows.
+
+    A Danish model knows most of the Norwegian list, so a list counts by what it adds to the best.
+    """
+    best = max(COMMON_WORDS.values(), key=lambda listed: _known_fraction(knows, listed))
+    if _known_fraction(knows, best) < MIN_KNOWN_FRACTION:
+        return frozenset()
+    additions = [listed - best for listed in COMMON_WORDS.values() if listed is not best]
+    return best.union(
+        *(each for each in additions if _known_fraction(knows, each) >= MIN_KNOWN_FRACTION)
+    )
+
+
+def _min_fraction(code: str) -> float:
+    is_latin = any(map(str.isascii, COMMON_WORDS[code]))
+    return MIN_LATIN_FRACTION if is_latin and code not in AGGLUTINATIVE else MIN_OTHER_FRACTION
+
+
+def _known_fraction(knows: Knows, words: Collection[str]) -> float:
+    return sum(map(knows, words)) / len(words)
