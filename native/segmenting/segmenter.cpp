@@ -89,7 +89,10 @@ void segment_paragraphs(const Knowledge& knowledge, std::string_view text, size_
     }
     if (!sentence_per_line) {
       std::vector<size_t> line_ends = find_line_ends(paragraph);
-      if (knowledge.is_unspaced()) mend_wrapped_words(paragraph, line_ends);
+      if (knowledge.is_unspaced()) {
+        mend_wrapped_words(paragraph, line_ends);
+        split_dialogue(paragraph);
+      }
       find_sentence_ends(paragraph, line_ends);
     }
     write_words(paragraph, offset, breaks >= 2, out);

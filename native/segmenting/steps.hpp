@@ -97,6 +97,10 @@ std::vector<size_t> find_line_ends(const Paragraph& paragraph);
 // Without spaces, a line may wrap inside a word. Cuts again as if only those breaks were there.
 void mend_wrapped_words(Paragraph& paragraph, std::vector<size_t>& line_ends);
 
+// Without spaces, makes a sentence of each quotation in a row of them that runs to the end of a
+// line.
+void split_dialogue(Paragraph& paragraph);
+
 // Starts a sentence at those lines and lists' items, and wherever else one has ended.
 void find_sentence_ends(Paragraph& paragraph, const std::vector<size_t>& line_ends);
 

@@ -18,6 +18,7 @@ class WordCutter {
     scores_.front() = scores_.back() = kCertain;
     for (size_t at = 0; at < units_.size(); ++at) {
       if (units_[at].stands_alone()) scores_[at] = scores_[at + 1] = kCertain;
+      if (is_stop_after_number(at)) scores_[at] = scores_[at + 1] = kCertain;
     }
   }
 
@@ -53,6 +54,13 @@ class WordCutter {
     Key key;
     bool is_plain;  // only letters, with no marks or wraps
   };
+
+  // As in "2.5.", where a model would join it as it does a decimal point.
+  bool is_stop_after_number(size_t at) const {
+    return units_[at].shape == Shape::kStop && at > 0 && units_[at - 1].shape == Shape::kNumber &&
+           (at + 1 == units_.size() || units_[at + 1].script || units_[at + 1].is_blank()) &&
+           paragraph_.vocabulary.rules_version() >= 2;
+  }
 
   // Where a word ends cannot be predicted, so each unit writes its word so far, and none branches.
   std::vector<Word> find_words() const {
