@@ -129,7 +129,7 @@ def test_sentences_are_slices_and_their_words_are_cut_as_in_nltk():
     assert word_tokenize(text, preserve_line=True) == tokenize(text.replace("\n", " "))
     assert sent_tokenize(" ") == word_tokenize("") == word_tokenize("", preserve_line=True) == []
     with pytest.raises(hinshi.ModelError, match="no model has this name"):
-        word_tokenize("Koirat", "finnish")
+        word_tokenize("Koirat", "turkish")
 
 
 words = "can't I'm DON'T dogs' cannot gonna U.S. 3,000 9:30 a/b x-ray o'clock a@b.org 5% -- ... &"

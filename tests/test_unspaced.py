@@ -1,5 +1,6 @@
 """Words and sentences in languages that are written without spaces."""
 
+import pickle
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from unspaced_fixtures import NOUNS, cut, treebank
 
+import hinshi
 from hinshi.training import train
 
 QUICK = {"epochs": 1, "stages.sentence": None}
@@ -18,13 +20,46 @@ def trained(sentences, **options):
 
 @pytest.fixture(scope="module")
 def toy():
-    return trained(treebank())
+    return trained(treebank(), variants={"學": "学", "貓": "猫", "聞": "闻"})
 
 
 @given(st.lists(st.sampled_from(list(treebank())), min_size=1, max_size=6))
 def test_any_run_of_sentences_is_cut_as_the_treebank_is(toy, sentences):
     found = toy.tag_text("".join(form for each in sentences for form in each.forms))
     assert [[token.form for token in each] for each in found] == [s.forms for s in sentences]
+
+
+@pytest.mark.parametrize(
+    ("usual", "written"),
+    [("学生が猫を見た。", "學生が貓を見た。"), ("テレビと、コーヒーです。", "ﾃﾚﾋﾞと､ｺｰﾋｰです｡")],
+)
+def test_variants_and_half_width_kana_are_read_as_the_usual_letters(toy, usual, written):
+    [expected], [found] = toy.tag_text(usual), toy.tag_text(written)
+    assert [(t.upos, t.confidence) for t in found] == [(t.upos, t.confidence) for t in expected]
+    assert "".join(token.form for token in found) == written
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("「猫」「魚です」「「猫」と魚」", "「|猫|」 ‖ 「|魚|です|」 ‖ 「|「|猫|」|と|魚|」"),
+        ("「猫」「魚」を見た。", "「|猫|」|「|魚|」|を|見|た|。"),
+    ],
+)
+def test_quotations_in_a_row_are_sentences_unless_the_line_goes_on(toy, text, expected):
+    assert cut(toy, text) == expected
+
+
+@pytest.mark.parametrize(
+    "entries", ["猫魚\n電車テレビ\nRed Cat\n", "猫魚 NOUN\n猫魚\n電車テレビ\nRed Cat\n"]
+)
+def test_a_lexicon_may_be_a_bare_list_of_words(toy, tmp_path, entries):
+    (tmp_path / "words.txt").write_text(entries, "utf-8")
+    text = "電車テレビがRed Catを見た。"
+    assert cut(toy, text) == "電車|テレビ|が|Red|Cat|を|見|た|。"
+    for lexicon in tmp_path / "words.txt", ["電車テレビ", "Red Cat"]:
+        own = pickle.loads(pickle.dumps(hinshi.Tagger(toy.model, lexicon)))
+        assert cut(own, text) == "電車テレビ|が|Red Cat|を|見|た|。"
 
 
 def test_another_script_is_learnt_as_well():

@@ -28,6 +28,7 @@ NB_MODULE(_native, module) {
 
   nb::class_<Tensors>(module, "Tensors", nb::is_weak_referenceable())
       .def(nb::init<>())
+      .def("__contains__", &Tensors::has)
       .def("add", add_tensor, "name"_a, "kind"_a, "shape"_a, "data"_a, "whole"_a = nb::none())
       .def("strings", &Tensors::strings)
       .def("unread",

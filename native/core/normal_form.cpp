@@ -92,6 +92,7 @@ NormalForm::NormalForm(const Tensors& tensors, Rules older) {
     return;
   }
   variants_ = tensors.matrix<uint32_t>(kVariantsName, Tensors::kAnySize, 2);
+  if (has_variants()) variant_bits_.resize(1 << 16);
   char32_t previous = 0x7F;  // ASCII is never looked up here.
   for (size_t row = 0; row < variants_.rows(); ++row) {
     const uint32_t* pair = variants_.row(row);
@@ -99,6 +100,7 @@ NormalForm::NormalForm(const Tensors& tensors, Rules older) {
       throw ModelError(std::string(kVariantsName) + " is out of range");
     }
     previous = pair[0];
+    variant_bits_[uint16_t(pair[0])] = true;
   }
 }
 

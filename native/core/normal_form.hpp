@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/tensors.hpp"
 
@@ -32,16 +33,19 @@ class NormalForm {
   // Writes the word's characters, and says how many. `out` needs room for one for each byte.
   // Variants stay as they are, so that a lemma can keep its word's script.
   size_t spell(std::string_view word, char32_t* out) const;
-  char32_t replace_variant(char32_t c) const { return has_variants() ? find_variant(c) : c; }
+  char32_t replace_variant(char32_t c) const { return may_be_variant(c) ? find_variant(c) : c; }
+  const Array<uint32_t>& variants() const { return variants_; }
 
   // Both steps, as a view of `word` itself or of `buffer`.
   std::string_view of(std::string_view word, std::string& buffer) const;
 
  private:
+  bool may_be_variant(char32_t c) const { return has_variants() && variant_bits_[uint16_t(c)]; }
   char32_t find_variant(char32_t c) const;
 
   Rules rules_ = Rules::kStandard;
-  Array<uint32_t> variants_;  // rows of a variant and its replacement, sorted
+  Array<uint32_t> variants_;        // rows of a variant and its replacement, sorted
+  std::vector<bool> variant_bits_;  // by the low 16 bits, which saves most searches
 };
 
 }  // namespace hinshi

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
 from hinshi import _native
 from hinshi.errors import HinshiError
 
-WordTags = Mapping[str, "str | Iterable[str]"] | str | os.PathLike[str]
+WordTags = Mapping[str, "str | Iterable[str]"] | Collection[str] | str | os.PathLike[str]
 WordLemmas = Mapping[str, "str | Mapping[str, str]"]
 Tags = tuple[str, ...]
 
@@ -33,8 +34,14 @@ class Lexicon:
         self._tag_sets: list[Tags] = [()]
         self._constraints: dict[str | Tags, int] = {}
         self._tags, self._lemmas = _native.EntryTable(), _native.EntryTable()
+        # Without spaces, an entry is useful with no tag, since it says where a word ends.
+        self._takes_bare_words = "text.gap_weights" in model
+        if self._takes_bare_words:
+            self._constraints[()] = UNCONSTRAINED
         if isinstance(tags, str | os.PathLike):
             self._add_file(tags)
+        elif self._takes_bare_words and isinstance(tags, list | tuple | set | frozenset):
+            self._add_tags(dict.fromkeys(tags, ()))
         elif tags is not None:
             self._add_tags(tags)
         if lemmas is not None:
@@ -61,7 +68,7 @@ class Lexicon:
             lemmas.setdefault(word, {})[" ".join(self._tag_sets[constraint])] = lemma
         return tags, lemmas
 
-    def _add_tags(self, lexicon: Mapping[str, str | Iterable[str]]) -> None:
+    def _add_tags(self, lexicon: Any) -> None:
         add, constraints = self._tags.add, self._constraints
         try:
             for word, tags in lexicon.items():
@@ -94,12 +101,14 @@ class Lexicon:
         from hinshi.lexicon_file import read_entries
 
         add, add_lemma, constraints = self._tags.add, self._lemmas.add, self._constraints
-        for word, tags, lemma in read_entries(path, self._known):
+        for word, tags, lemma in read_entries(path, self._known, self._takes_bare_words):
             constraint = UNCONSTRAINED
             if tags:
                 constraint = constraints.get(tags) or self._constraint(word, tags)
                 if earlier := add(word, constraint, ""):  # The lines of one word add up.
                     add(word, self._constraint(word, self._tag_sets[earlier] + tags), "")
+            elif not lemma and (earlier := add(word, UNCONSTRAINED, "")):
+                add(word, earlier, "")  # A bare word takes no tags away.
             if lemma:
                 add_lemma(word, constraint, lemma)
 

@@ -15,27 +15,33 @@ ORDER = ("form", "tag", "lemma")
 Tags = tuple[str, ...]
 
 
-def read_entries(path: FilePath, known_tags: Collection[str]) -> Iterator[tuple[str, Tags, str]]:
-    """Each line's word, tags and lemma. Either of the last two may be empty."""
+def read_entries(
+    path: FilePath, known_tags: Collection[str], takes_bare_words: bool = False
+) -> Iterator[tuple[str, Tags, str]]:
+    """Each line's word, tags and lemma. Either of the last two may be empty, or both."""
 
     def is_tag(cell: str) -> bool:
         tags = _split_tags(cell, known_tags)
         return bool(tags) and all(tag in known_tags for tag in tags)
 
     try:
-        yield from _entries(read_table(path, WANTED, ORDER, is_tag), known_tags)
+        yield from _entries(read_table(path, WANTED, ORDER, is_tag), known_tags, takes_bare_words)
     except EncodingError as error:
         message = f"{error.fault}; save the lexicon as UTF-8"
         raise InputError(error.source, error.line, message) from None
 
 
-def _entries(table: WordTable, known_tags: Collection[str]) -> Iterator[tuple[str, Tags, str]]:
+def _entries(
+    table: WordTable, known_tags: Collection[str], takes_bare_words: bool
+) -> Iterator[tuple[str, Tags, str]]:
     parsed: dict[str, Tags] = {}
     for line, word, text, second_text, upos, xpos, lemma in table:
         if second_text or upos or xpos:
             text = f"{text} {second_text} {upos} {xpos}"
         elif not text and not lemma:  # This line was typed with spaces.
-            word, _, text = word.partition(" ")
+            start, _, rest = word.partition(" ")
+            if not takes_bare_words or rest.isupper():
+                word, text = start, rest
         tags = parsed.get(text)
         if tags is None:
             tags = parsed[text] = _split_tags(text, known_tags)
@@ -49,7 +55,7 @@ def _entries(table: WordTable, known_tags: Collection[str]) -> Iterator[tuple[st
                 raise table.error(line, f"expected a lemma, found the tag {lemma!r}")
             elif table.header is None and lemma.isdigit() and not any(map(str.isdigit, word)):
                 raise table.error(line, f"expected a lemma, found a number, {lemma}")
-        if not word or not (tags or lemma):
+        if not word or not (tags or lemma or takes_bare_words):
             raise table.error(line, "expected a word, its tags and perhaps its lemma")
         yield word, tags, lemma
 

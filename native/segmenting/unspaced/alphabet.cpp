@@ -1,5 +1,6 @@
 #include "segmenting/unspaced/alphabet.hpp"
 
+#include "core/normal_form.hpp"
 #include "segmenting/characters.hpp"
 #include "segmenting/steps.hpp"
 
@@ -38,6 +39,11 @@ Alphabet::Alphabet(const Tensors& tensors) {
       if (!is_alphanumeric(run[0] + i) && run[3]) throw ModelError("text.alphabet has no letter");
       cells_.push_back((run[2] + i) << kScriptBits | run[3]);
     }
+  }
+  const NormalForm normal_form(tensors, NormalForm::Rules::kUnchanged);
+  for (size_t row = 0; row < normal_form.variants().rows(); ++row) {
+    const uint32_t* pair = normal_form.variants().row(row);
+    if (script(pair[0]) && script(pair[1])) cells_[pair[0]] = cells_[pair[1]];
   }
   for (size_t i = 0; i < kCommonMarks.size(); ++i) {
     std::string mark;

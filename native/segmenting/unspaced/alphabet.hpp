@@ -10,7 +10,8 @@
 namespace hinshi {
 
 // A letter of an unspaced script with its combining marks, a piece such as "Linux", "2031", "..."
-// or a URL, or a run of blanks. A full-width or half-width form has the key of the usual one.
+// or a URL, or a run of blanks. A variant, or a form of another width, has the key of the usual
+// one.
 struct Unit {
   uint32_t start = 0, end = 0;  // bytes
   Key key = kNoKey;             // a letter's is its code point

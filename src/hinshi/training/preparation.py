@@ -52,6 +52,7 @@ class Preparation:
                 inputs.silver,
                 inputs.encoding,
                 inputs.dictionaries,
+                variants,
             )
         self.fixed |= normal_form_arrays(variants)
         normal_form = _native.NormalForm(to_tensors(self.fixed))

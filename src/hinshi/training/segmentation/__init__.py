@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 import numpy as np
@@ -42,6 +42,7 @@ def learn_segmenter(
     silver: Sequence[FilePath] = (),
     encoding: str | None = None,
     dictionaries: Sequence[FilePath] = (),
+    variants: Mapping[str, str] | None = None,
 ) -> Arrays:
     """The tensors of a segmenter.
 
@@ -57,10 +58,10 @@ def learn_segmenter(
     paragraphs = [spell_unspaced(p, random) for p in sample] if unspaced else spell(sample, random)
     written = [sentence for paragraph in paragraphs for sentence in paragraph]
     silver_text = SilverText(() if unspaced else silver, encoding, most_sentences=len(written) // 2)
-    arrays = learn_vocabulary(written, hints, silver_text.usage) | normal_form_arrays()
+    arrays = learn_vocabulary(written, hints, silver_text.usage) | normal_form_arrays(variants)
     if unspaced:
         every = spell_unspaced(sentences, random)
-        arrays |= learn_word_boundaries(every, silver, dictionaries, encoding, seed)
+        arrays |= learn_word_boundaries(every, silver, dictionaries, variants, encoding, seed)
     tensors = to_tensors(arrays)
 
     joins, stops, expansions = _examples(tensors, lay_out_prose(paragraphs), IN_TOKENS)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
@@ -11,6 +11,7 @@ from hinshi import _native
 from hinshi.io.files import FilePath
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.lemmas.dictionary import read_dictionary
+from hinshi.training.normal_form import normal_form_arrays
 from hinshi.training.segmentation.spelling import Written
 from hinshi.training.segmentation.unspaced.alphabet import learn_alphabet
 from hinshi.training.segmentation.unspaced.blocks import silver_blocks, treebank_blocks
@@ -22,12 +23,13 @@ def learn_word_boundaries(
     sentences: list[Written],
     silver: Sequence[FilePath],
     dictionaries: Sequence[FilePath],
+    variants: Mapping[str, str] | None,
     encoding: str | None,
     seed: int,
 ) -> Arrays:
     """The tensors that native/segmenting/unspaced reads."""
     arrays = learn_alphabet(token.form for sentence in sentences for token in sentence)
-    alphabet = _native.Alphabet(to_tensors(arrays))
+    alphabet = _native.Alphabet(to_tensors(arrays | normal_form_arrays(variants)))
     gold, taught = treebank_blocks(sentences), silver_blocks(silver, encoding)
     counts = WordCounts(alphabet, gold + taught, _listed(dictionaries, encoding))
     weights = fit_gaps(alphabet, counts.held_out_lists(), gold, taught, np.random.default_rng(seed))
