@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -255,6 +256,18 @@ def test_a_bad_output_is_refused_before_training(data, tmp_path):
         with pytest.raises(error):
             quickly(treebank, output, on_epoch=pytest.fail)
     assert treebank.read_bytes() == content
+
+
+def test_the_command_replaces_a_file_only_by_force_or_to_resume(
+    data, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    Path("quick.json").write_text('{"epochs": 1}')
+    Path("m").write_text("notes")
+    command = ["train", str(data / "dev.conllu"), "-o", "m", "--settings", "quick.json"]
+    command += ["--checkpoint", "saved"]
+    assert main(command) == 1 and "pass --force" in capsys.readouterr().err
+    assert [main([*command, "--force"]), main(command), main(command[:-2])] == [0, 0, 1]
 
 
 def test_a_file_that_is_no_model_is_not_overwritten(gold, tmp_path):

@@ -29,6 +29,16 @@ def test_the_command_writes_settings_that_train_takes_back(data, tmp_path):
         )
         == 0
     )
+    resumed = [
+        "tune",
+        *files,
+        str(best),
+        "--trials",
+        "2",
+        "--settings",
+        str(tmp_path / "quick.json"),
+    ]
+    assert [main(resumed), main([*resumed, "--study", "another"])] == [0, 1]
     assert main(["train", *files, str(again), "--settings", f"{best}.json"]) == 0
     assert hinshi.load(best).tag_text("A cat.") == hinshi.load(again).tag_text("A cat.")
     assert (tmp_path / "best.hinshi.png").read_bytes().startswith(b"\x89PNG")

@@ -18,7 +18,7 @@ from hinshi.errors import HinshiError
 from hinshi.evaluation import Evaluation, compare, evaluate
 from hinshi.evaluation.report import as_data, as_text
 from hinshi.formats import TAGGED_FORMATS, Sentence, read_tagged
-from hinshi.io.files import STANDARD_STREAM, writing
+from hinshi.io.files import STANDARD_STREAM, check_replaceable, writing
 from hinshi.tokens import TAGSETS
 
 
@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--per-tag", action="store_true", help="show precision and recall for each tag")
     add("--errors", metavar="N", type=_count, default=0, help="list the first N errors in context")
     add("--plot", metavar="IMAGE", help="draw the confusion matrix, as .png, .svg or .pdf")
+    add("--force", action="store_true", help="replace IMAGE if it exists")
     add("--json", action="store_true", help="print every figure as JSON")
     add_format_arguments(parser, TAGGED_FORMATS)
 
@@ -54,6 +55,8 @@ def run(arguments: argparse.Namespace) -> None:
         from hinshi.plots import image_format
 
         image_format(arguments.plot)
+        if not arguments.force:
+            check_replaceable(arguments.plot)
 
     gc.disable()  # A corpus is many lists and no cycles, which the collector would walk in vain.
     try:

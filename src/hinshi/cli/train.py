@@ -7,10 +7,12 @@ hinshi train mine.conllu --init english -o adapted.hinshi
 from __future__ import annotations
 
 import argparse
+from pathlib import Path
 from typing import Any
 
 from hinshi.cli.options import add_format_arguments
 from hinshi.formats import TAGGED_FORMATS
+from hinshi.io.files import check_replaceable
 from hinshi.training.presets import PRESETS
 
 
@@ -19,6 +21,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("train", nargs="+", metavar="TRAIN", help="files of tagged sentences")
     add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
+    add("--force", action="store_true", help="replace output files that exist")
     add("--dev", help="tagged sentences to choose by (default: a share of TRAIN)")
     add("--preset", choices=PRESETS, default="default", help="the kind of network")
     add("--settings", metavar="JSON", help="a file of changes to the preset, as tune writes")
@@ -42,6 +45,7 @@ def shared_options(arguments: argparse.Namespace) -> dict[str, Any]:
         "format",
         "encoding",
         "seed",
+        "force",
     )
     return {name: getattr(arguments, name) for name in names}
 
@@ -55,6 +59,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    # A run that is resumed has written its best model so far.
+    is_resumed = arguments.checkpoint and Path(arguments.checkpoint).is_file()
+    if not (arguments.force or is_resumed):
+        check_replaceable(arguments.output)
+
     from hinshi.training import train
 
     train(

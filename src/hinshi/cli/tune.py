@@ -9,7 +9,8 @@ from __future__ import annotations
 import argparse
 
 from hinshi.cli.train import add_shared_arguments, shared_options
-from hinshi.tuning.study import SAMPLERS
+from hinshi.io.files import check_replaceable
+from hinshi.tuning.study import SAMPLERS, study_exists
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from hinshi.tuning import tune
 
+    storage = arguments.storage or f"{arguments.output}.study"
+    if not (arguments.force or study_exists(storage, arguments.study)):
+        for suffix in ("", ".json", ".png"):
+            check_replaceable(f"{arguments.output}{suffix}")
     own = {
         name: getattr(arguments, name)
         for name in ("trials", "minutes", "sampler", "storage", "study")

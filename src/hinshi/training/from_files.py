@@ -60,6 +60,7 @@ def train(
     raw_text: bool = True,
     credits: Mapping[str, str] | None = None,
     checkpoint: FilePath | None = None,
+    force: bool = False,
     report: Report | None = report_to_stderr,
     on_epoch: OnEpoch | None = None,
 ) -> Tagger:
@@ -74,7 +75,7 @@ def train(
     others = vectors, text, silver, dictionary
     inputs = read_inputs(treebank, dev, others, format, encoding, say, is_new=not base)
     if output:
-        inputs.check_model_output(output, settings, checkpoint)
+        inputs.check_model_output(output, settings, checkpoint, force=force)
     if checkpoint:
         inputs.check_output(checkpoint, settings)
     start: Preparation | Adaptation

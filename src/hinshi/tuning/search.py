@@ -47,6 +47,7 @@ def tune(
     seed: int = 0,
     format: str | None = None,
     encoding: str | None = None,
+    force: bool = False,
     report: Report | None = report_to_stderr,
 ) -> Settings:
     """Search for the best settings; write them, their model and a plot. See docs/training.md.
@@ -63,7 +64,7 @@ def tune(
     inputs = read_inputs(treebank, dev, (vectors, text, silver, dictionary), format, encoding, say)
     preset = preset_name(preset, bool(inputs.silver))
     base = choose_settings(preset, settings, inputs)
-    inputs.check_model_output(output, settings)
+    inputs.check_model_output(output, settings, force=force)
     for suffix in (".json", ".png"):
         inputs.check_output(f"{output}{suffix}", settings)
     if output.exists() and not output.is_file():

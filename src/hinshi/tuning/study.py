@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 import warnings
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import optuna
@@ -19,7 +20,13 @@ FIRST_TRIALS = 5
 HEARTBEAT_SECONDS = 10
 
 
-def open_study(storage: str, name: str, fingerprint: str) -> optuna.Study:
+def study_exists(storage: str, name: str) -> bool:
+    if "://" not in storage and not Path(storage).exists():
+        return False
+    return name in optuna.get_all_study_names(_open_storage(storage))
+
+
+def _open_storage(storage: str) -> optuna.storages.RDBStorage:
     """`storage` is a database's URL, or the path of an SQLite file."""
     url, options = storage, {}
     if "://" not in storage:  # Opened directly, as a path may hold what a URL cannot.
@@ -39,6 +46,11 @@ def open_study(storage: str, name: str, fingerprint: str) -> optuna.Study:
             if not attempts_left:
                 cause = str(error).partition("\n")[0]
                 raise HinshiError(f"the study's storage cannot be opened: {cause}") from None
+    return database
+
+
+def open_study(storage: str, name: str, fingerprint: str) -> optuna.Study:
+    database = _open_storage(storage)
     pruner = optuna.pruners.MedianPruner(n_startup_trials=FIRST_TRIALS - 2, n_warmup_steps=2)
     study = optuna.create_study(
         storage=database, study_name=name, direction="maximize", pruner=pruner, load_if_exists=True

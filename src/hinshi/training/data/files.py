@@ -78,12 +78,13 @@ class Inputs:
             ):
                 raise HinshiError(f"{path} is already one of this run's files; choose another name")
 
-    def check_model_output(self, path: FilePath, *inputs: object) -> None:
+    def check_model_output(self, path: FilePath, *inputs: object, force: bool = False) -> None:
+        """Only with `force` may it replace a file that is not a model."""
         self.check_output(path, *inputs)
         if path == "-":
             raise HinshiError("a model needs a file's name; for standard output, use /dev/stdout")
         # As after `-o *.conllu`, where the model's name was forgotten.
-        if Path(path).is_file() and Path(path).stat().st_size:
+        if not force and Path(path).is_file() and Path(path).stat().st_size:
             with Path(path).open("rb") as file:
                 if not looks_like_model(file):
                     raise HinshiError(f"{path} exists and is not a model; choose another name")
