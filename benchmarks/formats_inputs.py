@@ -7,11 +7,16 @@ import json
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
+from zipfile import ZipFile
 
 from hinshi.cli import main
 from hinshi.io.file_types import EXTENSIONS_OF_FORMAT
 
 LONGEST_CELL = 32_767  # Excel's limit, in characters.
+WORD_DOCUMENT = (
+    '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">'
+    "<w:body>{}</w:body></w:document>"
+)
 
 
 def save_as(format: str, paragraphs: Sequence[str], folder: Path) -> Path:
@@ -44,6 +49,10 @@ def save_as(format: str, paragraphs: Sequence[str], folder: Path) -> Path:
         path.write_text("".join(f"{json.dumps(record)}\n" for record in records), "utf-8")
     elif format == "text":
         path.write_text("\n\n".join(paragraphs), "utf-8")
+    elif format == "word":
+        runs = (f"<w:p><w:r><w:t>{escape(text)}</w:t></w:r></w:p>" for text in paragraphs)
+        with ZipFile(path, "w") as archive:
+            archive.writestr("word/document.xml", WORD_DOCUMENT.format("".join(runs)))
     elif format == "markdown":
         path.write_text("\n\n".join(_marked(text, "*", "*") for text in paragraphs), "utf-8")
     else:

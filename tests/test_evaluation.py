@@ -15,6 +15,7 @@ import hinshi
 from hinshi.cli import main
 from hinshi.evaluation import Score, compare, evaluate, raw_text
 from hinshi.formats import Sentence, conllu, read_tagged
+from hinshi.io.files import InputFile
 
 DEV = Path(__file__).parent / "data" / "dev.conllu"
 GOLD = "Dogs/NOUN bark/VERB ./PUNCT\nThe/DET bark/NOUN peels/VERB\nCats/NOUN nap/VERB\n"
@@ -186,8 +187,11 @@ def own_counts(result):
 
 @settings(max_examples=200)
 @given(conllu_of("abcdefghij"), conllu_of("abcdefghij"))
-def test_alignment_agrees_with_udeval(gold, predicted):
-    result = compare(*(conllu.read(text.split("\n"), "-") for text in (gold, predicted)))
+def test_alignment_agrees_with_udeval(tmp_path_factory, gold, predicted):
+    paths = [tmp_path_factory.getbasetemp() / f"{name}.conllu" for name in ("gold", "predicted")]
+    for path, text in zip(paths, (gold, predicted), strict=True):
+        path.write_text(text)
+    result = compare(*(conllu.read(InputFile(path)) for path in paths))
     count = 5 if result.lemmas is None else 6
     assert own_counts(result)[:count] == official_counts(gold, predicted)[:count]
 
@@ -258,9 +262,12 @@ def test_json(run):
 
 
 def test_tags_stay_text_in_the_plot_and_the_terminal(run):
-    Path("gold.txt").write_text("a\t$x_$\nb\t<&>\nc\x1b[2J\tP\x1b\n")
-    Path("predicted.txt").write_text("a\t<&>\nb\t<&>\nc\x1b[2J\t$x_$\n")
-    report = run("gold.txt", "--predicted", "predicted.txt", "--plot", "m.SVG", "--errors", 5)
+    Path("gold.vert").write_text("a\t$x_$\nb\t<&>\nc\x1b[2J\tP\x1b\n")
+    Path("predicted.vert").write_text("a\t<&>\nb\t<&>\nc\x1b[2J\t$x_$\n")
+    arguments = "gold.vert", "--predicted", "predicted.vert", "--plot", "m.SVG", "--errors", 5
+    Path("m.SVG").write_text("my drawing")
+    assert "pass --force" in run(*arguments, status=1)
+    report = run(*arguments, "--force")
     assert "\x1b" not in report and r"[c\x1b[2J]" in report
     assert {"$x_$", "<&>", r"P\x1b"} < set(ElementTree.parse("m.SVG").getroot().itertext())
 

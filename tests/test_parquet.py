@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from hinshi.arrow import tag_array
-from hinshi.streaming import parquet_output
+from hinshi.streaming.writers import parquet as parquet_output
 
 pytest_plugins = ["tag_fixtures"]
 

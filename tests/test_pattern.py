@@ -58,6 +58,18 @@ def found(pattern, sentence=SENTENCE):
         (r'"[\w-]{4}" NOUN', ["café doors"]),
         (unicodedata.normalize("NFD", '"café"'), ["café"]),
         ('[feats="_"] VERB', ["never found"]),
+        ('[feats="Tense=Past"]', ["were", "found"]),
+        (
+            '[feats="Tense=Past|VerbForm=Part"] | [feats="Poss=Yes|PronType=Int,Rel"]',
+            ["whose", "found"],
+        ),
+        ('[feats="Number=Sing|Number=Plur"]+', ["café doors", "keys"]),
+        ('[feats="(Tense=Past)"]', ["were"]),
+        ('[pos="V.*"] within s;', ["were", "found"]),
+        ('[pos="AUX|VERB"];', ["were", "found"]),
+        (r'DET ADJ "\b[[:alpha:]]+\b"', ["The old café"]),
+        (r'"\b.*" "[^\W\d_]{4}" NNS', ["old café doors"]),
+        ('"CAFE"%cd | "?"%l | \'keys\'', ["café", "keys", "?"]),
     ],
 )
 def test_matches(pattern, matches):
@@ -95,6 +107,21 @@ def test_phrases_of_a_long_text_and_of_tags_that_the_tagger_lacks(tagger):
     assert Pattern("ADJ NOUN").phrases(text, tagger) == ["big  café"] * 15_000
     with pytest.raises(PatternError, match="unknown value of Case"):
         Pattern('[Case="Erg"]').phrases("Dogs bark.", tagger)
+
+
+@pytest.mark.parametrize(
+    ("source", "phrases"),
+    [
+        ("ADJ* NOUN+", ["long-term plan", "day", "t-shirts"]),
+        ('ADJ* [upos="NOUN" & word!="x"]+', ["long-term plan", "day", "t-shirts"]),
+        ('"shirts" | "long-term"', ["long-term", "t-shirts"]),
+        ('"t" "-" | "long" HYPH', ["long-term", "t-shirts"]),
+        ("PUNCT", ["-", "."]),
+    ],
+)
+def test_a_phrase_holds_whole_hyphenated_words(tagger, source, phrases):
+    text = "It is a long-term plan - one day we will sell t-shirts."
+    assert Pattern(source).phrases(text, tagger) == phrases
 
 
 LETTERS = {"a": "ADJ", "n": "NOUN", "v": "VERB"}
@@ -157,6 +184,16 @@ def test_what_would_make_a_backtracking_engine_hang_ends(pattern):
         ("NOUN+", "+", "expected a word"),
         ("", "", "expected a word"),
         ("NOUN", "{3,2}", "must rise"),
+        ("NOUN ", "within text", "only `within s`"),
+        ("", "<s> NOUN", "structures are not supported"),
+        ("DET ", "a:[]", "labels"),
+        ("NOUN", "; VERB", "one query"),
+        ('"a"', "%x", "the flags are"),
+        ('"', r'.*\bcafé\b.*"', r"\\b works only"),
+        ('"', '[:alpha:]+"', "two pairs"),
+        ('[pos="', 'PRO.*"]', "write upos"),
+        ("[", 'feats contains "Past"]', "write a feature as"),
+        ('[feats="Tense=', 'Pats"]', "did you mean Past"),
         ("NOUN", "{x}", "expected a repetition"),
         ("", "(NOUN{900}){900}", "too large"),
         ("(" * 50, "(" * 5000, "nest at most"),

@@ -191,8 +191,18 @@ def test_a_workbooks_tagged_sheets_are_read(tmp_path):
 
 
 def test_glosses_are_not_taken_for_xpos(read):
-    [sentence] = read("".join(f"word{number}\tNOUN\tgloss{number}\n" for number in range(100)))
-    assert (set(sentence.upos), set(sentence.xpos)) == ({"NOUN"}, {None})
+    rows = "".join(f"word{number}\tNOUN\tgloss{number}\n" for number in range(100))
+    with pytest.raises(InputError, match=r":1: expected lemmas in column 3.*add a header"):
+        read(rows)
+    [sentence] = read(f"word\ttag\tgloss\n{rows}")
+    assert (set(sentence.upos), set(sentence.xpos), sentence.lemmas) == ({"NOUN"}, {None}, [])
+
+
+def test_a_second_tag_is_no_lemma_and_an_irregular_lemma_is_no_tag(read):
+    [sentence] = read("into\tADP\tIN\nnothing\tPRON\tNN\n")
+    assert (sentence.xpos, sentence.lemmas) == (["IN", "NN"], [])
+    [sentence] = read("went\tVERB\tgo\nwas\tAUX\tbe\n")
+    assert (sentence.xpos, sentence.lemmas) == ([None, None], ["go", "be"])
 
 
 def test_one_tag_of_the_users_own_leaves_the_file_upos(read):
@@ -214,7 +224,7 @@ def test_words_may_hold_spaces_where_spaces_separate_columns(read):
 
 
 def test_numbers_are_tags_if_words_keep_to_them(read):
-    assert read("the\t1\ndog\t2\nsaw\t3\nthe\t1\ndog\t2\n\n")[0].xpos == list("12312")
+    assert read("the\t1\ndog\t2\nsaw\t3\nthe\t1\ndog\t2\n\n", "a.vert")[0].xpos == list("12312")
 
 
 def test_the_penn_treebanks_escapes_are_undone(read):
@@ -231,13 +241,13 @@ GOOD = corpus(CONLLU)
         ("a.conllu", "", "a.conllu: the file has no sentences"),
         ("a.txt", "\n\n", "a.txt: the file has no sentences"),
         ("a.txt", "\nJust some plain text, with no tags.\n", ":2: found no tags"),
-        ("a.txt", corpus("{form},{upos}\n"), ":1: found no tags"),
+        ("a.txt", corpus("{form},{upos}\n"), "found no header"),
         ("a.txt", GOOD.replace("\t", " "), r":1: .*found 1 \(are they separated by spaces"),
         ("a.txt", GOOD.replace("\twin", ""), ":10: expected 10 tab-separated columns, found 9"),
         ("a.conllu", GOOD.replace("\n\n", "\n"), ":6: expected ID 6 .*blank line missing"),
         ("a.conllu", GOOD.replace("\t0\t", "\tnsubj\t"), ":1: expected a head's number"),
         ("a.conllu", GOOD.replace("\t0\t", "\t9\t"), ":1: a head in this sentence is 9"),
-        ("a.conllu", "1-9\tx" + "\t_" * 8 + "\n" + GOOD, ":1: a range .* runs past"),
+        ("a.conllu", "1-9\tx" + "\t_" * 8 + "\n" + GOOD, ":1: this range runs past"),
         ("a.conllu", corpus(CONLLU[5:]), ":1: .*ID column missing"),
         ("a.txt", corpus(CONLLU[5:]), ":1: .*ID column missing"),
         ("a.conllu", corpus("{id}\t{form}" + "\t_" * 8 + "\n"), ":1: no word .* has a tag"),
@@ -248,7 +258,7 @@ GOOD = corpus(CONLLU)
         ("a.txt", corpus("{form}\t{lemma}\t{xpos}\n"), ":1: a tag column holds words or lemmas"),
         ("a.txt", corpus("{upos}\t{form}\n"), ":1: the word column holds tags"),
         ("a.txt", corpus("{form}\t{lemma}\t{upos}\n"), ":1: .*are the columns shifted"),
-        ("a.txt", "a\t1\nb\t2\na\t3\nb\t4\n", ":1: a tag column holds numbers"),
+        ("a.vert", "a\t1\nb\t2\na\t3\nb\t4\n", ":1: a tag column holds numbers"),
         ("a.txt", corpus("{id}\t{form}\t{upos}\n"), ":1: column 1 holds numbers"),
         ("a.csv", corpus("{form},{upos}\n"), "found no header .*'Dogs', 'NOUN'"),
         ("a.csv", "text,label\nIt was good,pos\n", ":2: the column 'text' holds texts"),

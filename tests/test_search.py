@@ -7,7 +7,7 @@ from threading import current_thread
 import pytest
 
 from hinshi.cli import main
-from hinshi.streaming.sentences import Batch
+from hinshi.streaming.writers.tokens import Batch
 
 TEXT = "The old bridge was repaired. Old bridges are often closed.\n"
 GERMAN = """\
@@ -60,14 +60,14 @@ def test_csv_names_each_sentence_and_holds_no_formula(search):
     Path("c.jsonl").write_text('{"text": ["a"]}\n{"text": ["=SUM(A1)", "x", "\\"y\\","]}\n')
     search('"x"', "c.jsonl", "-o", "found.csv")
     assert list(csv.reader(Path("found.csv").read_text().splitlines())) == [
-        ["file", "sentence", "left", "match", "right"],
-        ["c.jsonl", "2", "'=SUM(A1)", "x", '"y",'],
+        ["file", "sentence", "left", "match", "right", "row"],
+        ["c.jsonl", "2", "'=SUM(A1)", "x", '"y",', "2"],
     ]
 
 
 def test_a_terminal_is_given_no_control_character_of_the_text(search):
     Path("c.jsonl").write_text('{"text": ["\\u001b[2J"]}\n')
-    assert search("[]", "c.jsonl", "--context", "0") == " <\\x1b[2J>\n"
+    assert search("[]", "c.jsonl", "--context", "0") == " <\\x1b[2J>  [row=1]\n"
     assert search("[]", "c.jsonl", "--count") == "1  \\x1b[2J\n"
 
 
@@ -133,8 +133,40 @@ def test_threads_tag_and_change_nothing(search, monkeypatch, name):
     Path(name).write_text(text)
     alone, threads = search("NUM ADJ", name, "--to", "csv", "--threads", "1"), set()
     monkeypatch.setattr(
-        "hinshi.streaming.sentences.Batch",
+        "hinshi.streaming.writers.tokens.Batch",
         lambda *fields: threads.add(current_thread()) or Batch(*fields),
     )
     assert search("NUM ADJ", name, "--to", "csv", "--threads", "3") == alone
     assert alone.count("\n") > 5000 and len(threads) > 1
+
+
+@pytest.mark.parametrize("merged", ["all.conllu", "all.vrt", "all.csv", "all.jsonl"])
+def test_a_hit_names_its_document_and_the_fields_of_its_row(search, merged):
+    Path("talk.csv").write_text('label,text\nx,Go.\n"A&B, C",The dogs sleep.\n')
+    [hit] = csv.DictReader(io.StringIO(search('"dogs"', "talk.csv", "--to", "csv")))
+    assert (hit["file"], hit["row"], hit["label"]) == ("talk.csv", "2", "A&B, C")
+    assert main(["tag", "talk.csv", "a.txt", "-o", merged]) == 0
+    hits = csv.DictReader(io.StringIO(search("NOUN", merged, "--to", "csv")))
+    assert [(hit["match"], hit["document"], hit["label"]) for hit in hits] == [
+        ("dogs", "talk.csv", "A&B, C"),
+        ("bridge", "a.txt", ""),
+        ("bridges", "a.txt", ""),
+    ]
+
+
+def test_our_own_csv_is_searched_by_its_tags_whatever_else_it_has(search):
+    Path("posts.csv").write_text("text,pos,Lemma,body\nA title,X,no,The t-shirts fit.\n")
+    assert main(["tag", "posts.csv", "--field", "body", "-o", "tokens.csv"]) == 0
+    assert search("NOUN", "tokens.csv", "--by", "form,xpos") == "1  t-shirts\tNNS\n"
+    assert search("NOUN", "tokens.csv", "--field", "text", "--count").endswith("  title\n")
+
+
+def test_several_fields_are_counted_together(search):
+    assert search("ADJ NOUN", "a.txt", "--by", "lemma,UPOS", "--to", "csv") == (
+        "count,lemma,upos\r\n2,old bridge,ADJ NOUN\r\n"
+    )
+
+
+def test_tagged_lines_in_a_text_file_are_searched_by_their_tags(search):
+    Path("lines.txt").write_text("The DT\nwug NN\nran VBD\n")
+    assert search("NN", "lines.txt", "--count") == "1  wug\n"

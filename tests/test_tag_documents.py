@@ -1,6 +1,8 @@
 """`hinshi tag` with HTML, Markdown and XML, and with documents that it does not read."""
 
+import io
 import sys
+import zipfile
 from xml.etree import ElementTree
 
 import pytest
@@ -75,7 +77,11 @@ def test_unknown_elements_are_blocks_unless_they_stand_in_text(words):
     ("name", "text"),
     [
         ("a.xml", '<?xml version="1.0" encoding="ISO-8859-1"?><p>“Café”</p>'),
-        ("a.html", '<meta content="text/html; charset=windows-1252"><p>“Café”'),
+        ("a.html", '<meta http-equiv=content-type content="text/html; charset=cp1252"><p>“Café”'),
+        (
+            "a.html",
+            '<!-- <meta charset="koi8-r"> --><meta charset="us-ascii"><p>“Café”',
+        ),
     ],
 )
 def test_a_declared_encoding_is_used(words, name, text):
@@ -135,7 +141,7 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
         ("a.md", ">" * 10**5, "nested deeper than the limit"),
         ("a.pdf", "", "this is PDF; convert it to text first"),
         ("a.txt", b"%PDF-1.7\n%\xe2\xe3", "this is PDF"),
-        ("a.docx", b"PK\x03\x04", "this is a Word document; convert it to text"),
+        ("a.docx", b"PK\x03\x04", "cannot be read as a Word document"),
         ("a", b"PK\x03\x04", "this is a zip archive; unpack it"),
         ("a", b"\x89PNG\r\n\x1a\n", "this is an image"),
         ("a.txt", r"{\rtf1 Hi}", "this is RTF"),
@@ -169,10 +175,17 @@ def test_prose_is_not_taken_for_another_format(words, text):
 
 
 @pytest.mark.parametrize(
-    ("name", "package"), [("a.html", "lxml"), ("a.md", "cmarkgfm"), ("a.xlsx", "python_calamine")]
+    ("name", "package"),
+    [
+        ("a.html", "lxml"),
+        ("a.md", "cmarkgfm"),
+        ("a.xlsx", "python_calamine"),
+        ("a.docx", "mammoth"),
+    ],
 )
 def test_a_missing_library_names_its_extra(refusal, monkeypatch, name, package):
-    monkeypatch.delitem(sys.modules, "hinshi.streaming.markup.html", raising=False)
+    for module in "html", "markdown", "word":
+        monkeypatch.delitem(sys.modules, f"hinshi.streaming.readers.{module}", raising=False)
     monkeypatch.setitem(sys.modules, package, None)
     content = b"PK\x03\x04" if name == "a.xlsx" else "Hi"
     assert "pip install 'hinshi[documents]'" in refusal(name, content)
@@ -188,3 +201,108 @@ def test_a_declared_encoding_is_read_as_a_browser_reads_it(words, label, codec, 
 
 def test_a_line_break_in_japanese_is_no_space(words):
     assert words("a.html", "<p>公\n  園 a\nb</p>") == ["公園 a b"]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        (
+            '!!! tip "Be quick"\n\n    Run now\n\n        no()\n\nThen rest',
+            "Be quick|Run now|Then rest",
+        ),
+        (
+            '=== "Mac"\n\n    ??? note\n        Go on\n        ```\n        no\n        ```',
+            "Mac|Go on",
+        ),
+        ("- one\n\n    !!! note\n\n        Go on\n\n- two", "one|Go on|two"),
+        ("```{warning}\nGo on\n```\n\n```{code}\nno\n```\n\n:::tip\nRest\n:::", "Go on|Rest"),
+        ("````\n!!! note\n    ```\n    no\n````\nGo on", "Go on"),
+        ("Mill\n:   A house\n\n    It grinds", "Mill|A house|It grinds"),
+        ("Add a <Style> here\n\nGo on", "Add a < Style > here|Go on"),
+        ("<style> is a tag\n\n*Go* on", "< style > is a tag|Go on"),
+        ("Open <svg>\n\nGo on\n\nClose </svg>", "Open < svg >|Go on|Close"),
+        ('<Script src="a" />\n\n<Title>Go on</Title>\n\n<script>no()</script>', "Go on"),
+        ("<!-- never closed\n\nGo on", None),
+        ("---\nPart one: mills\n\nGo on\n\n---\nRest", "Part one : mills|Go on|Rest"),
+        ("---\nlast edit: no\ntags:\n- no\n---\nGo on", "Go on"),
+        ("Let $x_i$ cost $5 or $6\n\n$$\n\\no{x}\n$$", "Let cost $ 5 or $ 6"),
+        ("Rest\n\n[^unused]: Go on", "Rest|Go on"),
+    ],
+)
+def test_markdown_loses_no_prose(words, markdown, expected):
+    sentences = words("a.md", markdown)
+    assert sentences == expected.split("|") if expected else sentences[-1] == "Go on"
+
+
+@pytest.mark.parametrize("chunk_bytes", [5, 1 << 16])
+@pytest.mark.parametrize(
+    ("name", "markup", "expected"),
+    [
+        ("a.html", "<ruby><rb>to<rt>no<rb>day<rp>(<rt>no<rp>)</ruby> is", "today is"),
+        ("a.html", "\n<p>Cats <![CDATA[nap <a> lot]]> here</p>", "Cats nap < a > lot here"),
+        (
+            "a.html",
+            '<p>Cats<a href="#n"><sup>2</sup></a> nap<sup>3, 4</sup> here<sup>[a]</sup>',
+            "Cats nap here",
+        ),
+        (
+            "a.html",
+            '<h2>The 1<sup>st</sup> x<sup>2</sup> of <a href="#s">3</a><a href="#t">¶</a>',
+            "The 1st x2 of 3",
+        ),
+        ("a.html", '<script src="a"/><p hidden="until-found">Cats nap', "Cats nap"),
+        ("a.xml", "<r><style>Ca</style><style>ts</style> <script>nap</script></r>", "Cats nap"),
+        ("a.xml", "<para><code>cat</code><flag>s</flag> naps</para>", "cat s naps"),
+        ("a.xml", "<r><a>Cats</a> <cmd>nap</cmd> here</r>", "Cats nap here"),
+        ("a.xml", "<p>Cats <app><rdg>no</rdg><lem>nap</lem></app></p>", "Cats nap"),
+        (
+            "a.xml",
+            "<p><app>\n<rdgGrp><rdg>Cats <app><rdg>nap</rdg><rdg>no</rdg></app></rdg></rdgGrp>"
+            "<rdg>no</rdg></app> here</p>",
+            "Cats nap here",
+        ),
+    ],
+)
+def test_markup_loses_and_joins_no_words(words, monkeypatch, chunk_bytes, name, markup, expected):
+    monkeypatch.setattr(files, "CHUNK_BYTES", chunk_bytes)
+    assert words(name, markup) == [expected]
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.xml"])
+def test_a_comment_past_the_limit_is_refused(words, refusal, monkeypatch, name):
+    monkeypatch.setattr("hinshi.streaming.readers.paragraphs.MAX_RECORD_SIZE", 500_000)
+    assert words(name, f"<p>Hi{'<!-- a -->' * 100_000}</p>") == ["Hi"]
+    assert "a tag or comment is longer" in refusal(name, f"<p>Hi<!-- {'a ' * 400_000}--></p>")
+
+
+def test_word_gives_paragraphs_cells_and_footnotes(words):
+    def part(root, content):
+        space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+        return f'<w:{root} xmlns:w="{space}">{content}</w:{root}>'
+
+    def run(text):
+        return f"<w:r><w:t>{text}</w:t></w:r>"
+
+    body = (
+        f'<w:p>{run("Ca")}{run("ts &lt;3")}<w:r><w:footnoteReference w:id="2"/></w:r></w:p>'
+        f"<w:p><w:del>{run('no')}</w:del><w:ins>{run('Dogs bark')}</w:ins></w:p>"
+        f"<w:tbl><w:tr><w:tc><w:p>{run('left')}</w:p></w:tc></w:tr></w:tbl>"
+    )
+    note = f'<w:footnote w:id="2"><w:p>{run("A note")}</w:p></w:footnote>'
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("word/document.xml", part("document", f"<w:body>{body}</w:body>"))
+        archive.writestr("word/footnotes.xml", part("footnotes", note))
+    assert words("a.docx", file.getvalue()) == ["Cats <3", "Dogs bark", "left", "A note"]
+
+
+def test_vertical_follows_the_corpus_workbench(tag, save):
+    save("é 1.xml", '<TEI><text><persName xml:id="a">Ann</persName><段>Hi</段></text></TEI>')
+    save("e-1.xml", "<p>Hi</p>")
+    save("b.vert", '<TEXT id="x-1">\nHi\n</TEXT>\n')
+    _, out, err = tag("é 1.xml", "e-1.xml", "b.vert", "--to", "vertical")
+    texts = ElementTree.fromstring(f"<all>{out}</all>")
+    assert [text.get("id") for text in texts] == ["e_1_xml", "e_1_xml_2", "b_vert"]
+    names = {element.tag for text in texts for element in text.iterfind(".//*")}
+    assert names == {"tei", "inner_text", "persname", "element_1", "p", "s"}
+    assert "the element '段' is written as element_1" in err
+    assert tag("b.vert", "--to", "vertical")[1].startswith('<text id="x_1" original_id="x-1">')

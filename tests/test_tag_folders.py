@@ -33,14 +33,14 @@ def test_a_folder_is_mirrored(tag, corpus):
     assert "scan.pdf: left out: this is PDF" in err
     outputs = sorted(path for path in Path("corpus/tagged").rglob("*") if path.is_file())
     names = [path.relative_to("corpus/tagged").as_posix() for path in outputs]
-    assert names == ["a.html.conllu", "a.txt.conllu", "deep/b.conllu"]
+    assert names == ["a.html.conllu", "a.txt.conllu", "deep/b.csv.conllu"]
     found = re.findall("sent_id = (.*)\n# text = (.*)", "".join(map(Path.read_text, outputs)))
     assert found == [("1", "Two"), ("2", "One"), ("3", "Three")]
 
 
 def test_every_record_says_its_file(tag, corpus):
     names = [str(Path("corpus", name)) for name in ("a.html", "a.txt", "deep/b.csv")]
-    assert re.findall('<text id="(.*)">', tag("corpus", "--to", "vertical")[1]) == names
+    assert re.findall(r'<text id="\w+" file="(.*)">', tag("corpus", "--to", "vertical")[1]) == names
     lines = tag("corpus", "--to", "jsonl")[1].splitlines()
     assert [json.loads(line)["file"] for line in lines] == names
     rows = csv.DictReader(io.StringIO(tag("corpus", "--to", "csv")[1]))
@@ -88,3 +88,49 @@ def test_a_format_that_is_not_written_is_refused(tag, name):
     status, _, err = tag("-o", name, stdin="Hi")
     assert (status, list(Path().iterdir())) == (1, [])
     assert "hinshi does not write" in err
+
+
+def test_an_outputs_name_depends_only_on_its_input(tag, save):
+    save("in/mill.txt", "One")
+    assert tag("in", "-o", "out/")[0] == 0
+    save("in/mill.html", "<p>Two")
+    save("in/mill.conllu", TREE)
+    assert "out/mill.txt.conllu: this file exists" in tag("in", "-o", "out/")[2].replace("\\", "/")
+    assert [path.name for path in Path("out").iterdir()] == ["mill.txt.conllu"]
+    for folder in "out/", "in/", "in/":
+        assert tag("in", "-o", folder, "--force")[0] == 0
+        names = sorted(path.name for path in Path(folder).glob("*.conllu"))
+        assert names == ["mill.conllu", "mill.html.conllu", "mill.txt.conllu"]
+
+
+def test_a_file_that_cannot_be_decoded_is_left_out_whole(tag, save):
+    save("in/a\x7f.txt", b"Fine so far.\n\n" * 30_000 + b"caf\xe9")
+    save("in/b.html", '<meta charset="utf-8"><p>café')
+    save("in/c.docx", "damaged")
+    status, out, err = tag("in", "--to", "text")
+    assert (status, out) == (0, "café\n")
+    assert "a\\x7f.txt: left out: byte 0xe9" in err and "c.docx: left out" in err
+    assert tag("in", "--to", "text", "--encoding", "cp1252")[1].endswith("\ncafé\ncafé\n")
+    Path("in/b.html").unlink()
+    assert "holds no file that hinshi can read" in tag("in", "-o", "out/")[2]
+    assert not Path("out").exists()
+
+
+@pytest.mark.parametrize("format", ["conllu", "csv", "parquet"])
+def test_each_input_is_opened_once(tag, save, corpus, monkeypatch, format):
+    save("corpus/long.jsonl", f'{{"text": "Hi", "note": "{"n" * 1000}"}}\n' * 500)
+    opened = []
+    open_path = Path.open
+    monkeypatch.setattr(Path, "open", lambda path, *a: opened.append(path) or open_path(path, *a))
+    assert tag("corpus", "-o", f"out.{format}")[0] == 0
+    names = sorted(path.name for path in opened if path.parts[0] == "corpus")
+    assert names == ["a.html", "a.txt", "authors.csv", "b.csv", "long.jsonl"]
+
+
+def test_conllu_plus_names_its_columns_once_and_first(tag, save):
+    plus = "\n# global.columns = FORM NE\nGo\tO\n\n"
+    out = tag(save("a.conllup", plus), save("b.conllup", plus))[1]
+    assert out.startswith("# global.columns = FORM NE UPOS\n# newdoc id = a.conllup\nGo\tO\t")
+    assert out.count("global.columns") == 1
+    for inputs in ("a.conllup", save("c.txt", "Go")), ("c.txt", "a.conllup"):
+        assert "keep them apart with -o FOLDER/" in tag(*inputs, "-o", "out.conllu")[2]

@@ -1,6 +1,7 @@
 """What `hinshi tag` reads and writes."""
 
 import json
+from contextlib import nullcontext
 from xml.etree import ElementTree
 
 import pytest
@@ -12,10 +13,11 @@ from hinshi.errors import InputError
 from hinshi.formats import read_tagged
 from hinshi.io import files
 from hinshi.model import Model
-from hinshi.streaming import blocks
-from hinshi.streaming.conversion import Conversion
 from hinshi.streaming.inputs import list_inputs
 from hinshi.streaming.options import BLOCK_FORMATS, Notes, Reading, Writing
+from hinshi.streaming.readers import Reader
+from hinshi.streaming.run import run
+from hinshi.streaming.writers import writer_for
 from hinshi.tagger import Tagger
 
 FORMATS = (*BLOCK_FORMATS, "jsonl", "csv")
@@ -46,8 +48,8 @@ def convert(tagger, folder):
         (folder / "input").write_bytes(text.encode())
         reading, told, pieces = Reading(source, threads=threads), Notes(), []
         inputs = list_inputs([folder / "input"], reading, told)
-        conversion = Conversion(tagger, reading, Writing(target, tagset), told, inputs)
-        conversion.write(inputs, pieces.append)
+        writer = writer_for(tagger, reading, Writing(target, tagset), told)
+        run(Reader(tagger, reading, told), writer, [(inputs, lambda: nullcontext(pieces.append))])
         assert [f"{note.partition('input: ')[2]}: {told[note]}" for note in told] == (notes or [])
         return b"".join(pieces).decode()
 
@@ -247,7 +249,8 @@ def test_faults_name_their_line(convert, format, text, message, threads):
 
 @pytest.mark.parametrize("format", ["tokens", "inline", "conllu", "vertical", "jsonl"])
 def test_a_record_past_the_limit_is_refused(convert, monkeypatch, format):
-    monkeypatch.setattr(blocks, "LONGEST_RECORD", 1_000_000)
+    for module in "formats.words", "streaming.readers.json":
+        monkeypatch.setattr(f"hinshi.{module}.MAX_RECORD_SIZE", 1_000_000)
     unit = "word\n" if format in ("conllu", "vertical") else "word "
     with pytest.raises(InputError, match=":2: longer than the limit of 1 MB"):
         convert("\n" + '"' * (format == "jsonl") + unit * 400_000, format, "conllu")

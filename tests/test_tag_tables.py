@@ -3,10 +3,12 @@
 import csv
 import io
 import json
+import unicodedata
 import zipfile
 from datetime import date
 
 import openpyxl
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
@@ -166,7 +168,7 @@ def test_json_output_is_strict(records, tag):
 
 def test_attribute_names_follow_the_corpus_workbench(tag, save):
     out = tag(save("a.csv", "Année,2nd Author,a.b,a b,text\n1,<,3,4,Hi\n"), "--to", "vertical")[1]
-    assert out.startswith('<doc annee="1" _2nd_author="&lt;" a_b="3" a_b_="4">\n')
+    assert out.startswith('<doc annee="1" _2nd_author="&lt;" a_b="3" a_b_2="4">\n')
 
 
 def test_tables_go_to_parquet(tag, save):
@@ -210,3 +212,63 @@ def test_a_workbook_that_unfolds_past_the_limit_is_refused(refusal):
         archive.writestr("xl/bomb.xml", "")
         archive.getinfo("xl/bomb.xml").file_size = 2 * 10**9
     assert "unfolds to more than its limit" in refusal("a.xlsx", file.getvalue())
+
+
+def test_offsets_index_a_cell_that_holds_crlf(tag, save):
+    text = "We ran.\r\nThey hid."
+    out = tag(save("a.csv", f'n,text\r\n1,"{text}"\r\n'), "--to", "csv")[1]
+    rows = list(csv.DictReader(io.StringIO(out)))
+    assert [text[int(row["start"]) : int(row["end"])] for row in rows] == text.replace(
+        ".", " ."
+    ).split()
+
+
+def test_a_note_above_the_header_may_be_as_wide(records, refusal):
+    for note in "Saved:,by Ann", "Date,2020-01-02":
+        assert records("a.csv", f"{note}\nwho,text\nBob,Hi\n") == [{"who": "Bob", "text": "Hi"}]
+    assert "if line 2 is the header" in refusal("a.csv", "who,kind\nAnn,text\nBob,image\n")
+
+
+def test_merged_cells_give_their_value_to_every_row(records):
+    book = openpyxl.Workbook()
+    for row in [None, "Talk"], [None, "who", "text"], [None, "Ann", "Hi"], [None, None, "Bye"]:
+        book.active.append(row)
+    book.active.merge_cells("B1:C1")
+    book.active.merge_cells("B3:B4")
+    book.save(file := io.BytesIO())
+    assert [record["who"] for record in records("a.xlsx", file.getvalue())] == ["Ann", "Ann"]
+
+
+@pytest.mark.parametrize("orient", ["list", "dict"])
+def test_json_may_hold_a_tables_columns(records, orient):
+    columns = pd.DataFrame(RECORDS).to_dict(orient)
+    assert records("a.json", json.dumps(columns)) == RECORDS
+    words = {"text": ["Cats", "nap"], "tags": ["N", "V"]}
+    assert records("a.json", json.dumps(words)) == [words]
+
+
+def test_wide_rows_are_written_in_pieces(tag, save, monkeypatch):
+    save("a.csv", f"note,text\n{'n' * 1000},{'Cats nap. ' * 50}\nempty,\nshort,Hi\n")
+    whole = tag("a.csv", "--to", "csv")
+    monkeypatch.setattr("hinshi.streaming.writers.table.MAX_REPETITION", 1000)
+    monkeypatch.setattr("hinshi.streaming.writers.table.BYTES_IN_WRITE", 5000)
+    assert tag("a.csv", "--to", "csv") == whole
+
+
+def test_a_long_cell_leaves_the_limit_of_csv_as_it_was(records):
+    limit = csv.field_size_limit()
+    assert len(records("a.csv", f'note,text\n"{"n" * 2 * limit}",Hi\n')[0]["note"]) == 2 * limit
+    assert csv.field_size_limit() == limit
+
+
+def test_fields_in_other_scripts_get_names_that_tell_them_apart(tag, save):
+    _, out, err = tag(save("a.csv", "имя,text,город\nx,Hi,y\n"), "--to", "vertical")
+    assert (
+        out.startswith('<doc field_1="x" field_2="y">') and "'город' is written as field_2" in err
+    )
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_conllu_is_composed(tag, save, name):
+    out = tag(save(name, "text\nA cafe\u0301 in \u1112\u1161\u11ab\n"))[1]
+    assert unicodedata.is_normalized("NFC", out) and "\tcafé\t" in out

@@ -186,9 +186,6 @@ void rewrite_conllu(std::string_view input, const ConlluLayout& layout, const Fi
     is_open = !trimmed(line).empty();
     if (!is_open || row.is_comment(line)) {
       out.put(line);
-      if (layout.is_plus && !added.empty() && starts_with(line, ConlluRow::kPlusComment)) {
-        out.put(' ' + ConlluLayout().columns[added[0]]);
-      }
       continue;
     }
     row.split(line);

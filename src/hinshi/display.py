@@ -137,6 +137,8 @@ def width(text: str) -> int:
     """The columns that the text takes on a terminal."""
     if NARROW.fullmatch(text):
         return len(text)
+    # Emoji that are joined, or given a skin tone, are drawn as one.
+    text = re.sub("\u200d[\u2600-\u27bf\U0001f300-\U0001faff]|[\U0001f3fb-\U0001f3ff]", "", text)
     shown = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in shown)
 

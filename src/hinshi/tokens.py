@@ -24,3 +24,6 @@ class Token(NamedTuple):
     start: int
     end: int
     feats: str | None = None
+
+
+TOKEN_COLUMNS = ("sentence", *Token._fields)  # Those of a table with a row for each token.

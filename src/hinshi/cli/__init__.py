@@ -13,7 +13,9 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from hinshi.display import printable
 from hinshi.errors import HinshiError
+from hinshi.pattern import PatternError
 
 COMMANDS = {
     "tag": "tag text, documents, tables or a corpus",
@@ -32,6 +34,8 @@ EXTRA_OF_PACKAGE = {
     "pyarrow": "arrow",
     "cmarkgfm": "documents",
     "lxml": "documents",
+    "mammoth": "documents",
+    "w3lib": "documents",
     "python_calamine": "documents",
 }
 ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGBREAK")
@@ -54,6 +58,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return _fail("interrupted", 130)
+    except PatternError as error:  # It has several lines, and escapes what they show.
+        print(f"hinshi: {error}", file=sys.stderr)
+        return 1
     except HinshiError as error:
         return _fail(str(error))
     except OSError as error:
@@ -114,5 +121,5 @@ def _version() -> str:
 
 
 def _fail(message: str, status: int = 1) -> int:
-    print(f"hinshi: {message}", file=sys.stderr)
+    print(f"hinshi: {printable(message)}", file=sys.stderr)
     return status

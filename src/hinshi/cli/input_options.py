@@ -6,13 +6,13 @@ import argparse
 import os
 import sys
 
-from hinshi.cli.options import add_format_arguments, add_model_arguments, load_tagger
+from hinshi.cli.options import add_format_arguments, add_model_arguments
+from hinshi.display import printable
 from hinshi.errors import HinshiError
 from hinshi.io.files import STANDARD_STREAM
 from hinshi.streaming.options import SOURCE_FORMATS, Notes, Reading
-from hinshi.tagger import Tagger
 
-MOST_THREADS = 256
+MAX_THREADS = 256
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,17 +35,14 @@ def reading_of(arguments: argparse.Namespace) -> Reading:
         encoding=arguments.encoding,
         field=arguments.field,
         sentence_per_line=arguments.sentence_per_line,
-        threads=min(arguments.threads or cores or 1, MOST_THREADS),
+        threads=min(arguments.threads or cores or 1, MAX_THREADS),
     )
-
-
-def load_tagger_with_lexicon(arguments: argparse.Namespace) -> Tagger:
-    return load_tagger(arguments, arguments.lexicon)
 
 
 def print_notes(notes: Notes) -> None:
     for note, count in sorted(notes.items()):
-        print(f"hinshi: {note}" + (f": {count:,}" if count else ""), file=sys.stderr)
+        ending = f": {count:,}" if count else ""
+        print(f"hinshi: {printable(note)}{ending}", file=sys.stderr)
 
 
 def _thread_count(text: str) -> int:

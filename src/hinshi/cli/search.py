@@ -13,24 +13,20 @@ from __future__ import annotations
 import argparse
 import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain
 from operator import attrgetter
 
-from hinshi.cli.input_options import (
-    add_input_arguments,
-    load_tagger_with_lexicon,
-    print_notes,
-    reading_of,
-)
-from hinshi.cli.language_check import with_language_check
+from hinshi.cli.input_options import add_input_arguments, print_notes, reading_of
+from hinshi.cli.language_check import LanguageCheck
+from hinshi.cli.options import load_tagger
+from hinshi.cli.reports import CsvConcordance, FrequencyList, Report, TextConcordance
 from hinshi.display import wants_colour
 from hinshi.errors import HinshiError
 from hinshi.io.file_types import TYPE_OF_EXTENSION, extension_of, format_of
-from hinshi.io.files import STANDARD_STREAM, check_replaceable, writing
-from hinshi.ordered import run_in_order
+from hinshi.io.files import STANDARD_STREAM, writing
 from hinshi.pattern import Pattern
-from hinshi.pattern.reports import Concordance, FrequencyList
 from hinshi.pattern.vocabulary import (
     COLUMN_NAMES,
     STANDARD,
@@ -38,15 +34,17 @@ from hinshi.pattern.vocabulary import (
     vocabulary_of,
     with_analyses,
 )
-from hinshi.streaming.inputs import list_inputs
-from hinshi.streaming.options import Input, Notes
-from hinshi.streaming.outputs import check_not_appended
-from hinshi.streaming.sentences import Batch, tagging_jobs
+from hinshi.streaming import run as streaming
+from hinshi.streaming.inputs import Input, list_inputs
+from hinshi.streaming.options import Notes
+from hinshi.streaming.outputs import check_output
+from hinshi.streaming.readers import Reader
+from hinshi.streaming.writers.tokens import Batch, TokenWriter
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
 
 COUNTED_FIELDS = ("form", "lower", "lemma", *TAGSETS)
-MOST_CONTEXT = 1000
+MAX_CONTEXT = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,54 +54,64 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="OUT", default=STANDARD_STREAM, help="default: standard output")
     add("--to", type=str.lower, choices=("text", "csv"), help="default: by the output's extension")
     add("--count", action="store_true", help="print a frequency list")
-    add("--by", type=str.lower, choices=COUNTED_FIELDS, help="what is counted (default: form)")
+    add(
+        "--by",
+        metavar="FIELDS",
+        type=_counted_fields,
+        default=[],
+        help=f"what is counted: one or more of {','.join(COUNTED_FIELDS)} (default: form)",
+    )
     add("--context", metavar="N", type=int, default=6, help="words on each side (default: 6)")
     add("--force", action="store_true", help="replace OUT if it exists")
 
 
+def _counted_fields(text: str) -> list[str]:
+    fields = [field.strip() for field in text.lower().split(",")]
+    if not set(fields) <= set(COUNTED_FIELDS):
+        expected = f"one or more of {', '.join(COUNTED_FIELDS)}, as in lemma,upos"
+        raise argparse.ArgumentTypeError(f"expected {expected}, not {text!r}")
+    return list(dict.fromkeys(fields))
+
+
 def run(arguments: argparse.Namespace) -> None:
-    if not 0 <= arguments.context <= MOST_CONTEXT:
-        raise HinshiError(f"--context must be from 0 to {MOST_CONTEXT}")
+    if not 0 <= arguments.context <= MAX_CONTEXT:
+        raise HinshiError(f"--context must be from 0 to {MAX_CONTEXT}")
     pattern = Pattern(arguments.pattern, check=False)  # A file may bring tags of its own.
     reading = reading_of(arguments)._replace(keeps_tags=True)
-    notes, output = Notes(), arguments.output
-    inputs = list_inputs(arguments.files, reading, notes, output)
-    report = _report(pattern, arguments, inputs)
-    if output == STANDARD_STREAM:
-        check_not_appended(inputs)
-    elif not arguments.force:
-        check_replaceable(output)
-    tagger = load_tagger_with_lexicon(arguments)
-    check = _TagCheck(pattern, tagger, arguments.by)
+    notes = Notes()
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000)  # Tokens form no cycles, and the collector would walk them in vain.
     try:
-        with writing(output) as write:
+        inputs = list_inputs(arguments.files, reading, notes, arguments.output)
+        report = _report(pattern, arguments, inputs)
+        check_output(arguments.output, inputs, arguments.force)
+        tagger = load_tagger(arguments, arguments.lexicon)
+        check = _TagCheck(pattern, tagger, arguments.by)
 
-            def put(text: str) -> None:
-                write(text.encode(errors="backslashreplace"))
+        def search(batch: Batch) -> Iterable[str]:
+            check.add(batch)
+            return report.add(batch)
 
-            def search(batch: Batch) -> None:
-                check.add(batch)
-                put(report.add(batch.source, batch.sentences))
-
-            jobs = tagging_jobs(tagger, inputs, with_language_check(reading, tagger), notes)
-            run_in_order(jobs, search, reading.threads)
+        def conclude() -> Iterable[str]:
             check.finish()
-            put(report.finish())
+            return report.finish()
+
+        writer = TokenWriter(tagger, reading, search, conclude)
+        plan = [(inputs, partial(writing, arguments.output))]
+        streaming.run(Reader(tagger, reading, notes), writer, plan, LanguageCheck(tagger))
     finally:
         gc.set_threshold(*thresholds)
         print_notes(notes)
 
 
-def _report(
-    pattern: Pattern, arguments: argparse.Namespace, inputs: Sequence[Input]
-) -> Concordance | FrequencyList:
+def _report(pattern: Pattern, arguments: argparse.Namespace, inputs: Sequence[Input]) -> Report:
     as_csv = _is_csv(arguments.output, arguments.to)
     if arguments.count or arguments.by:
-        return FrequencyList(pattern, arguments.by or "form", as_csv)
+        return FrequencyList(pattern, arguments.by or ["form"], as_csv)
+    if as_csv:
+        return CsvConcordance(pattern, arguments.context)
     colour = arguments.output == STANDARD_STREAM and sys.stdout.isatty() and wants_colour()
-    return Concordance(pattern, arguments.context, [input.name for input in inputs], as_csv, colour)
+    return TextConcordance(pattern, arguments.context, [input.name for input in inputs], colour)
 
 
 def _is_csv(output: str, asked: str | None) -> bool:
@@ -120,8 +128,10 @@ def _is_csv(output: str, asked: str | None) -> bool:
 class _TagCheck:
     """Checks the pattern against the model at once, and against the files' own tags at the end."""
 
-    def __init__(self, pattern: Pattern, tagger: Tagger, counted: str | None) -> None:
-        self._pattern, self._tagger, self._counted = pattern, tagger, counted
+    def __init__(self, pattern: Pattern, tagger: Tagger, counted: Sequence[str]) -> None:
+        self._pattern = pattern
+        self._tagger = tagger
+        self._counted = counted
         self._analyses: set[tuple[str | None, ...]] = set()
         self._columns_of_file: dict[str, set[str]] = {}
         self._is_model_checked = False
@@ -147,5 +157,6 @@ class _TagCheck:
 
     def _check(self, vocabulary: Vocabulary, owner: str) -> None:
         self._pattern.check_tags(vocabulary, owner)
-        if self._counted in COLUMN_NAMES and self._counted not in vocabulary:
-            raise HinshiError(f"{owner} has no {COLUMN_NAMES[self._counted]} to count by")
+        for field in self._counted:
+            if field in COLUMN_NAMES and field not in vocabulary:
+                raise HinshiError(f"{owner} has no {COLUMN_NAMES[field]} to count by")

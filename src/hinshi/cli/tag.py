@@ -13,27 +13,22 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
-from hinshi.cli.input_options import (
-    add_input_arguments,
-    load_tagger_with_lexicon,
-    print_notes,
-    reading_of,
-)
-from hinshi.cli.language_check import with_language_check
+from hinshi.cli.input_options import add_input_arguments, print_notes, reading_of
+from hinshi.cli.language_check import LanguageCheck
+from hinshi.cli.options import load_tagger
 from hinshi.errors import HinshiError
-from hinshi.io.files import STANDARD_STREAM, FilePath, Progress, check_replaceable, writing
-from hinshi.streaming.conversion import Conversion
-from hinshi.streaming.inputs import list_inputs
-from hinshi.streaming.options import TARGET_FORMATS, Input, Notes, Reading, Writing
-from hinshi.streaming.outputs import (
-    check_not_appended,
-    is_folder,
-    mirrored,
-    target_format,
-)
+from hinshi.io.files import STANDARD_STREAM, Progress, writing
+from hinshi.streaming import run as streaming
+from hinshi.streaming.inputs import Input, list_inputs
+from hinshi.streaming.options import TARGET_FORMATS, Notes, Reading, Writing
+from hinshi.streaming.outputs import check_output, is_folder, mirrored, target_format
+from hinshi.streaming.readers import Reader
+from hinshi.streaming.writers import writer_for
+from hinshi.streaming.writers.base import Write
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
 
@@ -62,70 +57,73 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    reading, notes = reading_of(arguments), Notes()
+    reading = reading_of(arguments)
     to_terminal = arguments.output == STANDARD_STREAM and sys.stdout.isatty()
     if to_terminal and arguments.target_format == "parquet":
         raise HinshiError("Parquet is not for a terminal; name a file with -o")
-    tagger = load_tagger_with_lexicon(arguments)
+    tagger = load_tagger(arguments, arguments.lexicon)
     tagger.tags(arguments.tagset)  # Refuses a tag set that the model lacks.
-    reading = with_language_check(reading, tagger)
-    typed = STANDARD_STREAM in (arguments.files or [STANDARD_STREAM]) and sys.stdin.isatty()
-    if typed:
-        print("Type lines to tag; Ctrl-D ends (Ctrl-Z on Windows).", file=sys.stderr)
+    notes = Notes()
     try:
+        inputs = list_inputs(arguments.files, reading, notes, arguments.output)
+        is_typed = any(input.file.is_typed for input in inputs)
+        if is_typed:
+            print("Type lines to tag; Ctrl-D ends (Ctrl-Z on Windows).", file=sys.stderr)
         if to_terminal and not arguments.target_format:
-            _show(tagger, arguments.files, reading, notes)
-        else:
-            shows_progress = sys.stderr.isatty() and not typed and not to_terminal
-            _write(tagger, arguments, reading, notes, shows_progress)
+            _show(tagger, inputs, reading, notes)
+            return
+        with _progress(inputs, sys.stderr.isatty() and not (is_typed or to_terminal)) as progress:
+            _write(tagger, inputs, arguments, reading, notes, progress)
     finally:
         print_notes(notes)
 
 
-def _show(tagger: Tagger, paths: Sequence[str], reading: Reading, notes: Notes) -> None:
+def _show(tagger: Tagger, inputs: Sequence[Input], reading: Reading, notes: Notes) -> None:
     from hinshi.display import table, wants_colour
-    from hinshi.ordered import run_in_order
-    from hinshi.streaming.sentences import Batch, tagging_jobs
+    from hinshi.streaming.writers.tokens import TokenWriter
 
-    def show(batch: Batch) -> None:
-        print(table(batch.sentences, wants_colour()), end="", flush=True)
+    def open_terminal() -> nullcontext[Write]:
+        # A Windows console takes text, in whatever code page it has.
+        return nullcontext(lambda data: print(data.decode(), end="", flush=True))
 
-    jobs = tagging_jobs(tagger, list_inputs(paths, reading, notes), reading, notes)
-    run_in_order(jobs, show, reading.threads)
+    writer = TokenWriter(tagger, reading, lambda batch: [table(batch.sentences, wants_colour())])
+    reader = Reader(tagger, reading, notes)
+    streaming.run(reader, writer, [(inputs, open_terminal)], LanguageCheck(tagger))
 
 
 def _write(
-    tagger: Tagger, arguments: argparse.Namespace, reading: Reading, notes: Notes, shown: bool
+    tagger: Tagger,
+    inputs: Sequence[Input],
+    arguments: argparse.Namespace,
+    reading: Reading,
+    notes: Notes,
+    progress: Progress,
 ) -> None:
     output: str = arguments.output
-    inputs = list_inputs(arguments.files, reading, notes, output)
-    has_folder = any(Path(path).is_dir() for path in arguments.files)
-    is_mirror = is_folder(output) or (
-        has_folder
-        and output != STANDARD_STREAM
-        and not (Path(output).suffix or Path(output).exists())
-    )
-    format = arguments.target_format or ("conllu" if is_mirror else target_format(output))
-    plan: list[tuple[FilePath, Sequence[Input]]] = [(output, inputs)]
-    if is_mirror:
-        outputs = mirrored(inputs, Path(output), format)
-        plan = [(path, [input]) for path, input in zip(outputs, inputs, strict=True)]
-    for path, _ in plan:
-        if path == STANDARD_STREAM:
-            check_not_appended(inputs)
-        elif not arguments.force:
-            check_replaceable(path)
+    has_folder = any(input.folder or input.parts for input in inputs)
+    is_new_name = output != STANDARD_STREAM and not (Path(output).suffix or Path(output).exists())
+    plan: list[tuple[Sequence[Input], streaming.OpenOutput]] = []
+    if is_folder(output) or (has_folder and is_new_name):
+        format = arguments.target_format or "conllu"
+        for input, path in mirrored(inputs, Path(output), format):
+            check_output(path, inputs, arguments.force)
+            plan.append(([input], partial(_writing_in_tree, path)))
+    else:
+        format = arguments.target_format or target_format(output)
+        check_output(output, inputs, arguments.force)
+        plan.append((inputs, partial(writing, output)))
 
     into = arguments.into or ("tagged" if (reading.field or "").lower() == "tokens" else "tokens")
-    options = Writing(format, arguments.tagset or tagger.tagsets[0], into)
-    is_named = len(inputs) > 1 or (has_folder and not inputs[0].parts)
-    with _progress(inputs, shown) as advance:
-        conversion = Conversion(tagger, reading, options, notes, inputs, is_named, advance)
-        for path, its_inputs in plan:
-            if is_mirror:
-                Path(path).parent.mkdir(parents=True, exist_ok=True)
-            with writing(path) as write:
-                conversion.write(its_inputs, write)
+    names_files = len(inputs) > 1 or inputs[0].folder is not None
+    options = Writing(format, arguments.tagset or tagger.tagsets[0], into, names_files)
+    reading = reading._replace(keeps_elements=format == "vertical")
+    reader = Reader(tagger, reading, notes, progress)
+    streaming.run(reader, writer_for(tagger, reading, options, notes), plan, LanguageCheck(tagger))
+
+
+def _writing_in_tree(path: Path) -> AbstractContextManager[Write]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return writing(path)
 
 
 @contextmanager
@@ -135,7 +133,7 @@ def _progress(inputs: Sequence[Input], shown: bool) -> Iterator[Progress]:
         return
     from tqdm import tqdm
 
-    size = sum(file.stat().st_size for input in inputs for file in input.files)
-    total = size if all(input.files for input in inputs) else None
+    size = sum(file.stat().st_size for input in inputs for file in input.paths)
+    total = size if all(input.paths for input in inputs) else None
     with tqdm(total=total, unit="B", unit_scale=True, delay=0.5, leave=False) as bar:
         yield bar.update

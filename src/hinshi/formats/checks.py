@@ -65,7 +65,11 @@ def _other_content(pairs: Sequence[tuple[str, str]]) -> str | None:
     forms, tags = Counter(form for form, _ in pairs), {tag for _, tag in pairs}
     if tags <= UPOS:
         return None
-    lettered = (resembles(form, tag) for form, tag in pairs if form[0].isalpha())
+    lettered = (
+        resembles(form, tag) and not (tag.isupper() and form.islower())
+        for form, tag in pairs
+        if form[0].isalpha()
+    )
     if len(tags) > max(len(forms) / 3, 1) and share(lettered) > 0.6:
         return "words or lemmas"
     if share(tag.isdecimal() for _, tag in pairs) > 0.8:

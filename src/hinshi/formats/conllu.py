@@ -2,28 +2,33 @@
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import suppress
 from sys import intern
+from typing import cast
 
 from hinshi.errors import InputError
 from hinshi.formats.columns import Values, place_tags, value_of, with_first_sentences
-from hinshi.formats.conllu_layout import PLUS_COMMENT, ConlluLayout, columns_in
-from hinshi.formats.lines import BLANKS, with_head
+from hinshi.formats.conllu_layout import ConlluLayout
+from hinshi.formats.layout import layout_of
 from hinshi.formats.sentence import Sentence, SurfaceToken
-
-WORDS_IN_BATCH = 1000
-
-
-def read(lines: Iterable[str], source: str) -> Iterator[Sentence]:
-    head, lines = with_head(lines)
-    return _Reader(ConlluLayout.of(head, source).columns, source).sentences(lines)
+from hinshi.formats.words import WordReader, Words, sentence_slices
+from hinshi.io.files import InputFile
 
 
-def read_conllx(lines: Iterable[str], source: str) -> Iterator[Sentence]:
+def read(file: InputFile) -> Iterator[Sentence]:
+    layout = cast(ConlluLayout, layout_of(file, "conllu"))
+    maker = _SentenceMaker(layout.columns, file.name)
+    for words in WordReader("conllu", layout, file.name).words(file.text()):
+        yield from maker.sentences(words)
+
+
+def read_conllx(file: InputFile) -> Iterator[Sentence]:
     """As CoNLL-U, but the two tag columns may hold one tag set."""
-    first, sentences = with_first_sentences(read(lines, source))
+    first, sentences = with_first_sentences(read(file))
     if any(any(s.upos) and any(s.xpos) and s.upos != s.xpos for s in first):
         return sentences
     return place_tags(map(_with_one_tag, sentences))
@@ -43,128 +48,120 @@ class _Heads(dict[str, int | None]):
         return head
 
 
-class _Reader:
-    """Gathers the rows of many sentences, and then takes them apart a column at a time."""
+class _SentenceMaker:
+    """Takes apart the rows that the native reader has checked, a column at a time."""
 
     def __init__(self, columns: tuple[str, ...], source: str) -> None:
-        self.columns, self.source = columns, source
-        self.values, self.heads = Values(), _Heads()
-        self.rows: list[str] = []  # Those of words.
-        self.numbers: list[int] = []  # Their lines.
+        self._columns = columns
+        self._source = source
+        self._values = Values()
+        self._heads = _Heads()
+        self._document: dict[str, object] = {}
+        self._starts_paragraph = True
+        self._comments_ahead: list[tuple[int, int, str]] = []  # Those after a block's last word.
 
-    def sentences(self, lines: Iterable[str]) -> Iterator[Sentence]:
-        sentence = Sentence([], [], [], source=self.source, starts_paragraph=True)
-        batch: list[tuple[Sentence, int]] = []  # Each with its number of words.
-        count, tabs, rows, numbers = 0, len(self.columns) - 1, self.rows, self.numbers
-        starts_with_id = self.columns[0] == "ID"  # If not, a row may start with the word #.
-        starts = [f"{id}\t" for id in range(1, 200)] if starts_with_id else []
-        for number, line in enumerate(chain(lines, [""]), 1):
-            if count < len(starts) and line.startswith(starts[count]) and line.count("\t") == tabs:
-                pass  # The next word, as nearly every line is.
-            elif not line.strip(BLANKS):
-                self._end(sentence, count)
-                if count:
-                    batch.append((sentence, count))
-                    sentence, count = Sentence([], [], [], source=self.source), 0
-                if len(rows) >= WORDS_IN_BATCH:
-                    yield from self._filled(batch)
-                    batch = []
-                continue
-            elif line[0] == "#" and (starts_with_id or "\t" not in line):
-                self._add_comment(sentence, line, number)
-                continue
-            elif not (line := self._word_row(sentence, line, number, count)):
-                continue
-            rows.append(line)
-            numbers.append(number)
-            count += 1
-        yield from self._filled(batch)
+    def sentences(self, words: Words) -> list[Sentence]:
+        sentences = self._from_rows(words) if words.forms else []
+        other_lines = [*self._comments_ahead, *words.other_lines]
+        self._comments_ahead = []
+        lines_of: list[list[tuple[int, int, str]]] = [[] for _ in sentences]
+        for word, number, line in other_lines:
+            index = bisect_right(words.ends, word)
+            if index < len(sentences):
+                first_word = words.ends[index - 1] if index else 0
+                lines_of[index].append((word - first_word, number, line))
+            else:
+                self._comments_ahead.append((0, number, line))
+        for sentence, lines in zip(sentences, lines_of, strict=True):
+            for word, number, line in lines:
+                if line[0] == "#" and (self._columns[0] == "ID" or "\t" not in line):
+                    self._read_comment(sentence, line)
+                else:
+                    self._read_range(sentence, word, number, line)
+            sentence.document = self._document
+            sentence.starts_paragraph = self._starts_paragraph
+            self._starts_paragraph = False
+        return sentences
 
-    def _add_comment(self, sentence: Sentence, line: str, number: int) -> None:
+    def _read_comment(self, sentence: Sentence, line: str) -> None:
         key, _, value = line[1:].partition("=")
-        if (key := key.strip()) == "text":
+        key = key.strip()
+        if key == "text":
             sentence.text = value.strip()
-        elif key.startswith(("newpar", "newdoc")):
-            sentence.starts_paragraph = True
-        elif line.startswith(PLUS_COMMENT) and columns_in(line) != self.columns:
-            fault = "the columns change here; split the file at this line"
-            raise InputError(self.source, number, fault)
+        elif key.startswith("newpar"):
+            self._starts_paragraph = True
+        elif key.startswith("newdoc"):
+            self._starts_paragraph = True
+            self._document = {"document": value.strip()} if value else {}
+        elif key == "file":  # `hinshi tag` has merged files that have documents of their own.
+            own_id = {"id": self._document["document"]} if "document" in self._document else {}
+            self._document = {"file": value.strip(), **own_id}
+        elif key == "fields":
+            with suppress(ValueError, TypeError, RecursionError):  # Another program's comment.
+                self._document = self._document | json.loads(value)
 
-    def _word_row(self, sentence: Sentence, line: str, number: int, count: int) -> str:
-        """The row without blank cells at its end, or "" for a range or an empty node."""
-        cells, width = line.split("\t"), len(self.columns)
-        if len(cells) < width or "".join(cells[width:]).strip(BLANKS):
-            hint = " (are they separated by spaces?)" if " " in cells[0] else ""
-            fault = f"expected {width} tab-separated columns, found {len(cells)}{hint}"
-            raise InputError(self.source, number, fault)
-        row = dict(zip(self.columns, cells, strict=False))
-        if not row["FORM"]:
-            raise self._empty_word(number)
-        if (index := row.get("ID", str(count + 1))) == str(count + 1):
-            return "\t".join(cells[:width])
-        ranges = sentence.multiword_tokens
-        is_free = not ranges or ranges[-1].stop <= count
-        span = re.fullmatch(r"([0-9]+)-([0-9]{1,9})", index)
-        if span and span[1] == str(count + 1) and is_free and int(span[2]) > count + 1:
-            spaced = "SpaceAfter=No" not in row.get("MISC", "")
-            ranges.append(SurfaceToken(intern(row["FORM"]), count, int(span[2]), spaced))
-        elif not index.startswith(f"{count}."):
-            hint = " (is a blank line missing above it?)" if index == "1" else ""
-            fault = f"expected ID {count + 1} {self._place('ID')}, found {index[:40]!r}{hint}"
-            raise InputError(self.source, number, fault)
-        sentence.line = sentence.line or (0 if count else number)
-        return ""
+    def _read_range(self, sentence: Sentence, word: int, number: int, line: str) -> None:
+        row = dict(zip(self._columns, line.split("\t"), strict=False))
+        first, is_range, last = row["ID"].partition("-")
+        if is_range and first.isdecimal():  # Otherwise it is an empty node.
+            is_spaced = "SpaceAfter=No" not in row.get("MISC", "")
+            token = SurfaceToken(intern(row["FORM"]), word, int(last), is_spaced)
+            sentence.multiword_tokens.append(token)
+            sentence.line = min(sentence.line, number)
 
-    def _end(self, sentence: Sentence, count: int) -> None:
-        if count:
-            sentence.line = sentence.line or self.numbers[-count]
-        if sentence.multiword_tokens and sentence.multiword_tokens[-1].stop > count:
-            fault = f"a range in this sentence runs past its last word, {count}"
-            raise InputError(self.source, sentence.line, fault)
-
-    def _filled(self, batch: list[tuple[Sentence, int]]) -> Iterator[Sentence]:
-        every = "\t".join(self.rows).split("\t") if self.rows else []
-        cells = {name: every[at :: len(self.columns)] for at, name in enumerate(self.columns)}
-        forms, notes = list(map(intern, cells["FORM"])), cells.get("MISC", [])
-        if "" in forms:
-            raise self._empty_word(self.numbers[forms.index("")])
+    def _from_rows(self, words: Words) -> list[Sentence]:
+        cells = self._cells(words.rows)
+        forms = list(map(intern, words.forms))
         lemmas, upos, xpos, relations = (
-            list(map(self.values.__getitem__, cells.get(name, ())))
+            list(map(self._values.__getitem__, cells.get(name, ())))
             for name in ("LEMMA", "UPOS", "XPOS", "DEPREL")
         )
-        upos, xpos = upos or [None] * len(forms), xpos or [None] * len(forms)
+        upos = upos or [None] * len(forms)
+        xpos = xpos or [None] * len(forms)
         if "_" in forms and lemmas:
-            pairs = zip(forms, cells["LEMMA"], lemmas, strict=True)
-            lemmas = ["_" if form == cell == "_" else lemma for form, cell, lemma in pairs]
-        feats: list[str | None] = [self.values[cell] or "_" for cell in cells.get("FEATS", ())]
-        heads = self._heads(cells.get("HEAD", []))
+            triples = zip(forms, cells["LEMMA"], lemmas, strict=True)
+            lemmas = ["_" if form == cell == "_" else lemma for form, cell, lemma in triples]
+        feats: list[str | None] = [self._values[cell] or "_" for cell in cells.get("FEATS", ())]
+        heads = self._head_numbers(cells.get("HEAD", []), words.lines)
+        notes = cells.get("MISC", [])
         spaces = ["SpaceAfter=No" not in note for note in notes]
-        self.rows.clear()
-        self.numbers.clear()
-        first = 0
-        for sentence, count in batch:
-            at, first = slice(first, first + count), first + count
-            sentence.forms, sentence.upos, sentence.xpos = forms[at], upos[at], xpos[at]
-            sentence.lemmas, sentence.feats, sentence.heads = lemmas[at], feats[at], heads[at]
-            sentence.relations, sentence.space_after = relations[at], spaces[at]
-            if "CorrectForm=" in "".join(notes[at]):
-                found = (re.search(r"(?:^|\|)CorrectForm=([^|]+)", note) for note in notes[at])
+        has_corrections = "CorrectForm=" in "".join(notes)
+        sentences = []
+        for span in sentence_slices(words):
+            sentence = Sentence(
+                forms[span],
+                upos[span],
+                xpos[span],
+                lemmas=lemmas[span],
+                heads=heads[span],
+                relations=relations[span],
+                space_after=spaces[span],
+                source=self._source,
+                line=words.lines[span.start],
+                feats=feats[span],
+            )
+            if has_corrections and "CorrectForm=" in "".join(notes[span]):
+                found = (re.search(r"(?:^|\|)CorrectForm=([^|]+)", note) for note in notes[span])
                 sentence.correct_forms = [each[1] if each else None for each in found]
+            count = len(sentence.forms)
             if (head := max(filter(None, sentence.heads), default=0)) > count:
-                fault = f"a head in this sentence is {head}, but it has only {count} words"
-                raise InputError(self.source, sentence.line, fault)
-            yield sentence
+                message = f"a head in this sentence is {head}, but it has only {count} words"
+                raise InputError(self._source, sentence.line, message)
+            sentences.append(sentence)
+        return sentences
 
-    def _heads(self, cells: list[str]) -> list[int | None]:
+    def _cells(self, rows: list[str]) -> dict[str, list[str]]:
+        width = len(self._columns)
+        cells = "\t".join(rows).split("\t")
+        if len(cells) != width * len(rows):  # Some rows end in blank cells.
+            cells = [cell for row in rows for cell in row.split("\t")[:width]]
+        return {name: cells[index::width] for index, name in enumerate(self._columns)}
+
+    def _head_numbers(self, cells: list[str], lines: list[int]) -> list[int | None]:
         try:
-            return list(map(self.heads.__getitem__, cells))
+            return list(map(self._heads.__getitem__, cells))
         except ValueError as error:
             (cell,) = error.args
-            fault = f"expected a head's number or _ {self._place('HEAD')}, found {cell[:40]!r}"
-            raise InputError(self.source, self.numbers[cells.index(cell)], fault) from None
-
-    def _empty_word(self, number: int) -> InputError:
-        return InputError(self.source, number, f"the word {self._place('FORM')} is empty")
-
-    def _place(self, column: str) -> str:
-        return f"in column {self.columns.index(column) + 1}"
+            column = self._columns.index("HEAD") + 1
+            message = f"expected a head's number or _ in column {column}, found {cell[:40]!r}"
+            raise InputError(self._source, lines[cells.index(cell)], message) from None

@@ -37,16 +37,16 @@ class ConlluLayout(NamedTuple):
             return ConlluLayout(CONLLX_COLUMNS)
         if len(widths) == 1 and (width := widths.pop()) not in (1, len(COLUMNS)):
             hint = f"name them in a first line, such as {PLUS_COMMENT} = ID FORM UPOS"
-            hint = hint if has_ids(head) else "is the ID column missing?"
+            hint = hint if _has_ids(head) else "is the ID column missing?"
             fault = f"expected {len(COLUMNS)} tab-separated columns, found {width} ({hint})"
             raise InputError(source, len(comments) + 1, fault)
         return ConlluLayout()
 
 
-def has_ids(head: Sequence[str]) -> bool:
-    """Whether a comment names the columns, or most rows start with a word's number."""
+def _has_ids(head: Sequence[str]) -> bool:
+    """Whether most rows start with a word's number."""
     numbered = (bool(re.match(r"\d+([-.]\d+)?\s+\S", line)) for line in head if _is_row(line))
-    return share(numbered) > 0.8 or any(line.startswith(PLUS_COMMENT) for line in head)
+    return share(numbered) > 0.8
 
 
 def _is_row(line: str) -> bool:

@@ -2,111 +2,24 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from string import ascii_lowercase, digits
+from collections.abc import Iterator
 from sys import intern
-from typing import NamedTuple
 
-from hinshi.errors import InputError
-from hinshi.formats.columns import UPOS, one_tag_sentence, place_tags, share, value_of
-from hinshi.formats.lines import BLANKS, is_markup, items_of, with_head
+from hinshi.formats.columns import Values, one_tag_sentence, place_tags
+from hinshi.formats.layout import layout_of
 from hinshi.formats.sentence import Sentence
-from hinshi.formats.sentence_ends import full_stops_of
-
-SEPARATORS = "/_|"
-PENN_TAG = r"NNP?S?|VB[DGNPZ]?|JJ[RS]?|RB[RS]?|PRP\$?|CD|DT|IN|MD|UH"
+from hinshi.formats.words import WordReader, sentence_slices
+from hinshi.io.files import InputFile
 
 
-def separator_of(lines: Sequence[str], least_share: float = 0.8) -> str | None:
-    """The character between word and tag, if this share of the items has one."""
-    items = [item for line in lines for item in items_of(line[:2000]) if item not in ("[", "]")]
-    shares = {mark: share(mark in item[1:-1] for item in items) for mark in SEPARATORS}
-    best = max(shares, key=shares.__getitem__)
-    return best if shares[best] >= least_share else None
+def read(file: InputFile) -> Iterator[Sentence]:
+    return place_tags(_sentences(file))
 
 
-class InlineLayout(NamedTuple):
-    """native/formats/layout.hpp says what the fields mean."""
-
-    separator: str = "/"
-    wordlike_starts: str = ""
-    tags: frozenset[str] = frozenset()
-    word_a_line: bool = False
-    full_stops: frozenset[str] = frozenset()
-
-    @staticmethod
-    def of(head: Sequence[str], source: str) -> InlineLayout:
-        layout = InlineLayout(separator_of(head, least_share=0) or "/")
-        lines = [layout.items_of(line) for line in head]
-        items = [item for line in lines for item in line]
-        pairs = [(form, tag) for form, tag in map(layout.parts, items) if tag]
-        # "and/or" and "24/7" are words, unless the whole file is plainly tagged in that way.
-        has_punctuation = any(_is_punctuation(form) for form, _ in pairs)
-        is_plain = len(pairs) >= 0.8 * len(items) and (len(pairs) > 4 or has_punctuation)
-        starts = "".join(
-            letters
-            for letters in (ascii_lowercase, digits)
-            if not (is_plain and share(tag[0] in letters for _, tag in pairs) > 0.5)
-        )
-        # A few such tags may stand among others. They follow many words, or punctuation.
-        words = Counter(tag for form, tag in set(pairs) if not form[-1].isdecimal())
-        tags = {tag for form, tag in pairs if words[tag] > 2 or _is_punctuation(form)}
-        tags = tags | {""} if 2 * len(pairs) > len(items) else set()  # "word/" is untagged.
-        layout = layout._replace(wordlike_starts=starts, tags=frozenset(tags))
-
-        found = [tag for _, tag in map(layout.parts, items) if tag]
-        known = share(
-            tag in UPOS or tag in tags or bool(re.fullmatch(PENN_TAG, tag)) for tag in found
-        )
-        if 0 < 2 * len(found) < len(items) and known < 0.5:
-            fault = (
-                "found no tags; expected word/TAG (to tag words as they stand, pass --from tokens)"
-            )
-            raise InputError(source, next(n for n, line in enumerate(lines, 1) if line), fault)
-        if any(len(line) > 1 for line in lines):
-            return layout
-        stops = full_stops_of([layout.parts(line[0])[0] if line else None for line in lines])
-        return layout._replace(word_a_line=True, full_stops=stops)
-
-    def items_of(self, line: str) -> list[str]:
-        """There are none in a comment or an XML tag."""
-        is_comment = line.strip(BLANKS).startswith("# ") and self.separator not in line
-        return [] if is_comment or (is_markup(line) and line.count(">") == 1) else items_of(line)
-
-    def parts(self, item: str) -> tuple[str, str]:
-        """The word, and its tag or "". Only the last separator counts: and/or/CC."""
-        form, _, tag = item.rpartition(self.separator)
-        is_tagged = form and (tag[:1] not in self.wordlike_starts or tag in self.tags)
-        return (form, tag) if is_tagged else (item, "")
-
-    def split(self, item: str) -> tuple[str, str | None]:
-        form, tag = self.parts(item)
-        return intern(form), value_of(tag)
-
-
-def _is_punctuation(form: str) -> bool:
-    return not any(map(str.isalnum, form))
-
-
-def read(lines: Iterable[str], source: str) -> Iterator[Sentence]:
-    head, lines = with_head(lines)
-    return place_tags(_sentences(lines, InlineLayout.of(head, source), source))
-
-
-def _sentences(lines: Iterable[str], layout: InlineLayout, source: str) -> Iterator[Sentence]:
-    sentence = one_tag_sentence([], [], source, 0)
-    for number, line in enumerate(lines, 1):
-        items = layout.items_of(line)
-        for form, tag in map(layout.split, items):
-            sentence.line = sentence.line or number
-            sentence.forms.append(form)
-            sentence.upos.append(None)
-            sentence.xpos.append(tag)
-        goes_on = layout.word_a_line and items and sentence.forms[-1] not in layout.full_stops
-        if sentence.forms and not goes_on:
-            yield sentence
-            sentence = one_tag_sentence([], [], source, 0)
-    if sentence.forms:
-        yield sentence
+def _sentences(file: InputFile) -> Iterator[Sentence]:
+    values = Values()
+    for words in WordReader("inline", layout_of(file, "inline"), file.name).words(file.text()):
+        forms = list(map(intern, words.forms))
+        tags = [values[row[1:]] for row in words.rows]  # A row is the separator and the tag.
+        for span in sentence_slices(words):
+            yield one_tag_sentence(forms[span], tags[span], file.name, words.lines[span.start])

@@ -1,17 +1,15 @@
-"""Finding how a file writes what its format leaves open.
-
-The Python readers here and the native ones of `hinshi tag` are given the same layout, so they
-find the same words and sentences. docs/tagged-files.md has the rules.
-"""
+"""Finding how a file writes what its format leaves open, for the native readers to follow."""
 
 from __future__ import annotations
 
-from hinshi.formats.conllu_layout import ConlluLayout, has_ids
-from hinshi.formats.inline import InlineLayout
-from hinshi.formats.lines import HEAD_CHARACTERS, first_lines
-from hinshi.formats.vertical_layout import VerticalLayout
+import re
 
-__all__ = ["HEAD_CHARACTERS", "conll_format", "layout_of"]
+from hinshi.formats.conllu_layout import ConlluLayout
+from hinshi.formats.inline_layout import InlineLayout
+from hinshi.formats.vertical_layout import VerticalLayout
+from hinshi.io.files import InputFile
+
+HEAD_CHARACTERS = 1 << 16
 
 Layout = ConlluLayout | InlineLayout | VerticalLayout
 LAYOUTS: dict[str, type[Layout]] = {
@@ -21,14 +19,27 @@ LAYOUTS: dict[str, type[Layout]] = {
 }
 
 
-def layout_of(format: str, head: str, source: str) -> Layout | None:
-    """The layout of a file that starts with `head`, of which `HEAD_CHARACTERS` count.
+def layout_of(file: InputFile, format: str, by_line: bool = False) -> Layout:
+    """Judged by a fixed stretch of the file, however its bytes arrive.
 
-    None for a format that leaves nothing open. Raises `InputError` if words would be lost.
+    With `by_line`, that is its first line. Raises `InputError` if words would be lost.
     """
-    return LAYOUTS[format].of(first_lines(head), source) if format in LAYOUTS else None
+    end = None
+    if format == "conllu":
+        end = r"\S[ \t]*\n[ \t]*\n"
+    elif by_line:
+        end = r"\S.*\n"
+    return LAYOUTS[format].of(head_lines(file, end), file.name)
 
 
-def conll_format(head: str) -> str:
-    """The format of a .conll file: "conllu" if its words are numbered, else "vertical"."""
-    return "conllu" if has_ids(first_lines(head)) else "vertical"
+def head_lines(file: InputFile, end: str | None = None) -> list[str]:
+    """A preview of the first lines, up to the first match of `end` if that comes sooner."""
+    head = ""
+    for text in file.preview().text():
+        head = (head + text)[:HEAD_CHARACTERS]
+        if end and (found := re.search(end, head)):
+            return head[: found.end()].split("\n")
+        if len(head) == HEAD_CHARACTERS:
+            lines = head.split("\n")
+            return lines[:-1] if len(lines[-1]) < HEAD_CHARACTERS // 2 else lines
+    return head.split("\n")

@@ -3,32 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from sys import intern
 
 from hinshi.errors import InputError
-from hinshi.formats import inline
-from hinshi.formats.columns import one_tag_sentence, place_tags
+from hinshi.formats.columns import one_tag_sentence, place_tags, value_of
+from hinshi.formats.inline_layout import InlineLayout, separator_of
 from hinshi.formats.lines import items_of
 from hinshi.formats.sentence import Sentence
+from hinshi.io.files import InputFile
 
-LEAF = r"\([^\s()]+\s+[^\s()]+\s*\)"
 BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
 NOTICE = "*x*"  # Begins each line of a file's copyright notice.
 CLOSING_TAGS = ("''", ")", "-RRB-", ".")
 
 
-def has_chunks(lines: Sequence[str]) -> bool:
-    """Whether word/TAG lines are cut at noun phrases, which are in square brackets."""
-    return any(line.startswith("[ ") and line.rstrip().endswith(" ]") for line in lines)
-
-
-def read(lines: Iterable[str], source: str) -> Iterator[Sentence]:
-    lines = ("" if line.startswith(NOTICE) else line for line in lines)
+def read(file: InputFile) -> Iterator[Sentence]:
+    lines = ("" if line.startswith(NOTICE) else line for line in file.lines())
     head = list(islice(lines, 500))
-    sentences = _chunked_sentences if inline.separator_of(head, 0.6) == "/" else _tree_sentences
-    return place_tags(sentences(chain(head, lines), source))
+    sentences = _chunked_sentences if separator_of(head, 0.6) == "/" else _tree_sentences
+    return place_tags(sentences(chain(head, lines), file.name))
 
 
 def _add(sentence: Sentence, form: str, tag: str | None) -> None:
@@ -80,7 +75,8 @@ def _chunked_sentences(lines: Iterable[str], source: str) -> Iterator[Sentence]:
             if item in ("[", "]"):
                 in_chunk, after_chunk = item == "[", item == "]"
                 continue
-            form, tag = inline.InlineLayout().split(item)
+            form, cell = InlineLayout().parts(item)
+            tag = value_of(cell)
             if sentence.forms and (tag not in CLOSING_TAGS if stopped else ended):
                 yield sentence
                 sentence = one_tag_sentence([], [], source, 0)

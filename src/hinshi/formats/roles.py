@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from sys import intern
 from typing import NamedTuple
 
+from hinshi.errors import InputError
 from hinshi.formats.columns import (
     UPOS,
     Values,
@@ -18,42 +19,39 @@ from hinshi.formats.columns import (
     value_of,
 )
 from hinshi.formats.sentence import Sentence
+from hinshi.io.tables.names import columns_named
 
-# A line's number and its cells. No cells end a sentence.
-Row = tuple[int, Sequence[str]]
+Rows = Sequence[Sequence[str]]
 
-# A header's names, in lower case and with only their letters. The earlier one is preferred.
-NAMES = {
-    "form": ("forms?", "words?|wordforms?", "tokens?", "orth|text"),
-    "upos": ("(upos|universalpos)(tag)?s?",),
-    "xpos": ("xpos(tag)?s?",),
-    "tags": ("c?pos(tag)?s?|partofspeech", "tags?", "labels?", r"\w*tags?"),
-    "feats": ("feats|features|morph(ology)?",),
-    "lemma": ("lemmas?",),
-    "sentence": ("sent(ence)?(id|idx|index|no|num|number)?",),
-    "document": ("doc(ument)?(id)?|file",),
-    "position": ("start|position|(token|word)(id|idx|index|no)", "id"),
-}
 NOT_A_TAG = r"O|[BI]-.+|.+=.+|-?[0-9]+([.,][0-9]+)?"  # Chunks or names, features, numbers.
-MOST_LATER_COLUMNS = 8
+MAX_COLUMNS = 10
+MIN_ROWS_TO_JUDGE = 20
 NO_LEMMA = ("<unknown>", "@card@")  # TreeTagger's, for unknown words and numbers.
 
 
-def columns_named(header: Sequence[str], role: str) -> list[int]:
-    names = [re.sub(r"[\W_]", "", name).lower() for name in header]
-    found = (
-        at for each in NAMES[role] for at, name in enumerate(names) if re.fullmatch(each, name)
-    )
-    return list(dict.fromkeys(found))
+class RowGroup(NamedTuple):
+    """The rows of a sentence."""
+
+    line: int
+    rows: Rows
+    document: Mapping[str, object]
+    space_after: Sequence[bool] = ()
 
 
 def _tag_columns(header: Sequence[str]) -> list[int]:
-    return [at for role in ("xpos", "upos", "tags") for at in columns_named(header, role)]
+    found = (index for name in ("xpos", "upos", "tag") for index in columns_named(header, name))
+    return list(dict.fromkeys(found))
 
 
 def is_header(cells: Sequence[str]) -> bool:
     """Whether these name a column of words and one of tags."""
     return bool(columns_named(cells, "form") and _tag_columns(cells))
+
+
+def is_vertical_header(cells: Sequence[str]) -> bool:
+    """Whether such a header has the word first, and no column that says where sentences end."""
+    is_numbered = any(columns_named(cells, name) for name in ("sentence", "document", "position"))
+    return columns_named(cells, "form")[0] == 0 and not is_numbered
 
 
 class Roles(NamedTuple):
@@ -66,76 +64,100 @@ class Roles(NamedTuple):
     lemma: int | None = None
 
     @staticmethod
-    def of(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Roles:
-        """By the header's names, if there is one, and else by the values after the tag."""
+    def from_header(header: Sequence[str], rows: Rows) -> Roles:
+        form = columns_named(header, "form")[0]
 
-        def pairs(first: int, second: int) -> list[tuple[str, str]]:
-            cells = ((row[first], row[second]) for row in rows if len(row) > max(first, second))
-            return [(a.strip(), b.strip()) for a, b in cells if value_of(b) and b not in NO_LEMMA]
+        def first_filled(name: str) -> int | None:
+            return next((at for at in columns_named(header, name) if _pairs(rows, form, at)), None)
 
-        form = next(iter(columns_named(header, "form")), 0)
-        named = {
-            role: [at for at in columns_named(header, role) if pairs(form, at)] for role in NAMES
-        }
-        tags = list(dict.fromkeys(_tag_columns(header))) or [1]
-        tags = [at for at in tags if pairs(form, at)] or tags
-        is_both = len(tags) > 1 and (
-            bool(named["xpos"] and named["upos"]) or _are_upos_and_xpos(pairs(*tags[:2]))
-        )
-        if (
-            not is_both
-            and len(tags) > 1
-            and all(tag.isdecimal() for _, tag in pairs(form, tags[0]))
-        ):
-            del tags[0]  # This "pos" is a position.
-        tag, other_tag = tags[0], tags[1] if is_both else None
-        feats, lemma = (next(iter(named[role]), None) for role in ("feats", "lemma"))
-        for at in range(tag + 1, tag + 1 + MOST_LATER_COLUMNS):
-            values = pairs(form, at)
-            if not values or any(at in columns for columns in named.values()):
+        # Where the header names no tags, they are in their usual place, unless lemmas are.
+        tags = _tag_columns(header) or [2 if 1 in columns_named(header, "lemma") else 1]
+        tags = [index for index in tags if _pairs(rows, form, index)] or tags
+        other_tag = None
+        if len(tags) > 1:
+            names_both = None not in (first_filled("xpos"), first_filled("upos"))
+            if names_both or _are_upos_and_xpos(_pairs(rows, tags[0], tags[1])):
+                other_tag = tags[1]
+            elif all(value.isdecimal() for _, value in _pairs(rows, form, tags[0])):
+                del tags[0]  # This "pos" is a position.
+        return Roles(form, tags[0], other_tag, first_filled("feats"), first_filled("lemma"))
+
+    @staticmethod
+    def without_header(rows: Rows, source: str, line: int) -> Roles:
+        """The order is word, tag, lemma. Features and a second tag cannot be taken for lemmas."""
+        roles = Roles(form=0, tag=1)
+        for index in range(2, MAX_COLUMNS):
+            pairs = _pairs(rows, 0, index)
+            values = [value for _, value in pairs]
+            if not values:
                 continue
-            if feats is None and are_features(value for _, value in values):
-                feats = at
-            elif lemma is None and share(resembles(*pair) for pair in values) > 0.5:
-                lemma = at
-            elif other_tag is None and _are_upos_and_xpos(pairs(tag, at)):
-                other_tag = at
-            else:
+            if roles.feats is None and are_features(values):
+                roles = roles._replace(feats=index)
+            elif _are_codes(pairs):
+                if roles.other_tag is not None or not _are_upos_and_xpos(_pairs(rows, 1, index)):
+                    break  # Chunks, names or numbers, as in CoNLL-2003.
+                roles = roles._replace(other_tag=index)
+            elif roles.lemma is not None:
                 break
-        return Roles(form, tag, other_tag, feats, lemma)
+            elif len(pairs) < MIN_ROWS_TO_JUDGE or _are_lemmas(pairs):
+                roles = roles._replace(lemma=index)
+            else:
+                form, value = next(pair for pair in pairs if not resembles(*pair))
+                message = (
+                    f"expected lemmas in column {index + 1}, found {value!r} for {form!r}; "
+                    "add a header that names the columns, such as: word, tag, gloss"
+                )
+                raise InputError(source, line, message)
+        return roles
 
-    def sentences(self, rows: Iterable[Row], source: str) -> Iterator[Sentence]:
-        values, lemmas = Values(), Values(dict.fromkeys(NO_LEMMA))
+    def sentences(self, groups: Iterable[RowGroup], source: str) -> Iterator[Sentence]:
+        values = Values()
+        lemmas = Values(dict.fromkeys(NO_LEMMA))
 
-        def column(cells: list[Sequence[str]], at: int | None, of: Values) -> list[str | None]:
-            return [] if at is None else [of[row[at]] if at < len(row) else None for row in cells]
+        def column(rows: Rows, index: int | None, of: Values) -> list[str | None]:
+            if index is None:
+                return []
+            return [of[row[index]] if index < len(row) else None for row in rows]
 
         return place_tags(
             Sentence(
-                [intern(row[self.form]) for row in cells],
-                column(cells, self.other_tag, values) or [None] * len(cells),
-                column(cells, self.tag, values),
-                column(cells, self.lemma, lemmas),
-                feats=[feats or "_" for feats in column(cells, self.feats, values)],
+                [intern(row[self.form]) for row in rows],
+                column(rows, self.other_tag, values) or [None] * len(rows),
+                column(rows, self.tag, values),
+                column(rows, self.lemma, lemmas),
+                feats=[feats or "_" for feats in column(rows, self.feats, values)],
                 source=source,
                 line=line,
+                document=document,
+                space_after=list(space_after),
             )
-            for line, cells in _grouped(rows)
+            for line, rows, document, space_after in groups
         )
 
 
-def _grouped(rows: Iterable[Row]) -> Iterator[tuple[int, list[Sequence[str]]]]:
-    """The first line of each sentence, and its rows."""
-    first, group = 0, list[Sequence[str]]()
-    for line, cells in rows:
-        if cells:
-            first = first if group else line
-            group.append(cells)
-        elif group:
-            yield first, group
-            group = []
-    if group:
-        yield first, group
+def _pairs(rows: Rows, first: int, second: int) -> list[tuple[str, str]]:
+    """The cells of two columns, from the rows in which the second has a value."""
+    cells = ((row[first], row[second]) for row in rows if len(row) > max(first, second))
+    return [
+        (one.strip(), two.strip()) for one, two in cells if value_of(two) and two not in NO_LEMMA
+    ]
+
+
+def _are_lemmas(pairs: Sequence[tuple[str, str]]) -> bool:
+    return share(resembles(*pair) for pair in pairs) > 0.5
+
+
+def _are_codes(pairs: Sequence[tuple[str, str]]) -> bool:
+    """Whether the values beside these words are labels: numbers, capitals, or a few that recur."""
+    worded = [(form, value) for form, value in pairs if form.islower()]
+    if share(value.isupper() or bool(re.fullmatch(NOT_A_TAG, value)) for _, value in worded) > 0.5:
+        return True
+    if _are_lemmas(pairs):
+        return False
+    values = [value for _, value in pairs]
+    return share(not value.islower() for value in values) > 0.5 or 5 * len(set(values)) < len(
+        values
+    )
 
 
 def _are_upos_and_xpos(pairs: Sequence[tuple[str, str]]) -> bool:
@@ -143,7 +165,8 @@ def _are_upos_and_xpos(pairs: Sequence[tuple[str, str]]) -> bool:
     is_upos = [share(pair[column] in UPOS for pair in pairs) > 0.5 for column in (0, 1)]
     if is_upos[0] == is_upos[1]:
         return False
-    pairs = pairs if is_upos[0] else [(upos, xpos) for xpos, upos in pairs]
+    if is_upos[1]:
+        pairs = [(upos, xpos) for xpos, upos in pairs]
     # XPOS tags are few, unlike glosses, and nearly always tell the UPOS, unlike relations.
     likeliest = {xpos: upos for (upos, xpos), _ in reversed(Counter(pairs).most_common())}
     fitting = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -36,6 +37,8 @@ class Sentence:
     feats: list[str | None] = field(default_factory=list)
     # The right spelling of each misspelt word, from CorrectForm=. Empty if the sentence has none.
     correct_forms: list[str | None] = field(default_factory=list)
+    # What the file says of the document or record that the sentence is in, such as its "id".
+    document: Mapping[str, object] = field(default_factory=dict, compare=False)
 
     def tokens(self) -> list[SurfaceToken]:
         """The sentence as it is written: multiword tokens whole, other words as they are."""

@@ -25,6 +25,8 @@ EXTENSIONS_OF_FORMAT = {
     "html": ".html .htm .xhtml",
     "markdown": ".md .markdown .mdown .mkd .rmd .qmd",
     "xml": ".xml .tei",
+    "word": ".docx .docm .dotx",
+    "penn": ".mrg",
 }
 FORMAT_OF_EXTENSION = {
     extension: format for format, each in EXTENSIONS_OF_FORMAT.items() for extension in each.split()
@@ -36,8 +38,7 @@ OVERRIDE = "or pass --from text to tag it as it stands"
 # What each is called in its refusal, with its extensions and the way forward.
 OTHER_TYPES = {
     "PDF": (".pdf", f"{CONVERT}, as with `pdftotext`"),
-    "a Word document": (".docx .docm .dotx", PANDOC),
-    "an old Word or Office document": (".doc .ppt .msg", f"{CONVERT}, with its own program"),
+    "an old Word or Office document": (".doc .ppt .msg", "save it as .docx or as text"),
     "an OpenDocument text": (".odt .fodt", PANDOC),
     "a presentation": (".pptx .odp", CONVERT),
     "an e-book": (".epub .mobi .azw3", PANDOC),
@@ -50,7 +51,6 @@ OTHER_TYPES = {
         ".srt .vtt .ass .ssa .sbv",
         f"{CONVERT}, without its times, {OVERRIDE}",
     ),
-    "a Penn Treebank file": (".mrg", f"{CONVERT} or CoNLL-U, {OVERRIDE}"),
     "source code or settings": (
         ".py .js .css .java .cpp .sh .yaml .yml .toml .ini .sql",
         f"{CONVERT}, {OVERRIDE}",
@@ -81,7 +81,7 @@ PARQUET_START = b"PAR1\x15"
 
 
 class FileTypeError(InputError):
-    """A file is of a kind that hinshi does not read, or is a table with nothing to tag."""
+    """A file is of a kind that hinshi does not read, is damaged, or has nothing to tag."""
 
 
 def without_compression(path: PurePath) -> PurePath:
@@ -102,11 +102,16 @@ def refusal(source: str, file_type: str) -> FileTypeError:
     return FileTypeError(source, None, f"this is {file_type}; {OTHER_TYPES[file_type][1]}")
 
 
+def refuse_by_name(path: str | os.PathLike[str]) -> None:
+    if file_type := TYPE_OF_EXTENSION.get(extension_of(path)):
+        raise refusal(os.fspath(path), file_type)
+
+
 def refuse_binary(source: str, start: bytes, text: str) -> None:
     """Raises `FileTypeError` unless a file that begins with `start`, decoded as `text`, is text."""
     if start.startswith(PARQUET_START):
         raise FileTypeError(source, None, "this is Parquet, not text")
-    file_type = TYPE_OF_EXTENSION.get(extension_of(source))  # A Word document is a zip archive too.
+    file_type = TYPE_OF_EXTENSION.get(extension_of(source))  # An e-book is a zip archive too.
     for signature, name in TYPE_OF_SIGNATURE.items():
         if re.match(signature, start, re.DOTALL):
             raise refusal(source, file_type or name)

@@ -16,7 +16,7 @@ from typing import Any, BinaryIO, cast
 
 from hinshi.errors import InputError
 from hinshi.io.decoding import STRICT, decode, lines_of
-from hinshi.io.file_types import COMPRESSIONS
+from hinshi.io.file_types import COMPRESSIONS, FileTypeError
 
 FilePath = str | os.PathLike[str]
 Chunks = Iterator[bytes | None]  # None says that a pipe has paused. The last chunk is empty.
@@ -27,6 +27,7 @@ STANDARD_STREAM = "-"
 COMPRESSED_START = re.compile(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P\x90)|\xfd7zXZ|\(\xb5/\xfd")
 CHUNK_BYTES = 1 << 16
 MAX_START_BYTES = 4096
+MAX_RECORD_SIZE = 32_000_000  # Of whatever is held whole: a row, a sentence, a paragraph.
 MAX_KEPT_BYTES = 1 << 18  # After a longer preview, a file is rewound.
 PAUSE_SECONDS = 0.05  # Long enough to take pasted lines together.
 
@@ -39,8 +40,7 @@ def source_name(path: FilePath) -> str:
 class InputFile:
     """A file or pipe, perhaps compressed, that is opened once. "-" is standard input.
 
-    Every way to read it starts from the beginning. With `preview`, it can be read again later,
-    even if it is a pipe.
+    It can be read once, and before that any number of times through `preview`.
     """
 
     def __init__(self, path: FilePath, encoding: str | None = None) -> None:
@@ -48,33 +48,32 @@ class InputFile:
         self.name = source_name(path)
         self.encoding = encoding
         self.is_regular = path != STANDARD_STREAM and Path(path).is_file()
+        self.is_typed = path == STANDARD_STREAM and sys.stdin.isatty()
+        self.is_preview = False
         self.progress: Progress = None
-        self._raw: BinaryIO | None = None
-        self._kept: list[bytes | None] = []  # What previews have read.
-        self._kept_bytes = 0
-        self._rest: Chunks | None = None  # What follows that, or None if it must be rewound.
+        self._stream = _Stream(path, self.is_regular)
 
-    def chunks(self, preview: bool = False) -> Chunks:
+    def preview(self) -> InputFile:
+        """A view whose reading uses nothing up, even of a pipe."""
+        view = InputFile.__new__(InputFile)
+        vars(view).update(vars(self), is_preview=True, progress=None)
+        return view
+
+    def chunks(self) -> Chunks:
         """The first chunk ends with the first line that is not blank, however the bytes arrive."""
-        if preview:
-            return self._preview()
-        return self._last_reading()
+        return self._stream.preview() if self.is_preview else self._stream.read(self.progress)
 
-    def text(
-        self, preview: bool = False, errors: str = STRICT, keep_line_ends: bool = False
-    ) -> Iterator[str]:
+    def text(self, errors: str = STRICT, keep_line_ends: bool = False) -> Iterator[str]:
         """Chunks of text, as soon as they arrive. An empty one says that a pipe has paused."""
-        return decode(self.chunks(preview), self.name, self.encoding, errors, keep_line_ends)
+        return decode(self.chunks(), self.name, self.encoding, errors, keep_line_ends)
 
-    def lines(
-        self, preview: bool = False, errors: str = STRICT, keep_line_ends: bool = False
-    ) -> Iterator[str]:
-        return lines_of(self.text(preview, errors, keep_line_ends), self.name, keep_line_ends)
+    def lines(self, errors: str = STRICT, keep_line_ends: bool = False) -> Iterator[str]:
+        return lines_of(self.text(errors, keep_line_ends), self.name, keep_line_ends)
 
     def start(self, size: int, end: bytes | None = None) -> bytes:
         """A preview of the first bytes, up to the first match of `end` if that comes sooner."""
         start = b""
-        for chunk in self._preview():
+        for chunk in self._stream.preview():
             start = (start + (chunk or b""))[:size]
             if end and (found := re.search(end, start)):
                 return start[: found.end()]
@@ -83,7 +82,44 @@ class InputFile:
         return start
 
     def close(self) -> None:
-        if self._raw and self.path != STANDARD_STREAM:
+        self._stream.close()
+
+
+class _Stream:
+    def __init__(self, path: FilePath, can_rewind: bool) -> None:
+        self._path = path
+        self._can_rewind = can_rewind
+        self._raw: BinaryIO | None = None
+        self._kept: list[bytes | None] = []  # What previews have read.
+        self._kept_bytes = 0
+        self._rest: Chunks | None = None  # What follows that, or None if it must be rewound.
+
+    def preview(self) -> Chunks:
+        _, rest = self._opened()
+        yield from self._kept.copy()
+        for chunk in rest:
+            if rest is self._rest:
+                self._kept.append(chunk)
+                self._kept_bytes += len(chunk or b"")
+            if self._can_rewind and self._kept_bytes > MAX_KEPT_BYTES:
+                self._forget()
+            yield chunk
+
+    def read(self, progress: Progress) -> Chunks:
+        with closing(self):
+            raw, rest = self._opened()
+            kept = self._kept
+            self._forget()
+            position = 0
+            for chunk in chain(kept, rest):
+                if progress and chunk:
+                    step = raw.tell() - position if self._can_rewind else len(chunk)
+                    position += step
+                    progress(step)
+                yield chunk
+
+    def close(self) -> None:
+        if self._raw and self._path != STANDARD_STREAM:
             self._raw.close()
         self._raw = None
         self._forget()
@@ -95,36 +131,12 @@ class InputFile:
 
     def _opened(self) -> tuple[BinaryIO, Chunks]:
         if self._raw is None:
-            is_standard = self.path == STANDARD_STREAM
-            self._raw = sys.stdin.buffer if is_standard else Path(self.path).open("rb")  # noqa: SIM115
+            is_standard = self._path == STANDARD_STREAM
+            self._raw = sys.stdin.buffer if is_standard else Path(self._path).open("rb")  # noqa: SIM115
         elif self._rest is None:
             self._raw.seek(0)
-        self._rest = self._rest or _decompressed(self._raw, self.name)
+        self._rest = self._rest or _decompressed(self._raw, source_name(self._path))
         return self._raw, self._rest
-
-    def _preview(self) -> Chunks:
-        _, rest = self._opened()
-        yield from self._kept.copy()
-        for chunk in rest:
-            if rest is self._rest:
-                self._kept.append(chunk)
-                self._kept_bytes += len(chunk or b"")
-            if self.is_regular and self._kept_bytes > MAX_KEPT_BYTES:
-                self._forget()
-            yield chunk
-
-    def _last_reading(self) -> Chunks:
-        with closing(self):
-            raw, rest = self._opened()
-            kept = self._kept
-            self._forget()
-            position = 0
-            for chunk in chain(kept, rest):
-                if self.progress and chunk:
-                    step = raw.tell() - position if self.is_regular else len(chunk)
-                    position += step
-                    self.progress(step)
-                yield chunk
 
 
 def read_bytes(path: FilePath) -> Chunks:
@@ -157,7 +169,7 @@ def _decompressed(raw: BinaryIO, source: str) -> Chunks:
                 yield None
             data = file.read1(CHUNK_BYTES)
     except Exception as error:  # Each compression library has error classes of its own.
-        raise InputError(source, None, f"cannot be read: {error}") from error
+        raise FileTypeError(source, None, f"cannot be read: {error}") from error
     yield b""
 
 

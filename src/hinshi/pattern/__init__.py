@@ -7,13 +7,15 @@ that it passes. If ADJ is "a" and NOUN is "b", then "big dogs" is "a;b;", and `A
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from hinshi.pattern.comparisons import compile_regex, reader_of
+from hinshi.pattern.hyphens import hyphens_in_sentence, hyphens_in_text, joined, word_bounds
 from hinshi.pattern.parser import Parser, PatternError
 from hinshi.pattern.vocabulary import STANDARD, Vocabulary, fault_of, vocabulary_of
 from hinshi.tagger import Tagger
@@ -42,7 +44,11 @@ class Pattern:
         if not isinstance(text, str):
             raise TypeError(f"expected a pattern such as 'ADJ* NOUN+', not {type(text).__name__}")
         parser = Parser(text)
-        self.text, self._comparisons, self._tests = text, parser.comparisons, parser.tests
+        self.text = text
+        self._comparisons = parser.comparisons
+        self._tests = parser.tests
+        self._word_tests = {chr(FIRST_LETTER + number) for number in parser.word_tests}
+        self._names_hyphen = any(each.names_hyphen for each in parser.comparisons)
         self._is_checked = check
         if check:
             self.check_tags(vocabulary_of(tagger) if tagger else STANDARD)
@@ -69,11 +75,26 @@ class Pattern:
                 f"expected one sentence of tag_text(), which is a list of Token, not a "
                 f"{type(sentence).__name__} of {type(sentence[0]).__name__}"
             )
-        values = [read(sentence) for read in self._readers]
-        return self._spans(map(self._remembered_letters, *values))
+        return self._spans(self._letters_of(sentence))
+
+    def match_words(self, sentence: Sequence[Token]) -> tuple[Sequence[Token], list[Span]]:
+        """The sentence with each hyphenated word as one token, and the matches among those."""
+        hyphens = hyphens_in_sentence(sentence)
+        if not hyphens:
+            return sentence, self._spans(self._letters_of(sentence))
+        bounds = word_bounds(0, len(sentence), hyphens)
+        groups = [sentence[start:stop] for start, stop in pairwise(bounds)]
+        words = list(map(joined, groups))
+        if self._names_hyphen:
+            return words, _widened(self.spans(sentence), bounds)
+        letters = list(self._letters_of(words))
+        for index, parts in enumerate(groups):
+            if len(parts) > 1 and self._word_tests:
+                letters[index] = self._with_parts(letters[index], parts[::2])
+        return words, self._spans(letters)
 
     def phrases(self, text: str, tagger: Tagger) -> list[str]:
-        """The matches in a raw text, as they are written there."""
+        """The matches in a raw text, as they are written there. None cuts a hyphenated word."""
         if not isinstance(tagger, Tagger):
             raise TypeError(f"expected a tagger from hinshi.load(), not {type(tagger).__name__}")
         letters = self._letters_of_analyses.get(tagger)
@@ -82,16 +103,27 @@ class Pattern:
                 self.check_tags(vocabulary_of(tagger))
             letters = self._letters_of_analyses[tagger] = self._for_each_analysis(tagger)
         if not letters:
-            matches = chain.from_iterable(map(self.find, tagger.tag_text(text)))
-            return [text[match[0].start : match[-1].end] for match in matches]
+            return [
+                text[words[start].start : words[end - 1].end]
+                for words, spans in map(self.match_words, tagger.tag_text(text))
+                for start, end in spans
+            ]
         # Tags alone decide, so there is no need for tokens, lemmas or confidences.
-        words = tagger.pipeline.label_text(text, letters, max(self._fields, key=TAGSETS.index))
-        starts, ends = words.starts, words.ends
-        return [
-            text[starts[start] : ends[end - 1]]
-            for first, stop in pairwise(words.bounds)
-            for start, end in self._spans(words.labels[first:stop], first)
-        ]
+        finest = max(self._fields, key=TAGSETS.index)
+        sentence_bounds, starts, ends, labels, _ = tagger.pipeline.label_text(text, letters, finest)
+        hyphens = hyphens_in_text(text, starts, ends)
+        with_hyphens = {bisect_right(sentence_bounds, index) - 1 for index in hyphens}
+        hyphen_set = set(hyphens)
+        phrases = []
+        for number, (first, stop) in enumerate(pairwise(sentence_bounds)):
+            if number in with_hyphens:
+                bounds = word_bounds(first, stop, hyphen_set)
+                for start, end in self._spans([labels[bound - 1] for bound in bounds[1:]]):
+                    phrases.append(text[starts[bounds[start]] : ends[bounds[end] - 1]])
+            else:
+                for start, end in self._spans(labels[first:stop], first):
+                    phrases.append(text[starts[start] : ends[end - 1]])
+        return phrases
 
     def check_tags(self, vocabulary: Vocabulary, owner: str = "the model") -> None:
         """Raises `PatternError` for the first tag, feature or column that the vocabulary lacks."""
@@ -101,12 +133,23 @@ class Pattern:
 
     def _for_each_analysis(self, tagger: Tagger) -> tuple[bytes, ...]:
         """The letters of a word with each analysis. Empty if they depend on its form or lemma."""
-        if not set(self._fields) <= set(TAGSETS):
+        if self._names_hyphen or not set(self._fields) <= set(TAGSETS):
             return ()
         columns = dict(zip(TAGSETS, zip(*tagger.analyses, strict=True), strict=True))
         absent = [None] * len(tagger.analyses)
         values = (columns[field] if field in tagger.tagsets else absent for field in self._fields)
         return tuple(map(self._remembered_letters, *values))
+
+    def _letters_of(self, sentence: Sequence[Token]) -> Iterator[bytes]:
+        return map(self._remembered_letters, *[read(sentence) for read in self._readers])
+
+    def _with_parts(self, letters: bytes, parts: Sequence[Token]) -> bytes:
+        """A search for "shirt" finds "t-shirt" too."""
+        passed = set(b"".join(self._letters_of(parts)).decode()) & self._word_tests
+        if not passed:
+            return letters
+        own = "" if letters == GAP else letters.decode()[:-1]
+        return "".join([*sorted(passed.union(own)), ";"]).encode()
 
     def _spans(self, letters: Iterable[bytes], first: int = 0) -> list[Span]:
         """The matches in a sentence whose first token has the number `first`."""
@@ -142,6 +185,17 @@ class Pattern:
 
     def __repr__(self) -> str:
         return f"hinshi.Pattern({self.text!r})"
+
+
+def _widened(spans: Iterable[Span], bounds: Sequence[int]) -> list[Span]:
+    """Spans of tokens as spans of the words that start at `bounds`. Those that meet are merged."""
+    widened: list[Span] = []
+    for start, end in spans:
+        first = bisect_right(bounds, start) - 1
+        if widened and first < widened[-1][1]:
+            first = widened.pop()[0]
+        widened.append((first, bisect_left(bounds, end)))
+    return widened
 
 
 def _unpickle(text: str) -> Pattern:

@@ -9,6 +9,8 @@ from operator import itemgetter
 from typing import Any, Literal
 from unicodedata import normalize
 
+from hinshi.glossary import UPOS
+from hinshi.pattern.hyphens import HYPHENS
 from hinshi.tokens import Token
 
 Word = Mapping[str, "str | None"]  # those fields of a token that a pattern reads
@@ -20,36 +22,85 @@ FIELDS = {
     "form": ("form",),
     "lemma": ("lemma",),
     "upos": ("upos",),
-    "pos": ("upos",),
+    "pos": ("xpos",),  # As in CQP, unless the value lists UPOS tags.
     "xpos": ("xpos",),
     "tag": ("xpos",),
     "feats": ("feats",),
 }
 FORMS: tuple[Literal["NFC", "NFD"], ...] = ("NFC", "NFD")
 SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|]")
+ESCAPE_OR_CLASS = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\^?\w+:\]|[^\]\\])*\]?", re.DOTALL)
+# RE2's own classes are only ASCII. These go between square brackets.
 WORD_CHARACTERS = r"\pL\pM\pN_"
-ESCAPE_OR_CLASS = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]?", re.DOTALL)
+CLASSES = {
+    r"\w": WORD_CHARACTERS,
+    r"\d": r"\p{Nd}",
+    r"\D": r"\P{Nd}",
+    r"\s": r"\s\pZ",
+    "[:word:]": WORD_CHARACTERS,
+    "[:alpha:]": r"\pL\pM",
+    "[:alnum:]": r"\pL\pM\pN",
+    "[:upper:]": r"\p{Lu}",
+    "[:lower:]": r"\p{Ll}",
+    "[:digit:]": r"\p{Nd}",
+    "[:space:]": r"\s\pZ",
+    "[:punct:]": r"[:punct:]\pP",
+    "[:graph:]": r"\pL\pM\pN\pP\pS",
+    "[:print:]": r"\PC",
+}
+NO_BOUNDARY = (
+    r"\b works only at the start and end of a value, which is matched against the whole word; "
+    r'for a part of one, write "(.*\W)?part(\W.*)?"'
+)
+
+
+class UnsupportedError(ValueError):
+    """A regular expression that would not mean what it does in CQP."""
 
 
 class Comparison:
-    """An attribute that is not in `FIELDS` is a feature. The value is a regular expression."""
+    """An attribute that is not in `FIELDS` is a feature. The value is a regular expression.
 
-    def __init__(
-        self, attribute: str, value: str, ignores_case: bool, places: tuple[int, int]
-    ) -> None:
-        self.attribute, self.value, self.ignores_case = attribute, value, ignores_case
+    `flags` are CQP's: c ignores case, d ignores diacritics, and l makes the value literal.
+    """
+
+    def __init__(self, attribute: str, value: str, flags: str, places: tuple[int, int]) -> None:
+        self.attribute = attribute
+        self.value = value
+        self.flags = flags
         self.places = places  # of the attribute and of the value, in the pattern
         self.is_feature = attribute not in FIELDS
         self.fields = FIELDS.get(attribute, ("feats",))
-        self.literal, self.regex = normalize("NFC", value), None
+        if attribute == "pos" and _lists_upos(value, flags):
+            self.fields = ("upos",)
+        self.names_hyphen = value == "HYPH" or value.lstrip("\\") in HYPHENS
+        self.literal = self._normal(value)
+        self.regex = None
+        self._word_edges: list[int] = []  # Where \b asks for a letter or digit.
+        if attribute != BARE_TAG and (flags or SPECIAL.search(value)):
+            self.regex = compile_regex(("(?i)" if "c" in flags else "") + self._regex_source())
+
+    def _normal(self, text: str) -> str:
+        if "d" in self.flags:
+            text = re.sub("[\u0300-\u036f]", "", normalize("NFD", text))
+        return normalize("NFC", text)
+
+    def _regex_source(self) -> str:
         source = self.literal
-        if attribute == BARE_TAG:
-            return
+        if "l" in self.flags:
+            return SPECIAL.sub(r"\\\g<0>", source)
         if self.fields[0] in ("upos", "xpos"):  # Where PRP$ and the full stop are tags.
             source = r"\." if source == "." else re.sub(r"\\?\$", r"\\$", source)
-        if ignores_case or SPECIAL.search(source):
-            source = ESCAPE_OR_CLASS.sub(_for_any_script, source)
-            self.regex = compile_regex(f"(?i){source}" if ignores_case else source)
+
+        def translated(found: re.Match[str]) -> str:
+            if found[0] not in (r"\b", r"\B"):
+                return _for_any_script(found[0])
+            if found[0] == r"\B" or (found.start() > 0 and found.end() < len(source)):
+                raise UnsupportedError(NO_BOUNDARY)
+            self._word_edges.append(-1 if found.start() else 0)
+            return ""
+
+        return ESCAPE_OR_CLASS.sub(translated, source)
 
     def __call__(self, word: Word) -> bool:
         values = [value for field in self.fields if (value := word[field]) is not None]
@@ -58,9 +109,11 @@ class Comparison:
         return any(map(self.accepts, values))
 
     def accepts(self, value: str) -> bool:
-        value = normalize("NFC", value)
+        value = self._normal(value)
         if self.regex is None:
             return value == self.literal
+        if self._word_edges and not all(re.match(r"\w", value[at:]) for at in self._word_edges):
+            return False
         return self.regex.fullmatch(value.encode(errors="replace")) is not None
 
 
@@ -99,8 +152,27 @@ def compile_regex(source: str, longest: bool = False) -> Any:
         raise ValueError(error.args[0].decode(errors="replace")) from None
 
 
-def _for_any_script(match: re.Match[str]) -> str:
-    r"""RE2's own \w is only ASCII."""
-    if match[0].startswith("["):
-        return re.sub(r"\\.", lambda m: WORD_CHARACTERS if m[0] == r"\w" else m[0], match[0])
-    return {r"\w": f"[{WORD_CHARACTERS}]", r"\W": f"[^{WORD_CHARACTERS}]"}.get(match[0], match[0])
+def _lists_upos(value: str, flags: str) -> bool:
+    tags = value.upper() if "c" in flags else value
+    return all(tag in UPOS for tag in tags.strip("()").split("|"))
+
+
+def _for_any_script(piece: str) -> str:
+    """An escape or a class, with the meaning that it has outside ASCII too."""
+    if piece == r"\W":
+        return f"[^{WORD_CHARACTERS}]"
+    if piece.startswith("[:") and piece.endswith(":]"):
+        raise UnsupportedError(f"a class needs two pairs of brackets; write [{piece}]")
+    if not piece.startswith("["):
+        return f"[{CLASSES[piece]}]" if piece in CLASSES else piece
+    if piece.startswith(r"[^\W"):  # As in [^\W\d_], which is a letter.
+        others = piece[4:-1]
+        if others in ("", r"\d_", r"_\d"):
+            return r"[\pL\pM]" if others else f"[{WORD_CHARACTERS}]"
+
+    def inside_class(found: re.Match[str]) -> str:
+        if found[0] == r"\W" or found[0].startswith("[:^"):
+            raise UnsupportedError(rf"{found[0]} in a class is only for ASCII; negate the class")
+        return CLASSES.get(found[0], found[0])
+
+    return re.sub(r"\\.|\[:\^?\w+:\]", inside_class, piece)

@@ -23,7 +23,9 @@ COLUMN_NAMES = {"upos": "UPOS tags", "xpos": "XPOS tags", "lemma": "lemmas", "fe
 
 
 def vocabulary_of(tagger: Tagger) -> Vocabulary:
-    columns = {"form", *tagger.tagsets, *["lemma"] * tagger.pipeline.has_lemmas}
+    columns = {"form", *tagger.tagsets}
+    if tagger.pipeline.has_lemmas:
+        columns.add("lemma")
     return with_analyses({}, tagger.analyses, columns)
 
 
@@ -33,7 +35,8 @@ def with_analyses(
     """`base` with the values of some (UPOS, XPOS, features), for tokens that have `columns`."""
     values = defaultdict(set, {name: set(known) for name, known in base.items()})
     for upos, xpos, feats in analyses:
-        found = {"upos": [upos or "_"], "xpos": [xpos or "_"], **features_of(feats or "_")}
+        found = {"upos": [upos or "_"], "xpos": [xpos or "_"], "feats": [feats or "_"]}
+        found |= features_of(feats or "_")
         for name, own in found.items():
             values[name].update(own)
     features = [name for name in values if name[:1].isupper()]
@@ -46,19 +49,23 @@ def fault_of(comparison: Comparison, vocabulary: Vocabulary, owner: str) -> tupl
     attribute_place, value_place = comparison.places
     missing = [field for field in fields if field not in vocabulary]
     if len(missing) == len(fields):
-        return attribute_place, f"{owner} has no {COLUMN_NAMES[missing[0]]}"
+        advice = "; for the universal ones, write upos" if attribute == "pos" else ""
+        return attribute_place, f"{owner} has no {COLUMN_NAMES[missing[0]]}{advice}"
     if comparison.is_feature and attribute not in vocabulary:
         features = [name for name in vocabulary if name[:1].isupper()]
         return attribute_place, f"unknown feature {attribute!r}; {_advice(attribute, features)}"
+    if attribute == "feats" and vocabulary["feats"]:
+        if any(map(comparison.accepts, {"_", *vocabulary["feats"]})):
+            return None
+        return value_place, 'no word has such features; write them as in feats="Tense=Past"'
     if not comparison.is_feature and fields[0] not in ("upos", "xpos"):
         return None
     names = [attribute] if comparison.is_feature else fields
     known = {tag for name in names for tag in vocabulary.get(name, ())}
+    meant = fields[0] if attribute == "pos" else attribute
     # Each of a plain list of alternatives must exist.
     for part in [value] if re.search(r"[\\(\[]", value) else value.split("|"):
-        if not any(
-            map(Comparison(attribute, part, comparison.ignores_case, (0, 0)).accepts, known)
-        ):
+        if not any(map(Comparison(meant, part, comparison.flags, (0, 0)).accepts, known)):
             kind = f"value of {attribute}" if comparison.is_feature else "tag"
             advice = _advice(part, known)
             if other := next((f for f in ("upos", "xpos") if part in STANDARD[f]), None):
@@ -66,6 +73,8 @@ def fault_of(comparison: Comparison, vocabulary: Vocabulary, owner: str) -> tupl
                     advice = f"{owner} has no {COLUMN_NAMES[other]}"
                 elif other not in fields and not comparison.is_feature:
                     advice = f'write {other}="{part}"'
+            elif attribute == "pos" and fields == ("xpos",):
+                advice += "; pos is the XPOS here, so for universal tags write upos"
             elif attribute == BARE_TAG and ("=" in part or part.endswith(".")):
                 advice = 'write features and expressions as in [Tense="Past" & xpos="VB.*"]'
             elif any(tag.startswith(f"{part}-") for tag in vocabulary.get("xpos", ())):

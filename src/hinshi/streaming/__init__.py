@@ -1,5 +1,5 @@
-"""Files of any format into records, through the tagger, and out again.
+"""Files of any format, through the tagger, and out again.
 
-`inputs` lists the files, and `sources` opens each as blocks of text or words, or as records, which
-have fields besides. `conversion` and `parquet_output` tag and write them; `sentences` gives tokens.
+`inputs` lists the files. `readers` opens each as a `Source`, which comes in parts that can be
+tagged in any order. A `Writer` of `writers` tags and writes them, and `run` joins the two.
 """

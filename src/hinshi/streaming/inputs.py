@@ -2,84 +2,100 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hinshi.errors import InputError
-from hinshi.io.file_types import FileTypeError, format_of
-from hinshi.io.files import STANDARD_STREAM, FilePath, InputFile, read_bytes
-from hinshi.streaming.detection import detect_format
-from hinshi.streaming.options import RECORD_FORMATS, Input, Notes, Reading
-from hinshi.streaming.sources import Sources
+from hinshi.io.file_types import FileTypeError, format_of, refuse_by_name
+from hinshi.io.files import STANDARD_STREAM, FilePath, InputFile
+from hinshi.streaming.options import Notes, Reading
 
 # How Spark, Dask, Arrow, DuckDB and Hugging Face name a table's files and partitions.
 PART = r"(.*/)?([^/]+=[^/]*/|part[-._]?\d|data_\d|[0-9a-f]{32}-\d|[^/]*\d-of-\d)"
+EMPTY_FOLDER = "the folder holds no file that hinshi can read"
+
+
+class Input:
+    def __init__(
+        self,
+        file: InputFile,
+        relative: Path,
+        folder: FilePath | None = None,
+        parts: tuple[Path, ...] = (),
+    ) -> None:
+        self.file = file
+        self.name = file.name
+        self.relative = relative  # Where it goes in a mirrored tree.
+        self.folder = folder  # The one that the user named, if it was found there.
+        self.parts = parts  # The files of a Parquet table that is a folder.
+        self.is_alone = False  # Whether the user named this file and nothing else.
+        # These are found out when it is first opened.
+        self.format: str | None = None
+        self.is_left_out = False
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """Its ordinary files. A pipe has none."""
+        return (Path(self.file.path),) if self.file.is_regular else self.parts
 
 
 def list_inputs(
     paths: Iterable[FilePath], reading: Reading, notes: Notes, output: FilePath = STANDARD_STREAM
 ) -> list[Input]:
-    """A missing or unreadable file is found here, before any work. Folders leave out `output`."""
+    """Opens nothing, but finds a missing file before any work. Folders leave out `output`."""
+    paths = list(paths) or [STANDARD_STREAM]
     inputs: list[Input] = []
-    paths, left_out = list(paths) or [STANDARD_STREAM], os.path.realpath(output)
     for given in paths:
         path = Path(given)
         if given == STANDARD_STREAM:
-            inputs.append(Input(given, Path("stdin"), None))
-        elif not path.is_dir():
-            path.stat()
-            format = _format(path, reading) if path.is_file() else None
-            inputs.append(Input(given, Path(path.name), format))
-        else:
-            top = Path(path.resolve().name)
-            found = list(_in_folder(path, reading, notes, left_out))
+            inputs.append(Input(InputFile(given, reading.encoding), Path("stdin")))
+        elif path.is_dir():
+            # The trees of several folders are kept apart.
+            top = Path(path.resolve().name) if len(paths) > 1 else Path()
+            found = list(_in_folder(path, top, reading, notes, os.path.realpath(output)))
             if not found:
-                raise InputError(given, None, "the folder holds no file that hinshi can read")
-            for input in found:
-                below = input.relative.relative_to(path)
-                is_under_top = len(paths) > 1 or input.relative == path
-                inputs.append(input._replace(relative=top / below if is_under_top else below))
+                raise InputError(given, None, EMPTY_FOLDER)
+            inputs += found
+        else:
+            _check_readable(path, reading)
+            inputs.append(Input(InputFile(given, reading.encoding), Path(path.name)))
+    inputs[0].is_alone = len(paths) == 1 and inputs[0].folder is None
     return inputs
 
 
-def _in_folder(folder: Path, reading: Reading, notes: Notes, left_out: str) -> Iterator[Input]:
+def note_left_out(error: InputError, notes: Notes) -> None:
     """A folder often holds pictures, or a table of metadata, beside its documents."""
+    notes[f"{error.source}: left out: {error.fault}"] = 0
+
+
+def _check_readable(path: Path, reading: Reading) -> None:
+    path.stat()
+    if not os.access(path, os.R_OK):
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    if not reading.format:
+        refuse_by_name(path)
+
+
+def _in_folder(
+    folder: Path, top: Path, reading: Reading, notes: Notes, left_out: str
+) -> Iterator[Input]:
     for path, parts in _walk(folder, left_out):
+        file = InputFile(path, reading.encoding)
+        if path == folder:  # It is one Parquet table.
+            yield Input(file, Path(folder.resolve().name), None, parts)
+            continue
         try:
-            if not (parts or path.is_file()):
+            if not (parts or file.is_regular):
                 raise FileTypeError(path, None, "this is no ordinary file")
-            format = "parquet" if parts else _format(path, reading, is_in_folder=True)
-            input = Input(path, path, format, parts)
-            if format in RECORD_FORMATS and not gives_tagged_rows(input, reading):
-                for source in Sources([input], reading, Notes()):
-                    next(source.records or iter(()), None)
+            if not parts:
+                _check_readable(path, reading)
         except FileTypeError as error:
-            notes[f"{path}: left out: {error.fault}"] = 0
+            note_left_out(error, notes)
         else:
-            yield input
-
-
-def gives_tagged_rows(input: Input, reading: Reading) -> bool:
-    """Whether this is a table of words and their tags, to be read as such, with no text to tag."""
-    if not reading.keeps_tags or reading.field or input.format not in ("csv", "tsv", "excel"):
-        return False
-    from hinshi.formats.roles import is_header
-    from hinshi.io.tables import read_sheets
-    from hinshi.streaming.records import find_field
-
-    sheets = read_sheets(
-        InputFile(input.path, reading.encoding),
-        input.format,
-        lambda row: bool(find_field(row, "text")) or is_header(row),
-    )
-    headers = [sheet.columns for sheet in sheets if sheet.columns]
-    return bool(headers) and not any(find_field(header, "text") for header in headers)
-
-
-def _format(file: Path, reading: Reading, is_in_folder: bool = False) -> str:
-    return detect_format(file, read_bytes(file), reading, is_in_folder)[0]
+            yield Input(file, top / path.relative_to(folder), folder, parts)
 
 
 def _walk(

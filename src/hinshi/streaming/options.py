@@ -3,38 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from hinshi.io.files import FilePath, source_name
-
-if TYPE_CHECKING:
-    from hinshi.streaming.sources import Source
-
-BLOCK_FORMATS = ("text", "tokens", "conllu", "inline", "vertical")
-RECORD_FORMATS = ("jsonl", "json", "csv", "tsv", "excel", "parquet")
-MARKUP_FORMATS = ("html", "markdown", "xml")
-SOURCE_FORMATS = (*BLOCK_FORMATS, *RECORD_FORMATS, *MARKUP_FORMATS)
+TAGGED_FORMATS = ("conllu", "inline", "vertical")
+BLOCK_FORMATS = ("text", "tokens", *TAGGED_FORMATS)
+TABLE_FORMATS = ("csv", "tsv", "excel")
+RECORD_FORMATS = ("jsonl", "json", *TABLE_FORMATS, "parquet")
+DOCUMENT_FORMATS = ("html", "markdown", "word", "xml")
+SOURCE_FORMATS = (*BLOCK_FORMATS, *RECORD_FORMATS, *DOCUMENT_FORMATS)
 TARGET_FORMATS = (*BLOCK_FORMATS, "jsonl", "csv", "tsv", "parquet")
 
 # Each is "file: what happened", with how often. A count of 0 is not shown.
 Notes = Counter[str]
-
-
-class Input(NamedTuple):
-    path: FilePath
-    relative: Path  # Where it goes in a mirrored tree.
-    format: str | None  # None for a pipe, which can be read only once.
-    parts: tuple[Path, ...] = ()  # The files of a Parquet table that is a folder.
-
-    @property
-    def name(self) -> str:
-        return source_name(self.path)
-
-    @property
-    def files(self) -> tuple[Path, ...]:
-        return self.parts or (() if self.format is None else (Path(self.path),))
 
 
 class Reading(NamedTuple):
@@ -44,10 +24,11 @@ class Reading(NamedTuple):
     sentence_per_line: bool = False
     threads: int = 1
     keeps_tags: bool = False  # Whether a file that has tags gives its own, not the model's.
-    watch: Callable[[Source], Source] | None = None  # May look at each input as it is read.
+    keeps_elements: bool = False  # Whether XML gives its tags as marks.
 
 
 class Writing(NamedTuple):
     format: str = "conllu"
     tagset: str = "upos"
     into: str = "tokens"
+    names_files: bool = False  # Whether the output says which input each sentence is from.

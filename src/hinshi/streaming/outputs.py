@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,8 +17,9 @@ from hinshi.io.file_types import (
     format_of,
     without_compression,
 )
-from hinshi.io.files import FilePath
-from hinshi.streaming.options import TARGET_FORMATS, Input
+from hinshi.io.files import STANDARD_STREAM, FilePath, check_replaceable
+from hinshi.streaming.inputs import Input
+from hinshi.streaming.options import TARGET_FORMATS
 
 
 def target_format(output: FilePath) -> str:
@@ -36,25 +37,51 @@ def is_folder(output: str) -> bool:
     return output.endswith(("/", os.sep)) or (output != "-" and Path(output).is_dir())
 
 
-def mirrored(inputs: Sequence[Input], folder: Path, format: str) -> list[Path]:
-    """An output for each input. Where two would meet, they keep their old extensions too."""
+def mirrored(inputs: Sequence[Input], folder: Path, format: str) -> list[tuple[Input, Path]]:
+    """The output of each input, whose name depends on no other input: a.txt gives a.txt.conllu.
+
+    A file in a folder that is another input's output is left out, as a result of an earlier run.
+    """
     extension = EXTENSIONS_OF_FORMAT[format].split()[0]
-    plain = [without_compression(input.relative) for input in inputs]
-    short = [path.with_suffix("") if format_of(path) else path for path in plain]
-    uses = Counter(str(path).casefold() for path in short)
-    outputs: dict[Path, Input] = {}
-    for input, stem in zip(inputs, short, strict=True):
-        name = stem if uses[str(stem).casefold()] == 1 else input.relative
-        if (output := folder / f"{name}{extension}") in outputs:
-            fault = f"it and {outputs[output].name} would both go to {output}; pass their folders"
-            raise InputError(input.name, None, fault)
-        outputs[output] = input
-    return list(outputs)
+    pairs = []
+    for input in inputs:
+        name = without_compression(input.relative)
+        pairs.append(
+            (input, folder / (name if format_of(name) == format else f"{name}{extension}"))
+        )
+    made_of_others = {
+        _identity(output) for input, output in pairs if output.name != input.relative.name
+    }
+    input_of: dict[str, tuple[Input, Path]] = {}
+    for input, output in pairs:
+        if input.folder and _identity(input.file.path) in made_of_others:
+            continue
+        other, _ = input_of.setdefault(_identity(output), (input, output))
+        if other is not input:
+            message = f"it and {other.name} would both go to {output}"
+            raise InputError(input.name, None, f"{message}; pass their folders, or rename one")
+    return list(input_of.values())
 
 
-def check_not_appended(inputs: Sequence[Input]) -> None:
+def _identity(path: FilePath) -> str:
+    """File names on Windows and macOS ignore letter case."""
+    absolute = os.path.abspath(path)  # noqa: PTH100
+    return absolute if sys.platform == "linux" else absolute.casefold()
+
+
+def check_output(output: FilePath, inputs: Sequence[Input], force: bool) -> None:
+    """Refuses, before any work, an output that must not or cannot be written."""
+    if output == STANDARD_STREAM:
+        _check_not_appended(inputs)
+    elif Path(output).is_dir():
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(output))
+    elif not force:
+        check_replaceable(output)
+
+
+def _check_not_appended(inputs: Sequence[Input]) -> None:
     with suppress(OSError):  # Standard output may be no file at all.
         written = os.fstat(sys.stdout.fileno())
-        files = (file.stat() for input in inputs for file in input.files)
+        files = (file.stat() for input in inputs for file in input.paths)
         if written.st_size and any(os.path.samestat(file, written) for file in files):
             raise HinshiError("standard output is appended to an input; use -o to replace it")

@@ -17,13 +17,11 @@ from hinshi.io.tables.word_table import WordTable, read_table
 __all__ = ["Sheet", "WordTable", "guarded", "read_sheets", "read_table", "unguarded"]
 
 
-def read_sheets(
-    file: InputFile, format: str, is_header: IsHeader, preview: bool = False
-) -> Iterator[Sheet]:
+def read_sheets(file: InputFile, format: str, is_header: IsHeader) -> Iterator[Sheet]:
     """The one sheet of a CSV or TSV file, or those of a workbook. Read each before the next."""
     if format == "excel":
         from hinshi.io.tables.workbook import read_workbook
 
-        yield from read_workbook(file.chunks(preview), file.name, is_header)
+        yield from read_workbook(file.chunks(), file.name, is_header)
     else:
-        yield read_delimited(file.lines(preview, keep_line_ends=True), file.name, is_header)
+        yield read_delimited(file.lines(keep_line_ends=True), file.name, is_header)

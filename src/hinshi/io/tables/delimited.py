@@ -10,6 +10,7 @@ from itertools import chain, islice
 from typing import Any
 
 from hinshi.errors import InputError
+from hinshi.io.files import MAX_RECORD_SIZE
 from hinshi.io.tables.sheet import (
     HEAD_ROWS,
     IsHeader,
@@ -22,7 +23,6 @@ from hinshi.io.tables.sheet import (
 
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\uffff"  # No text holds it.
-MAX_ROW_LENGTH = 32_000_000
 
 
 def read_delimited(lines: Iterable[str], source: str, is_header: IsHeader) -> Sheet:
@@ -99,7 +99,7 @@ class _RowReader:
         is_padded = self._is_padded
         number = 1
         for line in self._all_lines():
-            if '"' not in line and not is_padded and len(line) <= MAX_ROW_LENGTH:
+            if '"' not in line and not is_padded and len(line) <= MAX_RECORD_SIZE:
                 yield number, line.rstrip("\r\n").split(delimiter)
                 number += 1
                 continue
@@ -123,13 +123,13 @@ class _RowReader:
         """A row with a line break, a long cell or odd quoting, and the number of its lines."""
         may_be_unquoted = self._one_line_each or self._delimiter in ("\t", "|", NO_SEPARATOR)
         taken = [first]
-        usual_limit = csv.field_size_limit(MAX_ROW_LENGTH)
+        usual_limit = csv.field_size_limit(MAX_RECORD_SIZE)
         try:
             cells = next(csv.reader(self._continued(taken), self._dialect))
             if not (may_be_unquoted and _are_whole_rows(taken, self._delimiter, len(cells))):
                 return cells, len(taken)
         except csv.Error as error:
-            if not may_be_unquoted or len(first) > MAX_ROW_LENGTH:
+            if not may_be_unquoted or len(first) > MAX_RECORD_SIZE:
                 return self._with_backslashes(taken, number, error), len(taken)
         finally:
             csv.field_size_limit(usual_limit)  # It belongs to the whole process.
@@ -139,18 +139,18 @@ class _RowReader:
     def _continued(self, taken: list[str]) -> Iterator[str]:
         """The row's first line, and as many more as `csv` asks for, which join `taken`."""
         length = len(taken[0])
-        while length <= MAX_ROW_LENGTH:
+        while length <= MAX_RECORD_SIZE:
             yield taken[-1]
             if self._one_line_each or not (line := self._next_line()):
                 return
             taken.append(line)
             length += len(line)
-        raise csv.Error(f"a row is longer than the limit of {MAX_ROW_LENGTH:,} characters")
+        raise csv.Error(f"a row is longer than the limit of {MAX_RECORD_SIZE:,} characters")
 
     def _with_backslashes(self, lines: list[str], number: int, error: csv.Error) -> list[str]:
         r"""Spark and MySQL write a quotation mark in a cell as \". Blanks may follow the last."""
         row = "".join(lines).rstrip()
-        if len(row) <= MAX_ROW_LENGTH:
+        if len(row) <= MAX_RECORD_SIZE:
             with suppress(csv.Error):
                 return next(csv.reader([row], self._dialect, escapechar="\\"))
         advice = 'a quoted cell must be closed, and a " inside it must be doubled'

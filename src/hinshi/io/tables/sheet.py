@@ -21,6 +21,7 @@ class Sheet(NamedTuple):
     first_row: list[str]  # The likeliest header, for a message about a missing column.
     rows: Iterator[Row]  # Each is as wide as the header. Empty ones are included.
     oddities: Counter[str]  # What was odd about the rows that have been read, and how often.
+    doubtful_header: int = 0  # The line of a row that would be one, but for the rows above it.
 
 
 def sheet_of(rows: Iterator[Row], source: str, is_header: IsHeader, name: str = "") -> Sheet:
@@ -29,7 +30,8 @@ def sheet_of(rows: Iterator[Row], source: str, is_header: IsHeader, name: str = 
     index = find_header(head_cells, is_header)
     if index is None:
         widest = max(filter(any, head_cells), key=lambda row: filled_cells(row[1:]), default=[])
-        return Sheet(name, None, widest, iter(()), Counter())
+        doubtful = (line for line, cells in head if is_header([cell.strip() for cell in cells]))
+        return Sheet(name, None, widest, iter(()), Counter(), next(doubtful, 0))
     header = [cell.strip() for cell in head_cells[index]]
     # Spreadsheets save unused columns too. One that has values but no name is kept.
     filled = {at for row in head_cells[index:] for at, cell in enumerate(row) if cell.strip()}

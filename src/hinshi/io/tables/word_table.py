@@ -75,8 +75,9 @@ class TableKind(NamedTuple):
             heads_lemmas = names[0].lower() == "lemma" and names.count(names[0]) == 1
             if (is_lone_name or heads_lemmas) and not self.has_tag(names, self.tag_index(None)):
                 return Start(separator, names, index + 1)
-        is_list = separator == NO_SEPARATOR
-        return Start(separator, None, 0 if is_list else self._count_titles(rows, separator))
+        if separator == NO_SEPARATOR:
+            return Start(separator, None, _count_list_titles(head))
+        return Start(separator, None, self._count_titles(rows, separator))
 
     def _header_index(self, rows: list[list[str]]) -> int | None:
         index = find_header(rows[: 4 * MAX_TITLES], self.is_header)
@@ -127,6 +128,12 @@ class TableKind(NamedTuple):
             if len(words) > 2 or stands_apart or (len(words) == 2 and rest_are_whole):
                 count = index + 1
         return count
+
+
+def _count_list_titles(head: Sequence[str]) -> int:
+    """Above a list of single words, several words with an empty line after them are a title."""
+    widths = [len(line.split()) for line in head]
+    return 1 if widths[1:2] == [0] and widths[0] > 1 and set(widths[2:]) - {0} == {1} else 0
 
 
 def _between_spaces(line: str) -> list[str]:

@@ -19,6 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hinshi.errors import InputError
+from hinshi.io.file_types import FileTypeError
 from hinshi.io.tables.sheet import IsHeader, Row, Sheet, sheet_of
 
 # A workbook may unfold to this many bytes, and to so many more for each byte of its file.
@@ -58,4 +59,4 @@ def _parts(path: Path, source: str) -> Iterator[tuple[str, list[Row]]]:
         finally:
             process.kill()
     if part:
-        raise InputError(source, None, f"{part}; save it as CSV")
+        raise FileTypeError(source, None, f"{part}; save it as CSV")

@@ -12,7 +12,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineWorkbook, MergedCellsNotSupported
 
 ROWS_IN_PART = 256
 
@@ -28,10 +28,36 @@ def parts(path: str) -> Iterator[tuple[str, list[tuple[int, list[str]]]]]:
         workbook = CalamineWorkbook.from_filelike(file)
     names = workbook.sheet_names
     for name in names:
-        sheet = workbook.get_sheet_by_name(name)
-        rows = enumerate(sheet.iter_rows() if sheet.height else (), 1)
-        while part := [(n, list(map(text_of, row))) for n, row in islice(rows, ROWS_IN_PART)]:
+        rows = enumerate(rows_of(workbook, name), 1)
+        while part := list(islice(rows, ROWS_IN_PART)):
             yield name if len(names) > 1 else "", part
+
+
+def rows_of(workbook: CalamineWorkbook, name: str) -> Iterator[list[str]]:
+    """A cell that is merged with those below it gives its value to each of their rows."""
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        ranges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # OpenDocument
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        ranges = None
+    if not sheet.start:
+        return
+    first_column = sheet.start[1]  # Rows leave out the empty columns before it.
+    merged_from: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _) in ranges or ():
+        merged_from.setdefault(top, []).append((left - first_column, bottom))
+    carried: dict[int, tuple[int, str]] = {}  # For a column: the last row, and the value.
+    for index, row in enumerate(sheet.iter_rows()):
+        cells = list(map(text_of, row))
+        if carried and any(cells):
+            for column, (bottom, value) in carried.items():
+                if index <= bottom:
+                    cells[column] = value
+        for column, bottom in merged_from.get(index, ()):
+            if 0 <= column < len(cells):
+                carried[column] = bottom, cells[column]
+        yield cells
 
 
 def main(path: str, limit: str) -> None:

@@ -6,16 +6,25 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from hinshi import _native
-from hinshi.streaming.markup.paragraphs import Mark
+
+
+class Tag(NamedTuple):
+    """A `Mark` as it is written."""
+
+    offset: int
+    name: str
+    line: bytes
+    step: int
 
 
 class Elements:
     """The output is well formed: an element that crosses the end of a sentence is cut there."""
 
     def __init__(self) -> None:
-        self._open: list[Mark] = []
+        self._open: list[Tag] = []
         self._unwritten = 0  # How many of the last of those have nothing in them yet.
         self._sentence_elements = 0  # The document's own <s> take the place of ours.
         self._lines: list[bytes] = []
@@ -24,21 +33,25 @@ class Elements:
     def are_open(self) -> bool:
         return bool(self._open)
 
-    def around(self, vertical: bytes, output: _native.Output, marks: Sequence[Mark]) -> bytes:
+    def around(self, vertical: bytes, output: _native.Output, marks: Sequence[Tag]) -> bytes:
         starts, ends = output.word_spans
         # Each mark goes before a word. One inside a word moves out, so as to enclose it.
         words = (
             bisect_left(starts, mark.offset) if mark.step < 0 else bisect_right(ends, mark.offset)
             for mark in marks
         )
-        waiting, first = deque(zip(accumulate(words, max), marks, strict=True)), 0
+        waiting = deque(zip(accumulate(words, max), marks, strict=True))
+        first = 0
         for sentence in vertical.split(b"</s>\n")[:-1]:
             rows = sentence.removeprefix(b"<s>\n")
             stop = first + rows.count(b"\n")
             inner = []
             while waiting and waiting[0][0] < stop:
                 word, mark = waiting.popleft()
-                inner.append((word - first, mark)) if word > first else self._put(mark)
+                if word > first:
+                    inner.append((word - first, mark))
+                else:
+                    self._put(mark)
             self._sentence(rows, inner)
             first = stop
         for _, mark in waiting:
@@ -46,20 +59,20 @@ class Elements:
         lines, self._lines = self._lines, []
         return b"".join(lines)
 
-    def _sentence(self, rows: bytes, marks: list[tuple[int, Mark]]) -> None:
+    def _sentence(self, rows: bytes, marks: list[tuple[int, Tag]]) -> None:
         is_ours = not self._sentence_elements
         if not marks:
             return self._write(b"<s>\n%b</s>\n" % rows if is_ours else rows)
         # The elements that are open all through the sentence stay outside it.
         depth = min(accumulate((mark.step for _, mark in marks), initial=len(self._open)))
-        self._at_depth(depth, b"<s>\n" * is_ours)
+        self._at_depth(depth, b"<s>\n" if is_ours else b"")
         lines, written = rows.splitlines(keepends=True), 0
         for word, mark in marks:
             self._write(b"".join(lines[written:word]))
             self._put(mark)
             written = word
         self._write(b"".join(lines[written:]))
-        self._at_depth(depth, b"</s>\n" * is_ours)
+        self._at_depth(depth, b"</s>\n" if is_ours else b"")
 
     def _at_depth(self, depth: int, line: bytes) -> None:
         inner = self._open[depth:]
@@ -69,7 +82,7 @@ class Elements:
         for mark in inner:
             self._put(mark)
 
-    def _put(self, mark: Mark) -> None:
+    def _put(self, mark: Tag) -> None:
         if mark.step > 0:
             self._open.append(mark)
             self._unwritten += 1

@@ -1,15 +1,15 @@
-"""`hinshi tag` and `read_tagged` find the same words and sentences in a file."""
+"""The words and sentences of CoNLL-U, vertical and inline files, and how they are told apart."""
 
-import json
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hinshi import _native
 from hinshi.errors import InputError
-from hinshi.formats.layout import conll_format, layout_of
+from hinshi.formats.detection import detect_format
 from hinshi.formats.tagged import READERS
+from hinshi.io.files import InputFile
 
 WORDS = [
     "Dogs",
@@ -62,26 +62,22 @@ def conllu_files(draw):
 
 
 @pytest.fixture(scope="module")
-def sentences_of(tagger):
-    def natively(text, format):
-        layout = layout_of(format, text, "a")
-        formats = _native.Format[format], _native.Format.jsonl
-        converter = _native.Converter(
-            tagger.pipeline.native, *formats, _native.Column.upos, False, layout
-        )
-        lines = converter.convert(text.encode()).numbered(1).splitlines()
-        return [[token["form"] for token in json.loads(line)["tokens"]] for line in lines]
+def sentences_of(tmp_path_factory):
+    path = tmp_path_factory.mktemp("words") / "file"
 
     def sentences_of(text, format):
-        """What both readers give, or None if both refuse the file."""
+        """Each sentence's words between spaces, or None if the file is refused."""
+        path.write_bytes(text.encode())
         try:
-            expected = [sentence.forms for sentence in READERS[format](text.split("\n"), "a")]
-        except InputError:
-            with pytest.raises((InputError, _native.FormatError)):
-                natively(text, format)
+            sentences = list(READERS[format](InputFile(path)))
+        except InputError as error:
+            assert error.line
             return None
-        assert list(filter(None, natively(text, format))) == expected
-        return [" ".join(forms) for forms in expected]
+        lines = text.split("\n")
+        for each in sentences:
+            assert len(each.forms) == len(each.upos) == len(each.xpos) > 0
+            assert lines[each.line - 1].strip()
+        return [" ".join(each.forms) for each in sentences]
 
     return sentences_of
 
@@ -108,6 +104,7 @@ def test_conllu(sentences_of, text):
     ("text", "expected"),
     [
         ("Word\tPOS\nGo\tVB\n\nWord\tPOS\nword\tNN\n", ["Go", "word"]),
+        ("Words\tNoun\nmatter\tVerb\n.\tPunct\n", ["Words matter ."]),
         ("Field notes\t\n\t\ntoken\tlemma\tupos\nGo\tgo\tVERB\n", ["Go"]),
         ('Say\tVB\n""""\tQ\n"1,5"\tCD\n"so"\tRB\n', ['Say " 1,5 "so"']),
         (
@@ -133,7 +130,7 @@ def test_conllu(sentences_of, text):
         ('Go,VB\n",",","\nnow,RB\n', None),
         ("1,000\n2,500\n3,5\n", ["1,000 2,500 3,5"]),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_vertical_as_people_save_it(sentences_of, text, expected):
     assert sentences_of(text, "vertical") == expected
@@ -154,7 +151,25 @@ def test_inline_loses_no_text(sentences_of, text, expected):
     assert sentences_of(text, "inline") == expected
 
 
-def test_content_tells_the_format_of_a_conll_file():
-    assert conll_format("1999 CD O\nended VBD O\n") == "vertical"
-    assert conll_format("# text = Go\n1\tGo" + "\t_" * 6) == "conllu"
-    assert conll_format("# global.columns = FORM NE\nGo\tO\n") == "conllu"
+@pytest.mark.parametrize(
+    ("name", "text", "format"),
+    [
+        ("a.conll", "1999 CD O\nended VBD O\n", "vertical"),
+        ("a.conll", "# text = Go\n1\tGo" + "\t_" * 6, "conllu"),
+        ("a.conll", "# global.columns = FORM NE\nGo\tO\n", "conllu"),
+        ("a.txt", "The DT\ndog NN\n", "vertical"),
+        ("a.txt", "the/at dog/nn ran/vbd ./.\n", "inline"),
+        ("a.txt", "Words\tNoun\nmatter\tVerb\n.\tPunct\n", "vertical"),
+        ("a.tsv", "name\tcountry\nAnn\tUK\nBob\tUS\nEve\tFR\n", "tsv"),
+        ("a.tsv", "Posts\ntext\tlabel\nGood\tPOS\nFine\tPOS\n", "tsv"),
+        ("a.txt", "THE END\nGOOD BYE\nMY FRIEND\n", "text"),
+        ("a.txt", "- Yes sir\n- No sir\n- Why sir\n", "text"),
+        ("a.txt", "src/a.py\nsrc/b.py\ndocs/c.md\n", "text"),
+        ("a.txt", "Words and tags\nare not hard\nto tell apart\n", "text"),
+        ("a.txt", "1\tA\tHello there.\n2\tB\tHow are you?\n3\tA\tFine, thanks.\n", "text"),
+    ],
+)
+def test_content_tells_the_format_where_the_name_does_not(tmp_path, name, text, format):
+    (tmp_path / name).write_text(text)
+    with closing(InputFile(tmp_path / name)) as file:
+        assert detect_format(file) == format

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,38 +14,81 @@ import pyarrow.parquet as pq
 
 from hinshi.arrow.source import BYTES_IN_PART, holds_words, in_parts
 from hinshi.errors import InputError
-from hinshi.io.file_types import PARQUET_START
-from hinshi.io.files import Progress
-from hinshi.streaming.options import Input, Notes
-from hinshi.streaming.parquet_times import int96_unit, with_nanoseconds_as_text
-from hinshi.streaming.records import Record, Records, find_field, missing_field
+from hinshi.io.file_types import PARQUET_START, FileTypeError
+from hinshi.io.files import InputFile, Progress
+from hinshi.streaming.options import Notes
+from hinshi.streaming.parts import Record, Records
+from hinshi.streaming.readers.parquet_times import int96_unit, with_nanoseconds_as_text
+from hinshi.streaming.readers.records import find_field, missing_field
 
-MOST_ROWS_IN_BATCH = 1 << 12
+MAX_ROWS_IN_BATCH = 1 << 12
+
+
+def read_parquet(
+    file: InputFile, parts: Sequence[Path], field: str, notes: Notes
+) -> Iterator[ArrowRecords]:
+    """The first part has no rows, so that even an empty table shows its columns."""
+    with ExitStack() as stack:
+        paths = list(parts) or [Path(file.path)]
+        progress = file.progress
+        if not parts and not (file.is_regular and _is_plain(paths[0])):
+            # Parquet is read from its end, unlike a stream.
+            paths = [Path(stack.enter_context(TemporaryDirectory()), "table")]
+            with paths[0].open("wb") as copy:
+                copy.writelines(filter(None, file.chunks()))
+            progress = None
+        table = ParquetTable(file.name, paths, Path(file.path) if parts else None, field, notes)
+        yield ArrowRecords(table, pa.RecordBatch.from_pylist([], table.schema), 0)
+        row_count = 0
+        for batch in table.batches(progress):
+            yield ArrowRecords(table, batch, row_count)
+            row_count += len(batch)
+
+
+class ArrowRecords(Records):
+    """Rows that stay in Arrow's columns until someone asks for them one by one."""
+
+    def __init__(self, table: ParquetTable, batch: pa.RecordBatch, rows_before: int) -> None:
+        super().__init__((), 1 + batch.nbytes)
+        self.table = table
+        self.batch = batch
+        self.rows_before = rows_before
+
+    def __iter__(self) -> Iterator[Record]:
+        """A record's line is the number of its row."""
+        try:
+            rows = with_nanoseconds_as_text(self.batch).to_pylist()
+        except (ValueError, OverflowError, pa.ArrowException) as error:
+            raise self.table.error(f"a value can only be kept by --to parquet: {error}") from None
+        size = self.size // max(len(rows), 1)
+        for line, row in enumerate(rows, self.rows_before + 1):
+            yield Record(row, self.table.key, line, size)
+
+    def __len__(self) -> int:
+        return len(self.batch)
+
+    def other_names(self) -> Iterable[str]:
+        return [name for name in self.batch.schema.names if name != self.table.key]
+
+    def first_values(self, count: int) -> list[object]:
+        with suppress(UnicodeError):  # Tagging reports it.
+            return list(self.batch[self.table.key][:count].to_pylist())
+        return []
 
 
 class ParquetTable:
     """`schema` has the partitions of a folder as columns, and so has a named pandas index."""
 
     def __init__(
-        self,
-        input: Input,
-        chunks: Iterable[bytes | None],
-        field: str,
-        notes: Notes,
-        advance: Progress,
+        self, name: str, paths: Sequence[Path], folder: Path | None, field: str, notes: Notes
     ) -> None:
-        self.name, self._advance = input.name, advance
-        self.compression, self.has_int96 = "SNAPPY", False
-        self._paths, self._folder = list(input.files), None
-        if not input.parts and not (self._paths and _is_plain(self._paths[0])):
-            self._folder = TemporaryDirectory()  # Parquet is read from its end, unlike a stream.
-            self._paths = [Path(self._folder.name, "table")]
-            with self._paths[0].open("wb") as copy:
-                copy.writelines(filter(None, chunks))
-            self._advance = None
-        with self._faults():
+        self.name = name
+        self.compression = "SNAPPY"
+        self.has_int96 = False
+        self._paths = paths
+        with self._errors_named():
             self._unit = int96_unit(self._paths, self.name, notes)
-            self._partitions, partition_schema = _partitions(input)
+            self._partitions, partition_schema = _partitions(folder, paths)
             schemas = []
             for path in self._paths:
                 with self._opened(path) as file:
@@ -66,36 +109,19 @@ class ParquetTable:
         except TypeError as error:
             raise self.error(f"{key!r} cannot be tagged: {error}") from None
 
-    def close(self) -> None:
-        if self._folder:
-            self._folder.cleanup()
+    def error(self, message: str) -> InputError:
+        return InputError(self.name, None, message)
 
-    def error(self, fault: str) -> InputError:
-        return InputError(self.name, None, fault)
-
-    def batches(self) -> Iterator[pa.RecordBatch]:
+    def batches(self, progress: Progress) -> Iterator[pa.RecordBatch]:
         for path in self._paths:
-            with self._faults(), self._opened(path) as file:
+            with self._errors_named(), self._opened(path) as file:
                 rows_before, size = 0, path.stat().st_size
                 absent = self._partitions.get(path, {}) | _range_index(file.schema_arrow)
                 for batch in _batches(file):
                     yield self._completed(batch, absent, rows_before)
                     rows_before += len(batch)
-                    if self._advance:
-                        self._advance(size * len(batch) // file.metadata.num_rows)
-
-    def records(self) -> Records:
-        """A record's line is the number of its row."""
-        line = 0
-        for batch in self.batches():
-            try:
-                rows = with_nanoseconds_as_text(batch).to_pylist()
-            except (ValueError, OverflowError, pa.ArrowException) as error:
-                raise self.error(f"a value can only be kept by --to parquet: {error}") from None
-            size = batch.nbytes // len(batch)
-            for row in rows:
-                line += 1
-                yield Record(row, self.key, line, size)
+                    if progress:
+                        progress(size * len(batch) // file.metadata.num_rows)
 
     def _opened(self, path: Path) -> pq.ParquetFile:
         buffering = {"buffer_size": BYTES_IN_PART, "pre_buffer": False}
@@ -122,12 +148,12 @@ class ParquetTable:
         return pa.RecordBatch.from_arrays(columns, schema=self.schema)
 
     @contextmanager
-    def _faults(self) -> Iterator[None]:
+    def _errors_named(self) -> Iterator[None]:
         try:
             yield
         except (pa.ArrowException, OSError, EOFError) as error:
-            fault = " ".join(str(error).split())
-            raise self.error(f"cannot be read as Parquet: {fault}") from None
+            message = f"cannot be read as Parquet: {' '.join(str(error).split())}"
+            raise FileTypeError(self.name, None, message) from None
 
 
 def _is_plain(path: Path) -> bool:
@@ -139,22 +165,22 @@ def _batches(file: pq.ParquetFile) -> Iterator[pa.RecordBatch]:
     for index in range(file.metadata.num_row_groups):
         group = file.metadata.row_group(index)
         fitting = 1 + group.num_rows * BYTES_IN_PART // (1 + group.total_byte_size)
-        for batch in file.iter_batches(
-            min(fitting, MOST_ROWS_IN_BATCH), [index], use_threads=False
-        ):
+        for batch in file.iter_batches(min(fitting, MAX_ROWS_IN_BATCH), [index], use_threads=False):
             yield from in_parts(batch)
 
 
-def _partitions(input: Input) -> tuple[dict[Path, dict[str, Any]], Iterable[pa.Field]]:
+def _partitions(
+    folder: Path | None, paths: Sequence[Path]
+) -> tuple[dict[Path, dict[str, Any]], Iterable[pa.Field]]:
     """The values that folders such as year=2024 give to each part, and their columns."""
-    if all(part.parent == Path(input.path) for part in input.parts):
+    if folder is None or all(path.parent == folder for path in paths):
         return {}, ()
     import pyarrow.dataset as ds
 
-    parts = list(map(str, input.parts))
-    dataset = ds.dataset(parts, partitioning="hive", partition_base_dir=str(input.path))
+    parts = list(map(str, paths))
+    dataset = ds.dataset(parts, partitioning="hive", partition_base_dir=str(folder))
     expressions = (fragment.partition_expression for fragment in dataset.get_fragments())
-    values = dict(zip(input.parts, map(ds.get_partition_keys, expressions), strict=True))
+    values = dict(zip(paths, map(ds.get_partition_keys, expressions), strict=True))
     return values, dataset.partitioning.schema
 
 

@@ -1,0 +1,207 @@
+"""The matches of `hinshi search` as a concordance or a frequency list, in text or CSV."""
+
+from __future__ import annotations
+
+import csv
+import pickle
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
+from tempfile import SpooledTemporaryFile
+from types import SimpleNamespace
+from typing import Protocol
+
+from hinshi.display import printable, styled, width
+from hinshi.io.tables.cells import guarded
+from hinshi.io.tables.sheet import unique_names
+from hinshi.pattern import Pattern
+from hinshi.streaming.writers.escaping import as_text
+from hinshi.streaming.writers.tokens import Batch, Origin
+from hinshi.tokens import Token
+
+CONCORDANCE_HEADER = ("file", "sentence", "left", "match", "right")
+COLUMNS_FOR_A_WORD = 7
+MAX_SHOWN_VALUE = 40  # The characters of a field that follow a line of text.
+SIZE_OF_WRITE = 1 << 20
+
+Line = tuple[int, str, str, str]  # A sentence's index, the left context, the match, the right one.
+
+# `writerow` returns what its file's `write` returns.
+_csv_row = csv.writer(SimpleNamespace(write=str)).writerow
+
+
+class Report(Protocol):
+    """Each method gives the next pieces of the report's text."""
+
+    def add(self, batch: Batch) -> Iterable[str]: ...
+    def finish(self) -> Iterable[str]: ...
+
+
+def _lines(pattern: Pattern, sentences: Sequence[Sequence[Token]], context: int) -> Iterator[Line]:
+    join = " ".join
+    for index, sentence in enumerate(sentences):
+        words, spans = pattern.match_words(sentence)
+        if spans:
+            forms = [word[0] for word in words]
+            for start, end in spans:
+                left = forms[start - context if start > context else 0 : start]
+                yield index, join(left), join(forms[start:end]), join(forms[end : end + context])
+
+
+def _described(origin: Origin) -> dict[str, str]:
+    """In an output that merged several files, "file" names the document."""
+    described = {} if origin.row is None else {"row": str(origin.row)}
+    fields = {name: value for name, value in origin.fields.items() if not _is_tokens(value)}
+    if "file" in fields:
+        described["document"] = as_text(fields.pop("file"))
+    names = unique_names(fields, [*CONCORDANCE_HEADER, *described])
+    for name, value in zip(names, fields.values(), strict=True):
+        described[name] = "" if value is None else as_text(value)
+    return described
+
+
+def _is_tokens(value: object) -> bool:
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and first.keys() >= set(Token._fields)
+
+
+def _in_pieces(lines: Iterable[str]) -> Iterator[str]:
+    """Lines may repeat a wide record's fields, so they are never all held at once."""
+    piece = []
+    size = 0
+    for line in lines:
+        piece.append(line)
+        size += len(line)
+        if size > SIZE_OF_WRITE:
+            yield "".join(piece)
+            piece = []
+            size = 0
+    yield "".join(piece)
+
+
+class TextConcordance:
+    """The matches stand under one another, so a long left context is cut."""
+
+    def __init__(self, pattern: Pattern, context: int, names: Sequence[str], colour: bool) -> None:
+        self._pattern = pattern
+        self._context = context
+        self._brackets = styled("|", "1;31").split("|") if colour else ["<", ">"]
+        self._label_width = max(width(printable(name)) for name in names) if names[1:] else 0
+
+    def add(self, batch: Batch) -> Iterable[str]:
+        return _in_pieces(self._aligned(batch))
+
+    def finish(self) -> Iterable[str]:
+        return ()
+
+    def _aligned(self, batch: Batch) -> Iterator[str]:
+        room = self._context * COLUMNS_FOR_A_WORD
+        opening, closing = self._brackets
+        name = printable(batch.source)
+        label = f"{name}: " + " " * (self._label_width - width(name)) if self._label_width else ""
+        origin = None
+        ending = "\n"
+        for index, left, match, right in _lines(self._pattern, batch.sentences, self._context):
+            if batch.origins and batch.origins[index] is not origin:
+                origin = batch.origins[index]
+                ending = _ending(origin)
+            if not (left.isprintable() and match.isprintable() and right.isprintable()):
+                left, match, right = map(printable, (left, match, right))
+            left = left[-room:].rjust(room) if left.isascii() else _fitted(left, room)
+            yield f"{label}{left} {opening}{match}{closing} {right}".rstrip(" ") + ending
+
+
+def _ending(origin: Origin) -> str:
+    shown = []
+    for name, value in _described(origin).items():
+        if len(value) > MAX_SHOWN_VALUE and name != "document":
+            shown.append(f"{name}={value[:MAX_SHOWN_VALUE]}…")
+        elif value:
+            shown.append(f"{name}={value}")
+    return f"  [{printable(', '.join(shown))}]\n" if shown else "\n"
+
+
+def _fitted(text: str, room: int) -> str:
+    text = text[-room:]
+    while (excess := width(text) - room) > 0:
+        text = text[(excess + 1) // 2 :]
+    return " " * -excess + text
+
+
+class CsvConcordance:
+    """Any input may bring new fields, so the rows wait in a temporary file for their header."""
+
+    def __init__(self, pattern: Pattern, context: int) -> None:
+        self._pattern = pattern
+        self._context = context
+        self._sentences_read = Counter[str]()
+        self._columns: dict[str, None] = {}
+        self._waiting = SpooledTemporaryFile(SIZE_OF_WRITE)  # noqa: SIM115
+        self._batch_count = 0
+
+    def add(self, batch: Batch) -> Iterable[str]:
+        name = guarded(batch.source)
+        first_number = self._sentences_read[batch.source] + 1
+        self._sentences_read[batch.source] += len(batch.sentences)
+        groups: list[tuple[dict[str, str], list[str]]] = [({}, [])]
+        origin = None
+        for index, *cells in _lines(self._pattern, batch.sentences, self._context):
+            if batch.origins and batch.origins[index] is not origin:
+                origin = batch.origins[index]
+                groups.append((_described(origin), []))
+                self._columns |= dict.fromkeys(groups[-1][0])
+            groups[-1][1].append(_csv_row((name, first_number + index, *map(guarded, cells))))
+        pickle.dump(groups, self._waiting)
+        self._batch_count += 1
+        return ()
+
+    def finish(self) -> Iterator[str]:
+        yield _csv_row([*CONCORDANCE_HEADER, *map(guarded, self._columns)])
+        with self._waiting as waiting:
+            waiting.seek(0)
+            for _ in range(self._batch_count):
+                yield from _in_pieces(self._completed(pickle.load(waiting)))
+
+    def _completed(self, groups: list[tuple[dict[str, str], list[str]]]) -> Iterator[str]:
+        for fields, rows in groups:
+            if not self._columns:
+                yield "".join(rows)
+                continue
+            ending = _csv_row(["", *(guarded(fields.get(name, "")) for name in self._columns)])
+            yield from (row.removesuffix("\r\n") + ending for row in rows)
+
+
+class FrequencyList:
+    """Counts each match as some fields of its words. "lower" is the form in lower case."""
+
+    def __init__(self, pattern: Pattern, fields: Sequence[str], as_csv: bool) -> None:
+        self._pattern = pattern
+        self._fields = fields
+        self._as_csv = as_csv
+        self._counts = Counter[tuple[str, ...]]()
+
+    def add(self, batch: Batch) -> Iterable[str]:
+        matches = map(self._pattern.match_words, batch.sentences)
+        found = [(words, spans) for words, spans in matches if spans]
+        columns = []
+        for field in self._fields:
+            value_of = itemgetter(Token._fields.index("form" if field == "lower" else field))
+            texts = []
+            for words, spans in found:
+                values = [value or "_" for value in map(value_of, words)]
+                texts += [" ".join(values[start:end]) for start, end in spans]
+            columns.append(map(str.lower, texts) if field == "lower" else iter(texts))
+        self._counts.update(zip(*columns, strict=True))
+        return ()
+
+    def finish(self) -> Iterable[str]:
+        ranked = sorted(sorted(self._counts.items()), key=itemgetter(1), reverse=True)
+        if self._as_csv:
+            header: list[object] = ["count", *(self._fields if self._fields[1:] else ["match"])]
+            rows = ([count, *map(guarded, texts)] for texts, count in ranked)
+            return _in_pieces(map(_csv_row, [header, *rows]))
+        digits = len(str(max(self._counts.values(), default=0)))
+        return _in_pieces(
+            f"{count:{digits}}  " + "\t".join(map(printable, texts)) + "\n"
+            for texts, count in ranked
+        )
