@@ -109,3 +109,30 @@ def damage_and_use(model, prefixes, data):
         assert len(tagger.tag(TEXT.split())) == len(TEXT.split())
         assert tagger.tag_text(TEXT)
         assert tagger.best_tags(TEXT.split(), tagset=tagger.tagsets[-1])
+
+
+def test_a_tagger_outlives_changes_to_its_file(small, tmp_path):
+    path = tmp_path / "own.hinshi"
+    Model({"new": True}, small.model.tensors).write(path)
+    loaded = hinshi.load(path)
+    path.write_bytes(b"")  # In place, as `cp` does it.
+    assert loaded.tag_text(TEXT) == small.tag_text(TEXT)
+
+
+def test_loads_of_one_model_share_its_tables_and_nothing_else(tagger):
+    other = hinshi.load(lexicon={"dog": "VERB"}, lemmas={"dog": "hound"}, effort="fast")
+    other.model.description["credits"] = None
+    assert other.model.tensors is tagger.model.tensors
+    assert tagger.model.description["credits"]
+    dogs = [each.tag_text("The dog barks.")[0][1] for each in (tagger, other, tagger)]
+    assert [dog.lemma for dog in dogs] == ["dog", "hound", "dog"]
+    assert [dog.upos for dog in dogs] == ["NOUN", "VERB", "NOUN"]
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+@pytest.mark.parametrize("change", [-1, 1])
+def test_a_file_of_the_wrong_length_is_refused(content, tmp_path, is_installed, change):
+    path = tmp_path / "model.hinshi"
+    path.write_bytes((content + b"\0")[: len(content) + change])
+    with pytest.raises(hinshi.ModelError, match="cut short or damaged"):
+        Model.read(path, is_installed)

@@ -11,6 +11,8 @@ namespace hinshi {
 inline void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
   __builtin_prefetch(address);
+  // GCC takes a function that only prefetches to have no effect, and removes calls of it.
+  asm volatile("");
 #elif defined(_M_X64)
   _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
 #endif

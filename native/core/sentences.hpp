@@ -1,6 +1,7 @@
 // A batch of sentences, as UTF-8 words packed end to end.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,11 @@ class Sentences {
   // Words are numbered across the batch; a sentence has those in [begin, end).
   size_t begin(size_t sentence) const { return sentence_starts_[sentence]; }
   size_t end(size_t sentence) const { return sentence_starts_[sentence + 1]; }
+
+  size_t sentence_of(size_t word) const {
+    const auto next = std::upper_bound(sentence_starts_.begin(), sentence_starts_.end(), word);
+    return next - sentence_starts_.begin() - 1;
+  }
 
   PaddedText word(size_t index) const {
     const size_t start = word_starts_[index];

@@ -11,6 +11,10 @@ namespace hinshi {
 
 constexpr size_t kCacheLine = 64;
 
+constexpr size_t whole_lines(size_t bytes) {
+  return (bytes + kCacheLine - 1) / kCacheLine * kCacheLine;
+}
+
 template <class T>
 class ZeroedArray {
   static_assert(std::is_trivially_copyable_v<T>);
@@ -20,7 +24,7 @@ class ZeroedArray {
       : block_(std::calloc(size * sizeof(T) + kCacheLine - 1, 1)), size_(size) {
     if (!block_) throw std::bad_alloc();
     const uintptr_t start = reinterpret_cast<uintptr_t>(block_.get());
-    items_ = reinterpret_cast<T*>((start + kCacheLine - 1) / kCacheLine * kCacheLine);
+    items_ = reinterpret_cast<T*>(whole_lines(start));
   }
 
   T* begin() const { return items_; }

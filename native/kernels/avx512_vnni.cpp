@@ -100,9 +100,45 @@ void multiply(const PackedMatrix& packed, Rows<const uint8_t> in, size_t count, 
   kRest[(matrix.outputs - output - 1) / kLanes](matrix, output, in, count, out);
 }
 
+uint32_t sum_weights(const PairWeights& weights, const int16_t* scores, int32_t best_score) {
+  __m512i table[4];
+  for (size_t i = 0; i < 4; ++i) table[i] = _mm512_loadu_si512(scores + 32 * i);
+  const __m512 coarse_low = _mm512_loadu_ps(weights.coarse);
+  const __m512 coarse_high = _mm512_loadu_ps(weights.coarse + kLanes);
+  const __m512 fine = _mm512_loadu_ps(weights.fine);
+  __m512i total = _mm512_setzero_si512();
+  for (size_t first = 0; first < weights.pair_count; first += kLanes) {
+    const __m512i places = _mm512_loadu_si512(weights.places + 2 * first);
+    const __m512i both =
+        _mm512_mask_blend_epi16(_mm512_cmpge_epi16_mask(places, _mm512_set1_epi16(64)),
+                                _mm512_permutex2var_epi16(table[0], places, table[1]),
+                                _mm512_permutex2var_epi16(table[2], places, table[3]));
+    const __m512i gaps = _mm512_sub_epi32(_mm512_set1_epi32(best_score),
+                                          _mm512_madd_epi16(both, _mm512_set1_epi16(1)));
+    const __m512i bounded = _mm512_min_epu32(gaps, _mm512_set1_epi32(weights.cutoff));
+    const __m512i steps =
+        _mm512_srli_epi32(_mm512_mullo_epi32(bounded, _mm512_set1_epi32(weights.rate)), 16);
+    const __m512 values =
+        _mm512_mul_ps(_mm512_permutex2var_ps(coarse_low, _mm512_srli_epi32(steps, 4), coarse_high),
+                      _mm512_permutexvar_ps(steps, fine));
+    const __mmask16 are_pairs = (1u << smaller(weights.pair_count - first, kLanes)) - 1;
+    const __mmask16 count = _mm512_cmpgt_epi32_mask(_mm512_set1_epi32(kWeightSteps), steps);
+    total = _mm512_mask_add_epi32(total, are_pairs & count, total, _mm512_cvtps_epi32(values));
+  }
+  const __m256i eight =
+      _mm256_add_epi32(_mm512_castsi512_si256(total), _mm512_extracti64x4_epi64(total, 1));
+  return sum_of(_mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1)));
+}
+
+constexpr Kernels all_kernels() {
+  Kernels kernels = x86_kernels<Floats>("avx512-vnni", multiply);
+  kernels.sum_weights = sum_weights;
+  return kernels;
+}
+
 }  // namespace
 
-constexpr Kernels kAvx512VnniKernels = x86_kernels<Floats>("avx512-vnni", multiply);
+constexpr Kernels kAvx512VnniKernels = all_kernels();
 
 }  // namespace hinshi
 

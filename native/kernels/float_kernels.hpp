@@ -162,7 +162,8 @@ constexpr Kernels kernels_with(const char* name, decltype(Kernels::multiply) mul
           match_keys,
           add_row,
           rank<find_best>,
-          at_least};
+          at_least,
+          nullptr};
 }
 
 }  // namespace

@@ -55,6 +55,22 @@ struct Ranking {
   int32_t margin;  // over the runner-up, in the column where it is smaller
 };
 
+// A pair's weight in the softmax falls by a step for each 65,536 of its gap to the best pair's
+// score times `rate`. It is the whole number nearest to `coarse[step / 16] * fine[step % 16]`, and
+// 0 from kWeightSteps on. Whole numbers give the same sum in any order.
+constexpr size_t kWeightSteps = 32 * kLanes;
+
+struct PairWeights {
+  static constexpr size_t kMaxScores = 128, kMaxPairs = 255;  // for `sum_weights`
+
+  const uint16_t* places;  // of each pair's two scores, padded to whole lanes of pairs
+  size_t pair_count;
+  const float* coarse;
+  const float* fine;
+  int32_t rate;
+  int32_t cutoff;  // A gap of this much has no weight.
+};
+
 template <class T>
 struct Rows {
   T* data;
@@ -88,6 +104,8 @@ struct Kernels {
   Ranking (*rank)(const int16_t* scores, size_t upos_count, size_t xpos_count);
   // A bit for each of up to 64 scores, set if it is at least `floor`.
   uint64_t (*at_least)(const int16_t* scores, size_t count, int16_t floor);
+  // The weights of all pairs. Null for a CPU that cannot look scores up within its registers.
+  uint32_t (*sum_weights)(const PairWeights&, const int16_t* scores, int32_t best_score);
 };
 
 // Each is defined `constexpr`: an initialiser would run at import, with instructions that the CPU

@@ -59,6 +59,11 @@ inline void sum_window_x86(const WindowRows& window, const uint8_t* const* recor
   }
 }
 
+inline int32_t sum_of(__m128i four) {
+  const __m128i two = _mm_add_epi32(four, _mm_shuffle_epi32(four, 0x4E));
+  return _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32(two, 0xB1)));
+}
+
 inline void match_keys_x86(GateRows rows, const uint8_t* const* records, size_t count,
                            int32_t* sums) {
   static_assert(kGateRadius == 2 && kKeyWidth == 8);
@@ -69,9 +74,8 @@ inline void match_keys_x86(GateRows rows, const uint8_t* const* records, size_t 
       const __m128i query = load_128(records[i] + rows.query_at + at);
       return _mm_madd_epi16(_mm_maddubs_epi16(keys, query), _mm_set1_epi16(1));
     };
-    __m128i sum = _mm_add_epi32(match_side(records + i - 2, 0), match_side(records + i + 1, 16));
-    sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0x4E));
-    sums[i] = _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xB1)));
+    sums[i] =
+        sum_of(_mm_add_epi32(match_side(records + i - 2, 0), match_side(records + i + 1, 16)));
   }
 }
 

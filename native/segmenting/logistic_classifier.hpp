@@ -1,6 +1,7 @@
 // Answers the segmenter's questions by logistic regression.
 #pragma once
 
+#include "core/prefetch.hpp"
 #include "core/tensors.hpp"
 #include "segmenting/classifier.hpp"
 
@@ -24,6 +25,8 @@ class LogisticClassifier final : public Classifier {
     }
     return score > features.margin() * kScale;
   }
+
+  void prefetch_table() const { prefetch(rows_.begin(), rows_.size() * sizeof(uint16_t)); }
 
  private:
   static constexpr int kScale = 1024;

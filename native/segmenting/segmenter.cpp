@@ -15,6 +15,7 @@ namespace {
 
 // A forced cut lies at least this far inside its chunk, so that what follows it has been read.
 constexpr size_t kMargin = 512;
+constexpr size_t kMinBytesToPrefetch = 1 << 14;
 
 size_t character_start(std::string_view text, size_t at) {
   for (int step = 0; step < 3 && is_continuation(text[at]); ++step) --at;
@@ -30,13 +31,31 @@ Segmenter::Cut cut_before(std::string_view text, size_t at) {
   return {end, at};
 }
 
+constexpr size_t kStretch = 32;
+
+// Whether a line break may end in this stretch, which is not the text's start. It has no branch, so
+// that the compiler vectorises it.
+bool may_end_break(const char* stretch) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(stretch);
+  const uint8_t* before = bytes - 1;
+  uint8_t found = 0;
+  for (size_t at = 0; at < kStretch; ++at) {
+    const bool is_next_line = (before[at] == 0xC2) & (bytes[at] == 0x85);
+    const bool is_separator = (before[at] == 0x80) & ((bytes[at] | 1) == 0xA9);
+    found |= (bytes[at] < ' ') | is_next_line | is_separator;
+  }
+  return found;
+}
+
 // The last place after `start` where blanks hold this many line breaks, or 0.
 size_t find_last_break(std::string_view text, size_t start, int wanted) {
   int breaks = 0;
   char32_t next = 0;
   for (size_t at = text.size(); at > start;) {
-    // Printable ASCII is nearly all that there is.
+    // Most of the text is far from any line break.
     if (breaks == 0) {
+      for (; at > start + kStretch + 1 && !may_end_break(&text[at - kStretch]); at -= kStretch)
+        next = ' ';
       for (; at > start + 1 && text[at - 1] >= ' ' && text[at - 1] < 0x7F; --at) next = ' ';
     }
     const size_t end = at;
@@ -174,6 +193,11 @@ Segmenter::Cut Segmenter::cut(std::string_view text, bool sentence_per_line) con
 void Segmenter::add_sentences(std::string_view text, size_t offset, bool sentence_per_line,
                               Document& out) const {
   if (!model_) throw std::logic_error("this model cannot segment raw text");
+  // Tagging has pushed the tables out of the CPU's cache, and in order they come back far faster.
+  if (text.size() >= kMinBytesToPrefetch) {
+    model_->vocabulary.prefetch_tables();
+    model_->classifier.prefetch_table();
+  }
   for_each_chunk(text, true, sentence_per_line, [&](std::string_view chunk, size_t start) {
     segment_paragraphs(model_->knowledge(), chunk, offset + start, sentence_per_line, out);
   });

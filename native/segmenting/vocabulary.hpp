@@ -37,6 +37,11 @@ class Vocabulary {
     }
   }
 
+  void prefetch_tables() const {
+    prefetch(slots_.data(), slots_.size() * sizeof(Slot));
+    if (has_rare_words()) prefetch(rare_words_.begin(), rare_words_.size() * sizeof(uint16_t));
+  }
+
   // Whether there is an entry for these parts together. A hint with its context ("1 in.") is one.
   template <class... Parts>
   bool has(const Parts&... parts) const {

@@ -13,6 +13,7 @@ Worker::Worker(const Network& network, Effort effort, const Lexicon& lexicon,
       cascade_(network.cascade(effort)),
       lexicon_(lexicon),
       cache_(cascade_.layout.record_size(), kBlockSlots),
+      softmax_(network, cascade_, lexicon),
       decoder_(network, cascade_, lexicon),
       block_(kernels, cascade_.layout, network.pairs.score_count()),
       new_words_(network.embedding.units()),
@@ -40,7 +41,7 @@ void Worker::tag(const Sentences& sentences, size_t begin, size_t end, Request r
     }
   }
   if (!pieces_.empty()) run_block(sentences, request, out);
-  if (request.lemmas) lemma_writer_.finish(*request.lemmas, sentences, begin, out);
+  if (request.lemmas) lemma_writer_.finish(*request.lemmas, sentences, out);
 }
 
 void Worker::add_piece(const Sentences& sentences, Piece piece) {
@@ -64,6 +65,10 @@ void Worker::add_boundary() {
 }
 
 void Worker::run_block(const Sentences& sentences, Request request, Tagging& out) {
+  if (!cache_.has_room()) {
+    if (request.lemmas) lemma_writer_.look_up_missing(*request.lemmas, sentences, out);
+    cache_.make_room();
+  }
   find_records(sentences);
   run_cascade(request.detail);
   hand_over(sentences, request, out);
@@ -80,7 +85,6 @@ size_t Worker::word_at(Slot slot) const {
 }
 
 void Worker::find_records(const Sentences& sentences) {
-  cache_.make_room();
   Slots unknown;
   for (const Slot slot : block_.words) {
     const auto [record, is_new] = cache_.find(ids_[slot]);
@@ -134,17 +138,22 @@ void Worker::run_cascade(Detail detail) {
   }
   if (is_recalled && detail > Detail::kTags) {
     word_stage.score_recalled(
-        block_, detail == Detail::kConfidence ? decoder_.certain_margin(0) : INT32_MAX);
+        block_, detail == Detail::kConfidence ? softmax_.certain_margin(0) : INT32_MAX);
   }
   if (const SparseFeatures* history = word_stage.history()) {
     for (const Slot slot : block_.words) {
       history->add_history_scores(block_, slot);
       settle(block_, network_.pairs, slot, 0);
-      history->set_tag(block_, slot, decoder_.best_pair(block_, slot));
+      history->set_tag(block_, slot, best_pair(slot));
     }
   } else {
-    for (const Slot slot : in_doubt) decoder_.best_pair(block_, slot);
+    for (const Slot slot : in_doubt) best_pair(slot);
   }
+}
+
+Pair Worker::best_pair(Slot slot) {
+  if (block_.pairs[slot] == kNoPair) block_.pairs[slot] = softmax_.best_allowed_pair(block_, slot);
+  return block_.pairs[slot];
 }
 
 Slot Worker::first_slot(size_t piece) const {
@@ -155,7 +164,7 @@ void Worker::hand_over(const Sentences& sentences, Request request, Tagging& out
   const bool has_confidence = request.detail >= Detail::kConfidence;
   std::array<Analysis, kBlockSlots> analyses;
   std::array<float, kBlockSlots> confidences;
-  if (has_confidence) decoder_.write_confidences(block_, confidences.data());
+  if (has_confidence) softmax_.write_confidences(block_, confidences.data());
   if (request.detail == Detail::kDistribution) write_distributions(request.finest, out);
 
   // A confidence covers XPOS, whatever is asked for.
@@ -173,8 +182,7 @@ void Worker::hand_over(const Sentences& sentences, Request request, Tagging& out
     const Slot slot = first_slot(piece);
     std::copy_n(&analyses[slot], to - from, &out.analyses[from]);
     if (has_confidence) std::copy_n(&confidences[slot], to - from, &out.confidence[from]);
-    if (request.lemmas)
-      lemma_writer_.write(*request.lemmas, sentences, from, to, block_, slot, out);
+    if (request.lemmas) lemma_writer_.write(sentences, from, to, block_, slot, out);
   }
 }
 
@@ -183,7 +191,7 @@ void Worker::write_distributions(Column finest, Tagging& out) {
     Slot slot = first_slot(piece);
     for (size_t word = pieces_[piece].from; word < pieces_[piece].to; ++word, ++slot) {
       out.stages[word] = block_.last_stages[slot];
-      out.distribution[word] = decoder_.distribution(block_, slot);
+      out.distribution[word] = softmax_.distribution(block_, slot);
       if (network_.pairs.leaves_open(finest)) decoder_.refine(block_, slot, out.distribution[word]);
     }
   }

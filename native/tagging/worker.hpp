@@ -4,6 +4,7 @@
 #include "core/sentences.hpp"
 #include "tagging/decoder.hpp"
 #include "tagging/lemma_writer.hpp"
+#include "tagging/pair_softmax.hpp"
 #include "tagging/words/word_cache.hpp"
 
 namespace hinshi {
@@ -28,6 +29,8 @@ class Worker {
   void write_records();
   size_t word_at(Slot slot) const;
   void run_cascade(Detail detail);
+  // Fills in the pair of a word whose best classes are no pair, or are not allowed.
+  Pair best_pair(Slot slot);
   void hand_over(const Sentences& sentences, Request request, Tagging& out);
   void write_distributions(Column finest, Tagging& out);
   // The slot of the first word that gets its tags from a piece.
@@ -37,6 +40,7 @@ class Worker {
   const Cascade& cascade_;
   const Lexicon& lexicon_;
   WordCache cache_;
+  PairSoftmax softmax_;
   Decoder decoder_;
   LemmaWriter lemma_writer_;
   Block block_;

@@ -23,7 +23,19 @@ Neighbours::Neighbours(const StageInputs& from, const std::string& name, const W
   }
 }
 
+void Neighbours::prefetch_embeddings(const Block& block, const Slots& words) const {
+  const auto radius = static_cast<Slot>(embedding_places_ / 2);
+  Slot next = 0;
+  for (const Slot slot : words) {
+    const Block::Sentence& sentence = block.sentences[block.sentence_of[slot]];
+    const Slot end = has_mean_ ? sentence.end : slot + radius + 1;
+    next = std::max(next, has_mean_ ? sentence.begin : slot - radius);
+    for (; next < end; ++next) prefetch(block.embedding(next));
+  }
+}
+
 void Neighbours::prepare(Block& block, const Slots& words) const {
+  prefetch_embeddings(block, words);
   if (!unit_places_) return;
   Slots near;
   Slot next = 0;

@@ -17,6 +17,7 @@ class Neighbours : public Reader {
   void read(Block& block, const Slot* slots, size_t count) const override;
 
  private:
+  void prefetch_embeddings(const Block& block, const Slots& words) const;
   void write_mean(Block& block, Block::Sentence sentence, uint8_t* mean) const;
 
   const WindowStage& window_;

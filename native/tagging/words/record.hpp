@@ -33,7 +33,7 @@ struct RecordHeader {
 
 constexpr GateRows kGateRows = {sizeof(RecordHeader), sizeof(RecordHeader) + kGateWidth};
 constexpr size_t kReadingsAt = kGateRows.query_at + kGateWidth;
-constexpr size_t kEmbeddingAt = kReadingsAt + sizeof(Readings);
+constexpr size_t kEmbeddingAt = whole_lines(kReadingsAt + sizeof(Readings));
 
 // Hands out a record's bytes, and notes the sizes that a worker's buffers must have.
 struct NetworkLayout {
@@ -43,7 +43,7 @@ struct NetworkLayout {
     taken += (bytes + 3) / 4 * 4;
     return at;
   }
-  size_t record_size() const { return (taken + kCacheLine - 1) / kCacheLine * kCacheLine; }
+  size_t record_size() const { return whole_lines(taken); }
   void fit(size_t width) { widest = std::max(widest, width); }
   size_t reach_to(int32_t radius) {
     require(radius >= 0 && radius <= kLongestReach, "a radius is out of range");

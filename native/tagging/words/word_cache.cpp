@@ -39,7 +39,6 @@ WordCache::WordCache(size_t record_size, size_t most_new_words)
 
 // Drops the least used quarter, and ages the rest so that old favourites can go too.
 void WordCache::make_room() {
-  if (free_records_.size() >= most_new_words_) return;
   std::vector<Entry> held;
   held.reserve(capacity_);
   for (Entry& entry : entries_) {

@@ -11,10 +11,11 @@ namespace hinshi {
 
 class WordCache {
  public:
-  // `most_new_words` bounds the words that may be added between two calls of `make_room`.
+  // `most_new_words` bounds the words that may be added once it `has_room`.
   WordCache(size_t record_size, size_t most_new_words);
 
-  // May drop records, so none from before may be in use.
+  bool has_room() const { return free_records_.size() >= most_new_words_; }
+  // Drops records, so none from before may be in use.
   void make_room();
 
   void prefetch_entry(WordId id) const { prefetch(&entries_[id.place(kEntryBits)]); }
