@@ -110,7 +110,7 @@ def test_hints_may_give_a_context(tmp_path):
 @pytest.fixture(scope="module")
 def edited():
     """Learnt from edited text, where every sentence starts with a capital."""
-    hints = [":innen", ":r", "Wham!", "Panic! au", "no. 1", "fig. 1"]
+    hints = [":innen", ":r", "Wham!", "Panic! au", "Mia! word", "no. 1", "fig. 1"]
     return learn(corpus("Le {} voit le {}~ .", "No~ , le {} dort au {}~ , no~ ?"), hints=hints)
 
 
@@ -125,6 +125,8 @@ def edited():
         ("Le chat dort.12 Le vin dort.", "Le|chat|dort|.|12 ‖ Le|vin|dort|."),
         ("Le chat dort.[1][2] Le vin", "Le|chat|dort|.|[|1|]|[|2|] ‖ Le|vin"),
         ("Le chat¹² voit,³ le km²", "Le|chat|¹²|voit|,|³|le|km²"),
+        ("Le chat dort.²,³ Le vin", "Le|chat|dort|.|²|,|³ ‖ Le|vin"),
+        ("Le 7203.T voit Mia! au lac", "Le|7203.T|voit|Mia!|au|lac"),
         ("Le chat voit fig.2 au lac", "Le|chat|voit|fig.|2|au|lac"),
         ("Le BRK.B voit SAP.DE. Le vin", "Le|BRK.B|voit|SAP.DE|. ‖ Le|vin"),
         ("Wham! voit le Wham! Club", "Wham!|voit|le|Wham!|Club"),

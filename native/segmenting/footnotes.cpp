@@ -58,6 +58,12 @@ size_t mark_length(const Paragraph& paragraph, const TokenRange& pieces, size_t 
   return is_label && paragraph.spelling(pieces[at + 2]) == "]" ? 3 : 0;
 }
 
+// Whether the piece at `at` leads on to another raised mark: "²,³" or "¹⁻³".
+bool links_marks(const Paragraph& paragraph, const TokenRange& pieces, size_t at) {
+  return pieces[at].is_glued() && is_one_of(peek(paragraph.text, pieces[at].start), U",-–⁻˒") &&
+         pieces[at + 1].is_glued() && is_raised(paragraph, pieces[at + 1]);
+}
+
 }  // namespace
 
 void find_footnote_marks(Paragraph& paragraph) {
@@ -68,6 +74,7 @@ void find_footnote_marks(Paragraph& paragraph) {
       continue;
     if (const size_t length = mark_length(paragraph, pieces, at, at == mark_end)) {
       mark_end = at + length;
+      while (links_marks(paragraph, pieces, mark_end)) mark_end += 2;
       for (size_t part = at; part < mark_end; ++part) paragraph.pieces[part].shape = Shape::kClose;
     }
   }

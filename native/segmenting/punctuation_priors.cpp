@@ -23,9 +23,10 @@ bool PunctuationPriors::is_in_dotted_name(size_t at) const {
 bool PunctuationPriors::is_ticker(size_t at) const {
   const RawToken& company = before(at);
   const RawToken& suffix = after(at);
-  if (!pieces_[at].is(Shape::kStop) || !company.is(Shape::kUpper) || company.length > 5)
-    return false;
+  if (!pieces_[at].is(Shape::kStop) || company.length > 5) return false;
   if (!suffix.is(Shape::kInitial, Shape::kUpper) || suffix.length > 2) return false;
+  if (company.is(Shape::kNumber)) return company.length >= 4 && !suffix.word.is(WordInfo::kStarter);
+  if (!company.is(Shape::kUpper)) return false;
   // "I LEFT.IT RAINED" and "at IBM.I left" have only lost a space.
   const bool is_common_word = is_common(company) && !company.word.is(WordInfo::kSeenCapital);
   const bool starts_sentence =
@@ -36,22 +37,26 @@ bool PunctuationPriors::is_ticker(size_t at) const {
 bool PunctuationPriors::belongs_to_word(size_t at) const {
   const Vocabulary& vocabulary = paragraph_.vocabulary;
   const RawToken& left = before(at);
-  if (vocabulary.rules_version() < 2 || !left.is_letters()) return false;
+  if (vocabulary.rules_version() < 2 || !left.is_alphanumeric()) return false;
   const std::string_view mark = paragraph_.spelling(pieces_[at]);
   const std::string_view next = paragraph_.spelling(pieces_[at + 1]);
   if (mark == "!") {
     const std::string_view name = paragraph_.spelling(left);
-    return left.is_capitalised() && !after(at).is_alphanumeric() &&
-           (vocabulary.has(name, "!") || vocabulary.has(name, "! ", next));
+    if (!left.is_capitalised() || after(at).is_alphanumeric()) return false;
+    if (pieces_[at + 1].is(Shape::kLower) && vocabulary.has(name, "! word")) return true;
+    return vocabulary.has(name, "!") || vocabulary.has(name, "! ", next);
   }
   if (is_one_of(character(pieces_[at]), U":*_/·")) {
-    return pieces_[at].length == 1 && after(at).is_letters() && vocabulary.has(":", next);
+    return left.is_letters() && pieces_[at].length == 1 && after(at).is_letters() &&
+           vocabulary.has(":", next);
   }
   return is_ticker(at);
 }
 
 bool PunctuationPriors::is_answer(size_t at) const {
-  if (!pieces_[at + 2].is(Shape::kLower)) return false;  // "Which bus? No. 20."
+  // Not in "Which bus? No. 20." or "Who won? No. 7 did."
+  const RawToken& counted = pieces_[at + 2];
+  if (!counted.is(Shape::kLower) || counted.word.is(WordInfo::kVerb)) return false;
   size_t previous = at - 2;
   while (at - previous < 4 && pieces_[previous].is(Shape::kQuote, Shape::kApostrophe)) --previous;
   return before(at).word.is(WordInfo::kStarter) && paragraph_.spelling(pieces_[previous]) == "?";

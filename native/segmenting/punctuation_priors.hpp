@@ -63,7 +63,7 @@ class PunctuationPriors {
   // "U.S", "a.m" or "Ph.D", around the full stop at `at`.
   bool is_dotted(size_t at) const;
 
-  // "BRK.B" or "SAP.DE", likewise.
+  // "BRK.B", "SAP.DE" or "7203.T", likewise.
   bool is_ticker(size_t at) const;
 
   // Whether the word before the full stop at `at` answers a question: "Is it far? No. 20 miles."

@@ -149,16 +149,35 @@ Prior prior_of(const Paragraph& paragraph, const TokenRange& tokens, size_t last
   return usually(a.is(Shape::kEmoji, Shape::kEllipsis) && is_starter);
 }
 
-bool ends_before(const Paragraph& paragraph, const TokenRange& tokens, size_t at,
-                 const SentenceSoFar& past) {
-  const size_t max_closers =
-      paragraph.vocabulary.rules_version() >= 2 ? kMaxClosersWithFootnotes : kMostEnclosing;
-  size_t last = at - 1, next = at;
-  while (last > past.first && at - last < max_closers &&
-         tokens[last].is(Shape::kQuote, Shape::kApostrophe, Shape::kClose, Shape::kEmoji) &&
-         !tokens[last - 1].is_alphanumeric()) {
+// The token before the gap at `at`, or the mark before the quotes, brackets and emoji there.
+size_t last_before_closers(const Paragraph& paragraph, const TokenRange& tokens, size_t at,
+                           size_t first) {
+  const bool has_footnotes = paragraph.vocabulary.rules_version() >= 2;
+  const size_t max_closers = has_footnotes ? kMaxClosersWithFootnotes : kMostEnclosing;
+  size_t last = at - 1;
+  while (last > first && at - last < max_closers &&
+         tokens[last].is(Shape::kQuote, Shape::kApostrophe, Shape::kClose, Shape::kEmoji)) {
+    const RawToken& previous = tokens[last - 1];
+    const bool follows_stop = has_footnotes && previous.has_stop && tokens[last].is(Shape::kClose);
+    if (previous.is_alphanumeric() && !follows_stop) break;  // "U.S.²" ends with a stop.
     --last;
   }
+  return last;
+}
+
+// A word's ending, as a number.
+uint64_t last_bytes(std::string_view word, size_t count) {
+  uint64_t packed = 0;
+  for (const char byte : word.substr(word.size() - std::min(count, word.size()))) {
+    packed = packed << 8 | uint8_t(byte);
+  }
+  return packed;
+}
+
+bool ends_before(const Paragraph& paragraph, const TokenRange& tokens, size_t at,
+                 const SentenceSoFar& past) {
+  const size_t last = last_before_closers(paragraph, tokens, at, past.first);
+  size_t next = at;
   while (next - at < kMostEnclosing &&
          tokens[next].is(Shape::kQuote, Shape::kApostrophe, Shape::kOpen)) {
     ++next;
@@ -224,6 +243,12 @@ bool ends_before(const Paragraph& paragraph, const TokenRange& tokens, size_t at
   features.add<37>(pack(a3.word.tag, a2.word.tag, a.word.tag, b.is_capitalised()));
   features.add<38>(pack(mark, tokens[past.first - 1].shape, behind, b.shape));
   features.add<39>(pack(mark, a.word.tag));
+  if (paragraph.vocabulary.rules_version() >= 2) {
+    const RawToken& previous = tokens[at - 1];
+    features.add<40>(last_bytes(paragraph.spelling(previous), 2), b.is_capitalised());
+    features.add<41>(last_bytes(paragraph.spelling(b), 3), b.is_capitalised());
+    features.add<42>(b.key, pack(b.shape, previous.is_capitalised()));
+  }
   return paragraph.ask(features, tokens[at].start);
 }
 
