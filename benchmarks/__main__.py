@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib.metadata import distributions
 from pathlib import Path
 
-from benchmarks import answers, command, footprint, formats, interfaces, tagging
+from benchmarks import answers, command, footprint, formats, interfaces, raw_text, tagging
 from benchmarks.data import Data
 from benchmarks.run import Run
 from benchmarks.table import write_json
@@ -18,6 +18,8 @@ from hinshi.errors import HinshiError
 
 SECTIONS = {
     "accuracy": tagging.accuracy,
+    "raw-text": raw_text.raw_text,
+    "builds": raw_text.builds,
     "speed": tagging.speed,
     "kernels": tagging.kernels,
     "latency": tagging.latency,

@@ -15,7 +15,7 @@ from benchmarks.contenders import Measurement, time_command
 from benchmarks.run import Run, rate
 from benchmarks.table import Row, Table, add_ratios
 
-WORD_LINE = re.compile(rb"\d+\t")
+WORD_LINE = re.compile(rb"\n\d+\t")
 BYTES_A_TOKEN = 5  # Roughly. It only sets the sizes of the files.
 
 
@@ -25,7 +25,7 @@ def time_with_model(run: Run, *arguments: object) -> Measurement:
 
 def tag_file(run: Run, text: Path, output: Path | str, *options: object) -> Measurement:
     formats = "--from", "text", "--to", "conllu"
-    return time_with_model(run, "tag", text, *formats, "-o", output, *options)
+    return time_with_model(run, "tag", text, *formats, "-o", output, "--force", *options)
 
 
 def write_text(run: Run, path: Path, tokens: float, line_end: bytes = b"\n") -> Path:
@@ -36,6 +36,10 @@ def write_text(run: Run, path: Path, tokens: float, line_end: bytes = b"\n") -> 
             if file.tell() >= tokens * BYTES_A_TOKEN:
                 break
     return path
+
+
+def count_words(conllu: Path) -> int:
+    return len(WORD_LINE.findall(conllu.read_bytes()))
 
 
 def command(run: Run) -> Iterator[Table]:
@@ -56,8 +60,7 @@ def command(run: Run) -> Iterator[Table]:
             job = replace(spacy, class_name="TextTagger").run
             jobs[spacy.name] = partial(job, "text_to_conllu", path=start, output=folder / "spacy")
         results = run.medians(jobs)
-        with output.open("rb") as file:
-            words = sum(1 for _ in filter(WORD_LINE.match, file))
+        words = count_words(output)
     for name in ours:
         results[name]["count"] = words
     [results["tag_batch"]] = run.bulk([run.hinshi])

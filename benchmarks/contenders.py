@@ -51,9 +51,9 @@ def time_script(code: str, *arguments: object, build: Path | None = None) -> Mea
     return dict(run_python("-c", TIMED_SCRIPT.format(code), *arguments, build=build))
 
 
-def time_command(*arguments: object) -> Measurement:
+def time_command(*arguments: object, build: Path | None = None) -> Measurement:
     code = "from hinshi.cli import main\nif status := main(sys.argv[1:]): sys.exit(status)"
-    return time_script(code, *arguments)
+    return time_script(code, *arguments, build=build)
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,27 @@ def stream(tagger: Base, paths: list[str], tokens: int) -> dict[str, float]:
     return {"megabytes": peak_megabytes(), "count": count}
 
 
+def read_texts(path: str) -> list[str]:
+    return [line for line in Path(path).read_text(encoding="utf-8").split("\n") if line.strip()]
+
+
+def texts(tagger: Any, path: str) -> dict[str, float]:
+    paragraphs, results = read_texts(path), []
+    tagger.tag_texts(["Start"])
+    times = timed(lambda: results.extend(tagger.tag_texts(paragraphs)))
+    return {**times, "count": sum(len(sentence) for text in results for sentence in text)}
+
+
+def text_array(tagger: Any, path: str) -> dict[str, float]:
+    import pyarrow as pa
+
+    from hinshi.arrow import tag_array
+
+    column = pa.array(read_texts(path))
+    tag_array(pa.array(["Start"]), tagger.tagger)
+    return timed(lambda: tag_array(column, tagger.tagger))
+
+
 def text_to_conllu(tagger: Any, path: str, output: str) -> dict[str, float]:
     paragraphs, counts = Path(path).read_text(encoding="utf-8").splitlines(), []
     with Path(output).open("w", encoding="utf-8") as file:

@@ -92,6 +92,16 @@ def test_the_command(data):
     assert [round(1000 * row["input MB"]) for row in scaling] == [5, 50, 5, 50]
 
 
+def test_raw_text_alone_and_against_a_baseline(data):
+    itself = Path(hinshi.__file__).parents[1]
+    alone, speeds, threads, sizes = run_sections(data, "raw-text", "builds", "--baseline", itself)
+    assert len({row["tokens"] for row in alone}) == 1
+    assert 1000 < alone[0]["tokens"] < 1300
+    for row in speeds:
+        assert row["× baseline"] == pytest.approx(row["tokens/s"] / row["baseline, tokens/s"])
+    assert (len(speeds), len(threads), sizes[0]["ratio"]) == (6, 2, 1)
+
+
 def test_interfaces(data):
     rows, [nltk] = run_sections(data, "interfaces", "nltk")
     assert {"tag_texts", "tag_array, strings"} < {row["interface"] for row in rows}

@@ -16,6 +16,9 @@ class Tagger(Base):
     def tag_batch(self, batch: Sentences) -> Sentences:
         return self.tagger.tag_batch(batch, tagset=self.tagset, threads=1)
 
+    def tag_texts(self, texts: list[str]) -> object:
+        return self.tagger.tag_texts(texts)
+
 
 class FastTagger(Tagger):
     def __init__(self, model: str, tagset: str) -> None:

@@ -34,6 +34,9 @@ class TextTagger:
         self.nlp = spacy.load(model, exclude=["parser", "ner"])
         self.nlp.enable_pipe("senter")
 
+    def tag_texts(self, texts: list[str]) -> object:
+        return [list(document.sents) for document in self.nlp.pipe(texts)]
+
     def write_conllu(self, paragraphs: Iterable[str], output: TextIO) -> int:
         count = 0
         for document in self.nlp.pipe(paragraphs):
