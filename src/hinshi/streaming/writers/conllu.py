@@ -32,9 +32,7 @@ class ConlluWriter(NativeWriter):
 
     def put(self, source: Source, part: Part, output: _native.Output) -> None:
         first_number = self.sentence_count + 1
-        data = self.numbered(output)
-        if not isinstance(part, Block) or not _is_composed(part.data):
-            data = _composed(data)
+        data = _composed(self.numbered(output), part.data if isinstance(part, Block) else None)
         is_retagged = source.block_format == "conllu"
         if is_retagged and PLUS_COMMENT in data:
             data = re.sub(rb"(?m)^# global\.columns.*\n", b"", data)
@@ -70,18 +68,33 @@ class ConlluWriter(NativeWriter):
             raise InputError(source.name, None, message)
 
 
-def _is_composed(text: bytes) -> bool:
-    """Quicker than decoding it all. Only U+0300 to U+036F combine with a letter of ASCII."""
-    if text.isascii():
-        return True
-    if b"\xcc" in text or b"\xcd" in text:
-        return False
-    return is_normalized("NFC", text.translate(None, ASCII).decode())
+def _composed(conllu: bytes, source: bytes | None = None) -> bytes:
+    """Universal Dependencies requires NFC. `source` is the input, which is quicker to look through.
+
+    Normalising takes longer than tagging, so a stray accent must not cost it for a whole block.
+    """
+    source = conllu if source is None else source
+    if source.isascii():
+        return conllu
+    if not is_normalized("NFC", source.translate(None, ASCII).decode()):
+        return normalize("NFC", conllu.decode()).encode()
+    # Only U+0300 to U+036F combine with a letter of ASCII.
+    for lead_byte in b"\xcc\xcd":
+        if lead_byte in source:
+            conllu = _with_composed_lines(conllu, lead_byte)
+    return conllu
 
 
-def _composed(conllu: bytes) -> bytes:
-    """Universal Dependencies requires NFC."""
-    return conllu if _is_composed(conllu) else normalize("NFC", conllu.decode()).encode()
+def _with_composed_lines(conllu: bytes, byte: int) -> bytes:
+    """Normalises the lines that hold this byte."""
+    pieces: list[bytes | memoryview] = []
+    end = 0
+    while (found := conllu.find(byte, end)) >= 0:
+        start = conllu.rfind(b"\n", 0, found) + 1
+        pieces.append(memoryview(conllu)[end:start])
+        end = conllu.find(b"\n", found) + 1 or len(conllu)
+        pieces.append(normalize("NFC", conllu[start:end].decode()).encode())
+    return b"".join([*pieces, memoryview(conllu)[end:]])
 
 
 def _with_file_name(conllu: bytes, source: str, is_first: bool, is_retagged: bool) -> bytes:
