@@ -1,4 +1,5 @@
 // Turns tokens into words: "don't" into "do" and "n't", "du" into "de" and "le".
+#include <functional>
 #include <numeric>
 
 #include "segmenting/characters.hpp"
@@ -141,11 +142,43 @@ class Writer {
 
   void expand(const RawToken& token) {
     const Expansion& expansion = paragraph_.vocabulary.expansion(token.word);
-    if (expansion.is_slices) return slice(token.start, token.end, expansion.lower);
+    if (expansion.is_slices) {
+      if (keeps_length(token)) return slice(token.start, token.end, expansion.lower);
+      return split_clitics(token.start, token.end, kMostClitics);
+    }
     const auto& words = token.is(Shape::kUpper)  ? expansion.upper
                         : token.is_capitalised() ? expansion.title
                                                  : expansion.lower;
-    for (size_t i = 0; i < words.size(); ++i) add(words[i], token.start, token.end, i > 0);
+    for (size_t i = 0; i < words.size(); ++i)
+      add(with_copied_letters(words[i], token), token.start, token.end, i > 0);
+  }
+
+  // False if its normal form has more or fewer letters, as with a ligature or a loose accent.
+  bool keeps_length(const RawToken& token) const {
+    const auto length = [](std::string_view text) {
+      return std::count_if(text.begin(), text.end(), std::not_fn(is_continuation));
+    };
+    std::string buffer;
+    const std::string_view written = paragraph_.spelling(token);
+    const std::string_view normal = paragraph_.vocabulary.normal_form().of(written, buffer);
+    return normal.data() == written.data() || length(normal) == length(written);
+  }
+
+  // A model holds no stem in the clear. In its place, kCopy + n stands for the token's nth letter.
+  std::string with_copied_letters(std::string_view word, const RawToken& token) const {
+    constexpr char32_t kCopy = 0x100000;
+    std::string filled, buffer;
+    std::u32string letters;
+    for (size_t at = 0; at < word.size();) {
+      const char32_t c = next_character(word, at);
+      if (c >= kCopy && letters.empty()) {
+        const auto text =
+            paragraph_.vocabulary.normal_form().of(paragraph_.spelling(token), buffer);
+        for (size_t next = 0; next < text.size();) letters += next_character(text, next);
+      }
+      append_character(filled, c >= kCopy && c - kCopy < letters.size() ? letters[c - kCopy] : c);
+    }
+    return filled;
   }
 
   // Cuts the text into parts as long as `words`, which keeps its case and its kind of apostrophe.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from functools import cache
 
 import numpy as np
@@ -16,6 +17,9 @@ LONGEST_ENDING = 6
 LONGEST_TOKEN = 40
 MOST_EXPANSIONS = 65_535
 LEAST_HOMOGRAPHS = 10
+# As in native/segmenting/writing.cpp: this character plus n stands for a token's nth letter.
+COPY = 0x100000
+MIN_COPIED_LETTERS = 3
 
 Words = tuple[str, ...]
 Readings = dict[str, Counter[Words]]  # for each token; () stands for "one word"
@@ -44,19 +48,33 @@ def learn_multiword_tokens(
             chosen[token or "".join(words)] = words, not hint.endswith("?")
     tokens = sorted(chosen, key=lambda token: -readings.get(token, Counter()).total())
     tokens = tokens[:MOST_EXPANSIONS]
-    spellings, kinds = [], []
+    numbers: dict[tuple[str, bool, bool], int] = {}
+    number_of = {}
     for token in tokens:
         words, is_certain = chosen[token]
-        text = "\t".join(words)
-        spellings += [text, text.capitalize(), text.upper()]
-        kinds.append(("".join(words) == token, is_certain))
+        is_slices = "".join(words) == token
+        expansion = _template(token, words, is_slices), is_slices, is_certain
+        number_of[token] = numbers.setdefault(expansion, len(numbers) + 1)
+    spellings = [each for text, _, _ in numbers for each in (text, text.capitalize(), text.upper())]
+    kinds = [expansion[1:] for expansion in numbers]
     endings = {_native.token_key(end[::-1]): cut for end, cut in _clitic_endings(readings).items()}
-    return {token: number for number, token in enumerate(tokens, 1)}, {
+    return number_of, {
         "text.expansions": pack_strings(spellings),
         "text.expansion_kinds": np.array(kinds, np.uint8).reshape(-1, 2),
         "text.endings": np.array(sorted(endings), np.uint32),
         "text.clitic_lengths": np.array([endings[key] for key in sorted(endings)], np.uint8),
     }
+
+
+def _template(token: str, words: Words, is_slices: bool) -> str:
+    """The words between tabs, without the token's own letters: it may be somebody's name."""
+    if is_slices:  # Only their lengths are read.
+        return "\t".join("x" * len(word) for word in words)
+    letters = list("\t".join(words))
+    for start, first, size in SequenceMatcher(None, token, letters, False).get_matching_blocks():
+        if size >= MIN_COPIED_LETTERS:
+            letters[first : first + size] = map(chr, range(COPY + start, COPY + start + size))
+    return "".join(letters)
 
 
 def _choose(readings: Readings, nouns: set[str]) -> dict[str, tuple[Words, bool]]:
