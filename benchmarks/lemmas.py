@@ -10,20 +10,22 @@ from __future__ import annotations
 import argparse
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib.metadata import distribution
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import numpy as np
 
 from hinshi import _native
 from hinshi.formats import read_tagged
 from hinshi.io.files import read_lines
-from hinshi.training.arrays import Arrays, pack_strings, to_tensors
+from hinshi.training.arrays import to_tensors
+from hinshi.training.data.corpus import Corpus
+from hinshi.training.data.dictionary_file import Row
+from hinshi.training.data.labels import TagCollector
 from hinshi.training.data.vectors import read_vectors
-from hinshi.training.lemmas import learn_lemmatiser
+from hinshi.training.lemmas import Sources, learn_lemmatiser, read_dictionary
+from hinshi.training.lemmas.analyses import Analyses
+from hinshi.training.normal_form import normal_form_arrays
 
 TAGS = {"NOUN": ["NNS"], "VERB": ["VBD", "VBN", "VBG", "VBZ"], "ADJ": ["JJR", "JJS"]}
 COMMON = 2  # occurrences in the treebanks, with that part of speech
@@ -45,21 +47,9 @@ def inflections() -> dict[Form, set[str]]:
     return lemmas
 
 
-def tag_tensors(analyses: Sequence[tuple[str, str, str]]) -> Arrays:
-    names = [sorted(set(column)) for column in zip(*analyses, strict=True)]
-    numbers = np.array([list(map(list.index, names, each)) for each in analyses], np.uint16)
-    columns = zip(("tags.upos", "tags.xpos", "tags.feats"), map(pack_strings, names), strict=True)
-    return {"tags.analyses": numbers, **dict(columns)}
-
-
-def dictionaries(path: Path, held_out: Callable[[str], bool]) -> Iterator[tuple[str, Path]]:
-    yield "the treebanks", path
-    heading, *rows = read_lines(path)
-    with TemporaryDirectory() as folder:
-        kept = [heading, *(row for row in rows if not held_out(row.split("\t")[1]))]
-        smaller = Path(folder, "dictionary.tsv")
-        smaller.write_text("\n".join(kept), "utf-8")
-        yield "the dictionary too", smaller
+def dictionaries(rows: list[Row], held_out: Callable[[str], bool]) -> dict[str, list[Row]]:
+    smaller = [row for row in rows if not held_out(row.lemma)]
+    return {"the treebanks": rows, "the dictionary too": smaller}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -68,7 +58,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument(
         "--dictionary", type=Path, required=True, help="recipes.english.dictionary's"
     )
-    parser.add_argument("--vectors", type=Path, required=True, help="only their words are used")
+    parser.add_argument("--silver", type=Path, nargs="+", default=[], help="it has no lemmas")
+    parser.add_argument("--vectors", type=Path, help="only their words are used")
     parser.add_argument("--parts", type=int, default=3, help="of the lemmas (default: 3)")
     arguments = parser.parse_args(argv)
 
@@ -81,7 +72,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     )
     analyses = [analysis for analysis, _ in seen.most_common()]
     usual = {analysis[:2]: number for number, analysis in reversed(list(enumerate(analyses)))}
-    known_words = read_vectors(arguments.vectors).words
+    word_list = read_vectors(arguments.vectors).words if arguments.vectors else []
+    silver_words = Corpus(sentences, arguments.silver, TagCollector(), None).count_silver_words()
+    rows = read_dictionary(arguments.dictionary).rows
+    model = Analyses(analyses).to_arrays() | normal_form_arrays()
     forms = inflections()
     tested: set[Form] = set()
     right: dict[str, set[Form]] = defaultdict(set)
@@ -96,9 +90,10 @@ def main(argv: Sequence[str] | None = None) -> None:
         ]
         keys = [key for key, lemmas in forms.items() if all(map(held_out, lemmas))]
         tested.update(keys)
-        for name, path in dictionaries(arguments.dictionary, held_out):
-            arrays = learn_lemmatiser(training, analyses, known_words, [path])
-            lemmatiser = _native.Lemmatiser(to_tensors(arrays | tag_tensors(analyses)))
+        for name, dictionary in dictionaries(rows, held_out).items():
+            sources = Sources(training, dictionary, silver_words, word_list=word_list)
+            arrays, _ = learn_lemmatiser(sources, analyses)
+            lemmatiser = _native.Lemmatiser(to_tensors(arrays | model))
             found = lemmatiser.lemmas([key[0] for key in keys], [usual[key[1:]] for key in keys])
             right[name].update(
                 key for key, each in zip(keys, found, strict=True) if each in forms[key]

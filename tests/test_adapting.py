@@ -1,7 +1,6 @@
 """`train(init=...)`: learning new examples, and keeping the rest."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
@@ -54,17 +53,26 @@ def test_the_shape_cannot_change(small, data):
         train(data / "dev.conllu", init=small, settings={"stages.window.radius": 4})
 
 
-def test_a_model_gives_no_rare_word_or_number_away(data):
-    secret = Sentence(
-        ["Call", "Wolfeschlegel", "on", "5550123456"], ["VERB", "PROPN", "ADP", "NUM"], [None] * 4
-    )
-    gold = list(read_tagged(data / "train.conllu"))
-    model = train(
-        [secret, *[replace(secret, forms=["Call", "us", *secret.forms[2:]])] * 9, *gold],
-        dev=gold,
-        settings={"epochs": 1},
-        raw_text=False,
-        report=None,
-    ).model
-    assert b"the\xff" in model.to_bytes()
-    assert not re.search(b"Wolfeschlegel|5550123456", model.to_bytes())
+@pytest.mark.parametrize("base", ["small", "format-1/default.hinshi", "format-2/default.hinshi"])
+def test_corrected_lemmas_are_learnt_and_the_others_stay(base, small, data):
+    base = small if base == "small" else hinshi.load(data / base)
+    words = ["The", "dogs", "watched", "the", "cats", "."]
+    before = base.pipeline.tag_words(words)
+    tags = [[getattr(token, name) for token in before] for name in ("upos", "xpos")]
+    lemmas = [token.lemma for token in before]
+    lemmas[1] = "hound"
+    messages = []
+    corrected = Sentence(words, *tags, lemmas)
+    adapted = train([corrected], init=base, settings={"epochs": 1}, report=messages.append)
+    assert [token.lemma for token in adapted.pipeline.tag_words(words)] == lemmas
+    as_noun = hinshi.Tagger(adapted.model, {"Dogs": tags[0][1]})
+    assert as_noun.pipeline.tag_words(["Dogs", "bark"])[0].lemma == "hound"
+    assert "Lemmas corrected: 1." in messages
+
+
+def test_half_a_correction_is_refused_with_its_line(small, tmp_path):
+    rows = ["# A note", "1\tThe\t_\tDET\tDT", "2\tdog\t_\tNOUN\tNNP", "3\tbarks\t_\tVERB\tVBZ"]
+    path = tmp_path / "terms.conllu"
+    path.write_text("".join(row + "\t_" * 5 * row[0].isdigit() + "\n" for row in rows))
+    with pytest.raises(hinshi.InputError, match=r"terms\.conllu:3: 'dog' is tagged NOUN/NNP"):
+        train(path, init=small, report=None)

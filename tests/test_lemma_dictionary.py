@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hinshi.errors import InputError
-from hinshi.training.lemmas import check_dictionary
-from hinshi.training.lemmas.dictionary import read_dictionary, upos_of
+from hinshi.training.lemmas import read_dictionary
 
 WORDS = [("geese", "goose", "NOUN"), ("flees", "flee", "VERB"), ("fled", "flee", "VERB")]
 WORDS += [("cafés", "café", "NOUN")]
@@ -23,8 +22,8 @@ def read(tmp_path):
     def read(data, encoding=None):
         path = tmp_path / "words.txt"
         path.write_bytes(data if isinstance(data, bytes) else data.encode())
-        rows = read_dictionary(path, encoding)
-        return [(row.form, row.lemma, *filter(None, map(upos_of, row.tags))) for row in rows]
+        rows = read_dictionary(path, encoding).rows
+        return [(row.form, row.lemma, *filter(None, [row.tags.upos])) for row in rows]
 
     return read
 
@@ -33,8 +32,9 @@ def read(tmp_path):
     "data",
     [
         table("{f}\t{l}\t{t}"),
-        table("{f}\t{t}\t{l}"),
-        table("{l}\t{f}\t{t}"),
+        table("{f}\t{t}\t{l}", "word\tpos\tlemma\n"),
+        table("{l}\t{f}\t{t}", "LEMMA\tFORM\tUPOS\n"),
+        table("{f}\t{l}\t{t}\t_"),
         table("{l}\t{f}\t{u}", end="\n\n"),
         table("{l} {f} {u}"),
         table("{f}  {l}  {t}"),
@@ -43,7 +43,7 @@ def read(tmp_path):
         table("{f} | {l} | {t}"),
         table('"{f}", "{l}", "{t}"'),
         table("{f}\t{l}\t{t}\t\t"),
-        table("{f}\t{l}\t{t}\t12"),
+        table("{f}\t{l}\t{t}\t12", "form\tlemma\tupos\tcount\n"),
         table("{f}\t{l}\t{t}", "# made in 2020\n"),
         table("{f}\t{l}\t{t}", "Irregular words\n\n"),
         table("{f},{l},{t}", "Irregular words,,\n"),
@@ -58,8 +58,8 @@ def test_a_table_is_read_however_it_was_saved(read, data):
     assert read(data) == WORDS
 
 
-@pytest.mark.parametrize("layout", ["{f}\t{l}", "{l}\t{f}", "{f} {l}", "{f},{l}"])
-def test_the_lemma_is_found_in_either_of_two_columns(read, layout):
+@pytest.mark.parametrize("layout", ["{f}\t{l}", "{f},{l}"])
+def test_two_columns_are_a_form_and_its_lemma(read, layout):
     assert read(table(layout)) == [word[:2] for word in WORDS]
 
 
@@ -76,7 +76,7 @@ def test_a_list_has_only_lemmas(read, text):
 
 
 def test_a_list_may_have_tags_and_counts(read):
-    assert read("goose\tn.\t4\nflee\tverb\t2\n") == [
+    assert read("lemma\tpos\tcount\ngoose\tn.\t4\nflee\tverb\t2\n") == [
         *(("goose", "goose", "NOUN"), ("flee", "flee", "VERB"))
     ]
 
@@ -85,6 +85,26 @@ def test_a_table_may_have_bare_lemmas_among_its_forms(read):
     assert read("geese\tgoose\nowe\nfled\tflee\n") == [
         *(("geese", "goose"), ("owe", "owe"), ("fled", "flee"))
     ]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "irai\taller\tVERB\tMood=Ind|Number=Sing|Person=1|Tense=Fut|VerbForm=Fin",
+        "irai\taller\tVERB\tV;IND;FUT;1;SG",
+        "aller\tirai\tV;IND;FUT;1;SG",
+    ],
+)
+def test_features_are_those_of_universal_dependencies_or_of_unimorph(tmp_path, row):
+    (tmp_path / "words.tsv").write_text(row)
+    [found] = read_dictionary(tmp_path / "words.tsv").rows
+    feats = "Mood=Ind|Number=Sing|Person=1|Tense=Fut|VerbForm=Fin"
+    assert found[:3] == ("irai", "aller", ("VERB", "", feats))
+
+
+def test_many_irregular_pairs_are_still_forms_and_lemmas(read):
+    pairs = [(f"{letter}ent", f"go{letter}") for letter in "abcdefghijklmnopqrstuvwxyz"]
+    assert read("".join(f"{form}\t{lemma}\n" for form, lemma in pairs)) == pairs
 
 
 def test_another_encoding_can_be_named(read):
@@ -99,8 +119,11 @@ def test_another_encoding_can_be_named(read):
     [
         ("\n# none\n", "words.txt: the dictionary has no words"),
         ("form,lemma\n", "words.txt: the dictionary has no words"),
-        ("1\t2\n3\t4\n", "words.txt:1: found no column of lemmas"),
-        (table("{f}\t{l}\t{t}") + "\t\tNOUN\n", "words.txt:5: expected a lemma in column 2"),
+        ("goose\t2\nflee\t4\n", "words.txt:1: expected a lemma in column 2.*add a header"),
+        (table("{f}\t{t}\t{l}"), "words.txt:1: expected a UPOS tag.*add a header"),
+        (table("{f}\t{l}\t{t}\t12"), "words.txt:1: expected features.*add a header"),
+        (table("{f} {l}"), "words.txt:1: cannot tell whether the spaces.*add a header"),
+        (table("{f}\t{l}\t{t}") + "\t\tNOUN\n", "words.txt:5: expected a word"),
         ('{"geese": "goose", "fled": "flee"}', "words.txt:1: .*JSON"),
     ],
 )
@@ -114,7 +137,7 @@ def test_any_text_is_read_or_refused(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "any.txt"
     path.write_text(text)
     try:
-        check_dictionary(path)
+        rows = read_dictionary(path).rows
     except InputError:
         return
-    assert all(row.form and row.lemma for row in read_dictionary(path))
+    assert all(row.form and row.lemma for row in rows)

@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 
 from hinshi import _native
 from hinshi.formats import Sentence
-from hinshi.tokens import TAGSETS
-from hinshi.training.arrays import pack_strings, to_tensors
-from hinshi.training.lemmas import learn_lemmatiser, learner
+from hinshi.training.arrays import to_tensors
+from hinshi.training.data.dictionary_file import Row, Tags
+from hinshi.training.lemmas import Sources, export, learn_lemmatiser, read_dictionary
+from hinshi.training.lemmas.analyses import Analyses
+from hinshi.training.lemmas.tables import word_key
+from hinshi.training.normal_form import normal_form_arrays
 
 PAIRS = {
     "NN": "NOUN",
@@ -55,17 +58,14 @@ def sentence(words, **lists):
     return Sentence(forms, [PAIRS[tag] for tag in xpos], xpos, lemmas, **lists)
 
 
-def learn(*sentences, **options):
-    return learn_lemmatiser(sentences, ANALYSES, **options)
+def learn(*sentences, dictionaries=(), analyses=ANALYSES, **sources):
+    rows = [row for path in dictionaries for row in read_dictionary(path).rows]
+    return learn_lemmatiser(Sources(sentences, rows, **sources), analyses)[0]
 
 
 def native(arrays, analyses):
-    names = [sorted(set(column)) for column in zip(*analyses, strict=True)]
-    numbers = [list(map(list.index, names, analysis)) for analysis in analyses]
-    tags = {f"tags.{key}": pack_strings(each) for key, each in zip(TAGSETS, names, strict=True)}
-    return _native.Lemmatiser(
-        to_tensors(arrays | tags | {"tags.analyses": np.array(numbers, np.uint16)})
-    )
+    tags = Analyses(analyses).to_arrays()
+    return _native.Lemmatiser(to_tensors(arrays | tags | normal_form_arrays()))
 
 
 def lemmatiser(arrays, analyses=ANALYSES):
@@ -163,7 +163,7 @@ def test_a_word_list_settles_what_endings_cannot():
     seen, new = list(verbs)[:240], list(verbs)[240:]
     treebank = sentence([(form, verbs[form], "VBG") for form in seen])
     alone = lemmatiser(learn(treebank))
-    helped = lemmatiser(learn(treebank, known_words=[*verbs.values(), *verbs]))
+    helped = lemmatiser(learn(treebank, word_list=[*verbs.values(), *verbs]))
     assert sum(alone(form, "VBG") == verbs[form] for form in new) < 0.8 * len(new)
     assert [helped(form, "VBG") for form in new] == [verbs[form] for form in new]
 
@@ -193,7 +193,8 @@ SILENT_E = [(verb + "d", verb, "VBD") for verb in ["bake", "hope", "move", "save
 @pytest.mark.parametrize("tag", ["", " VERB", " v.", " VB"])
 def test_a_list_of_lemmas_shows_where_a_stem_ends(dictionary, tag):
     treebank, verbs = sentence(WORDS + SILENT_E), {"owed": "owe", "soaked": "soak", "eked": "eke"}
-    listed = dictionary(*(verb + tag for verb in verbs.values()))
+    header = "lemma tag" if tag else "lemma"
+    listed = dictionary(header, *(verb + tag for verb in verbs.values()))
     alone, helped = lemmatiser(learn(treebank)), lemmatiser(learn(treebank, dictionaries=listed))
     assert {form: alone(form, "VBD") for form in verbs} != verbs
     assert {form: helped(form, "VBD") for form in verbs} == verbs
@@ -227,14 +228,12 @@ def test_a_word_without_a_upos_changes_nothing(dictionary):
     }
 
 
-def test_the_treebank_shows_which_column_of_a_dictionary_has_lemmas(dictionary):
-    rows = dictionary("mouse mice", "goose geese")
-    assert lemmatiser(learn(sentence(WORDS), dictionaries=rows))("geese", "NNS") == "goose"
-
-
 def test_a_dictionary_may_name_the_tag_of_a_form(dictionary):
     lemma = lemmatiser(
-        learn(sentence(WORDS), dictionaries=dictionary("lay lie VBD", "lay lay VBN"))
+        learn(
+            sentence(WORDS),
+            dictionaries=dictionary("form lemma xpos", "lay lie VBD", "lay lay VBN"),
+        )
     )
     assert [lemma("lay", "VBD"), lemma("lay", "VBN")] == ["lie", "lay"]
 
@@ -242,16 +241,88 @@ def test_a_dictionary_may_name_the_tag_of_a_form(dictionary):
 def test_the_commoner_lemma_takes_a_form_that_two_have(dictionary):
     for counts, expected in [((1, 90), "axis"), ((90, 1), "ax")]:
         rows = dictionary(
-            f"axes ax NOUN {counts[0]}", f"axes axis NOUN {counts[1]}", "ax ax NOUN 1"
+            "form lemma upos count",
+            f"axes ax NOUN {counts[0]}",
+            f"axes axis NOUN {counts[1]}",
+            "ax ax NOUN 1",
         )
         assert lemmatiser(learn(sentence(WORDS), dictionaries=rows))("axes", "NNS") == expected
 
 
-def test_a_dictionary_mends_a_slip_of_the_treebank_but_not_its_conventions(dictionary):
-    treebank = sentence(WORDS + [("fled", "flead", "VBD"), ("data", "data", "NNS")] * 3)
-    rows = dictionary("fled flee VERB", "data datum NOUN")
-    lemma = lemmatiser(learn(treebank, dictionaries=rows))
-    assert [lemma("fled", "VBD"), lemma("data", "NNS")] == ["flee", "data"]
+@pytest.mark.parametrize(
+    ("form", "slip", "tag", "expected"),
+    [
+        ("fled", "flead", "VBD", "flee"),
+        ("fled", "fled", "VBD", "flee"),
+        ("fled", "walk", "VBD", "flee"),
+        ("good", "goo", "JJ", "good"),
+    ],
+)
+def test_a_slip_of_the_treebank_does_not_overrule_the_dictionary(
+    dictionary, form, slip, tag, expected
+):
+    rows = dictionary("fled flee VERB", "walked walk VERB", "good good ADJ")
+    treebank = sentence(WORDS + [(form, slip, tag)] * 9)
+    assert lemmatiser(learn(treebank, dictionaries=rows))(form, tag) == expected
+
+
+@pytest.mark.parametrize("chosen", ["data", "datum"])
+def test_the_treebank_chooses_among_the_lemmas_of_a_dictionary(dictionary, chosen):
+    rows = dictionary("data datum NOUN", "data data NOUN")
+    treebank = sentence([*WORDS, ("data", chosen, "NNS")])
+    assert lemmatiser(learn(treebank, dictionaries=rows))("data", "NNS") == chosen
+
+
+def test_closed_classes_follow_the_treebank_and_then_the_dictionary(dictionary):
+    lemma = lemmatiser(learn(sentence(WORDS), dictionaries=dictionary("me me PRON", "u you PRON")))
+    assert [lemma("me", "PRP"), lemma("u", "PRP")] == ["I", "you"]
+
+
+def test_a_compound_follows_its_last_part(dictionary):
+    words = WORDS + [(stem + "es", stem, "NNS") for stem in ("dish", "box", "bench")]
+    words += [(stem + "s", stem, "NNS") for stem in ("house", "plate", "table", "niche", "cache")]
+    alone = lemmatiser(learn(sentence(words)))
+    helped = lemmatiser(learn(sentence(words), dictionaries=dictionary("brush brush NOUN")))
+    found = [each("toothbrushes", "NNS") for each in (alone, helped)]
+    assert found == ["toothbrushe", "toothbrush"]
+
+
+def test_a_lemma_that_tagged_text_has_as_a_word_is_preferred():
+    text = {("owe", ("VERB", "VB", "_")): 4}
+    treebank = sentence(WORDS + SILENT_E)
+    alone, helped = (lemmatiser(learn(treebank, silver_words=each)) for each in ({}, text))
+    assert [alone("owed", "VBD"), helped("owed", "VBD")] == ["ow", "owe"]
+
+
+def clashing_words(context):
+    """Two words whose exceptions have the same 32-bit key."""
+    first_with = {}
+    for letters in itertools.product("bcdfghklmnprstvz", repeat=5):
+        word = "".join(letters) + "ed"
+        other = first_with.setdefault(word_key(word, context), word)
+        if other != word:
+            return other, word
+    raise AssertionError("no clash was found")
+
+
+@pytest.mark.parametrize("second_lemma", ["regular", "irregular"])
+def test_a_word_keeps_its_lemma_when_its_hash_is_that_of_an_exception(arrays, second_lemma):
+    verbs = arrays["lemmas.pairs"][list(PAIRS).index("VBD")][0]
+    irregular, other = clashing_words(int(verbs))
+    lemmas = {irregular: "go", other: other[:-2] if second_lemma == "regular" else "see"}
+    learnt = learn(sentence(WORDS + [(form, lemma, "VBD") for form, lemma in lemmas.items()]))
+    assert learnt["lemmas.pairs"][list(PAIRS).index("VBD")][0] == verbs
+    assert {form: lemmatiser(learnt)(form, "VBD") for form in lemmas} == lemmas
+
+
+stems = st.text("abeiklmnorstü", min_size=1, max_size=7)
+
+
+@given(st.dictionaries(st.tuples(stems, st.sampled_from(["NNS", "VBD", "JJ"])), stems, min_size=1))
+def test_every_listed_form_gets_its_listed_lemma(listed):
+    rows = [Row(form, lemma, Tags(xpos=tag)) for (form, tag), lemma in listed.items()]
+    lemma = lemmatiser(learn_lemmatiser(Sources([sentence(WORDS)], rows), ANALYSES)[0])
+    assert {key: lemma(*key) for key in listed} == listed
 
 
 def test_a_dictionary_serves_a_treebank_without_lemmas(dictionary):
@@ -266,29 +337,29 @@ def test_a_teacher_fills_gaps_but_overrules_no_source(dictionary):
     taught = {"oxen": "ox", "mice": "mic", "geese": "geez", "collages": "college"}
     silver = Counter({(form, "NOUN", "NNS", "_", lemma): 5 for form, lemma in taught.items()})
     rows = dictionary("geese goose NOUN", "collage collage NOUN", "college college NOUN")
-    lemma = lemmatiser(learn(sentence(WORDS), silver=silver, dictionaries=rows))
+    lemma = lemmatiser(learn(sentence(WORDS), silver_lemmas=silver, dictionaries=rows))
     assert [lemma(form, "NNS") for form in taught] == ["ox", "mouse", "goose", "collage"]
 
 
 def test_a_teacher_gives_no_other_lemma_to_a_word_of_the_treebank():
     silver = Counter({("mice", "NOUN", "NN", "_", "mice"): 5})
-    assert lemmatiser(learn(sentence(WORDS), silver=silver))("mice", "NN") == "mouse"
+    assert lemmatiser(learn(sentence(WORDS), silver_lemmas=silver))("mice", "NN") == "mouse"
 
 
-def test_full_tables_lose_the_rarest_of_a_teachers_words_and_no_others(monkeypatch, dictionary):
-    forms = [f"{a}{b}q{c}" for a, b, c in zip("bdfgh", "aeiou", "vwxyz", strict=True)]
-    silver = Counter({(form, "NOUN", "NNS", "_", form[:2] + "m"): 2 for form in forms})
-    sources = {"silver": silver, "dictionaries": dictionary("geese goose NOUN")}
-    counts = set()
-    size = len(learn(sentence(WORDS), known_words=forms, **sources)["lemmas.words.keys"])
-    for most in (size, size - 1, size // 2, size // 3, 0):
-        monkeypatch.setattr(learner, "MOST_WORDS", most)
-        lemma = lemmatiser(learn(sentence(WORDS), known_words=forms, **sources))
-        assert (lemma("mice", "NNS"), lemma("geese", "NNS")) == ("mouse", "goose")
-        kept = [form for form in forms if lemma(form, "NNS") != form]
-        assert kept == forms[: len(kept)]
-        counts.add(len(kept))
-    assert counts > {0, len(forms)}
+def test_full_tables_lose_the_rarest_listed_words_and_none_of_the_treebank(monkeypatch):
+    forms = ["".join(letters) for letters in itertools.product("bdfgh", "aeiou", "klmn", "aeiou")]
+    rows = [Row(form, form[::-1] + "x", Tags("NOUN")) for form in forms]
+    text = {(form, ("NOUN", "NNS", "_")): 1000 - rank for rank, form in enumerate(forms)}
+    sources = Sources([sentence(WORDS)], rows, text)
+    size = sum(array.nbytes for array in learn_lemmatiser(sources, ANALYSES)[0].values())
+    monkeypatch.setattr(export, "MAX_BYTES", size - 1000)
+    messages = []
+    lemma = lemmatiser(learn_lemmatiser(sources, ANALYSES, report=messages.append)[0])
+    kept = [row.form for row in rows if lemma(row.form, "NNS") == row.lemma]
+    assert 0 < len(kept) < len(forms)
+    assert kept == forms[: len(kept)]
+    assert lemma("mice", "NNS") == "mouse"
+    assert "tables are full" in messages[0]
 
 
 def declined(*extra):
@@ -300,7 +371,7 @@ def declined(*extra):
     forms, lemmas, feats = map(list, zip(*words, *extra, strict=True))
     analyses = [("NOUN", "_", each) for each in dict.fromkeys(feats)]
     treebank = Sentence(forms, ["NOUN"] * len(forms), [None] * len(forms), lemmas, feats=feats)
-    return learn_lemmatiser([treebank], analyses), analyses
+    return learn(treebank, analyses=analyses), analyses
 
 
 def test_features_choose_the_rule():
@@ -344,7 +415,7 @@ def test_neighbours_choose_among_the_lemmas_of_one_word():
 def test_text_without_lemmas_shows_which_neighbours_go_with_which():
     text = [clause("is", None, "born", "VBN")] * 50
     tags = [list(PAIRS).index(tag) for tag in ("VBZ", "VBN")]
-    alone, helped = learn(*CLAUSES), learn(*CLAUSES, tagged_text=text)
+    alone, helped = learn(*CLAUSES), learn(*CLAUSES, silver_sentences=text)
     found = [native(each, ANALYSES).lemmas(["'s", "born"], tags)[0] for each in (alone, helped)]
     assert found == ["have", "be"]
 
@@ -378,7 +449,7 @@ def test_data_without_lemmas_gives_no_tensors():
 
 
 def test_a_column_that_the_model_lacks_is_ignored():
-    arrays = learn_lemmatiser([sentence(WORDS)], [("VERB", "_", "_")])
+    arrays = learn(sentence(WORDS), analyses=[("VERB", "_", "_")])
     assert lemmatiser(arrays, [("VERB", "_", "_")])("yelled", "_") == "yell"
 
 
@@ -400,7 +471,7 @@ def test_a_lemma_is_never_empty(lemma, form, tag):
 
 @given(st.lists(st.tuples(any_text, any_text, st.sampled_from(["NN", "NNS"])), min_size=1))
 def test_any_treebank_can_be_learned(words):
-    lemma = lemmatiser(learn(sentence(words), known_words=["", *(word[1] for word in words)]))
+    lemma = lemmatiser(learn(sentence(words), word_list=["", *(word[1] for word in words)]))
     assert all(lemma(form, tag) for form, _, tag in words)
 
 
@@ -408,7 +479,7 @@ def test_any_treebank_can_be_learned(words):
     "name",
     [
         *("pairs", "rules", "capitals", "words.rules", "words.keys", "endings.nodes"),
-        *("casings.roots", "ambiguous.starts"),
+        *("casings.roots", "ambiguous.starts", "lists.starts", "lists.edits"),
     ],
 )
 def test_numbers_out_of_range_are_refused(arrays, name):

@@ -24,32 +24,47 @@ const Binding binding([](nb::module_& module) {
     return hash.finish();
   });
 
-  // Unlike NFC, this replaces no single character, just as tagging does not.
-  module.def("compose_accents", [](nb::str text) {
-    std::string buffer, result;
-    const std::string_view bytes = utf8_of(text.ptr(), buffer);
-    std::u32string letters;
-    for (size_t at = 0; at < bytes.size();) {
-      const char32_t c = next_character(bytes, at);
-      const char32_t both = letters.empty() ? 0 : composed(letters.back(), c);
-      if (both) letters.pop_back();
-      letters.push_back(both ? both : c);
-    }
-    for (const char32_t c : letters) append_character(result, c);
-    return str_of(result);
-  });
+  nb::class_<Orthography>(module, "Orthography")
+      .def(nb::init<const Tensors&>())
+      // The word as it is looked up, as it is written, and its shape. None if it is too long.
+      .def("read", [](const Orthography& orthography, nb::str form) -> nb::object {
+        std::string buffer, keys, written;
+        Spelling word;
+        if (!word.read(utf8_of(form.ptr(), buffer), orthography)) return nb::none();
+        for (size_t at = 0; at < word.size; ++at) {
+          append_character(keys, word.keys[at]);
+          append_character(written, word.written[at]);
+        }
+        return nb::make_tuple(str_of(keys), str_of(written), int(word.shape));
+      });
 
-  module.def("neighbour_features", [](nb::handle forms,
-                                      const std::vector<std::array<std::string, 3>>& names,
-                                      size_t word) {
-    const Sentences words = tagged_sentence(forms, names.size());
-    if (word >= names.size() || names.size() > UINT16_MAX) throw nb::index_error("no such word");
-    std::vector<NeighbourTag> tags;
-    for (const auto& [upos, xpos, feats] : names) tags.emplace_back(upos, xpos, feats);
-    std::vector<Analysis> analyses(names.size());
-    std::iota(analyses.begin(), analyses.end(), Analysis{0});
-    return neighbour_features({words, analyses.data(), 0, word, names.size()}, tags, NormalForm());
-  });
+  nb::class_<Lemmatiser>(module, "LemmaGuesser")
+      .def("__init__",
+           [](Lemmatiser* self, const Tensors& tensors) {
+             new (self) Lemmatiser(tensors, TagSet(tensors));
+           })
+      .def("guesses", [](const Lemmatiser& self, nb::str form, Analysis analysis) {
+        std::string buffer;
+        nb::list found;
+        for (const auto& guess : self.guesses(utf8_of(form.ptr(), buffer), analysis)) {
+          found.append(nb::make_tuple(str_of(guess.lemma), guess.log_probability, guess.bonus));
+        }
+        return found;
+      });
+
+  module.def(
+      "neighbour_features",
+      [](nb::handle forms, const std::vector<std::array<std::string, 3>>& names, size_t word) {
+        const Sentences words = tagged_sentence(forms, names.size());
+        if (word >= names.size() || names.size() > UINT16_MAX)
+          throw nb::index_error("no such word");
+        std::vector<NeighbourTag> tags;
+        for (const auto& [upos, xpos, feats] : names) tags.emplace_back(upos, xpos, feats);
+        std::vector<Analysis> analyses(names.size());
+        std::iota(analyses.begin(), analyses.end(), Analysis{0});
+        return neighbour_features({words, analyses.data(), 0, word, names.size()}, tags,
+                                  Orthography(NormalForm()));
+      });
 
   nb::class_<BatchLemmatiser>(module, "Lemmatiser")
       .def("__init__",

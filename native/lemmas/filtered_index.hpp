@@ -11,6 +11,7 @@ namespace hinshi {
 
 class FilteredIndex {
  public:
+  FilteredIndex() = default;
   FilteredIndex(const Tensors& tensors, const std::string& name) : index_(tensors, name) {
     while (mask_ < 16 * index_.size() && mask_ < UINT32_MAX) mask_ = 2 * mask_ + 1;
     bits_.resize(mask_ / 64 + 1);
@@ -28,7 +29,7 @@ class FilteredIndex {
  private:
   KeyIndex index_;
   Key mask_ = 63;
-  std::vector<uint64_t> bits_;
+  std::vector<uint64_t> bits_ = {0};
 };
 
 }  // namespace hinshi

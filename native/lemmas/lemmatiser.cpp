@@ -6,9 +6,6 @@
 namespace hinshi {
 namespace {
 
-// These are part of the file format, and mirror training/lemmas/spelling.py.
-enum Casing { kKeep, kLower, kTitle, kUpper, kCasings };
-
 // Whether a form is like 1,234 or 12,345.6, if the separator is a comma.
 bool has_thousands(std::string_view form, char separator) {
   const auto after_digits = [&](size_t at) {
@@ -27,65 +24,44 @@ bool has_thousands(std::string_view form, char separator) {
 }  // namespace
 
 Lemmatiser::Lemmatiser(const Tensors& tensors, const TagSet& tags)
-    : cuts_(tensors.vector<uint8_t>("lemmas.cuts")),
-      additions_(tensors.strings("lemmas.additions")),
-      small_letters_(tensors.vector<uint32_t>("lemmas.small_letters")),
-      capitals_(tensors.vector<uint32_t>("lemmas.capitals", small_letters_.size())),
-      context_count_(
-          read_numbers(tensors, "lemmas.endings.roots", Tensors::kAnySize, SIZE_MAX).size()),
-      beginnings_(tensors, "lemmas.beginnings", context_count_, cuts_.size()),
-      endings_(tensors, "lemmas.endings", context_count_, cuts_.size()),
-      casings_(tensors, "lemmas.casings", context_count_ * Spelling::kShapes, kCasings),
-      words_(tensors, "lemmas.words.keys"),
+    : orthography_(tensors),
+      edits_(tensors, orthography_),
+      guesser_(tensors, edits_),
+      routes_(read_routes(tensors, tags, guesser_.context_count())),
       rules_(tensors.matrix<uint32_t>("lemmas.rules", Tensors::kAnySize, 3)),
-      word_rules_(read_numbers(tensors, "lemmas.words.rules", words_.size(), rules_.rows())),
-      routes_(read_routes(tensors, tags, context_count_)) {
-  require(additions_.size() == cuts_.size(), "lemmas.additions has the wrong size");
-  require(std::is_sorted(small_letters_.begin(), small_letters_.end()),
-          "lemmas.small_letters is not sorted");
-  require(std::all_of(capitals_.begin(), capitals_.end(), [](uint32_t c) { return c <= 0x10FFFF; }),
-          "lemmas.capitals is out of range");
-  bool in_range = true;
+      words_(tensors, "lemmas.words.keys"),
+      word_rules_(read_numbers(tensors, "lemmas.words.rules", words_.size(), rules_.rows())) {
   for (size_t rule = 0; rule < rules_.rows(); ++rule) {
-    in_range &= rules_.row(rule)[0] < cuts_.size() && rules_.row(rule)[1] < cuts_.size();
+    if (std::max(rules_.row(rule)[0], rules_.row(rule)[1]) >= edits_.size()) {
+      throw ModelError("lemmas.rules is out of range");
+    }
   }
-  require(in_range, "lemmas.rules is out of range");
-  // Lemmas that were learned in format 1 lack the rest, and their keys have accents as typed.
-  const bool is_format_1 = !AmbiguousWords::stored_in(tensors);
-  using Rules = NormalForm::Rules;
-  orthography_.normal_form = {tensors, is_format_1 ? Rules::kFormat1Lemmas : Rules::kFormat2Lemmas};
-  orthography_.has_dotless_i = capital(U'i') == U'İ';
-  if (is_format_1) return;
-  ambiguous_.emplace(tensors, tags);
-  thousands_separator_ = tensors.scalar<uint8_t>("lemmas.thousands_separator", 0, 127);
-}
-
-Lemmatiser::Rule Lemmatiser::choose_rule(const Spelling& word, const Route& route) const {
-  for (const uint32_t context : route.words) {
-    if (context == kNoContext) continue;
-    const uint32_t at = words_.find(Hash(word.hash).add(context).finish());
-    if (at == KeyIndex::kAbsent) continue;
-    // The last value holds two bits of casing for each shape.
-    const uint32_t* rule = rules_.row(word_rules_[at]);
-    return {rule[0], rule[1], rule[2] >> 2 * word.shape & 3};
+  if (tensors.has("lemmas.overrides.keys")) {
+    const auto halves = tensors.matrix<uint32_t>("lemmas.overrides.keys", Tensors::kAnySize, 2);
+    for (size_t row = 0; row < halves.rows(); ++row) {
+      overrides_.push_back(uint64_t{halves.row(row)[0]} << 32 | halves.row(row)[1]);
+    }
+    require(std::is_sorted(overrides_.begin(), overrides_.end()),
+            "lemmas.overrides.keys is not sorted");
+    override_rules_ = read_numbers(tensors, "lemmas.overrides.rules", halves.rows(), rules_.rows());
   }
-  const char32_t *first = word.keys, *end = first + word.size;
-  const std::reverse_iterator last(end), start(first);
-  return {beginnings_.label(route.trees, first, end), endings_.label(route.trees, last, start),
-          casings_.label(size_t{route.trees} * Spelling::kShapes + word.shape, last, start)};
-}
-
-char32_t Lemmatiser::capital(char32_t letter) const {
-  const uint32_t* found = std::lower_bound(small_letters_.begin(), small_letters_.end(), letter);
-  if (found == small_letters_.end() || *found != letter) return letter;
-  return capitals_[found - small_letters_.begin()];
+  if (AmbiguousWords::stored_in(tensors)) {  // Format 1 lacks these.
+    ambiguous_.emplace(tensors, tags);
+    thousands_separator_ = tensors.scalar<uint8_t>("lemmas.thousands_separator", 0, 127);
+  }
 }
 
 bool Lemmatiser::append_lemma(const Occurrence& at, std::string& out) const {
   const std::string_view form = at.words.word(at.word);
-  const Route& route = routes_[at.analyses[at.word]];
+  const Analysis analysis = at.analyses[at.word];
+  const Route& route = routes_[analysis];
   Spelling word;
-  if (form.empty() || route.trees == kNoContext || !word.read(form, orthography_)) {
+  if (form.empty() || !word.read(form, orthography_)) {
+    out.append(form);
+    return true;
+  }
+  if (append_override(form, word, analysis, out)) return true;
+  if (route.trees == kNoContext) {
     out.append(form);
     return true;
   }
@@ -96,43 +72,54 @@ bool Lemmatiser::append_lemma(const Occurrence& at, std::string& out) const {
   if (ambiguous_) {
     const uint32_t number = ambiguous_->find(Hash(word.hash).add(route.group).finish());
     if (number != KeyIndex::kAbsent) {
-      out.append(ambiguous_->lemma(number, at, orthography_.normal_form));
+      out.append(ambiguous_->lemma(number, at));
       return false;
     }
   }
-  append_edited(form, word, choose_rule(word, route), out);
+  if (append_exception(form, word, route, out)) return true;
+  if (!edits_.apply(guesser_.best_rule(word, route), form, word, out)) out.append(form);
   return true;
 }
 
-void Lemmatiser::append_edited(std::string_view form, const Spelling& word, Rule rule,
-                               std::string& out) const {
-  std::string_view before = additions_[rule.beginning], after = additions_[rule.ending];
-  size_t first = cuts_[rule.beginning], cut = cuts_[rule.ending];
-  if (first + cut > word.size || (first + cut == word.size && before.empty() && after.empty())) {
-    first = cut = 0;
-    before = after = {};
-  }
-  if (!before.empty()) out.append(before);
-  const bool keeps_case = rule.casing == kKeep ||
-                          (rule.casing == kLower && word.shape == Spelling::kSmall) ||
-                          (rule.casing == kTitle && word.shape == Spelling::kInitial);
-  if (keeps_case && word.is_verbatim) {
-    out.append(form.data() + first, word.size - first - cut);
-  } else {
-    append_recased(word, first, word.size - cut, rule.casing, out);
-  }
-  if (!after.empty()) out.append(after);
+bool Lemmatiser::append_override(std::string_view form, const Spelling& word, Analysis analysis,
+                                 std::string& out) const {
+  if (overrides_.empty()) return false;
+  Hash hash = word.hash;
+  const uint64_t high = hash.add(analysis).finish();
+  const uint64_t key = high << 32 | hash.add(word.shape).finish();
+  const auto found = std::lower_bound(overrides_.begin(), overrides_.end(), key);
+  if (found == overrides_.end() || *found != key) return false;
+  const Rule rule = stored_rule(override_rules_[found - overrides_.begin()], word);
+  return edits_.apply(rule, form, word, out);
 }
 
-void Lemmatiser::append_recased(const Spelling& word, size_t first, size_t end, uint32_t casing,
-                                std::string& out) const {
-  const char32_t* letters = casing == kKeep ? word.written : word.folded;
-  const size_t capitals_end = casing == kUpper ? word.size : casing == kTitle;
-  for (size_t at = first; at < end; ++at) {
-    char32_t c = letters[at];
-    if (at < capitals_end) c = c == word.written[at] ? capital(c) : word.written[at];
-    append_character(out, c);
+bool Lemmatiser::append_exception(std::string_view form, const Spelling& word, const Route& route,
+                                  std::string& out) const {
+  for (const uint32_t context : route.words) {
+    if (context == kNoContext) continue;
+    const uint32_t row = words_.find(Hash(word.hash).add(context).finish());
+    if (row == KeyIndex::kAbsent) continue;
+    if (edits_.apply(stored_rule(word_rules_[row], word), form, word, out)) return true;
   }
+  return false;
+}
+
+Rule Lemmatiser::stored_rule(uint32_t number, const Spelling& word) const {
+  const uint32_t* row = rules_.row(number);
+  return {row[0], row[1], row[2] >> 2 * word.shape & 3};
+}
+
+std::vector<Lemmatiser::Guess> Lemmatiser::guesses(std::string_view form, Analysis analysis) const {
+  std::vector<Guess> found;
+  Spelling word;
+  const Route& route = routes_.at(analysis);
+  if (form.empty() || route.trees == kNoContext || !word.read(form, orthography_)) return found;
+  for (const Candidate& each : guesser_.candidates(word, route)) {
+    Guess guess{{}, -float(each.cost) / kStepsInNat, float(each.bonus) / kStepsInNat};
+    edits_.apply({each.beginning, each.ending, kLower}, form, word, guess.lemma);
+    found.push_back(std::move(guess));
+  }
+  return found;
 }
 
 }  // namespace hinshi

@@ -1,5 +1,5 @@
-// Lemmas from form and tag: an edit at each end of the word, and a choice of letter case.
-// Trees over the word's affixes choose those, and a table holds the words that they get wrong.
+// Lemmas from form and analysis. A guesser covers most words, and tables hold those that it gets
+// wrong. docs/lemmas.md describes the whole.
 #pragma once
 
 #include <optional>
@@ -7,17 +7,15 @@
 #include <string_view>
 #include <vector>
 
-#include "lemmas/affix_trees.hpp"
-#include "lemmas/filtered_index.hpp"
+#include "lemmas/guesser.hpp"
 #include "lemmas/neighbours.hpp"
-#include "lemmas/routes.hpp"
-#include "lemmas/spelling.hpp"
 
 namespace hinshi {
 
 class Lemmatiser {
  public:
   Lemmatiser(const Tensors& tensors, const TagSet& tags);
+  Lemmatiser(const Lemmatiser&) = delete;
 
   static bool stored_in(const Tensors& tensors) { return tensors.has("lemmas.pairs"); }
 
@@ -25,28 +23,33 @@ class Lemmatiser {
   // among any neighbours. Safe to call from many threads.
   bool append_lemma(const Occurrence& at, std::string& out) const;
 
- private:
-  struct Rule {
-    uint32_t beginning, ending, casing;
+  struct Guess {
+    std::string lemma;  // in lower case
+    float log_probability, bonus;
   };
+  // For training: the guesser's candidates.
+  std::vector<Guess> guesses(std::string_view form, Analysis analysis) const;
 
-  Rule choose_rule(const Spelling& word, const Route& route) const;
-  void append_edited(std::string_view form, const Spelling& word, Rule rule,
-                     std::string& out) const;
-  void append_recased(const Spelling& word, size_t first, size_t end, uint32_t casing,
-                      std::string& out) const;
-  char32_t capital(char32_t letter) const;
+ private:
+  bool append_override(std::string_view form, const Spelling& word, Analysis analysis,
+                       std::string& out) const;
+  bool append_exception(std::string_view form, const Spelling& word, const Route& route,
+                        std::string& out) const;
+  Rule stored_rule(uint32_t number, const Spelling& word) const;
 
-  Array<uint8_t> cuts_;                 // for each edit, how many letters it removes
-  std::vector<std::string> additions_;  // and what it puts there
-  Array<uint32_t> small_letters_, capitals_;
-  size_t context_count_;
-  AffixTrees beginnings_, endings_, casings_;
-  FilteredIndex words_;
-  Array<uint32_t> rules_;
-  std::vector<uint32_t> word_rules_;
-  std::vector<Route> routes_;  // for each analysis
-  Orthography orthography_;
+  const Orthography orthography_;
+  const Edits edits_;
+  const Guesser guesser_;
+  const std::vector<Route> routes_;  // for each analysis
+  // Two edits, and then two bits of casing for each shape.
+  const Array<uint32_t> rules_;
+  // Exceptions: 32-bit hashes of a word and a context.
+  const FilteredIndex words_;
+  const std::vector<uint32_t> word_rules_;
+  // Overrides: 64-bit hashes of a word, its analysis and its shape. They come first, and hold a
+  // user's corrections and the few words whose shorter hashes clash.
+  std::vector<uint64_t> overrides_;
+  std::vector<uint32_t> override_rules_;
   char thousands_separator_ = 0;  // if lemmas leave it out
   std::optional<AmbiguousWords> ambiguous_;
 };

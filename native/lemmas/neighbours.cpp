@@ -22,8 +22,7 @@ NeighbourTag::NeighbourTag(const std::string& upos, const std::string& xpos,
       is_passed_over(upos == "ADV" || upos == "PART") {}
 
 NeighbourFeatures neighbour_features(const Occurrence& at, const std::vector<NeighbourTag>& tags,
-                                     const NormalForm& normal_form) {
-  const Orthography orthography{normal_form};
+                                     const Orthography& orthography) {
   const auto neighbour = [&](size_t word) -> Neighbour {
     if (word < at.first || word >= at.end) return {};
     Spelling spelling;
@@ -52,7 +51,8 @@ NeighbourFeatures neighbour_features(const Occurrence& at, const std::vector<Nei
 }
 
 AmbiguousWords::AmbiguousWords(const Tensors& tensors, const TagSet& tags)
-    : words_(tensors, "lemmas.ambiguous.keys"),
+    : orthography_(NormalForm(tensors, NormalForm::Rules::kFormat2Lemmas)),
+      words_(tensors, "lemmas.ambiguous.keys"),
       starts_(tensors.vector<uint32_t>("lemmas.ambiguous.starts", words_.size() + 1)),
       lemmas_(tensors.strings("lemmas.ambiguous.lemmas")),
       biases_(tensors.vector<int16_t>("lemmas.ambiguous.biases", lemmas_.size())),
@@ -70,9 +70,8 @@ AmbiguousWords::AmbiguousWords(const Tensors& tensors, const TagSet& tags)
   }
 }
 
-const std::string& AmbiguousWords::lemma(uint32_t number, const Occurrence& at,
-                                         const NormalForm& normal_form) const {
-  const NeighbourFeatures features = neighbour_features(at, tags_, normal_form);
+const std::string& AmbiguousWords::lemma(uint32_t number, const Occurrence& at) const {
+  const NeighbourFeatures features = neighbour_features(at, tags_, orthography_);
   uint32_t best = 0;
   int32_t best_score = INT32_MIN;
   for (uint32_t lemma = starts_[number]; lemma < starts_[number + 1]; ++lemma) {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "core/normal_form.hpp"
 #include "core/sentences.hpp"
 #include "lemmas/filtered_index.hpp"
+#include "lemmas/orthography.hpp"
 #include "tagging/tag_set.hpp"
 
 namespace hinshi {
@@ -32,7 +32,7 @@ using NeighbourFeatures = std::array<Key, 9>;
 
 // For both training and tagging. `tags` has an item for each analysis.
 NeighbourFeatures neighbour_features(const Occurrence& at, const std::vector<NeighbourTag>& tags,
-                                     const NormalForm& normal_form);
+                                     const Orthography& orthography);
 
 class AmbiguousWords {
  public:
@@ -42,10 +42,10 @@ class AmbiguousWords {
 
   // The number of the word with this key, or KeyIndex::kAbsent.
   uint32_t find(Key key) const { return words_.find(key); }
-  const std::string& lemma(uint32_t number, const Occurrence& at,
-                           const NormalForm& normal_form) const;
+  const std::string& lemma(uint32_t number, const Occurrence& at) const;
 
  private:
+  Orthography orthography_;
   FilteredIndex words_;
   Array<uint32_t> starts_;  // Word n has the lemmas from starts_[n] up to starts_[n + 1].
   std::vector<std::string> lemmas_;

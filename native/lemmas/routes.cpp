@@ -54,13 +54,16 @@ void add_new_analyses(const TagSet& tags, std::vector<Route>& routes) {
 std::vector<Route> read_routes(const Tensors& tensors, const TagSet& tags, size_t context_count) {
   // For each analysis: its group, whether it shares the group's words, and its class.
   const auto rows = tensors.matrix<uint32_t>("lemmas.pairs", Tensors::kAnySize, 3);
+  // Before format 3, the first contexts were the analyses themselves.
+  const bool has_own_words = !tensors.has("lemmas.lists.starts");
   std::vector<Route> routes;
   for (uint32_t analysis = 0; analysis < std::min(rows.rows(), tags.analysis_count()); ++analysis) {
     const uint32_t* row = rows.row(analysis);
     const uint32_t group = row[0], trees = row[2];
     require(group < context_count && trees < context_count, "lemmas.pairs is out of range");
-    const uint32_t class_words = trees == analysis || trees == group ? kNoContext : trees;
-    routes.push_back({{analysis, class_words, row[1] ? group : kNoContext}, trees, group});
+    const uint32_t own_words = has_own_words ? analysis : kNoContext;
+    const uint32_t class_words = trees == own_words || trees == group ? kNoContext : trees;
+    routes.push_back({{own_words, class_words, row[1] ? group : kNoContext}, trees, group});
   }
   if (routes.size() < tags.analysis_count()) add_new_analyses(tags, routes);
   return routes;

@@ -15,6 +15,9 @@ struct Route {
   uint32_t words[3];  // the contexts to look a word up in, from the narrowest
   uint32_t trees;     // the context whose trees decide otherwise
   uint32_t group;
+
+  // Names do not: the plural "Americans" says nothing about "Reynolds".
+  bool shares_words() const { return words[2] != kNoContext; }
 };
 
 // A route for each analysis.

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from hinshi import _native
 from hinshi.formats import Sentence
 from hinshi.model import Model
 from hinshi.training.arrays import to_arrays, to_tensors
-from hinshi.training.lemmas import learn_lemmatiser
+from hinshi.training.finishing import with_lemmas
 from hinshi.training.segmentation import learn_segmenter, read_hints
 
 
@@ -23,5 +22,4 @@ def finished(
     """`spaced` holds those of the `gold` sentences that have their real spacing."""
     arrays = learn_segmenter(spaced, 0, read_hints(hints) if hints else (), silver)
     arrays |= to_arrays(network.tensors)
-    arrays |= learn_lemmatiser(gold, _native.analyses(network.tensors), (), dictionaries)
-    return Model(network.description, to_tensors(arrays))
+    return with_lemmas(Model(network.description, to_tensors(arrays)), gold, silver, dictionaries)

@@ -21,6 +21,10 @@ def pack_strings(strings: Iterable[str]) -> NDArray[np.uint8]:
     return np.frombuffer(packed, np.uint8)
 
 
+def unpack_strings(packed: NDArray[np.uint8]) -> list[str]:
+    return [each.decode(errors="surrogatepass") for each in packed.tobytes().split(b"\xff")[:-1]]
+
+
 def to_tensors(arrays: Arrays) -> _native.Tensors:
     tensors = _native.Tensors()
     for name, array in arrays.items():

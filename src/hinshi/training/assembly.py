@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,10 @@ from hinshi import _native
 from hinshi.model import Model
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.export.calibration import temperatures
-from hinshi.training.export.settled import GivenAnalysis, settled_analyses, training_sentences
+from hinshi.training.export.settled import settled_analyses, training_sentences
 from hinshi.training.export.tensors import export
 from hinshi.training.features.keys import NO_KEYS
+from hinshi.training.lemmas import Cells, with_analyses
 from hinshi.training.loop import Trainer
 
 SAMPLE_WORDS = 40_000
@@ -23,11 +23,11 @@ def best_model(
     trainer: Trainer,
     description: dict[str, Any],
     fixed: Arrays,
-    given: Sequence[GivenAnalysis] = (),
+    cells: Cells | None = None,
 ) -> Model:
     """`fixed` holds the tensors that epochs do not change, such as the tokeniser's.
 
-    `given` holds words whose analysis is known, whatever the head would answer.
+    `cells` are the analyses that a dictionary adds.
     """
     network = trainer.with_weights(trainer.best)
     corpus, encoder = trainer.feeder.corpus, trainer.feeder.encoder
@@ -35,7 +35,9 @@ def best_model(
     if "cascades.fast.temperatures" not in fixed:
         arrays |= temperatures(network, encoder, trainer.dev)
     if not description.get("adapted"):  # Then `fixed` has the base model's table, corrected.
-        arrays |= settled_analyses(arrays, training_sentences(corpus), given)
+        cells = cells or Cells()
+        arrays = with_analyses(arrays, cells)
+        arrays |= settled_analyses(arrays, training_sentences(corpus), cells.forms)
     known = np.array([_native.text_key(form) for form in corpus.vocabulary], np.uint32)
     arrays["vocabulary"] = np.union1d(fixed.get("vocabulary", NO_KEYS), known)
     facts = {

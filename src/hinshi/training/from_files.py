@@ -25,7 +25,7 @@ from hinshi.training.data.treebanks import (
     read_treebank,
     with_blank_xpos,
 )
-from hinshi.training.lemmas import check_dictionary
+from hinshi.training.lemmas import read_dictionary
 from hinshi.training.loop import Trainer
 from hinshi.training.preparation import Preparation
 from hinshi.training.presets import PRESETS, Changes, preset_name, with_changes
@@ -84,7 +84,7 @@ def train(
         shaping = inputs.vectors, inputs.text, inputs.dictionaries, hints, variants
         if any(shaping) or preset != "default":
             raise HinshiError(
-                "a model that is adapted keeps its shape, tokeniser and lemmas: "
+                "a model that is adapted keeps its shape and tokeniser: "
                 "no preset, vectors, text, dictionary, hints or variants"
             )
         start = Adaptation(base, inputs, settings, seed, say)
@@ -126,7 +126,8 @@ def fit(
         if checkpoint:
             saved = Checkpoint(checkpoint, trainer, f"{inputs.checksum()} {start.origin}")
         description = description | {"seed": seed, "settings": asdict(settings)}
-        assemble = partial(best_model, trainer, description, start.fixed)
+        cells = start.cells if isinstance(start, Preparation) else None
+        assemble = partial(best_model, trainer, description, start.fixed, cells)
         return Tagger(run_epochs(trainer, assemble, output, saved, report, on_epoch))
 
 
@@ -141,9 +142,8 @@ def read_inputs(
 ) -> Inputs:
     """`others` are the vector, text, silver and dictionary files. A model that is not new, but
     adapted, learns from every sentence."""
-    vectors, text, silver, dictionaries = map(existing, others)
-    for path in dictionaries:
-        check_dictionary(path, encoding)
+    vectors, text, silver, dictionary_paths = map(existing, others)
+    dictionaries = [read_dictionary(path, encoding) for path in dictionary_paths]
     everything = in_one_tag_set(read_treebank(treebank, format, encoding), report)
     if is_new:
         everything = in_first_conventions(with_blank_xpos(everything), report)

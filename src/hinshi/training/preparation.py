@@ -16,13 +16,11 @@ from hinshi.training.data.recasing import Recasing
 from hinshi.training.features.feeder import Feeder
 from hinshi.training.features.keys import attributes_of
 from hinshi.training.features.selection import build_encoder, empty_parts
-from hinshi.training.lemmas import learn_lemmatiser
+from hinshi.training.lemmas import Cells, Sources, learn_lemmatiser
 from hinshi.training.network.cascade import Network
 from hinshi.training.normal_form import normal_form_arrays
 from hinshi.training.segmentation import learn_segmenter, read_hints
 from hinshi.training.settings import Settings
-
-SILVER_SENTENCES_FOR_LEMMAS = 150_000
 
 
 class Preparation:
@@ -61,21 +59,18 @@ class Preparation:
         attributes = attributes_of(recasing.forms, normal_form)
         encoder = build_encoder(settings, corpus, attributes, vectors, text, report)
         encoder.normal_form = normal_form
+        self.cells = Cells()
         if raw_text:
-            evidence = (
-                vectors[0].words if vectors else (),
-                inputs.dictionaries,
-                corpus.silver_lemmas,
+            word_list = vectors[0].words if vectors else ()
+            is_unspaced = "text.alphabet" in self.fixed
+            sources = Sources.of(
+                inputs.everything, corpus, inputs.dictionaries, word_list, is_unspaced
             )
-            analyses = corpus.tags.analysis_names
-            self.fixed |= learn_lemmatiser(
-                inputs.everything,
-                analyses,
-                *evidence,
-                inputs.encoding,
-                corpus.silver_sentences(SILVER_SENTENCES_FOR_LEMMAS),
-                is_unspaced="text.alphabet" in self.fixed,
+            tags = corpus.tags
+            lemmas, self.cells = learn_lemmatiser(
+                sources, tags.analysis_names, self.fixed, tags.needs_head, report
             )
+            self.fixed |= lemmas
         self.feeder = Feeder(corpus, recasing, attributes, encoder, settings)
 
     def network(self, settings: Settings) -> Network:

@@ -158,6 +158,10 @@ class WordTable:
         self._kind = kind
         lines = file.lines()
         head = list(islice(lines, HEAD_ROWS))
+        if re.match(r'\s*([{[]\s*["{[]|<\?xml)', "".join(head[:3])):
+            raise InputError(
+                self.source, 1, "this is JSON or XML, and not a table or a list of words"
+            )
         self.separator, self.header, first_row = kind.start(head)
         self._indices = kind.indices(self.header)
         self._tag_index = kind.tag_index(self.header)

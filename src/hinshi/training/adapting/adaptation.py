@@ -15,6 +15,7 @@ from hinshi.errors import HinshiError
 from hinshi.formats import Sentence
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
+from hinshi.training.adapting.corrections import check_pairs, corrected_lemmas
 from hinshi.training.adapting.rehearsal import is_term, rehearsal
 from hinshi.training.adapting.sample import read_sample
 from hinshi.training.arrays import Arrays, to_arrays
@@ -62,6 +63,7 @@ class Adaptation:
         self._arrays = arrays = to_arrays(base.model.tensors)
         self._sample = read_sample(base.model, arrays)
         self._new = new = _fitted_to(base, inputs.sentences, report)
+        check_pairs(base, new)
         settings = _settings(base, arrays, changes)
         tags = TagCollector(restoration.restore_tags(base.model, arrays))
         rehearsed = rehearsal(base, self._sample, new, tags, seed)
@@ -81,11 +83,12 @@ class Adaptation:
             report("This model has no sample of text to rehearse, so it may forget more.")
         self.settings, self.origin, self._taught = settings, base.model.checksum, taught
         self.feeder = Feeder(corpus, recasing, attributes, encoder, settings)
-        kept = ("normal_form.", "text.", "lemmas.", "vocabulary", "sample.")
+        kept = ("normal_form.", "text.", "vocabulary", "sample.")
         # Confidences stay as they were calibrated, unless there is a dev set to do it again on.
         calibrated = (".temperatures",) if inputs.dev is inputs.sentences else ()
         self.fixed = {n: arrays[n] for n in arrays if n.startswith(kept) or n.endswith(calibrated)}
         self.fixed |= corrected_table(arrays, corpus)
+        self.fixed |= corrected_lemmas(arrays, new, corpus.tags.analysis_names, report)
 
     def network(self, settings: Settings) -> Network:
         encoder = self.feeder.encoder

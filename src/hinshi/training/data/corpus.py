@@ -96,6 +96,30 @@ class Corpus:
     def labels(self, places: NDArray[np.int64] | slice) -> Labels:
         return Labels.unpack(self.cells[places])
 
+    def count_silver_words(self) -> Counter[tuple[str, Partial]]:
+        """How often each form has each combination of likeliest tags."""
+        names = [[None, *tags] for tags in self.tags.names]
+        shape = [len(self.forms), *map(len, names)]
+        counts: Counter[int] = Counter()
+        silver = slice(self.gold_words, None)
+        for words, cells in zip(
+            _chunks(self.words[silver]), _chunks(self.cells[silver]), strict=True
+        ):
+            best = np.where(cells[:, :, 0, 1] > 0, cells[:, :, 0, 0] + 1, 0)
+            codes, times = np.unique(
+                np.ravel_multi_index((words, *best.T), shape), return_counts=True
+            )
+            counts.update(dict(zip(codes.tolist(), times.tolist(), strict=True)))
+        columns = (
+            each.tolist() for each in np.unravel_index(np.array(list(counts), np.int64), shape)
+        )
+        return Counter(
+            {
+                (self.forms[word], tuple(map(list.__getitem__, names, tags))): count
+                for count, word, *tags in zip(counts.values(), *columns, strict=True)
+            }
+        )
+
     def silver_sentences(self, most: int) -> Iterator[Sentence]:
         """The first of them, with their likeliest UPOS and XPOS."""
         names = [np.array([*tags, None]) for tags in self.tags.names[:SCORED_COLUMNS]]

@@ -13,6 +13,7 @@ from hinshi.errors import HinshiError
 from hinshi.formats import Sentence
 from hinshi.io.files import FilePath, read_bytes
 from hinshi.model import looks_like_model
+from hinshi.training.data.dictionary_file import DictionaryFile
 from hinshi.training.data.treebanks import columns_of
 from hinshi.training.data.vectors import Vectors, read_vectors
 
@@ -38,12 +39,17 @@ class Inputs:
     vectors: list[FilePath]
     text: list[FilePath]
     silver: list[FilePath]
-    dictionaries: list[FilePath]
+    dictionaries: list[DictionaryFile]
     encoding: str | None
 
     @property
     def other_files(self) -> list[FilePath]:
-        return [*self.vectors, *self.text, *self.silver, *self.dictionaries]
+        return [
+            *self.vectors,
+            *self.text,
+            *self.silver,
+            *(each.source for each in self.dictionaries),
+        ]
 
     def read_vectors(self, most_words: int) -> list[Vectors]:
         return [

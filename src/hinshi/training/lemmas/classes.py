@@ -7,99 +7,119 @@ letters. So Russian nouns are split by case and gender, and English verbs not by
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hinshi.training.lemmas.evidence import Analysis, Entry
-from hinshi.training.lemmas.rules import PRODUCTIVE, Edits
+from hinshi.training.lemmas.analyses import Analyses, Matches
+from hinshi.training.lemmas.edits import Edits
 
-FEWEST_WORDS = 10  # for a class to have rules of its own
+MIN_WORDS = 10  # for a class to have trees of its own
+MIN_EDIT_COUNT = 5  # Rarer edits count as one when features are compared.
 SUFFIX = 2  # letters
 SMOOTHING = 2.0
-LEAST_GAIN = 20.0  # in log likelihood, for a split
+# A split must raise the log likelihood by this much, and by this much for each word.
+MIN_GAIN = 20.0
+MIN_GAIN_PER_WORD = 0.005
 
 
-class WordClass(NamedTuple):
-    """With only a UPOS, this is the group of all the classes that have it."""
+class Example(NamedTuple):
+    """A word whose lemma is sure."""
 
+    word: str
     upos: str
-    xpos: str | None = None
-    answers: tuple[bool, ...] = ()  # whether it has each feature that it was split by
-
-    @property
-    def group(self) -> WordClass:
-        return WordClass(self.upos)
+    matches: Matches
+    edits: Edits
+    is_common: bool = False
 
 
 class Classes:
-    def __init__(self, entries: Mapping[Analysis, Sequence[Entry]]) -> None:
-        self._questions: dict[WordClass, str | None] = {}
-        pairs = defaultdict(list)
-        for analysis in entries:
-            pairs[WordClass(*analysis[:2])].append(analysis)
-        for pair, analyses in pairs.items():
-            if len({entry.word for each in analyses for entry in entries[each]}) >= FEWEST_WORDS:
-                counts = _EditCounts([entries[analysis] for analysis in analyses])
-                self._split(pair, dict(enumerate(map(_features, analyses))), counts)
+    """A context is a class of analyses, or the group of all that have one UPOS.
 
-    def of(self, analysis: Analysis) -> WordClass:
-        """An analysis with too few words has only its group."""
-        upos, xpos, _ = analysis
-        found = WordClass(upos, xpos)
-        if found not in self._questions:
-            return found.group
-        while feature := self._questions[found]:
-            found = WordClass(upos, xpos, (*found.answers, feature in _features(analysis)))
-        return found
+    Each has trees and a table of exceptions. An analysis with too few words has only its group.
+    """
 
-    def _split(self, node: WordClass, members: dict[int, list[str]], counts: _EditCounts) -> None:
-        whole = counts.of(list(members))
-        best, most = None, counts.likelihood(whole) + LEAST_GAIN
-        for feature in sorted({feature for features in members.values() for feature in features}):
-            part = counts.of([row for row, features in members.items() if feature in features])
-            if FEWEST_WORDS <= part.sum() <= whole.sum() - FEWEST_WORDS:
-                likelihood = counts.likelihood(part) + counts.likelihood(whole - part)
-                if likelihood > most:
-                    best, most = feature, likelihood
-        self._questions[node] = best
-        for answer in (False, True) if best else ():
-            side = {row: each for row, each in members.items() if (best in each) == answer}
-            self._split(node._replace(answers=(*node.answers, answer)), side, counts)
+    def __init__(self, examples: Iterable[Example], analyses: Analyses) -> None:
+        self.upos = list(analyses.of_upos)  # of each context
+        self.group = {upos: context for context, upos in enumerate(self.upos)}
+        self.of_analysis = [self.group[upos] for upos in analyses.upos]
+
+        by_pair = defaultdict(list)
+        for example in examples:
+            for index in example.matches.analyses if example.matches.is_exact else []:
+                by_pair[analyses.names[index][:2]].append((index, example))
+        for pair, own in by_pair.items():
+            if len({example.word for _, example in own}) < MIN_WORDS:
+                continue
+            members = [
+                each for each in analyses.of_upos[pair[0]] if analyses.names[each][:2] == pair
+            ]
+            features = [set(analyses.names[index][2].split("|")) for index in members]
+            splitter = _Splitter(members, features, own)
+            for rows in splitter.split(list(range(len(members)))):
+                for row in rows:
+                    self.of_analysis[members[row]] = len(self.upos)
+                self.upos.append(pair[0])
+
+        # The commonest analysis of each context stands for it.
+        by_use = sorted(range(len(analyses.names)), key=lambda index: -analyses.uses[index])
+        self.representative: dict[int, int] = {}
+        self.commonest: dict[str, int] = {}  # analysis of each UPOS
+        for index in by_use:
+            self.representative.setdefault(self.of_analysis[index], index)
+            self.commonest.setdefault(analyses.upos[index], index)
+
+    def contexts(self, matches: Matches) -> set[int]:
+        return {self.of_analysis[index] for index in matches.analyses}
 
 
-def _features(analysis: Analysis) -> list[str]:
-    return analysis[2].split("|")
+class _Splitter:
+    """Counts, for each analysis, the words with each pairing of a suffix and edits: a cell."""
 
-
-class _EditCounts:
-    """For each analysis, how many words have each pairing of a suffix with edits: a cell."""
-
-    def __init__(self, entries: Sequence[Sequence[Entry]]) -> None:
-        patterns = Counter(entry.pattern for each in entries for entry in each)
+    def __init__(
+        self, members: list[int], features: list[set[str]], examples: Sequence[tuple[int, Example]]
+    ) -> None:
+        self._features = features
+        row_of = {index: row for row, index in enumerate(members)}
+        edit_counts = Counter(example.edits for _, example in examples)
         cells: dict[tuple[str, Edits | None], int] = {}
-
-        def cell(entry: Entry) -> int:
-            pattern = entry.pattern if patterns[entry.pattern] >= PRODUCTIVE else None
-            return cells.setdefault((entry.word[-SUFFIX:], pattern), len(cells))
-
-        self._cells = [np.array([cell(entry) for entry in each], int) for each in entries]
+        places = []
+        for index, example in examples:
+            edits = example.edits if edit_counts[example.edits] >= MIN_EDIT_COUNT else None
+            cell = cells.setdefault((example.word[-SUFFIX:], edits), len(cells))
+            places.append((row_of[index], cell))
+        self._counts = np.zeros((len(members), len(cells)), np.int32)
+        np.add.at(self._counts, tuple(np.array(places).T), 1)
         suffixes: dict[str, int] = {}
-        self._suffixes = np.array([suffixes.setdefault(s, len(suffixes)) for s, _ in cells])
-        whole = self.of(range(len(entries)))
+        self._suffixes = np.array([suffixes.setdefault(end, len(suffixes)) for end, _ in cells])
+        whole = self._counts.sum(0)
         self._prior = SMOOTHING * whole / self._suffix_totals(whole)
 
-    def of(self, rows: Sequence[int]) -> NDArray[np.intp]:
-        cells = np.concatenate([self._cells[row] for row in rows])
-        return np.bincount(cells, minlength=len(self._suffixes))
+    def split(self, rows: list[int]) -> Iterator[list[int]]:
+        whole = self._counts[rows].sum(0)
+        size = whole.sum()
+        best_feature = None
+        best = self._likelihood(whole) + max(MIN_GAIN, MIN_GAIN_PER_WORD * size)
+        for feature in sorted(set().union(*(self._features[row] for row in rows))):
+            part = self._counts[[row for row in rows if feature in self._features[row]]].sum(0)
+            if MIN_WORDS <= part.sum() <= size - MIN_WORDS:
+                likelihood = self._likelihood(part) + self._likelihood(whole - part)
+                if likelihood > best:
+                    best_feature = feature
+                    best = likelihood
+        if best_feature is None:
+            yield rows
+            return
+        yield from self.split([row for row in rows if best_feature in self._features[row]])
+        yield from self.split([row for row in rows if best_feature not in self._features[row]])
 
-    def likelihood(self, counts: NDArray[np.intp]) -> float:
+    def _likelihood(self, counts: NDArray[np.int64]) -> float:
         """The log probability of each word's edits given its suffix, from the other words."""
         seen = counts > 0
-        shares = (counts - 1 + self._prior) / (self._suffix_totals(counts) - 1 + SMOOTHING)
-        return float(counts[seen] @ np.log(shares[seen]))
+        probabilities = (counts - 1 + self._prior) / (self._suffix_totals(counts) - 1 + SMOOTHING)
+        return float(counts[seen] @ np.log(probabilities[seen]))
 
-    def _suffix_totals(self, counts: NDArray[np.intp]) -> NDArray[np.float64]:
+    def _suffix_totals(self, counts: NDArray[np.int64]) -> NDArray[np.float64]:
         return np.asarray(np.bincount(self._suffixes, counts)[self._suffixes], np.float64)

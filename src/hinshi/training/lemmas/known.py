@@ -1,119 +1,120 @@
-"""The lemmas and forms that are known to exist, by part of speech."""
+"""How sure it is that each lemma exists: a bonus to the log probability of its candidates."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from math import sqrt
+from collections.abc import Collection, Mapping
+from math import exp, log
 
-from hinshi.training.lemmas.dictionary import Row, upos_of
-from hinshi.training.lemmas.evidence import Analysis, Entry, Sightings
-from hinshi.training.lemmas.spelling import LONGEST_WORD, Alphabet, compose, shape_of
+from hinshi import _native
+from hinshi.training.lemmas.classes import Classes
+from hinshi.training.lemmas.dictionary import Dictionary, Lemma, count_lemmas
+from hinshi.training.lemmas.treebank import Attested, Word
 
-ENDING = 2  # letters
-NEW_ENDINGS = 0.02
-OPEN_SHARE = 0.03  # of all lemmas, for a part of speech to take a dictionary's untagged words
-FULL_COVERAGE = 0.7  # of the treebank's lemmas, for absence from the dictionary to mean something
-# A word's rank counts for little, since it may be due to another part of speech.
-RANK_SCALE = 100_000
-UNLISTED_SHARE = 0.1  # A lemma that a full dictionary lacks may be an annotator's slip.
+LISTED = 6.0  # by a dictionary or a treebank
+UNLISTED = 4.0  # by a treebank, though a full dictionary lacks it
+USED = 4.0  # as a word of the text, with the tags of an uninflected form
+INFERRED = 2.0  # from several forms that may be its own
+PER_LOG_COUNT = 0.35
+
+MAX_LEMMAS = 90_000  # at 5 bytes each
+MIN_LOG_PROBABILITY = -2.5  # for a word to be evidence of a candidate
+# A word that is mostly tagged as inflected is no lemma, whatever the tagger says now and then.
+MIN_UNINFLECTED_FRACTION = 0.3
+
+# How often each word occurs in tagged text, in each context.
+Text = Mapping[tuple[str, int], int]
 
 
-@dataclass
-class Stock:
-    """What is known of one part of speech. Lemmas and words are folded."""
-
-    attested: Counter[str] = field(default_factory=Counter)  # occurrences in the treebank
-    counted: dict[str, float] = field(default_factory=lambda: defaultdict(float))
-    listed: dict[str, Sightings] = field(default_factory=lambda: defaultdict(Counter))
-    # Each inflected form in a dictionary, with its lemma and the analyses that it is limited to.
-    forms: list[tuple[str, str, tuple[Analysis, ...]]] = field(default_factory=list)
-    tagged: set[str] = field(default_factory=set)  # listed as this very part of speech
-    is_covered: bool = False
+def listed_bonuses(dictionary: Dictionary, attested: Attested) -> dict[Lemma, float]:
+    bonuses = dict.fromkeys(dictionary.frequencies, LISTED)
+    for lemma, upos in count_lemmas(attested):
+        bonuses.setdefault((lemma, upos), UNLISTED if upos in dictionary.covered else LISTED)
+    return bonuses
 
 
 class KnownLemmas:
+    """Adds what text without lemmas shows, as seen through a first guesser."""
+
     def __init__(
         self,
-        entries: Mapping[Analysis, Sequence[Entry]],
-        rows: Iterable[Row],
-        ranks: Mapping[str, int],
-        alphabet: Alphabet,
+        dictionary: Dictionary,
+        attested: Attested,
+        text: Text,
+        classes: Classes,
+        guesser: _native.LemmaGuesser,
     ) -> None:
-        self.stocks: dict[str, Stock] = defaultdict(Stock)
-        self.ranks, self._analyses = ranks, list(entries)
-        capitalised: Counter[str] = Counter()
-        for (upos, _, _), each in entries.items():
-            for entry in each:
-                self.stocks[upos].attested[entry.lemma] += entry.occurrences
-                capitalised[upos] += 1 if entry.spelling != entry.lemma else -1
-        sizes = {upos: len(stock.attested) for upos, stock in self.stocks.items()}
-        is_open = [upos for upos, size in sizes.items() if size >= OPEN_SHARE * sum(sizes.values())]
-        self._open_to_small = [upos for upos in is_open if upos != "PROPN"]
-        self._open_to_capitals = [upos for upos in is_open if capitalised[upos] > 0 or upos == "_"]
-        self._add(rows, alphabet)
-        for stock in self.stocks.values():
-            words = [lemma for lemma, n in stock.attested.items() if n > 1 and lemma.isalpha()]
-            found = sum(lemma in stock.listed for lemma in words)
-            stock.is_covered = found > FULL_COVERAGE * len(words)
+        self._classes = classes
+        self._guesser = guesser
+        self._evidence = listed_bonuses(dictionary, attested)
+        self.counts: dict[Lemma, float] = defaultdict(float, dictionary.frequencies)
+        self._forms: dict[Lemma, set[str]] = defaultdict(set)
+        # For each lemma and context, the count of its commonest form there.
+        self.top_counts: dict[tuple[str, int], float] = {}
+        uninflected: Counter[Word] = Counter()
+        totals: Counter[Word] = Counter()
+        for (word, context), count in text.items():
+            upos = classes.upos[context]
+            totals[word, upos] += count
+            sure = {lemma for _, lemma in attested.get((word, upos), ())}
+            if not sure and dictionary.analyses_form(word, upos):
+                sure = set(dictionary.lemmas_of(word, upos))
+            if len(sure) == 1:
+                self._count(sure.pop(), context, count)
+            elif not sure and self._add_guesses(word, context, count):
+                uninflected[word, upos] += count
 
-    def weight(self, upos: str, lemma: str) -> float:
-        """Grows with how common a lemma is, but slowly, lest "sit" take "sited" from "site"."""
-        stock = self.stocks[upos]
-        count = 0.5 + stock.attested.get(lemma, 0) + stock.counted.get(lemma, 0)
-        if stock.is_covered and lemma not in stock.listed:
-            count *= UNLISTED_SHARE
-        rank = self.ranks.get(lemma)
-        return sqrt(count * sqrt(1 + RANK_SCALE / rank) if rank else count)
+        for key, forms in self._forms.items():
+            if len(forms) > 1:
+                self._evidence.setdefault(key, INFERRED)
+        for key, count in uninflected.items():
+            if count >= MIN_UNINFLECTED_FRACTION * totals[key]:
+                is_confirmed = count > 1 or len(self._forms.get(key, ())) > 1
+                bonus = USED if is_confirmed else INFERRED
+                self._evidence[key] = max(self._evidence.get(key, 0), bonus)
 
-    def _add(self, rows: Iterable[Row], alphabet: Alphabet) -> None:
-        resolve = cache(self._resolve)
-        endings = {upos: _only_endings(stock.attested) for upos, stock in self.stocks.items()}
-        for row in rows:
-            if max(len(row.form), len(row.lemma)) > LONGEST_WORD:
-                continue
-            spelling, word = compose(row.lemma), alphabet.fold(row.form)
-            lemma = alphabet.lower(spelling)
-            parts, analyses = resolve(row.tags)
-            for upos in parts or ():
-                self.stocks[upos].tagged.add(lemma)
-            if parts is None:
-                parts = self._open_to_small if lemma == spelling else self._open_to_capitals
-                parts = [p for p in parts if not endings[p] or lemma[-ENDING:] in endings[p]]
-            for upos in parts:
-                stock = self.stocks[upos]
-                stock.listed[lemma][shape_of(spelling), spelling] = 2
-                stock.counted[lemma] += row.occurrences
-                if word != lemma or analyses:
-                    stock.forms.append((word, lemma, analyses))
+    def _count(self, lemma: str, context: int, count: float) -> None:
+        self.counts[lemma, self._classes.upos[context]] += count
+        self.top_counts[lemma, context] = max(self.top_counts.get((lemma, context), 0), count)
 
-    def _resolve(self, tags: tuple[str, ...]) -> tuple[list[str] | None, tuple[Analysis, ...]]:
-        """The parts of speech that tags stand for, or None if they are unknown, and the analyses
-        that they pick out among those.
-        """
-        xpos = {analysis[1] for analysis in self._analyses}.intersection(tags) - set(self.stocks)
-        upos = {name for tag in tags if tag not in xpos and (name := upos_of(tag))}
-        features = {feature for tag in tags if "=" in tag for feature in tag.split("|")}
-        if "_" in self.stocks:
-            upos = set()
-        matches = tuple(
-            analysis
-            for analysis in (self._analyses if xpos or features else ())
-            if analysis[0] in (upos or self.stocks)
-            and (not xpos or analysis[1] in xpos)
-            and features.issubset(analysis[2].split("|"))
+    def _add_guesses(self, word: str, context: int, count: int) -> bool:
+        """Shares the word's count among its candidates. Says if it is probably its own lemma."""
+        guesses = self._guesser.guesses(word, self._classes.representative[context])
+        weights = [exp(log_probability + bonus) for _, log_probability, bonus in guesses]
+        total = sum(weights)
+        is_lemma = False
+        for (lemma, _, _), weight in zip(guesses, weights, strict=True):
+            probability = weight / total
+            if probability > exp(MIN_LOG_PROBABILITY):
+                self._count(lemma, context, probability * count)
+                self._forms[lemma, self._classes.upos[context]].add(word)
+                is_lemma |= lemma == word and probability > 0.5
+        return is_lemma
+
+    def add_word_list(self, words: Collection[str], contexts: Collection[int]) -> None:
+        """Without tags, a word is taken for a lemma if another word may be a form of it."""
+        for context in contexts:
+            analysis = self._classes.representative[context]
+            upos = self._classes.upos[context]
+            for word in words:
+                for lemma, log_probability, _ in self._guesser.guesses(word, analysis):
+                    if lemma != word and log_probability > MIN_LOG_PROBABILITY and lemma in words:
+                        self._evidence.setdefault((lemma, upos), INFERRED)
+
+    def bonus(self, lemma: str, upos: str) -> float:
+        evidence = self._evidence.get((lemma, upos), 0)
+        return evidence and evidence + PER_LOG_COUNT * log(1 + self.counts.get((lemma, upos), 0))
+
+    def bonuses(self, inflecting: Collection[str]) -> dict[Lemma, float]:
+        """Those that a model has room for. `inflecting` are the parts of speech that need any."""
+        useful = [
+            (lemma, upos)
+            for (lemma, upos), evidence in self._evidence.items()
+            if upos in inflecting or evidence == LISTED
+        ]
+        bonuses = {key: self.bonus(*key) for key in useful}
+        # A lemma that the text uses is more likely to be needed than one that is only listed.
+        by_need = sorted(
+            useful, key=lambda key: -bonuses[key] - 3 * min(self.counts.get(key, 0), 1)
         )
-        parts = upos or {analysis[0] for analysis in matches}
-        return (sorted(parts.intersection(self.stocks)) if parts else None), matches
-
-
-def _only_endings(lemmas: Collection[str]) -> set[str]:
-    """The endings of a part of speech's lemmas, if a new one will hardly have another. Else none.
-
-    Russian verbs end in a few ways, so an untagged list need not be conjugated whole.
-    """
-    counts = Counter(lemma[-ENDING:] for lemma in lemmas)
-    seen_once = sum(count == 1 for count in counts.values())
-    return set(counts) if seen_once + 1 < NEW_ENDINGS * len(lemmas) else set()
+        return {key: bonuses[key] for key in by_need[:MAX_LEMMAS]}

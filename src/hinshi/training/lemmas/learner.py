@@ -1,195 +1,201 @@
-"""Trees for each class, and tables of the words that they get wrong."""
+"""The steps from a model's sources to its lemma tensors."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 
-from hinshi.training.lemmas.acronyms import NOMINAL
-from hinshi.training.lemmas.classes import WordClass
-from hinshi.training.lemmas.context import Context
-from hinshi.training.lemmas.evidence import WELL_ATTESTED, Analysis, Entry, lemma_counts, merged
-from hinshi.training.lemmas.rules import NO_EDIT, Rule, find_edits
-from hinshi.training.lemmas.sources import Evidence
-from hinshi.training.lemmas.tables import Route
-from hinshi.training.lemmas.vocabulary import Candidates, guess_endings
+import numpy as np
 
-MOST_OF_TAG = 0.8
-TYPICAL = 0.5  # the probability from which a derived form is an example for the trees
-MOST_WORDS = 75_000  # rows of the tables, at 6 bytes each
+from hinshi import _native
+from hinshi.training.arrays import Arrays, to_tensors
+from hinshi.training.data.labels import Partial
+from hinshi.training.lemmas.analyses import Analyses, Analysis, Matches
+from hinshi.training.lemmas.capitals import Capitals
+from hinshi.training.lemmas.cells import Cells, find_cells
+from hinshi.training.lemmas.classes import Classes, Example
+from hinshi.training.lemmas.dictionary import Dictionary
+from hinshi.training.lemmas.edits import find_edits
+from hinshi.training.lemmas.export import Check, Exporter
+from hinshi.training.lemmas.guesser import learn_trees, pack_casing_trees, pack_known_lemmas
+from hinshi.training.lemmas.known import KnownLemmas, listed_bonuses
+from hinshi.training.lemmas.neighbours import learn_choices, pack_choices
+from hinshi.training.lemmas.readings import (
+    Ranker,
+    Readings,
+    inflected_fractions,
+    inflecting_contexts,
+    sure_examples,
+)
+from hinshi.training.lemmas.sources import Sources
+from hinshi.training.lemmas.spelling import Orthography, learn_letters
+from hinshi.training.lemmas.tables import Tables
+from hinshi.training.lemmas.treebank import (
+    Attested,
+    Occurrence,
+    by_word,
+    consistent_occurrences,
+    dropped_separator,
+    is_typo,
+    occurrences,
+)
+from hinshi.training.normal_form import normal_form_arrays
+
+MAX_LISTED_WORDS = 100_000
+MAX_FIRST_EXAMPLES = 120_000  # The first trees only propose candidates, so a sample will do.
 
 
-class Learner:
-    """Contexts are numbered: first the analyses, which have only tables, and then the classes."""
+def learn_lemmatiser(
+    sources: Sources,
+    analysis_names: Sequence[Analysis],
+    model: Arrays | None = None,
+    has_head: bool = False,
+    report: Callable[[str], None] | None = None,
+) -> tuple[Arrays, Cells]:
+    """The `lemmas.*` tensors for a model's analyses. There are none if no source has lemmas.
 
-    def __init__(
-        self, evidence: Evidence, analyses: Sequence[Analysis], ranks: Mapping[str, int]
-    ) -> None:
-        self._evidence = evidence
-        places = [evidence.classes.of(analysis) for analysis in analyses]
-        groups = dict.fromkeys(place.group for place in places)
-        self._classes = {place: self._context(place) for place in (groups | dict.fromkeys(places))}
-        self._numbers = {place: n for n, place in enumerate(self._classes, len(analyses))}
-        self._common = {
-            entry.word
-            for context in self._classes.values()
-            if not context.names
-            for entry in context.entries.values()
-            if entry.spelling == entry.lemma
-        }
-        self.contexts = [Context([])] * len(analyses) + list(self._classes.values())
-        self.routes = [
-            Route(self._numbers[place.group], self._shares(place), self._numbers[place])
-            for place in places
-        ]
-        self.words: dict[tuple[int, str], Rule] = {}
-        # A table needs only what those that come after it in a search get wrong.
-        for group in groups:
-            self._add_shared_words(group)
-        proper = [place for place in self._classes if place not in groups]
-        for place in proper:
-            self._add_class_words(place)
-        for number, analysis in enumerate(analyses):
-            self._add_own_words(number, analysis)
-        self._add_guessed_words(proper, ranks)
-        self._drop_rarest_words(ranks)
+    `model` holds its normal form. One that `has_head` can gain the cells that a dictionary adds.
+    """
+    analyses = Analyses(analysis_names)
+    tagged = [list(occurrences(sentence, analyses)) for sentence in sources.treebank]
+    gold = Counter(chain.from_iterable(tagged))
+    taught = _taught(sources.silver_lemmas, analyses)
+    has_forms = any(row.form != row.lemma for row in sources.dictionary)
+    if not taught and not has_forms and not any(each.lemma for each in gold):
+        return {}, Cells()
 
-    def _context(self, place: WordClass) -> Context:
-        evidence = self._evidence
-        attested, tagged = evidence.attested[place], evidence.known.stocks[place.upos].tagged
-        # A regular form of a lemma is a sound example only if the lemma belongs in the class, and
-        # a dictionary's list does not tell that of a class such as the feminine nouns.
-        alike = sum(
-            len(words) for other, words in evidence.attested.items() if other[:2] == place[:2]
-        )
-        takes_any = len(attested) >= MOST_OF_TAG * alike
-        derived = (
-            evidence.derived(place.upos, word, lemma)
-            for word, (_, lemma, probability) in evidence.proposals[place].items()
-            if word not in attested
-            if probability == 1 or (takes_any and probability >= TYPICAL and lemma in tagged)
-        )
-        may_be_acronyms = evidence.keeps_acronyms and place.upos in NOMINAL
-        return Context(attested.values(), derived, may_be_acronyms)
+    # What the sources say.
+    base = {name: (model or normal_form_arrays())[name] for name in normal_form_arrays()}
+    base |= learn_letters({each.form for each in gold if each.upos})
+    orthography = Orthography(base)
+    text = _count_words(gold, sources.silver_words, analyses, orthography)
+    attested = by_word({each: n for each, n in gold.items() if not each.is_misspelt}, orthography)
+    misspelt = by_word({each: n for each, n in gold.items() if each.is_misspelt}, orthography)
+    dictionary = Dictionary(sources.dictionary, attested, analyses, orthography)
+    cells = find_cells(dictionary, text, analyses) if has_head else Cells()
+    if cells.analyses:
+        analyses = analyses.extended(cells.analyses)
+        dictionary = Dictionary(sources.dictionary, attested, analyses, orthography)
+    base |= analyses.to_arrays()
+    attested = dictionary.without_slips(attested, may_be_convention=True)
+    exact = list(_exact_checks(gold, attested, analyses, orthography))
+    of_teacher = dictionary.without_slips(by_word(taught, orthography), may_be_convention=False)
+    only_taught = of_teacher.keys() - attested.keys()
+    attested = of_teacher | attested
+    capitals = Capitals(gold + taught, dictionary, orthography)
 
-    def _shares(self, place: WordClass) -> bool:
-        context, group = self._classes[place], self._classes[place.group]
-        # Without UPOS, all words are one group, and the noun "building" would become "build".
-        is_safe = place.upos != "_" or context.inflects
-        return context is group or (is_safe and context.names == group.names)
+    # A first guesser, from the words whose lemma is sure.
+    examples = sure_examples(attested, only_taught, dictionary, text, analyses)
+    classes = Classes(examples, analyses)
+    fractions = inflected_fractions(examples, classes)
+    base |= pack_casing_trees(capitals, classes)
+    first = base | learn_trees(_sample(examples), classes, analyses)
+    first |= Tables(first).to_arrays()
+    first |= pack_known_lemmas(listed_bonuses(dictionary, attested), classes, capitals, orthography)
 
-    def _add_shared_words(self, group: WordClass) -> None:
-        evidence, context = self._evidence, self._classes[group]
-        members = [place for place in self._classes if place.group == group != place]
-        sharing = [self._classes[place] for place in members if self._shares(place)]
-        apart = {word for place in members for word in self._classes[place].entries}
-        apart.difference_update(*(each.entries for each in sharing))
-        entries = evidence.corrections[group] | context.entries
-        for word, proposal in evidence.proposals[group].items():
-            # The verb "wound" has its own entry where it is not a form of "wind".
-            if word not in entries or word in apart or (members and entries[word].lemma == word):
-                entries[word] = evidence.derived(group.upos, word, proposal.lemma)
-                apart.discard(word)
-        inflecting = [each for each in sharing if each.inflects]
-        for word, entry in entries.items():
-            if word not in apart:
-                predicted = context.predict(word)
-                rule = context.rule(entry, predicted, word in self._common)
-                if rule != predicted or any(each.edits(word) != rule[:2] for each in inflecting):
-                    self.words[self._numbers[group], word] = rule
+    # The lemmas that the text shows to exist, and with them a lemma for every word of the sources.
+    in_classes: Counter[tuple[str, int]] = Counter()
+    for (word, analysis), count in text.items():
+        in_classes[word, classes.of_analysis[analysis]] += count
+    known = KnownLemmas(dictionary, attested, in_classes, classes, _guesser(first))
+    inflecting = inflecting_contexts(fractions, classes)
+    if not sources.silver_words:
+        words = dict.fromkeys(map(orthography.fold, islice(sources.word_list, MAX_LISTED_WORDS)))
+        known.add_word_list(words, inflecting)
+    bonuses = known.bonuses({classes.upos[context] for context in inflecting})
+    known_arrays = pack_known_lemmas(bonuses, classes, capitals, orthography)
+    guesser = _guesser(first | known_arrays)
+    ranker = Ranker(
+        attested, only_taught, dictionary, in_classes, classes, known, guesser, fractions
+    )
+    readings = ranker.readings(analyses)
 
-    def _add_class_words(self, place: WordClass) -> None:
-        evidence, number = self._evidence, self._numbers[place]
-        entries = evidence.corrections[place] | self._classes[place].entries
-        for entry in entries.values():
-            self._add(number, place, entry)
-        known = self._classes[place.group].entries
-        listed = evidence.known.stocks[place.upos].listed
-        for word, (_, lemma, _) in evidence.proposals[place].items():
-            if word in entries:
-                continue
-            if word in known and known[word].lemma == lemma:
-                self._add(number, place, known[word])
-            elif lemma in listed:
-                self._add(number, place, evidence.derived(place.upos, word, lemma))
-            elif (edits := find_edits(word, lemma)) != self._fallback(place, word)[:2]:
-                self.words[number, word] = Rule(*edits, self._classes[place].predict(word).casings)
+    # The final guesser also learns from the words that a bare lemma explains.
+    examples += _explained(readings, ranker, dictionary, classes)
+    arrays = base | learn_trees(examples, classes, analyses) | known_arrays
+    separator = dropped_separator(gold)
+    arrays["lemmas.thousands_separator"] = np.array([ord(separator or "\0")], np.uint8)
+    arrays |= pack_choices({})  # These depend on neighbours, so they are added after the checks.
 
-    def _add_own_words(self, number: int, analysis: Analysis) -> None:
-        """The words whose lemma depends on more than their class."""
-        evidence, place = self._evidence, self._evidence.classes.of(analysis)
-        own, usual = evidence.treebank.get(analysis, {}), self._classes[place].entries
-        is_rare = place == place.group
-        if is_rare:
-            pair = (each for key, each in evidence.treebank.items() if key[:2] == analysis[:2])
-            own = merged(pair) | own
-        for word, sightings in own.items():
-            if word in usual:
-                entry = evidence.entry(place.upos, word, sightings)
-                seen = lemma_counts(sightings, evidence.alphabet)
+    exporter = Exporter(arrays, attested, dictionary, analyses, classes, capitals, orthography)
+    counts: Counter[str] = Counter()
+    for (word, _), count in text.items():
+        counts[word] += count
+    arrays = exporter.export(readings | ranker.corrections(misspelt), ranker, exact, counts)
+    if exporter.dropped and report:
+        report(f"The lemma tables are full, so {len(exporter.dropped):,} rare words get a guess.")
+    silver = (list(occurrences(sentence, analyses)) for sentence in sources.silver_sentences)
+    arrays |= learn_choices(tagged, silver, attested, analyses, classes, orthography)
+    return {name: array for name, array in arrays.items() if name.startswith("lemmas.")}, cells
+
+
+def _guesser(arrays: Arrays) -> _native.LemmaGuesser:
+    return _native.LemmaGuesser(to_tensors(arrays))
+
+
+def _taught(lemmas: Mapping[tuple[str, ...], int], analyses: Analyses) -> Counter[Occurrence]:
+    taught: Counter[Occurrence] = Counter()
+    for (form, upos, xpos, feats, lemma), count in lemmas.items():
+        found = analyses.find(upos, xpos, feats)
+        if found[1] is None:
+            found = analyses.find(upos, xpos, None)
+        if not is_typo(feats):
+            taught[Occurrence(form, *found, lemma)] += count
+    return taught
+
+
+def _count_words(
+    gold: Mapping[Occurrence, int],
+    silver: Mapping[tuple[str, Partial], int],
+    analyses: Analyses,
+    orthography: Orthography,
+) -> Counter[tuple[str, int]]:
+    """How often each word has each analysis. It also notes the uses of each analysis."""
+    counts: Counter[tuple[str, int]] = Counter()
+    of_gold = (((each.form, each.analysis), count) for each, count in gold.items())
+    of_silver = (((form, analyses.find(*tags)[1]), n) for (form, tags), n in silver.items())
+    for (form, analysis), count in chain(of_gold, of_silver):
+        spelling = orthography.read(form)
+        if analysis is not None and spelling:
+            analyses.uses[analysis] += count
+            if any(map(str.isalpha, spelling.word)):
+                counts[spelling.word, analysis] += count
+    return counts
+
+
+def _exact_checks(
+    gold: Mapping[Occurrence, int], attested: Attested, analyses: Analyses, orthography: Orthography
+) -> Iterator[Check]:
+    """Lemmas that depend on more than a word's class, and those that a treebank insists on."""
+    for (word, _), seen in attested.items():
+        if len({lemma for _, lemma in seen}) > 1:
+            best = {
+                analysis: (lemma, count) for (analysis, lemma), count in seen.most_common()[::-1]
+            }
+            for analysis, (lemma, count) in best.items():
                 # One occurrence does not stand against many in the rest of the class.
-                lead = seen[entry.lemma] - seen[usual[word].lemma]
-                if is_rare or lead > (usual[word].occurrences > WELL_ATTESTED):
-                    self._add(number, place, entry)
+                if analysis is not None and (count > 1 or seen.total() <= 3):
+                    yield Check(word, analysis, lemma, ignores_case=True)
+    for each in consistent_occurrences(gold, orthography):
+        spelt = orthography.read(each.lemma or "")
+        seen = attested.get((orthography.fold(each.form), each.upos or ""), Counter())
+        if each.analysis is not None and spelt and seen[each.analysis, spelt.word]:
+            yield Check(each.form, each.analysis, spelt.written)
 
-    def _add(self, number: int, place: WordClass, entry: Entry) -> None:
-        fallback = self._fallback(place, entry.word)
-        rule = self._classes[place].rule(entry, fallback, entry.word in self._common)
-        if rule != fallback:
-            self.words[number, entry.word] = rule
 
-    def _fallback(self, place: WordClass, word: str) -> Rule:
-        """What a word of a class gets from the tables as they are."""
-        for where in (place, place.group) if self._shares(place) else (place,):
-            if rule := self.words.get((self._numbers[where], word)):
-                return rule
-        return self._classes[place].predict(word)
+def _sample(examples: list[Example]) -> list[Example]:
+    """The treebank's come first, and all stay."""
+    step = 1 + len(examples) // MAX_FIRST_EXAMPLES
+    half = MAX_FIRST_EXAMPLES // 2
+    return examples[:half] + examples[half::step]
 
-    def _add_guessed_words(self, places: Sequence[WordClass], listed: Mapping[str, int]) -> None:
-        attested = (word for context in self._classes.values() for word in context.entries)
-        words = list(dict.fromkeys([*listed, *attested]))
-        ranks = {word: rank for rank, word in enumerate(words, 1)}
-        lemmas = {
-            group: Counter(entry.lemma for entry in self._classes[group].entries.values())
-            for group in {place.group for place in places}
-        }
-        tags = {
-            number: Candidates(context, lemmas[place.group], ranks)
-            for number, place in enumerate(places)
-            if (context := self._classes[place]).inflects and not context.names
-        }
-        stocks, proposals = self._evidence.known.stocks, self._evidence.proposals
-        for number, word, ending in guess_endings(tags, words):
-            place = places[number]
-            context, group = self._classes[place], place.group
-            known = (self._classes[group].entries, proposals[place], proposals[group])
-            if any(word in table for table in known):
-                continue
-            if ending == NO_EDIT and stocks[place.upos].is_covered:
-                continue  # Nearly all such words are other parts of speech.
-            if any((self._numbers[where], word) in self.words for where in (place, group)):
-                continue
-            if ending != context.endings.label(word[::-1]):
-                self.words[self._numbers[place], word] = context.predict(word)._replace(
-                    ending=ending
-                )
 
-    def _drop_rarest_words(self, ranks: Mapping[str, int]) -> None:
-        """A richly inflected language has more forms than a small model can hold. Those that the
-        treebank or a dictionary stands behind all stay.
-        """
-        if len(self.words) <= MOST_WORDS:
-            return
-        evidence = self._evidence
-        kept = {word for words in evidence.treebank.values() for word in words}
-        for place, proposals in evidence.proposals.items():
-            listed = evidence.known.stocks[place.upos].listed
-            kept.update(word for word, each in proposals.items() if each.lemma in listed)
-        taught = {word for context in self._classes.values() for word in context.entries}
-        rows = sorted(
-            (word not in kept, ranks.get(word, len(ranks) + (word not in taught)), word)
-            for _, word in self.words
-        )
-        # A word's rows correct each other, so they stay or go together.
-        kept.update(word for *_, word in rows[:MOST_WORDS])
-        self.words = {key: rule for key, rule in self.words.items() if key[1] in kept}
+def _explained(
+    readings: Readings, ranker: Ranker, dictionary: Dictionary, classes: Classes
+) -> Iterator[Example]:
+    for (word, context), lemma in readings.items():
+        upos = classes.upos[context]
+        if dictionary.lists(lemma, upos) and not ranker.sure_lemmas(word, upos):
+            matches = Matches((classes.representative[context],), True)
+            yield Example(word, upos, matches, find_edits(word, lemma))

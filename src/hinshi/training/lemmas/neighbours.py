@@ -8,8 +8,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -17,29 +15,34 @@ from numpy.typing import NDArray
 
 from hinshi import _native
 from hinshi.training.arrays import Arrays, pack_strings
-from hinshi.training.lemmas.evidence import Analysis, Occurrence
-from hinshi.training.lemmas.spelling import Alphabet, compose
+from hinshi.training.lemmas.analyses import NAMES, Analyses
+from hinshi.training.lemmas.classes import Classes
+from hinshi.training.lemmas.spelling import Orthography
 from hinshi.training.lemmas.tables import word_key
+from hinshi.training.lemmas.treebank import Attested, Occurrence, Word, lemma_counts
 
-FEWEST_OCCURRENCES = 5  # of each lemma of the word
-MOST_EXAMPLES = 200_000  # for each word
-MOST_WEIGHTS = 5000  # likewise
+MIN_OCCURRENCES = 5  # of each lemma of the word
+MAX_EXAMPLES = 200_000  # for each word
+MAX_WEIGHTS = 5000  # likewise
+MAX_TOTAL_WEIGHTS = 12_000  # at 6 bytes each
 WINDOW = 8  # the word and those after it, which is more than the features read
 FOLDS = 3
 TOLERATED_ERRORS = 0.1
-STEPS, LEARNING_RATE, PENALTY = 60, 0.5, 3.0
+STEPS = 60
+LEARNING_RATE = 0.5
+PENALTY = 3.0
 OTHER_UPOS = 0.05  # the importance of an example such as the main verb "has", for the auxiliary
-LEAST_WEIGHT, WEIGHT_SCALE = 0.1, 256
+MIN_WEIGHT = 0.1
+WEIGHT_SCALE = 256
 
 Tagged = Sequence[Occurrence]
-Word = tuple[str, str]  # folded, with its UPOS
 
 
 class Example(NamedTuple):
     features: list[int]
     label: int
     is_own: bool  # whether it is the ambiguous word itself
-    analysis: Analysis
+    analysis: int | None
     importance: float
 
 
@@ -52,57 +55,77 @@ class Choice(NamedTuple):
 def learn_choices(
     treebank: Sequence[Tagged],
     text: Iterable[Tagged],
-    groups: Mapping[str, int],
-    alphabet: Alphabet,
+    attested: Attested,
+    analyses: Analyses,
+    classes: Classes,
+    orthography: Orthography,
 ) -> Arrays:
-    """`text` has tags but no lemmas. `groups` has the number of the context for each UPOS."""
-    fold = cache(alphabet.fold)
-    seen: dict[Word, Counter[str]] = defaultdict(Counter)
-    for (form, analysis, lemma, is_misspelt), count in Counter(chain(*treebank)).items():
-        if lemma and not is_misspelt:
-            seen[fold(form), analysis[0]][lemma] += count
-    lemmas = {}
-    for word, counts in seen.items():
-        common = [lemma for lemma, count in counts.items() if count >= FEWEST_OCCURRENCES]
+    """`text` has tags but no lemmas."""
+    ambiguous = _ambiguous_words(attested)
+    collector = _Collector(attested, analyses, orthography)
+    examples = collector.examples(treebank, ambiguous)
+    ambiguous = {word: own for word, own in ambiguous.items() if _helps(examples[word], own)}
+    more = collector.examples(text, ambiguous)
+    choices = {}
+    for (word, upos), lemmas in ambiguous.items():
+        own = examples[word, upos] + more[word, upos]
+        choices[word_key(word, classes.group[upos])] = _fit(own, lemmas)
+    return pack_choices(choices)
+
+
+def _ambiguous_words(attested: Attested) -> dict[Word, list[str]]:
+    """Their lemmas are stored in the clear, so they must be common words and no names."""
+    ambiguous = {}
+    for (word, upos), seen in attested.items():
+        common = [lemma for lemma, count in lemma_counts(seen).items() if count >= MIN_OCCURRENCES]
         # Where the word may be its own lemma, the tags tell, or else annotators disagree.
-        if len(common) > 1 and len({word[0], *map(fold, common)}) > len(common):
-            lemmas[word] = common
-    examples: dict[Word, list[Example]] = {word: [] for word in lemmas if word[1] in groups}
+        if len(common) > 1 and word not in common and upos != NAMES and "".join(common).isalpha():
+            ambiguous[word, upos] = common
+    return ambiguous
 
-    def add_examples(sentences: Iterable[Tagged]) -> None:
-        lessons = defaultdict(list)  # for a form, the words that it teaches, and with which lemma
-        for form, counts in seen.items():
-            for word in examples:
-                if (usual := counts.most_common(1)[0][0]) in lemmas[word]:
-                    lessons[form].append((word, usual if form not in lemmas else None))
-        for sentence in sentences if lessons else ():
-            for at, (written, analysis, given, _) in enumerate(sentence):
-                form = fold(written), analysis[0]
-                for word, implied in lessons.get(form, ()):
-                    if (given or implied) in lemmas[word] and len(examples[word]) < MOST_EXAMPLES:
-                        label = lemmas[word].index(given or implied or "")
-                        importance = 1 if form[1] == word[1] else OTHER_UPOS
-                        examples[word].append(
-                            Example(
-                                _features(sentence, at), label, form == word, analysis, importance
-                            )
-                        )
 
-    add_examples(treebank)
-    examples = {word: each for word, each in examples.items() if _helps(each, lemmas[word])}
-    add_examples(text)
-    return _pack(
-        {
-            word_key(word[0], groups[word[1]]): _fit(examples[word], lemmas[word])
-            for word in examples
+class _Collector:
+    def __init__(self, attested: Attested, analyses: Analyses, orthography: Orthography) -> None:
+        self._usual = {
+            word: lemma_counts(seen).most_common(1)[0][0] for word, seen in attested.items()
         }
-    )
+        self._analyses = analyses
+        self._fold = orthography.fold
 
+    def examples(
+        self, sentences: Iterable[Tagged], ambiguous: Mapping[Word, list[str]]
+    ) -> dict[Word, list[Example]]:
+        examples: dict[Word, list[Example]] = {word: [] for word in ambiguous}
+        taught_by = defaultdict(list)  # for a form, the ambiguous words that may have its lemma
+        for form, usual in self._usual.items():
+            for word, lemmas in ambiguous.items():
+                if usual in lemmas:
+                    taught_by[form].append(word)
+        if not taught_by:
+            return examples
+        for sentence in sentences:
+            for index, each in enumerate(sentence):
+                form = self._fold(each.form), each.upos or ""
+                for word in taught_by.get(form, ()):
+                    implied = "" if form in ambiguous else self._usual[form]
+                    lemma = self._fold(each.lemma) if each.lemma else implied
+                    if lemma in ambiguous[word] and len(examples[word]) < MAX_EXAMPLES:
+                        features = self._features(sentence, index)
+                        label = ambiguous[word].index(lemma)
+                        importance = 1 if form[1] == word[1] else OTHER_UPOS
+                        example = Example(features, label, form == word, each.analysis, importance)
+                        examples[word].append(example)
+        return examples
 
-def _features(sentence: Tagged, at: int) -> list[int]:
-    near = sentence[max(at - 1, 0) : at + WINDOW]
-    forms, analyses = [word.form for word in near], [word.analysis for word in near]
-    return [0, *_native.neighbour_features(forms, analyses, min(at, 1))]
+    def _features(self, sentence: Tagged, index: int) -> list[int]:
+        near = sentence[max(index - 1, 0) : index + WINDOW]
+        names = [
+            (each.upos or "_", "_", "_")
+            if each.analysis is None
+            else self._analyses.names[each.analysis]
+            for each in near
+        ]
+        return [0, *_native.neighbour_features([each.form for each in near], names, min(index, 1))]
 
 
 def _helps(examples: list[Example], lemmas: list[str]) -> bool:
@@ -116,7 +139,7 @@ def _helps(examples: list[Example], lemmas: list[str]) -> bool:
         for example in own[part::FOLDS]:
             scores = choice.weights[np.isin(choice.features, example.features)].sum(0)
             errors += scores.argmax() != example.label
-    by_analysis: dict[Analysis, Counter[int]] = defaultdict(Counter)
+    by_analysis: dict[int | None, Counter[int]] = defaultdict(Counter)
     for example in own:
         by_analysis[example.analysis][example.label] += 1
     errors_by_tags = len(own) - sum(max(labels.values()) for labels in by_analysis.values())
@@ -147,7 +170,7 @@ def _fit(examples: list[Example], lemmas: list[str]) -> Choice:
     return Choice(lemmas, keys, weights.T)
 
 
-def _pack(choices: Mapping[int, Choice]) -> Arrays:
+def pack_choices(choices: Mapping[int, Choice]) -> Arrays:
     keys = sorted(choices)
     lemmas: list[str] = []
     starts, biases, weights = [0], [], {}
@@ -156,13 +179,14 @@ def _pack(choices: Mapping[int, Choice]) -> Arrays:
         # Only differences count, so the first lemma needs no weights.
         bias, *rest = choice.weights - choice.weights[:, :1]
         sizes = np.abs(rest)
-        least = max(LEAST_WEIGHT, np.sort(sizes, None)[-MOST_WEIGHTS:][0])
+        count = min(MAX_WEIGHTS, MAX_TOTAL_WEIGHTS // len(keys) + 1)
+        least = max(MIN_WEIGHT, np.sort(sizes, None)[-count:][0])
         for row, column in zip(*np.nonzero(sizes >= least), strict=True):
             feature = _native.numbers_key(
                 len(lemmas) + int(column), [int(choice.features[row + 1])]
             )
             weights[feature] = rest[row][column]
-        lemmas += map(compose, choice.lemmas)
+        lemmas += choice.lemmas
         biases += list(bias)
         starts.append(len(lemmas))
     features = sorted(weights)

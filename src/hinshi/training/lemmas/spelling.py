@@ -1,21 +1,23 @@
-"""Capitals and accents. This mirrors native/lemmas/spelling.hpp."""
+"""Words as the engine spells them, and the capitals of their lemmas."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
 
 from hinshi import _native
+from hinshi.training.arrays import Arrays, to_tensors
 
-LONGEST_WORD = 64
-LONGEST_ACRONYM = 4
-DOTLESS_SHARE = 0.03  # A third of Turkish words have ı. Elsewhere, only some names do.
-
-_STRAIGHT = str.maketrans("’ʼ", "''")
+# A third of Turkish words have ı. Elsewhere, only some names do.
+MIN_DOTLESS_FRACTION = 0.03
 
 
 class Shape(IntEnum):
-    """Where a form has capitals: dog, Dog, DOG, HOUNDS, DoG."""
+    """Where a form has capitals: dog, Dog, DOG, HOUNDS, DoG. As in native/lemmas/spelling.hpp."""
 
     SMALL = 0
     INITIAL = 1
@@ -33,49 +35,48 @@ class Casing(IntEnum):
     UPPER = 3
 
 
-class Alphabet:
-    """A language's small and capital letters, learned from its words."""
-
-    def __init__(self, forms: Collection[str]) -> None:
-        self._has_dotless_i = sum("ı" in form for form in forms) > DOTLESS_SHARE * len(forms)
-        # With İ and Σ out of the way, `str.lower` maps each letter to one, whatever its neighbours.
-        self._small = str.maketrans("İΣI", "iσı" if self._has_dotless_i else "iσi")
-
-    def lower(self, text: str) -> str:
-        if text.isascii() and not self._has_dotless_i:
-            return text.lower()
-        return text.translate(self._small).lower()
-
-    def fold(self, form: str) -> str:
-        """The word under which all spellings of a form are looked up."""
-        word = self.lower(compose(form))
-        return word if word.isascii() else word.translate(_STRAIGHT)
-
-    def capitals(self, words: Iterable[str]) -> dict[str, str]:
-        """The capital of each small letter in these words."""
-        letters = set("".join(words))
-        pairs = {c: c.upper() for c in letters if len(c.upper()) == 1 and c.upper() != c}
-        pairs = {small: capital for small, capital in pairs.items() if capital.lower() == small}
-        return pairs | {"i": "İ", "ı": "I"} if self._has_dotless_i else pairs
+CAPITALS = (Shape.SHORT_CAPITALS, Shape.LONG_CAPITALS)
+CASING_OF_SHAPE = (Casing.LOWER, Casing.TITLE, Casing.UPPER, Casing.UPPER, Casing.KEEP)
 
 
-def compose(text: str) -> str:
-    """With each accent joined to its letter."""
-    return text if text.isascii() else _native.compose_accents(text)
+class Spelling(NamedTuple):
+    word: str  # in lower case: all ways of writing a form are looked up under this
+    written: str  # in the normal form, with its capitals
+    shape: int
 
 
-def shape_of(form: str) -> Shape:
-    if form == form.lower():
-        return Shape.SMALL
-    if form[1:] == form[1:].lower():
-        return Shape.INITIAL
-    return Shape.MIXED if any(map(str.islower, form)) else capitals_shape(form)
+class Orthography:
+    def __init__(self, arrays: Arrays) -> None:
+        """`arrays` are a model's, or those of `learn_letters` with its normal form."""
+        self._native = _native.Orthography(to_tensors(arrays))
+        self.read = cache(self._read)
+
+    def _read(self, text: str) -> Spelling | None:
+        """None for text that is empty, or too long to be an inflected word."""
+        found = self._native.read(text)
+        return Spelling(*found) if found and found[0] else None
+
+    def fold(self, text: str) -> str:
+        spelling = self.read(text)
+        return spelling.word if spelling else text
+
+    def casing_of(self, lemma: str) -> Casing:
+        """The casing that gives a lemma's capitals."""
+        spelling = self.read(lemma)
+        return CASING_OF_SHAPE[spelling.shape] if spelling else Casing.KEEP
 
 
-def capitals_shape(word: str) -> Shape:
-    return Shape.LONG_CAPITALS if len(word) > LONGEST_ACRONYM else Shape.SHORT_CAPITALS
-
-
-def casing_of(lemma: str) -> Casing:
-    """The casing that gives a lemma's capitals."""
-    return (Casing.LOWER, Casing.TITLE, Casing.UPPER, Casing.UPPER, Casing.KEEP)[shape_of(lemma)]
+def learn_letters(forms: Collection[str]) -> Arrays:
+    """The capital of each small letter in a language's words."""
+    capitals = {}
+    for letter in set("".join(forms).lower()):
+        capital = letter.upper()
+        if len(capital) == 1 and capital != letter and capital.lower() == letter:
+            capitals[letter] = capital
+    if sum("ı" in form for form in forms) > MIN_DOTLESS_FRACTION * len(forms):
+        capitals |= {"i": "İ", "ı": "I"}
+    letters = sorted(capitals)
+    return {
+        "lemmas.small_letters": np.array([ord(each) for each in letters], np.uint32),
+        "lemmas.capitals": np.array([ord(capitals[each]) for each in letters], np.uint32),
+    }

@@ -12,6 +12,7 @@ from hinshi import _native
 from hinshi.formats import Sentence
 from hinshi.io.files import FilePath
 from hinshi.training.arrays import Arrays, to_tensors
+from hinshi.training.data.dictionary_file import DictionaryFile
 from hinshi.training.normal_form import normal_form_arrays
 from hinshi.training.segmentation.augmentation import homographs, rearranged, without_capitals
 from hinshi.training.segmentation.hints import read_hints as read_hints
@@ -41,7 +42,7 @@ def learn_segmenter(
     hints: Sequence[str] = (),
     silver: Sequence[FilePath] = (),
     encoding: str | None = None,
-    dictionaries: Sequence[FilePath] = (),
+    dictionaries: Sequence[DictionaryFile] = (),
     variants: Mapping[str, str] | None = None,
 ) -> Arrays:
     """The tensors of a segmenter.

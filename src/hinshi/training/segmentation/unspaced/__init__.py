@@ -10,7 +10,7 @@ import numpy as np
 from hinshi import _native
 from hinshi.io.files import FilePath
 from hinshi.training.arrays import Arrays, to_tensors
-from hinshi.training.lemmas.dictionary import read_dictionary
+from hinshi.training.data.dictionary_file import DictionaryFile
 from hinshi.training.normal_form import normal_form_arrays
 from hinshi.training.segmentation.spelling import Written
 from hinshi.training.segmentation.unspaced.alphabet import learn_alphabet
@@ -22,7 +22,7 @@ from hinshi.training.segmentation.unspaced.word_list import WordCounts
 def learn_word_boundaries(
     sentences: list[Written],
     silver: Sequence[FilePath],
-    dictionaries: Sequence[FilePath],
+    dictionaries: Sequence[DictionaryFile],
     variants: Mapping[str, str] | None,
     encoding: str | None,
     seed: int,
@@ -31,13 +31,13 @@ def learn_word_boundaries(
     arrays = learn_alphabet(token.form for sentence in sentences for token in sentence)
     alphabet = _native.Alphabet(to_tensors(arrays | normal_form_arrays(variants)))
     gold, taught = treebank_blocks(sentences), silver_blocks(silver, encoding)
-    counts = WordCounts(alphabet, gold + taught, _listed(dictionaries, encoding))
+    counts = WordCounts(alphabet, gold + taught, _listed(dictionaries))
     weights = fit_gaps(alphabet, counts.held_out_lists(), gold, taught, np.random.default_rng(seed))
     return arrays | counts.word_list() | {"text.gap_weights": weights}
 
 
-def _listed(paths: Iterable[FilePath], encoding: str | None) -> Iterator[str]:
+def _listed(dictionaries: Iterable[DictionaryFile]) -> Iterator[str]:
     """The commonest first, where a file has counts."""
-    for path in paths:
-        rows = sorted(read_dictionary(path, encoding), key=lambda row: -row.occurrences)
+    for file in dictionaries:
+        rows = sorted(file.rows, key=lambda row: -row.frequency)
         yield from chain.from_iterable(dict.fromkeys((row.form, row.lemma)) for row in rows)

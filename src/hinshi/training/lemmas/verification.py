@@ -1,0 +1,56 @@
+"""A check of a finished model against the lemmas that its treebank is sure of."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
+
+from hinshi import _native
+from hinshi.formats import Sentence
+from hinshi.io.files import FilePath
+from hinshi.model import Model
+from hinshi.training.arrays import to_arrays
+from hinshi.training.data.dictionary_file import read_dictionary
+from hinshi.training.lemmas.analyses import Analyses
+from hinshi.training.lemmas.spelling import Orthography
+from hinshi.training.lemmas.treebank import consistent_occurrences, occurrences
+
+
+class WrongLemma(NamedTuple):
+    form: str
+    upos: str
+    expected: str
+    found: str
+
+
+def wrong_lemmas(
+    model: Model, treebank: Iterable[Sentence], dictionaries: Iterable[FilePath] = ()
+) -> list[WrongLemma]:
+    """The words that a treebank always gives one lemma, three times or more, and the model another.
+
+    Each word is given its right tags. A word is left out if the model has a lemma that the
+    dictionaries list for it and the treebank does not, since that is the treebank's slip.
+    """
+    analyses = Analyses(_native.analyses(model.tensors))
+    orthography = Orthography(to_arrays(model.tensors))
+    fold = orthography.fold
+    rows = chain.from_iterable(read_dictionary(path).rows for path in dictionaries)
+    listed = {(fold(row.form), fold(row.lemma)) for row in rows}
+    listed_lemmas = {lemma for _, lemma in listed}
+    listed_forms = {form for form, _ in listed}
+    counts = Counter(chain.from_iterable(occurrences(each, analyses) for each in treebank))
+    lemmatiser = _native.Lemmatiser(model.tensors)
+    wrong = set()
+    for each in consistent_occurrences(counts, orthography):
+        expected = orthography.read(each.lemma or "")
+        if each.analysis is None or not expected:
+            continue
+        [found] = lemmatiser.lemmas([each.form], [each.analysis])
+        word = fold(each.form)
+        is_unlisted = word in listed_forms and (word, expected.word) not in listed
+        is_slip = is_unlisted and fold(found) in listed_lemmas and fold(found) != expected.word
+        if found != expected.written and not is_slip:
+            wrong.add(WrongLemma(each.form, each.upos or "_", expected.written, found))
+    return sorted(wrong)
