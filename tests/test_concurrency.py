@@ -104,5 +104,6 @@ def test_tagging_imports_no_adapter_or_heavy_library():
     modules = set(python(code).decode().split())
     heavy = {"numpy", "torch", "scipy", "pandas", "pyarrow", "pyspark", "nltk", "spacy", "tqdm"}
     ours = {f"hinshi.{name}" for name in ("arrow", "spark", "nltk", "spacy", "training", "cli")}
+    ours |= {"hinshi.pattern", "hinshi.glossary"}
     assert "hinshi.tagger" in modules
     assert not modules & (heavy | ours)

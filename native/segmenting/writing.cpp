@@ -62,6 +62,10 @@ class Writer {
  private:
   void add(std::string_view word, size_t start, size_t end, bool continues) {
     out_.sentences.add_word(word);
+    add_span(start, end, continues);
+  }
+
+  void add_span(size_t start, size_t end, bool continues) {
     Span& span = out_.spans.emplace_back();  // Copying a new one would wait for its stores.
     span.start = offset_ + start;
     span.end = offset_ + end;
@@ -69,7 +73,11 @@ class Writer {
   }
 
   void add(size_t start, size_t end, bool continues) {
-    add({paragraph_.text.data() + start, end - start}, start, end, continues);
+    const std::string_view word(paragraph_.text.data() + start, end - start);
+    if (start + PaddedText::kReadAhead > paragraph_.text.size())
+      return add(word, start, end, continues);
+    out_.sentences.add_word(PaddedText(word));
+    add_span(start, end, continues);
   }
 
   bool is_entry(size_t start, size_t end) const {

@@ -1,10 +1,15 @@
 """A small, fast part-of-speech tagger with neural accuracy."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from hinshi.errors import HinshiError, InputError, ModelError
-from hinshi.glossary import explain
-from hinshi.pattern import Pattern, PatternError
 from hinshi.tagger import Tagger, load
 from hinshi.tokens import Token
+
+if TYPE_CHECKING:
+    from hinshi.glossary import explain
+    from hinshi.pattern import Pattern, PatternError
 
 __all__ = [
     "HinshiError",
@@ -17,3 +22,16 @@ __all__ = [
     "explain",
     "load",
 ]
+
+# Tagging needs none of these, and starts sooner without their modules.
+_IMPORTED_ON_USE = {"explain": "glossary", "Pattern": "pattern", "PatternError": "pattern"}
+
+if not TYPE_CHECKING:  # A type checker would accept any name.
+
+    def __getattr__(name: str) -> object:
+        if name not in _IMPORTED_ON_USE:
+            raise AttributeError(f"module 'hinshi' has no attribute {name!r}")
+        return getattr(import_module(f"hinshi.{_IMPORTED_ON_USE[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_IMPORTED_ON_USE]

@@ -8,7 +8,6 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 
-from hinshi.glossary import STTS, UPOS, XPOS
 from hinshi.tokens import Token
 
 DOUBTFUL = 0.8  # A confidence under this is marked.
@@ -45,6 +44,8 @@ class TaggedText(list[list[Token]]):
     __slots__ = ()
 
     def _repr_html_(self) -> str:
+        from hinshi.glossary import STTS, XPOS
+
         lines, room = [], MOST_WORDS_IN_NOTEBOOK
         # Tag sets share names: the NN of German may be plural, unlike the Penn Treebank's.
         tags = {token.xpos for token in islice(chain.from_iterable(self), room)}
@@ -63,6 +64,8 @@ class TaggedText(list[list[Token]]):
 
 def _word_html(token: Token, xpos: Mapping[str, str]) -> str:
     from html import escape
+
+    from hinshi.glossary import UPOS
 
     tag, is_doubtful = token.upos or token.xpos or "", token.confidence < DOUBTFUL
     details = [

@@ -7,7 +7,7 @@ import json
 import mmap
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -17,6 +17,7 @@ from hinshi.migration import Entry, settings_from_format_1, tensors_from_format_
 
 FORMAT_VERSION = 3
 MAX_FILE_BYTES = 1 << 31
+LARGE_TENSOR_BYTES = 1 << 19
 BUNDLED_PATH = os.path.join(os.path.dirname(__file__), "english.hinshi")  # noqa: PTH118, PTH120
 
 # Text that only adapting reads.
@@ -49,7 +50,7 @@ class Model:
                 f"{FORMAT_VERSION}: upgrade hinshi"
             )
         stored = entries.pop("checksum", None)
-        checksum = _checksum(entries.values())
+        checksum = _checksum(_in_turn(entries, content))
         if stored != _integer_entry("checksum", checksum):
             raise ModelError(f"{path}: the model is damaged: its checksum is wrong; copy it again")
         try:
@@ -66,8 +67,6 @@ class Model:
         identity = checksum, sum(len(data) for *_, data in entries.values())
         if (tensors := _loaded.get(identity)) is None:
             tensors = _loaded[identity] = _tensors_of(entries.values(), content)
-        if isinstance(content, mmap.mmap):
-            content.madvise(mmap.MADV_DONTNEED)  # The checksum has read pages that few texts need.
         model = Model(description, tensors)
         model.checksum, model.format = checksum, version
         return model
@@ -88,7 +87,7 @@ class Model:
             _integer_entry("format", FORMAT_VERSION),
             ("description", "U8", [len(text)], text),
         ]
-        entries.append(_integer_entry("checksum", _checksum(entries)))
+        entries.append(_integer_entry("checksum", _checksum(sorted(entries))))
         return _file_content(entries)
 
     def write(self, path: str | os.PathLike[str]) -> None:
@@ -112,11 +111,19 @@ def looks_like_model(file: io.BufferedReader) -> bool:
 
 
 def _checksum(entries: Iterable[Entry]) -> int:
-    """CRC-32 of every tensor's name, type, shape and bytes, in order of name."""
+    """CRC-32 of every tensor's name, type, shape and bytes. They must come in order of name."""
     crc = 0
-    for name, kind, shape, data in sorted(entries):
+    for name, kind, shape, data in entries:
         crc = zlib.crc32(data, zlib.crc32(f"{name} {kind} {shape}".encode(), crc))
     return crc
+
+
+def _in_turn(entries: dict[str, Entry], content: bytes | mmap.mmap) -> Iterator[Entry]:
+    """In order of name. A mapped table leaves memory again, since most texts need little of it."""
+    for entry in sorted(entries.values()):
+        yield entry
+        if isinstance(content, mmap.mmap) and len(entry[3]) > LARGE_TENSOR_BYTES:
+            content.madvise(mmap.MADV_DONTNEED)
 
 
 def _file_content(entries: list[Entry]) -> bytes:
