@@ -2,7 +2,9 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -13,13 +15,14 @@ import hinshi
 from hinshi.formats import read_tagged
 from hinshi.training.data.vectors import read_vectors
 from recipes import adaptation
-from recipes.distil import __main__ as distil
 from recipes.distil import vectors
+from recipes.english import __main__ as english
 from recipes.english import card
-from recipes.english.silver_words import read_silver
+from recipes.english.corrections import corrected
+from recipes.english.headlines import Headlines
+from recipes.english.silver_words import Word, read_silver
 
 TRAIN = Path(__file__).parent / "data" / "train.conllu"
-LANGUAGES = Path(distil.__file__).parents[1] / "languages"
 
 
 def run(step, *arguments):
@@ -72,34 +75,69 @@ def test_relatives_follow_english_spelling(word, ending, relative):
     assert relative in vectors.relatives(word, ending)
 
 
-def test_the_student_learns_from_silver_and_its_rewrites(spacy_model, tmp_path):
+def test_the_recipe_makes_a_model_with_one_scan_block(spacy_model, tmp_path):
+    for name in (*english.TREEBANKS, english.DEV):
+        path = tmp_path / "treebanks" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(TRAIN, path)
+    shutil.copytree(text_folder(tmp_path, a="cat"), tmp_path / "more-text")
     rows = [map("\t".join, zip(s.forms, s.upos, s.xpos, strict=True)) for s in read_tagged(TRAIN)]
     plain = "".join("\n".join(words) + "\n\n" for words in rows)
-    (tmp_path / "silver.tsv").write_text(plain * 5 + "“\tPUNCT\t''\n", encoding="utf-8")
-    settings = json.loads((LANGUAGES / "en.json").read_text()) | {
-        "treebanks": [TRAIN.name],
-        "dev": [TRAIN.name],
-        "text": [str(text_folder(tmp_path, a="cat"))],
-        "hints": str(LANGUAGES / "../english/segmenter-hints.txt"),
-        "student": {"epochs": 1},
-    }
-    (tmp_path / "en.json").write_text(json.dumps(settings))
-    inputs = [tmp_path / "en.json", TRAIN.parent, "--silver", tmp_path / "silver.tsv"]
-    outputs = ["--spacy-model", spacy_model, "--work", tmp_path, "-o", tmp_path / "m"]
-    run(distil, *inputs, *outputs)
+    silver = tmp_path / "silver.tsv"
+    silver.write_text(plain * 5, encoding="utf-8")
+    inputs = [tmp_path, "--silver", silver, "--silver-dev", silver, "--spacy-model", spacy_model]
+    run(english, *inputs, "--epochs", 1, "--work", tmp_path, "-o", tmp_path / "m")
 
-    [tokens] = hinshi.load(tmp_path / "m").tag_text("The dogs don't bark.")
+    tagger = hinshi.load(tmp_path / "m")
+    [tokens] = tagger.tag_text("The dogs don't bark.")
     assert [token.form for token in tokens] == ["The", "dogs", "do", "n't", "bark", "."]
     assert (tokens[0].lemma, tokens[0].upos) == ("the", "DET")
-    assert "“\tPUNCT\t``" in (tmp_path / "silver-plain.tsv").read_text("utf-8")
+    assert len(tagger.model.description["settings"]["stages"]["sentence"]["hidden_units"]) == 1
     odd = list(read_silver([tmp_path / "silver-odd.tsv"]))
     assert any(words[0].xpos == "VB" and words[0].form.istitle() for words in odd)
     assert any(word.xpos in ("ADD", "NFP") for words in odd for word in words)
 
-    # Other silver text in the same folder is not passed over.
-    (tmp_path / "silver.tsv").write_text(plain * 4, encoding="utf-8")
-    with pytest.raises(hinshi.HinshiError, match="not a checkpoint of this data"):
-        run(distil, *inputs, *outputs)
+
+THIRD = "Mood=Ind|Number=Sing|Person=3|Tense=Past|VerbForm=Fin"
+FIRST = THIRD.replace("Person=3", "Person=1")
+
+
+def words(text):
+    """From "I/PRON/PRP was/AUX/VBD/3", where 1 or 3 is the person."""
+    persons = {"1": FIRST, "3": THIRD}
+    cells = (word.split("/") for word in text.split())
+    return [Word(*(persons.get(cell, cell).replace("_", " ") for cell in each)) for each in cells]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I/PRON/PRP never/ADV/RB was/AUX/VBD/3", FIRST),
+        ("Why/ADV/WRB was/AUX/VBD/3 n't/PART/RB I/PRON/PRP", FIRST),
+        ("I/PRON/PRP rang/VERB/VBD/1 and/CCONJ/CC was/AUX/VBD/3", FIRST),
+        ("War/PROPN/NNP I/NUM/CD was/AUX/VBD/3", THIRD),
+        ("truth/NOUN/NN was/AUX/VBD/3 I/PRON/PRP", THIRD),
+        ("He/PRON/PRP rang/VERB/VBD/3 and/CCONJ/CC was/AUX/VBD/3", THIRD),
+    ],
+)
+def test_was_agrees_with_its_subject(text, expected):
+    assert [word.feats for word in corrected(words(text)) if word.form == "was"] == [expected]
+
+
+def test_quotes_and_minus_signs_are_corrected():
+    text = (
+        "“/PUNCT/'' to/ADP/IN -/PUNCT/HYPH_0.6_SYM_0.3 7/NUM/CD -/PUNCT/HYPH_0.6_SYM_0.3 9/NUM/CD"
+    )
+    tags = [word.xpos_tag for word in corrected(words(text))]
+    assert tags == ["``", "IN", "SYM", "CD", "HYPH", "CD"]
+
+
+def test_a_headline_is_in_the_present_tense_without_articles(tagger):
+    text = "The/DET/DT bank/NOUN/NN has/AUX/VBZ copied/VERB/VBN its/PRON/PRP$ rivals/NOUN/NNS"
+    headline = Headlines(tagger)(words(text), Random(0))
+    assert headline == words("Bank/NOUN/NN copies/VERB/VBZ rivals/NOUN/NNS")
+    passive = "The/DET/DT key/NOUN/NN was/AUX/VBD copied/VERB/VBN by/ADP/IN rivals/NOUN/NNS"
+    assert Headlines(tagger)(words(passive), Random(0)) is None
 
 
 def test_adaptation_is_scored_before_and_after(capsys):

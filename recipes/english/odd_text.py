@@ -5,9 +5,11 @@ Each rewrite takes a sentence and gives a new one, or None if the sentence does 
 
 from __future__ import annotations
 
+import re
 import string
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from random import Random
 
 from recipes.english.silver_words import Sentence, Word
@@ -43,7 +45,7 @@ def command(sentence: Sentence, random: Random) -> Sentence | None:
     starts = [at for at, word in enumerate(sentence[:-1]) if at and word[1:3] == ("VERB", "VB")]
     if not starts:
         return None
-    words = _clause(sentence[random.choice(starts) :])
+    words = first_clause(sentence[random.choice(starts) :])
     if not 3 <= len(words) <= 14 or words[-1].upos_tag not in ("NOUN", "PROPN", "ADV", "NUM"):
         return None
     words[0] = words[0]._replace(feats="Mood=Imp|VerbForm=Fin")
@@ -58,7 +60,7 @@ def caption(sentence: Sentence, random: Random) -> Sentence | None:
     ]
     if not starts:
         return None
-    words = _clause(sentence[random.choice(starts) :])
+    words = first_clause(sentence[random.choice(starts) :])
     if not 2 <= len(words) <= 10 or words[-1].upos_tag not in ("NOUN", "PROPN"):
         return None
     return None if any(word.xpos_tag == "VB" for word in words) else _as_typed(words, random)
@@ -73,7 +75,7 @@ def terse_command(sentence: Sentence, random: Random) -> Sentence | None:
     ]
     if not 2 <= len(words) <= 6 or words[-1].upos_tag != "NOUN" or words[0].xpos != "VB":
         return None
-    return [_capitalised(words[0]), *words[1:]] if random.random() < 0.6 else words
+    return [capitalised(words[0]), *words[1:]] if random.random() < 0.6 else words
 
 
 def field(sentence: Sentence, random: Random) -> Sentence | None:
@@ -85,7 +87,7 @@ def field(sentence: Sentence, random: Random) -> Sentence | None:
     near = sentence[max(end - 1, 0) : end + 2]
     label = [word for word in near if word is sentence[end] or word.xpos in ("NN", "JJ", "VBN")]
     number = Word(str(random.randrange(10 ** random.choice([1, 1, 2, 3]))), "NUM", "CD")
-    return [_capitalised(label[0]), *label[1:], Word(":", "PUNCT", ":"), number]
+    return [capitalised(label[0]), *label[1:], Word(":", "PUNCT", ":"), number]
 
 
 def statement(sentence: Sentence, random: Random) -> Sentence | None:
@@ -96,7 +98,7 @@ def statement(sentence: Sentence, random: Random) -> Sentence | None:
     start = verb - 1
     while start and sentence[start - 1].xpos_tag in ("NN", "JJ") and random.random() < 0.8:
         start -= 1
-    rest = _clause(sentence[verb + 1 :])
+    rest = first_clause(sentence[verb + 1 :])
     ends = [at for at, word in enumerate(rest) if word.xpos_tag == "IN" and random.random() < 0.6]
     words = [*sentence[start : verb + 1], *rest[: min(ends, default=len(rest))]]
     is_whole = words[-1].upos_tag in ("NOUN", "PROPN", "ADV", "NUM", "VERB", "ADJ")
@@ -119,8 +121,8 @@ def headline(sentence: Sentence, random: Random) -> Sentence | None:
         return None
     kept_small = random.choice([(), ("ADP", "CCONJ", "PART"), ("ADP", "CCONJ", "PART")])
     if random.random() < 0.75:
-        words = [word if word.upos_tag in kept_small else _capitalised(word) for word in words]
-    return [_capitalised(words[0]), *words[1:]]
+        words = [word if word.upos_tag in kept_small else capitalised(word) for word in words]
+    return [capitalised(words[0]), *words[1:]]
 
 
 def hurried(sentence: Sentence, random: Random) -> Sentence | None:
@@ -210,6 +212,29 @@ def decorated(sentence: Sentence, random: Random) -> Sentence | None:
     return words
 
 
+def negative(sentence: Sentence, random: Random) -> Sentence | None:
+    """With a minus sign before a number, where neither a hyphen nor a dash would stand."""
+    numbers = [
+        index
+        for index, (before, word) in enumerate(pairwise(sentence), 1)
+        if re.fullmatch(r"\d{1,3}(\.\d+)?", word.form)
+        and (before.upos_tag in ("ADP", "AUX", "VERB", "ADV") or before.form in ("=", "("))
+    ]
+    if not numbers or len(sentence) > 24:
+        return None
+    index = random.choice(numbers)
+    return [*sentence[:index], Word(random.choice("---−"), "SYM", "SYM"), *sentence[index:]]
+
+
+def footnoted(sentence: Sentence, random: Random) -> Sentence | None:
+    ends = [i + 1 for i, word in enumerate(sentence) if word.xpos in (".", ",", "NN", "NNS")]
+    if not ends or len(sentence) > 24:
+        return None
+    index = random.choice([random.choice(ends), ends[-1]])
+    mark = "".join(random.choices("¹²³⁴⁵⁶⁷⁸⁹", k=random.choice([1, 1, 2])))
+    return [*sentence[:index], Word(mark, "NUM", "CD"), *sentence[index:]]
+
+
 # How many sentences each rewrite gives for a thousand, at most.
 REWRITES: dict[Rewrite, int] = {
     command: 45,
@@ -222,6 +247,10 @@ REWRITES: dict[Rewrite, int] = {
     renamed: 6,
     typeset: 4,
     decorated: 15,
+    terse_command: 10,
+    field: 2,
+    negative: 4,
+    footnoted: 1,
 }
 # For the last stretch of training, which is short enough to give the shortest text more weight.
 SHORT_REWRITES: dict[Rewrite, int] = {terse_command: 30, caption: 20, statement: 25, field: 4}
@@ -247,7 +276,7 @@ def rewrite(
             yield words
 
 
-def _clause(words: Sentence) -> Sentence:
+def first_clause(words: Sentence) -> Sentence:
     """Up to the first punctuation, or nothing if another clause starts before it."""
     end = next(
         (at for at, w in enumerate(words) if w.upos_tag == "PUNCT" and w.xpos_tag != "HYPH"), None
@@ -260,10 +289,10 @@ def _as_typed(words: Sentence, random: Random) -> Sentence:
     if style < 0.25:
         return [word._replace(form=word.form.lower()) for word in words]
     ending = [Word(random.choice("....!"), "PUNCT", ".")] * (style < 0.7)
-    return [_capitalised(words[0]), *words[1:], *ending]
+    return [capitalised(words[0]), *words[1:], *ending]
 
 
-def _capitalised(word: Word) -> Word:
+def capitalised(word: Word) -> Word:
     return word if word.form == "n't" else word._replace(form=word.form[:1].upper() + word.form[1:])
 
 
