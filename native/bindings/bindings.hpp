@@ -21,12 +21,27 @@ inline std::string_view utf8_of(PyObject* text, std::string& buffer) {
   const int kind = PyUnicode_KIND(text);
   buffer.resize(length * (kind == PyUnicode_4BYTE_KIND ? 4 : kind + 1));
   char* end = buffer.data();
-  for (size_t i = 0; i < length; ++i) end = write_character(PyUnicode_READ(kind, data, i), end);
+  const auto write = [&](const auto* characters) {
+    for (size_t i = 0; i < length; ++i) end = write_character(characters[i], end);
+  };
+  if (kind == PyUnicode_1BYTE_KIND) write(static_cast<const Py_UCS1*>(data));
+  if (kind == PyUnicode_2BYTE_KIND) write(static_cast<const Py_UCS2*>(data));
+  if (kind == PyUnicode_4BYTE_KIND) write(static_cast<const Py_UCS4*>(data));
   return {buffer.data(), static_cast<size_t>(end - buffer.data())};
 }
 
 inline nb::str str_of(std::string_view utf8) {
-  PyObject* text = PyUnicode_DecodeUTF8(utf8.data(), utf8.size(), "surrogatepass");
+  // Python's decoder allocates up to three times for a word beyond ASCII.
+  constexpr size_t kMaxWordBytes = 32;
+  PyObject* text;
+  if (utf8.size() <= kMaxWordBytes) {
+    Py_UCS4 characters[kMaxWordBytes];
+    Py_ssize_t length = 0;
+    for (size_t at = 0; at < utf8.size();) characters[length++] = next_character(utf8, at);
+    text = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, characters, length);
+  } else {
+    text = PyUnicode_DecodeUTF8(utf8.data(), utf8.size(), "surrogatepass");
+  }
   if (!text) throw nb::python_error();
   return nb::steal<nb::str>(text);
 }

@@ -1,6 +1,7 @@
 // Turns byte offsets into character offsets, quickly if each is near the one before.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <string_view>
 
@@ -27,19 +28,38 @@ class CharacterOffsets {
  private:
   static constexpr size_t kMaxLookAhead = 256;
 
-  void move_to(size_t byte) {
-    characters_ += ascii_bytes_;
-    byte_ += ascii_bytes_;
-    for (; byte_ < byte; ++byte_) characters_ += !is_continuation(text_[byte_]);
-    while (byte_ > byte) characters_ -= !is_continuation(text_[--byte_]);
+  static constexpr uint64_t kHighBits = 0x8080808080808080;
 
-    const std::string_view ahead = text_.substr(byte_, kMaxLookAhead);
+  uint64_t eight_at(size_t byte) const {
     uint64_t eight;
-    for (ascii_bytes_ = 0; ascii_bytes_ + sizeof eight <= ahead.size();) {
-      std::memcpy(&eight, &ahead[ascii_bytes_], sizeof eight);
-      if (eight & 0x8080808080808080) break;
-      ascii_bytes_ += sizeof eight;
+    std::memcpy(&eight, &text_[byte], sizeof eight);
+    return eight;
+  }
+
+  // Eight bytes at a time, since a loop over a word's bytes would be mispredicted for each word.
+  size_t count_characters(size_t start, size_t end) const {
+    size_t count = end - start;
+    for (; start < end && start + 8 <= text_.size(); start += 8) {
+      // Models are little-endian, and so is this: the shift drops the bytes after `end`.
+      const uint64_t eight = eight_at(start) << 8 * (8 - std::min<size_t>(end - start, 8));
+      const uint64_t continuations = eight & ~(eight << 1) & kHighBits;
+      count -= (continuations >> 7) * 0x0101010101010101 >> 56;
     }
+    for (; start < end; ++start) count -= is_continuation(text_[start]);
+    return count;
+  }
+
+  void move_to(size_t byte) {
+    if (byte < byte_) {
+      characters_ -= count_characters(byte, byte_);
+    } else {
+      characters_ += ascii_bytes_ + count_characters(byte_ + ascii_bytes_, byte);
+    }
+    byte_ = byte;
+    const size_t room = std::min(text_.size() - byte, kMaxLookAhead);
+    ascii_bytes_ = 0;
+    while (ascii_bytes_ + 8 <= room && !(eight_at(byte + ascii_bytes_) & kHighBits))
+      ascii_bytes_ += 8;
   }
 
   std::string_view text_;
