@@ -23,13 +23,13 @@ LAYERS = [
 
 
 def imported_names(node):
-    """Also those inside functions, but not those that only the type checker sees."""
+    """Also those inside functions, and those that only the type checker sees."""
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
         assert not node.level, "imports are absolute"
         yield from (f"{node.module}.{alias.name}" for alias in node.names)
-    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+    else:
         for child in ast.iter_child_nodes(node):
             yield from imported_names(child)
 

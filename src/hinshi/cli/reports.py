@@ -6,6 +6,7 @@ import csv
 import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from operator import itemgetter
 from tempfile import SpooledTemporaryFile
 from types import SimpleNamespace
@@ -22,7 +23,8 @@ from hinshi.tokens import Token
 CONCORDANCE_HEADER = ("file", "sentence", "left", "match", "right")
 COLUMNS_FOR_A_WORD = 7
 MAX_SHOWN_VALUE = 40  # The characters of a field that follow a line of text.
-SIZE_OF_WRITE = 1 << 20
+LINES_IN_PIECE = 100
+MAX_BYTES_IN_MEMORY = 1 << 20
 
 Line = tuple[int, str, str, str]  # A sentence's index, the left context, the match, the right one.
 
@@ -67,16 +69,8 @@ def _is_tokens(value: object) -> bool:
 
 def _in_pieces(lines: Iterable[str]) -> Iterator[str]:
     """Lines may repeat a wide record's fields, so they are never all held at once."""
-    piece = []
-    size = 0
-    for line in lines:
-        piece.append(line)
-        size += len(line)
-        if size > SIZE_OF_WRITE:
-            yield "".join(piece)
-            piece = []
-            size = 0
-    yield "".join(piece)
+    rest = iter(lines)
+    return iter(lambda: "".join(islice(rest, LINES_IN_PIECE)), "")
 
 
 class TextConcordance:
@@ -136,7 +130,7 @@ class CsvConcordance:
         self._context = context
         self._sentences_read = Counter[str]()
         self._columns: dict[str, None] = {}
-        self._waiting = SpooledTemporaryFile(SIZE_OF_WRITE)  # noqa: SIM115
+        self._waiting = SpooledTemporaryFile(MAX_BYTES_IN_MEMORY)  # noqa: SIM115
         self._batch_count = 0
 
     def add(self, batch: Batch) -> Iterable[str]:
@@ -165,7 +159,7 @@ class CsvConcordance:
     def _completed(self, groups: list[tuple[dict[str, str], list[str]]]) -> Iterator[str]:
         for fields, rows in groups:
             if not self._columns:
-                yield "".join(rows)
+                yield from rows
                 continue
             ending = _csv_row(["", *(guarded(fields.get(name, "")) for name in self._columns)])
             yield from (row.removesuffix("\r\n") + ending for row in rows)

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from hinshi.errors import InputError
 from hinshi.formats.columns import share
 from hinshi.formats.lines import BLANKS, items_of
+from hinshi.formats.words import CONLLU_COLUMNS
 
-COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
-CONLLX_COLUMNS = COLUMNS[:8]
+CONLLX_COLUMNS = CONLLU_COLUMNS[:8]
 PLUS_COMMENT = "# global.columns"
 
 
 class ConlluLayout(NamedTuple):
-    columns: tuple[str, ...] = COLUMNS
+    columns: tuple[str, ...] = CONLLU_COLUMNS
     is_plus: bool = False  # Whether a comment names the columns.
 
     @staticmethod
@@ -30,16 +30,18 @@ class ConlluLayout(NamedTuple):
                 return ConlluLayout(columns, is_plus=True)
         # Blank cells count up to the last of CoNLL-U's columns.
         widths = {
-            max(min(line.count("\t") + 1, len(COLUMNS)), line.rstrip(BLANKS).count("\t") + 1)
+            max(min(line.count("\t") + 1, len(CONLLU_COLUMNS)), line.rstrip(BLANKS).count("\t") + 1)
             for line in filter(_is_row, head)
         }
-        if max(widths, default=0) == len(CONLLX_COLUMNS):
+        if max(widths, demessage=0) == len(CONLLX_COLUMNS):
             return ConlluLayout(CONLLX_COLUMNS)
-        if len(widths) == 1 and (width := widths.pop()) not in (1, len(COLUMNS)):
+        if len(widths) == 1 and (width := widths.pop()) not in (1, len(CONLLU_COLUMNS)):
             hint = f"name them in a first line, such as {PLUS_COMMENT} = ID FORM UPOS"
             hint = hint if _has_ids(head) else "is the ID column missing?"
-            fault = f"expected {len(COLUMNS)} tab-separated columns, found {width} ({hint})"
-            raise InputError(source, len(comments) + 1, fault)
+            message = (
+                f"expected {len(CONLLU_COLUMNS)} tab-separated columns, found {width} ({hint})"
+            )
+            raise InputError(source, len(comments) + 1, message)
         return ConlluLayout()
 
 

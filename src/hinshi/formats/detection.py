@@ -158,7 +158,8 @@ def _format_of_header(lines: list[str], field: str | None) -> str | None:
         for separator in "\t,;|":
             cells = [cell.strip('"') for cell in line.split(separator)]
             below = [row.count(separator) for row in lines[index + 1 : index + 20]]
-            is_prose = any(cell.startswith(" ") for cell in cells)
+            is_even = set(below) == {len(cells) - 1} and " " not in cells[-1].strip()
+            is_prose = f"{separator} " in line and not is_even
             if is_header(cells) and not is_prose and 2 * below.count(0) < len(below):
                 has_field = _has_field(cells, field)
                 is_vertical = separator == "\t" and is_vertical_header(cells) and not has_field

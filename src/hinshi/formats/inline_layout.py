@@ -17,12 +17,12 @@ SEPARATORS = "/_|"
 PENN_TAG = r"NNP?S?|VB[DGNPZ]?|JJ[RS]?|RB[RS]?|PRP\$?|CD|DT|IN|MD|UH"
 
 
-def separator_of(lines: Sequence[str], least_share: float = 0.8) -> str | None:
+def separator_of(lines: Sequence[str], min_share: float = 0.8) -> str | None:
     """The character between word and tag, if this share of the items has one."""
     items = [item for line in lines for item in items_of(line[:2000]) if item not in ("[", "]")]
     shares = {mark: share(mark in item[1:-1] for item in items) for mark in SEPARATORS}
     best = max(shares, key=shares.__getitem__)
-    return best if shares[best] >= least_share else None
+    return best if shares[best] >= min_share else None
 
 
 class InlineLayout(NamedTuple):
@@ -36,7 +36,7 @@ class InlineLayout(NamedTuple):
 
     @staticmethod
     def of(head: Sequence[str], source: str) -> InlineLayout:
-        layout = InlineLayout(separator_of(head, least_share=0) or "/")
+        layout = InlineLayout(separator_of(head, min_share=0) or "/")
         lines = [layout.items_of(line) for line in head]
         items = [item for line in lines for item in line]
         pairs = [(form, tag) for form, tag in map(layout.parts, items) if tag]
@@ -59,10 +59,10 @@ class InlineLayout(NamedTuple):
             tag in UPOS or tag in tags or bool(re.fullmatch(PENN_TAG, tag)) for tag in found
         )
         if 0 < 2 * len(found) < len(items) and known < 0.5:
-            fault = (
+            message = (
                 "found no tags; expected word/TAG (to tag words as they stand, pass --from tokens)"
             )
-            raise InputError(source, next(n for n, line in enumerate(lines, 1) if line), fault)
+            raise InputError(source, next(n for n, line in enumerate(lines, 1) if line), message)
         if any(len(line) > 1 for line in lines):
             return layout
         stops = full_stops_of([layout.parts(line[0])[0] if line else None for line in lines])

@@ -33,6 +33,7 @@ class RowGroup(NamedTuple):
     """The rows of a sentence."""
 
     line: int
+    forms: Iterable[str]
     rows: Rows
     document: Mapping[str, object]
     space_after: Sequence[bool] = ()
@@ -121,7 +122,7 @@ class Roles(NamedTuple):
 
         return place_tags(
             Sentence(
-                [intern(row[self.form]) for row in rows],
+                list(map(intern, forms)),
                 column(rows, self.other_tag, values) or [None] * len(rows),
                 column(rows, self.tag, values),
                 column(rows, self.lemma, lemmas),
@@ -131,7 +132,7 @@ class Roles(NamedTuple):
                 document=document,
                 space_after=list(space_after),
             )
-            for line, rows, document, space_after in groups
+            for line, forms, rows, document, space_after in groups
         )
 
 

@@ -75,12 +75,13 @@ def _sentences(columns: list[str], given: Iterable[Row], source: str) -> Iterato
     def group(run: list[Row]) -> RowGroup:
         line, first = run[0]
         rows = [cells for _, cells in run]
+        forms = [row[roles.form] for row in rows]
         document = {columns[index]: first[index] for index in document_columns if first[index]}
         if not has_offsets:
-            return RowGroup(line, rows, document)
+            return RowGroup(line, forms, rows, document)
         start, end = header.index("start"), header.index("end")
         spaces = [row[end] != following[start] for row, following in pairwise(rows)]
-        return RowGroup(line, rows, document, [*spaces, True])
+        return RowGroup(line, forms, rows, document, [*spaces, True])
 
     return roles.sentences(map(group, runs), source)
 

@@ -58,7 +58,8 @@ def looks_vertical(lines: Sequence[str], head: str) -> bool:
         return False
     rows = [[cell.strip('"') or cell for cell in row] for row in rows if len(row) == width]
     has_prose = 2 * sum(" " in "".join(row).strip() for row in rows) > len(rows)
-    if has_prose or (width > 8 and not has_tabs):
+    has_commas = all(len(row[0]) > 1 and row[0][-1] in ",;" for row in rows)
+    if has_prose or (not has_tabs and (width > 8 or has_commas)):
         return False
     # The tags may be in a later column, so that the reader gets to say what is wrong.
     columns = [[(row[0], row[index]) for row in rows] for index in range(min(width, 4))]

@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import partial
 
 from hinshi.errors import HinshiError, InputError
-from hinshi.formats import conllu, inline, penn, table, vertical
+from hinshi.formats import TAGGED_FORMATS, conllu, inline, penn, table, vertical
 from hinshi.formats.checks import checked
 from hinshi.formats.detection import HEAD_BYTES, detect_format
 from hinshi.formats.sentence import Sentence
@@ -35,8 +35,7 @@ def read(path: FilePath, format: str | None, encoding: str | None) -> Iterator[S
     if format == "table":
         format = "excel" if format_of(path) == "excel" else "csv"
     if format is not None and format not in READERS:
-        names = "conllu, conllx, inline, vertical, penn or table"
-        raise HinshiError(f"tags are read from {names}, not from {format!r}")
+        raise HinshiError(f"tags are read from {', '.join(TAGGED_FORMATS)}, not from {format!r}")
     with closing(InputFile(path, encoding)) as file:
         if format is None:
             format = detect_format(file)

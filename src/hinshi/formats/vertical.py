@@ -15,7 +15,7 @@ from hinshi.formats.layout import head_lines
 from hinshi.formats.roles import Roles, RowGroup
 from hinshi.formats.sentence import Sentence
 from hinshi.formats.vertical_layout import VerticalLayout
-from hinshi.formats.words import WordReader, Words, sentence_slices
+from hinshi.formats.words import WordReader, sentence_slices
 from hinshi.io.files import InputFile
 
 DOCUMENT_TAG = re.compile(r"(?i)\s*<(/?)(text|doc|document)(\s.*)?>\s*")
@@ -26,32 +26,37 @@ def read(file: InputFile) -> Iterator[Sentence]:
     head = head_lines(file)
     layout = VerticalLayout.of(head, file.name)
     reader = WordReader("vertical", layout, file.name)
-    cells_after_word = lru_cache(1 << 16)(reader.native.cells)
 
-    def rows_of(words: Words) -> list[list[str]]:
-        pairs = zip(words.forms, words.rows, strict=True)
-        return [[form, *cells_after_word(rest)] for form, rest in pairs]
+    @lru_cache(1 << 16)
+    def cells_of(rest: str) -> tuple[str, ...]:
+        """A row's cells, with none for the word."""
+        return "", *reader.native.cells(rest)
 
     def groups() -> Iterator[RowGroup]:
         documents = _Documents()
         for words in reader.words(file.text()):
-            rows = rows_of(words)
+            rows = list(map(cells_of, words.rows))
             done = 0
             for span in sentence_slices(words):
                 stop = bisect_left(words.other_lines, (span.start + 1,))
                 documents.follow(words.other_lines[done:stop])
                 done = stop
-                yield RowGroup(words.lines[span.start], rows[span], documents.attributes)
+                yield RowGroup(
+                    words.lines[span.start], words.forms[span], rows[span], documents.attributes
+                )
             documents.follow(words.other_lines[done:])
 
     first = reader.read("\n".join(head).encode())
+    first_rows = [
+        [form, *cells_of(rest)[1:]] for form, rest in zip(first.forms, first.rows, strict=True)
+    ]
     if layout.header:
-        roles = Roles.from_header(layout.names(), rows_of(first))
+        roles = Roles.from_header(layout.names(), first_rows)
     elif layout.width == 9:
         message = "found 9 columns; if this is CoNLL-U, is the ID column missing?"
         raise InputError(file.name, first.lines[0], message)
     else:
-        roles = Roles.without_header(rows_of(first), file.name, next(iter(first.lines), 1))
+        roles = Roles.without_header(first_rows, file.name, next(iter(first.lines), 1))
     return roles.sentences(groups(), file.name)
 
 

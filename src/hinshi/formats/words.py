@@ -10,6 +10,7 @@ from hinshi import _native
 from hinshi.errors import InputError
 from hinshi.io.files import CHUNK_BYTES, MAX_RECORD_SIZE
 
+CONLLU_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 UNITS = {
     "conllu": "a sentence (are the blank lines missing?)",
     "vertical": "a sentence (are the blank lines or <s> missing?)",

@@ -77,6 +77,7 @@ TYPE_OF_SIGNATURE = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{0,9}\0|II\*\0|MM\0\*|RIFF....WEBP": "an image",
     rb"SQLite format 3\0|ARROW1\0": "a database or data frame",
 }
+ANY_SIGNATURE = b"|".join(TYPE_OF_SIGNATURE)
 PARQUET_START = b"PAR1\x15"
 
 
@@ -90,7 +91,9 @@ def without_compression(path: PurePath) -> PurePath:
 
 def extension_of(path: str | os.PathLike[str]) -> str:
     """In lower case, and under any compression's."""
-    return without_compression(PurePath(path)).suffix.lower()
+    # `pathlib` would take much of the time that a folder of small files needs.
+    stem, extension = os.path.splitext(os.fspath(path).rstrip("/").lower())  # noqa: PTH122
+    return os.path.splitext(stem)[1] if extension in COMPRESSIONS else extension  # noqa: PTH122
 
 
 def format_of(path: str | os.PathLike[str]) -> str | None:
@@ -111,12 +114,12 @@ def refuse_binary(source: str, start: bytes, text: str) -> None:
     """Raises `FileTypeError` unless a file that begins with `start`, decoded as `text`, is text."""
     if start.startswith(PARQUET_START):
         raise FileTypeError(source, None, "this is Parquet, not text")
-    file_type = TYPE_OF_EXTENSION.get(extension_of(source))  # An e-book is a zip archive too.
-    for signature, name in TYPE_OF_SIGNATURE.items():
-        if re.match(signature, start, re.DOTALL):
-            raise refusal(source, file_type or name)
+    if re.match(ANY_SIGNATURE, start, re.DOTALL):
+        refuse_by_name(source)  # An e-book is a zip archive too.
+        for signature, name in TYPE_OF_SIGNATURE.items():
+            if re.match(signature, start, re.DOTALL):
+                raise refusal(source, name)
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", text)) > len(text) // 8 + 1:
-        if file_type:
-            raise refusal(source, file_type)
+        refuse_by_name(source)
         advice = "if it is UTF-16 with no byte order mark, pass --encoding utf-16le or utf-16be"
         raise FileTypeError(source, 1, f"this is not text, or is UTF-32; {advice}")

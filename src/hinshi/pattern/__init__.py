@@ -82,15 +82,18 @@ class Pattern:
         hyphens = hyphens_in_sentence(sentence)
         if not hyphens:
             return sentence, self._spans(self._letters_of(sentence))
+        words = list(sentence)
+        for index in reversed(hyphens):
+            words[index - 1 : index + 2] = [joined(*words[index - 1 : index + 2])]
+        if not (self._names_hyphen or self._word_tests):
+            return words, self._spans(self._letters_of(words))
         bounds = word_bounds(0, len(sentence), hyphens)
-        groups = [sentence[start:stop] for start, stop in pairwise(bounds)]
-        words = list(map(joined, groups))
         if self._names_hyphen:
             return words, _widened(self.spans(sentence), bounds)
         letters = list(self._letters_of(words))
-        for index, parts in enumerate(groups):
-            if len(parts) > 1 and self._word_tests:
-                letters[index] = self._with_parts(letters[index], parts[::2])
+        for index in {bisect_right(bounds, hyphen) - 1 for hyphen in hyphens}:
+            parts = sentence[bounds[index] : bounds[index + 1] : 2]
+            letters[index] = self._with_parts(letters[index], parts)
         return words, self._spans(letters)
 
     def phrases(self, text: str, tagger: Tagger) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Container, Sequence
+from itertools import compress, count
 from operator import itemgetter
 
 from hinshi.tokens import Token
@@ -23,15 +24,14 @@ def hyphens_in_sentence(sentence: Sequence[Token]) -> list[int]:
     """The indices of the tokens that are hyphens inside words."""
     if HYPHENS.isdisjoint(map(_form, sentence)):
         return []
+    candidates = compress(count(), map(HYPHENS.__contains__, map(_form, sentence)))
     return [
         index
-        for index, (before, token, after) in enumerate(
-            zip(sentence, sentence[1:], sentence[2:], strict=False), 1
-        )
-        if token.form in HYPHENS
-        and before.end == token.start
-        and token.end == after.start
-        and _joins(before.form[-1:], after.form[:1])
+        for index in candidates
+        if 0 < index < len(sentence) - 1
+        and sentence[index - 1].end == sentence[index].start
+        and sentence[index].end == sentence[index + 1].start
+        and _joins(sentence[index - 1].form[-1:], sentence[index + 1].form[:1])
     ]
 
 
@@ -58,10 +58,8 @@ def word_bounds(first: int, stop: int, hyphens: Container[int]) -> list[int]:
     return [first, *inner, stop]
 
 
-def joined(parts: Sequence[Token]) -> Token:
+def joined(first: Token, hyphen: Token, last: Token) -> Token:
     """One token for a hyphenated word. It has the tags of its last part."""
-    if len(parts) == 1:
-        return parts[0]
-    form = "".join(map(_form, parts))
-    lemma = parts[-1].lemma and "".join(part.lemma or part.form for part in parts)
-    return parts[-1]._replace(form=form, lemma=lemma, start=parts[0].start)
+    form = first.form + hyphen.form + last.form
+    lemma = last.lemma and (first.lemma or first.form) + hyphen.form + last.lemma
+    return last._replace(form=form, lemma=lemma, start=first.start)

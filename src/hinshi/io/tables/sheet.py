@@ -91,18 +91,23 @@ def filled_cells(row: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+class UniqueNames:
     """A name that has been used gets a number: text, text_2."""
-    uses = dict.fromkeys(taken, 1)
-    unique = []
-    for name in names:
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._uses = dict.fromkeys(taken, 1)
+
+    def add(self, name: str) -> str:
         new = name
-        while new in uses:
-            uses[name] += 1
-            new = f"{name}_{uses[name]}"
-        uses[new] = 1
-        unique.append(new)
-    return unique
+        while new in self._uses:
+            self._uses[name] += 1
+            new = f"{name}_{self._uses[name]}"
+        self._uses[new] = 1
+        return new
+
+
+def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    return list(map(UniqueNames(taken).add, names))
 
 
 def too_many_cells(source: str, line: int, width: int) -> InputError:

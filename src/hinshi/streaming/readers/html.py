@@ -25,7 +25,7 @@ NOT_TEXT = RUBY_NOTES | frozenset(
 )
 HIDING = frozenset(("hidden", "style", "data-footnote-ref", "data-footnote-backref"))
 # The sign of a footnote, of the way back from one, or of a link to a heading.
-NOTE_MARK = re.compile(r"\s*(?:[\[(]?[\d*†‡§]{1,4}[\])]?[-–,\s]*){1,20}|\s*\[\w{1,4}( \d+)?\]")
+NOTE_MARK = re.compile(r"\s*(?:[\[(]?[\d*†‡§][-–,\s\d*†‡§\[\]()]{0,80}|\[\w{1,4}( \d+)?\]\s*)")
 LINK_SIGN = re.compile(r"\s*[¶#↑↩^🔗]\ufe0e?\s*")
 # What a raised number follows if it is a footnote's, and not a power as in km2 or 10^3.
 BEFORE_NOTE = re.compile(r"(?:[^\W\d]{3}|[^\W\d\0-\u2fff]|[.,;:!?'\"’”»。、])\Z")

@@ -38,7 +38,8 @@ def read_parquet(
                 copy.writelines(filter(None, file.chunks()))
             progress = None
         table = ParquetTable(file.name, paths, Path(file.path) if parts else None, field, notes)
-        yield ArrowRecords(table, pa.RecordBatch.from_pylist([], table.schema), 0)
+        no_rows = [pa.nulls(0, field.type) for field in table.schema]
+        yield ArrowRecords(table, pa.RecordBatch.from_arrays(no_rows, schema=table.schema), 0)
         row_count = 0
         for batch in table.batches(progress):
             yield ArrowRecords(table, batch, row_count)

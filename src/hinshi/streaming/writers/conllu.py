@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
+from typing import cast
 from unicodedata import is_normalized, normalize
 
 from hinshi import _native
 from hinshi.errors import InputError
+from hinshi.formats.words import CONLLU_COLUMNS
+from hinshi.streaming.options import RECORD_FORMATS
 from hinshi.streaming.parts import Block, Part, Record, Source
-from hinshi.streaming.writers.base import NativeWriter, Write
+from hinshi.streaming.writers.base import Finish, Framed, NativeWriter, Write
 from hinshi.streaming.writers.escaping import dumps, file_field
 
 ASCII = bytes(range(128))
-COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+ACCENTS = re.compile("[\u0300-\u036f]")
+ACCENTS_FIRST_BYTES = b"\xcc\xcd"
 PLUS_COMMENT = b"# global.columns"
 
 
@@ -27,12 +31,20 @@ class ConlluWriter(NativeWriter):
         fields = record.other_fields()
         if self.writing.names_files:
             fields = file_field(source.name, record.fields) | fields
-        comment = f"# fields = {dumps(fields)}\n" if fields else ""
+        comment = f"# fields = {normalize('NFC', dumps(fields))}\n" if fields else ""
         return f"# newdoc\n{comment}".encode(), b""
+
+    def convert_records(
+        self, converter: _native.Converter, source: Source, part: Part, framed: list[Framed]
+    ) -> Finish:
+        """`put` gets their texts as one block."""
+        texts = (each if isinstance(each, str) else " ".join(each or ()) for _, each, _ in framed)
+        block = Block(" ".join(texts).encode(errors="replace"))
+        return super().convert_records(converter, source, block, framed)
 
     def put(self, source: Source, part: Part, output: _native.Output) -> None:
         first_number = self.sentence_count + 1
-        data = _composed(self.numbered(output), part.data if isinstance(part, Block) else None)
+        data = _composed(self.numbered(output), cast(Block, part).data)
         is_retagged = source.block_format == "conllu"
         if is_retagged and PLUS_COMMENT in data:
             data = re.sub(rb"(?m)^# global\.columns.*\n", b"", data)
@@ -43,7 +55,7 @@ class ConlluWriter(NativeWriter):
                 return self._begin(source) if is_retagged and not self._columns else None
             self._begin(source)
             self._source = source
-        if self.writing.names_files and isinstance(part, Block):
+        if self.writing.names_files and source.format not in RECORD_FORMATS:
             data = _with_file_name(data, source.name, is_first, is_retagged)
         if self.writing.names_files:
             numbers = None if is_retagged else range(first_number, self.sentence_count + 1)
@@ -53,7 +65,7 @@ class ConlluWriter(NativeWriter):
     def _begin(self, source: Source) -> None:
         """Only the first line of a file may name its columns, so all inputs must agree on them."""
         is_plus = source.block_format == "conllu" and source.layout.is_plus
-        columns = source.layout.columns if is_plus else COLUMNS
+        columns = source.layout.columns if is_plus else CONLLU_COLUMNS
         if self.writing.tagset.upper() not in columns:
             columns = (*columns, self.writing.tagset.upper())
         if not self._columns:
@@ -68,38 +80,35 @@ class ConlluWriter(NativeWriter):
             raise InputError(source.name, None, message)
 
 
-def _composed(conllu: bytes, source: bytes | None = None) -> bytes:
-    """Universal Dependencies requires NFC. `source` is the input, which is quicker to look through.
-
-    Normalising takes longer than tagging, so a stray accent must not cost it for a whole block.
-    """
-    source = conllu if source is None else source
-    if source.isascii():
+def _composed(conllu: bytes, text: bytes) -> bytes:
+    """UD requires NFC. That is slow to make, so the input `text` says where."""
+    if text.isascii():
         return conllu
-    if not is_normalized("NFC", source.translate(None, ASCII).decode()):
+    # Only accents combine with ASCII, so the other characters can be checked without it.
+    others = text.translate(None, ASCII).decode()
+    if not is_normalized("NFC", ACCENTS.sub("", others)):
         return normalize("NFC", conllu.decode()).encode()
-    # Only U+0300 to U+036F combine with a letter of ASCII.
-    for lead_byte in b"\xcc\xcd":
-        if lead_byte in source:
-            conllu = _with_composed_lines(conllu, lead_byte)
+    for first_byte in ACCENTS_FIRST_BYTES:
+        if first_byte in text:
+            conllu = _with_lines_composed(conllu, first_byte)
     return conllu
 
 
-def _with_composed_lines(conllu: bytes, byte: int) -> bytes:
-    """Normalises the lines that hold this byte."""
+def _with_lines_composed(conllu: bytes, having: int) -> bytes:
+    view = memoryview(conllu)
     pieces: list[bytes | memoryview] = []
-    end = 0
-    while (found := conllu.find(byte, end)) >= 0:
+    done = 0
+    while (found := conllu.find(having, done)) >= 0:
         start = conllu.rfind(b"\n", 0, found) + 1
-        pieces.append(memoryview(conllu)[end:start])
-        end = conllu.find(b"\n", found) + 1 or len(conllu)
-        pieces.append(normalize("NFC", conllu[start:end].decode()).encode())
-    return b"".join([*pieces, memoryview(conllu)[end:]])
+        end = conllu.index(b"\n", found)
+        pieces += view[done:start], normalize("NFC", conllu[start:end].decode()).encode()
+        done = end
+    return b"".join([*pieces, view[done:]])
 
 
 def _with_file_name(conllu: bytes, source: str, is_first: bool, is_retagged: bool) -> bytes:
     """The file is a document, unless it has documents of its own. Then each of those names it."""
-    name = _composed(dumps(source)[1:-1].encode())
+    name = normalize("NFC", dumps(source)[1:-1]).encode()
     if is_first and not re.match(rb"(#.*\n)*# *newdoc\b", conllu):
         start = b"# newdoc id = " + name + b"\n"
     else:

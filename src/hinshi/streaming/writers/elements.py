@@ -4,27 +4,21 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from hinshi import _native
+from hinshi.streaming.parts import Mark
 
-
-class Tag(NamedTuple):
-    """A `Mark` as it is written."""
-
-    offset: int
-    name: str
-    line: bytes
-    step: int
+StartTag = tuple[str, bytes]  # An element's name as it is written, and the whole line.
 
 
 class Elements:
     """The output is well formed: an element that crosses the end of a sentence is cut there."""
 
-    def __init__(self) -> None:
-        self._open: list[Tag] = []
+    def __init__(self, start_tag: Callable[[Mark], StartTag]) -> None:
+        self._start_tag = start_tag
+        self._open: list[StartTag] = []
         self._unwritten = 0  # How many of the last of those have nothing in them yet.
         self._sentence_elements = 0  # The document's own <s> take the place of ours.
         self._lines: list[bytes] = []
@@ -33,7 +27,7 @@ class Elements:
     def are_open(self) -> bool:
         return bool(self._open)
 
-    def around(self, vertical: bytes, output: _native.Output, marks: Sequence[Tag]) -> bytes:
+    def around(self, vertical: bytes, output: _native.Output, marks: Sequence[Mark]) -> bytes:
         starts, ends = output.word_spans
         # Each mark goes before a word. One inside a word moves out, so as to enclose it.
         words = (
@@ -59,7 +53,7 @@ class Elements:
         lines, self._lines = self._lines, []
         return b"".join(lines)
 
-    def _sentence(self, rows: bytes, marks: list[tuple[int, Tag]]) -> None:
+    def _sentence(self, rows: bytes, marks: list[tuple[int, Mark]]) -> None:
         is_ours = not self._sentence_elements
         if not marks:
             return self._write(b"<s>\n%b</s>\n" % rows if is_ours else rows)
@@ -79,29 +73,34 @@ class Elements:
         for _ in inner:
             self._close()
         self._write(line)
-        for mark in inner:
-            self._put(mark)
+        for tag in inner:
+            self._begin(tag)
 
-    def _put(self, mark: Tag) -> None:
+    def _put(self, mark: Mark) -> None:
         if mark.step > 0:
-            self._open.append(mark)
-            self._unwritten += 1
-            self._sentence_elements += mark.name == "s"
+            self._begin(self._start_tag(mark))
         elif mark.step < 0:
             self._close()
         else:
-            self._write(mark.line)
+            self._write(self._start_tag(mark)[1])
+
+    def _begin(self, tag: StartTag) -> None:
+        self._open.append(tag)
+        self._unwritten += 1
+        if tag[0] == "s":
+            self._sentence_elements += 1
 
     def _close(self) -> None:
-        mark = self._open.pop()
-        self._sentence_elements -= mark.name == "s"
+        name, _ = self._open.pop()
+        if name == "s":
+            self._sentence_elements -= 1
         if self._unwritten:
             self._unwritten -= 1
         else:
-            self._lines.append(f"</{mark.name}>\n".encode())
+            self._lines.append(f"</{name}>\n".encode())
 
     def _write(self, data: bytes) -> None:
         if data and self._unwritten:
-            self._lines += [mark.line for mark in self._open[-self._unwritten :]]
+            self._lines += [line for _, line in self._open[-self._unwritten :]]
             self._unwritten = 0
         self._lines.append(data)

@@ -40,6 +40,8 @@ def _finite(value: Any) -> Any:
 
 
 def as_text(value: object) -> str:
+    if type(value) is str:
+        return value
     is_json = value is None or isinstance(value, bool | dict | list | tuple)
     return dumps(value) if is_json else _as_string(value)
 

@@ -9,7 +9,7 @@ from hinshi import _native
 from hinshi.io.tables.sheet import unique_names
 from hinshi.streaming.parts import Block, Mark, Part, Record, Source
 from hinshi.streaming.writers.base import NativeWriter, Write
-from hinshi.streaming.writers.elements import Elements, Tag
+from hinshi.streaming.writers.elements import Elements, StartTag
 from hinshi.streaming.writers.escaping import attribute_value
 from hinshi.streaming.writers.workbench import Names, Texts
 
@@ -23,7 +23,7 @@ class VerticalWriter(NativeWriter):
     def start(self, write: Write) -> None:
         super().start(write)
         self._source: Source | None = None
-        self._elements = Elements()
+        self._elements = Elements(self._start_tag)
         self._texts = Texts()
         self._field_names = Names("field", self.notes)
         self._element_names = Names("element", self.notes, are_unique=False)
@@ -41,7 +41,7 @@ class VerticalWriter(NativeWriter):
                 self.write(self._texts.opening(source.name))
         data = self.numbered(output)
         if isinstance(part, Block) and (part.marks or self._elements.are_open):
-            data = self._elements.around(data, output, list(map(self._tag, part.marks)))
+            data = self._elements.around(data, output, part.marks)
         elif source.format == "vertical":
             data = TAG_WITH_CAPITALS.sub(lambda tag: tag[0].lower(), b"\n" + data)[1:]
         if source.format in ("xml", "vertical"):
@@ -52,13 +52,11 @@ class VerticalWriter(NativeWriter):
         if self._source and self.writing.names_files:
             self.write(self._texts.closing())
 
-    def _tag(self, mark: Mark) -> Tag:
-        if mark.step < 0:
-            return Tag(mark.offset, "", b"", mark.step)
+    def _start_tag(self, mark: Mark) -> StartTag:
         name = self._element_names[mark.name]
         attributes = _attributes(mark.attributes, self._attribute_names) if mark.attributes else ""
         line = f"<{name}{attributes}>\n" if mark.step else f"<{name}{attributes}/>\n"
-        return Tag(mark.offset, name, line.encode(), mark.step)
+        return name, line.encode()
 
 
 def _attributes(fields: Mapping[str, object], names: Names) -> str:

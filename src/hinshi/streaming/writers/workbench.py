@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from unicodedata import normalize
 
+from hinshi.io.tables.sheet import UniqueNames
 from hinshi.streaming.options import Notes
 from hinshi.streaming.writers.escaping import attribute_value
 
@@ -18,21 +18,6 @@ def _without_accents(text: str) -> str:
     return re.sub("[\u0300-\u036f]", "", normalize("NFKD", text))
 
 
-class _Numbering:
-    """Gives a name that has been used a number."""
-
-    def __init__(self) -> None:
-        self._uses = Counter[str]()
-
-    def unique(self, name: str) -> str:
-        new = name
-        while new in self._uses:
-            self._uses[name] += 1
-            new = f"{name}_{self._uses[name]}"
-        self._uses[new] = 1
-        return new
-
-
 class Names(dict[str, str]):
     """Maps any name to one of the form [a-z_][a-z0-9_-]*."""
 
@@ -40,7 +25,7 @@ class Names(dict[str, str]):
         super().__init__()
         self._kind = kind
         self._notes = notes
-        self._numbering = _Numbering() if are_unique else None
+        self._numbering = UniqueNames() if are_unique else None
         self._unspellable = 0
 
     def __missing__(self, given: str) -> str:
@@ -50,7 +35,7 @@ class Names(dict[str, str]):
         if is_unspellable:
             self._unspellable += 1
             name = f"{self._kind}_{self._unspellable}"
-        self[given] = unique = self._numbering.unique(name) if self._numbering else name
+        self[given] = unique = self._numbering.add(name) if self._numbering else name
         if is_unspellable or unique != name:
             reason = "as the Corpus Workbench allows only ASCII in lower case"
             self._notes[f"the {self._kind} {given!r} is written as {unique}, {reason}"] = 0
@@ -61,7 +46,7 @@ class Texts:
     """Each <text> has a unique id of ASCII letters, digits and _, and lies in no other."""
 
     def __init__(self) -> None:
-        self._ids = _Numbering()
+        self._ids = UniqueNames()
         self._depth = 0
 
     def opening(self, file: str) -> bytes:
@@ -87,6 +72,8 @@ class Texts:
                 self._depth += 1
             return b"\n<%b%b%b%b>" % (slash, name, attributes, is_empty)
 
+        if not re.search(rb"</?text", vertical):
+            return vertical
         return TEXT_TAG.sub(mended, b"\n" + vertical)[1:]
 
     def _with_id(self, attributes: bytes, file: str) -> bytes:
@@ -101,4 +88,4 @@ class Texts:
 
     def _id(self, name: str) -> str:
         plain = re.sub(r"[^A-Za-z0-9_]+", "_", _without_accents(name))
-        return self._ids.unique(plain[-MAX_ID_LENGTH:])
+        return self._ids.add(plain[-MAX_ID_LENGTH:])
