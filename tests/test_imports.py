@@ -36,7 +36,7 @@ def imported_names(node):
 
 @pytest.fixture(scope="module")
 def imports():
-    """Pairs of an importing and an imported module, each like ("corpus", "conllu")."""
+    """Pairs of an importing and an imported module, each like ("formats", "conllu")."""
     files = {path.relative_to(SOURCE).with_suffix("").parts: path for path in SOURCE.rglob("*.py")}
     pairs = set()
     for module, path in files.items():

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from hinshi.errors import HinshiError
+
 if TYPE_CHECKING:
     from hinshi.formats.sentence import Sentence, SurfaceToken
     from hinshi.io.files import FilePath
@@ -21,6 +23,8 @@ def read_tagged(
 
     Raises `InputError` if the file is malformed, has no tags, or has its columns out of place.
     """
+    if format is not None and format not in TAGGED_FORMATS:
+        raise HinshiError(f"tags are read from {', '.join(TAGGED_FORMATS)}, not from {format!r}")
     from hinshi.formats import tagged
 
     return tagged.read(path, format, encoding)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 
-from hinshi.errors import HinshiError, InputError
-from hinshi.formats import TAGGED_FORMATS, conllu, inline, penn, table, vertical
+from hinshi.errors import InputError
+from hinshi.formats import conllu, inline, penn, table, vertical
 from hinshi.formats.checks import checked
 from hinshi.formats.detection import HEAD_BYTES, detect_format
 from hinshi.formats.sentence import Sentence
@@ -34,8 +34,6 @@ NO_TAGS = (
 def read(path: FilePath, format: str | None, encoding: str | None) -> Iterator[Sentence]:
     if format == "table":
         format = "excel" if format_of(path) == "excel" else "csv"
-    if format is not None and format not in READERS:
-        raise HinshiError(f"tags are read from {', '.join(TAGGED_FORMATS)}, not from {format!r}")
     with closing(InputFile(path, encoding)) as file:
         if format is None:
             format = detect_format(file)

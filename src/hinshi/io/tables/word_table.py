@@ -158,7 +158,7 @@ class WordTable:
         self._kind = kind
         lines = file.lines()
         head = list(islice(lines, HEAD_ROWS))
-        if re.match(r'\s*([{[]\s*["{[]|<\?xml)', "".join(head[:3])):
+        if re.match(r'\s*([{[][ \n]*["{[]|<\?xml)', "".join(head[:3])):
             raise InputError(
                 self.source, 1, "this is JSON or XML, and not a table or a list of words"
             )
