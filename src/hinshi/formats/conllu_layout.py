@@ -33,7 +33,7 @@ class ConlluLayout(NamedTuple):
             max(min(line.count("\t") + 1, len(CONLLU_COLUMNS)), line.rstrip(BLANKS).count("\t") + 1)
             for line in filter(_is_row, head)
         }
-        if max(widths, demessage=0) == len(CONLLX_COLUMNS):
+        if max(widths, default=0) == len(CONLLX_COLUMNS):
             return ConlluLayout(CONLLX_COLUMNS)
         if len(widths) == 1 and (width := widths.pop()) not in (1, len(CONLLU_COLUMNS)):
             hint = f"name them in a first line, such as {PLUS_COMMENT} = ID FORM UPOS"
