@@ -75,14 +75,15 @@ void SentenceStage::prepare(Block& block, const Slots& words) const {
     for (Slot other = sentence.begin; other < sentence.end; ++other) all.add_if(true, other);
   }
   window_.compute_units(block, all);
+  const Slot* fetched = all.begin();
   for (const Slot* first = all.begin(); first != all.end();) {
     const Slot* end = first;
     while (end != all.end() && size_t(end - first) < kWordsInGroup) {
       end += block.sentences[block.sentence_of[*end]].end - *end;
     }
-    for (const Slot* next = end; next != all.end() && next != end + kWordsInGroup; ++next) {
-      rows_.prefetch_row(block.records[*next]);
-    }
+    // This group and the next, whose last sentence may well double its length.
+    const Slot* wanted = end + std::min<size_t>(2 * kWordsInGroup, all.end() - end);
+    for (; fetched != wanted; ++fetched) rows_.prefetch_row(block.records[*fetched]);
     scan_sentences(block, first, end - first);
     first = end;
   }

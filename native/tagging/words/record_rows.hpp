@@ -27,7 +27,7 @@ class RecordRows {
   // The same for a slot in a list that ends at `end`, while fetching the rows of a later one.
   void sum(const Block& block, const Slot* slot, const Slot* end, int16_t* sums) const {
     const uint8_t* const* ahead =
-        &block.records[slot[std::min<ptrdiff_t>(4, end - slot - 1)] - radius()];
+        &block.records[slot[std::min(kWordsAhead, end - slot - 1)] - radius()];
     for (size_t place = 0; place < places(); ++place) {
       prefetch(ahead[place] + rows_.at + place * rows_.stride, rows_.stride);
     }
@@ -44,6 +44,8 @@ class RecordRows {
   void prefetch_row(const uint8_t* record) const { prefetch(record + rows_.at, rows_.stride); }
 
  private:
+  static constexpr ptrdiff_t kWordsAhead = 10;
+
   std::optional<Dense> dense_;
   Table direct_;  // what the commonest words, by kLower, add
   float gain_, unit_;
