@@ -12,7 +12,7 @@ namespace hinshi {
 namespace {
 
 // Texts are encoded and tagged about this much at a time, so that a long one is never copied whole.
-constexpr size_t kRoundSize = 1 << 16;
+constexpr size_t kRoundSize = 1 << 18;
 // For fewer, getting the GIL back can take longer than the tagging.
 constexpr size_t kLeastBytesToReleaseGil = 1024;
 constexpr size_t kBytesInWord = 5;  // Roughly.
@@ -74,6 +74,7 @@ class TokenMaker {
     const auto flush = [&] {
       {
         const auto released = release_gil(waiting.size());
+        if (pieces.size() > 1) pipeline_.segmenter().prefetch_tables(waiting.size());
         size_t start = 0;
         for (Piece& piece : pieces) {
           batch.add_text({&waiting[start], piece.size}, sentence_per_line, piece.origin);

@@ -190,14 +190,16 @@ Segmenter::Cut Segmenter::cut(std::string_view text, bool sentence_per_line) con
   return cut_before(text, at);
 }
 
+void Segmenter::prefetch_tables(size_t bytes) const {
+  if (!model_ || bytes < kMinBytesToPrefetch) return;
+  model_->vocabulary.prefetch_tables();
+  model_->classifier.prefetch_table();
+}
+
 void Segmenter::add_sentences(std::string_view text, size_t offset, bool sentence_per_line,
                               Document& out) const {
   if (!model_) throw std::logic_error("this model cannot segment raw text");
-  // Tagging has pushed the tables out of the CPU's cache, and in order they come back far faster.
-  if (text.size() >= kMinBytesToPrefetch) {
-    model_->vocabulary.prefetch_tables();
-    model_->classifier.prefetch_table();
-  }
+  prefetch_tables(text.size());
   for_each_chunk(text, true, sentence_per_line, [&](std::string_view chunk, size_t start) {
     segment_paragraphs(model_->knowledge(), chunk, offset + start, sentence_per_line, out);
   });

@@ -36,6 +36,10 @@ class Segmenter {
   void add_sentences(std::string_view text, size_t offset, bool sentence_per_line,
                      Document& out) const;
 
+  // Tagging pushes the tables out of the CPU's cache, and in order they come back far faster. Call
+  // this before many short texts that hold this many bytes in all.
+  void prefetch_tables(size_t bytes) const;
+
   // The first chunk of a stream that starts with `text`, or {0, 0} if more text is needed to tell,
   // which happens only below about 130 kB. Whatever is left when the stream ends is the last chunk.
   // Chunks hold about 64 kB at most. Segmenting them one by one gives exactly what segmenting the
