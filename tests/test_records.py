@@ -32,7 +32,7 @@ def test_remembered_lemmas_are_the_lemmatisers(sentences):
     lemmatiser = _native.Lemmatiser(tagger.model.tensors)
     number_of = {analysis: number for number, analysis in enumerate(tagger.analyses)}
     for words in sentences:
-        tokens = tagger.pipeline.tag_words(words)
+        tokens = tagger.tag_words(words)
         analyses = [number_of[token.upos, token.xpos, token.feats] for token in tokens]
         assert [token.lemma for token in tokens] == lemmatiser.lemmas(words, analyses)
 

@@ -16,7 +16,7 @@ from hinshi.lexicon import Lexicon, WordLemmas, WordTags
 from hinshi.model import Model
 from hinshi.ordered import check_threads
 from hinshi.pipeline import Pipeline
-from hinshi.tokens import TAGSETS
+from hinshi.tokens import TAGSETS, Token
 
 EFFORTS = ("accurate", "fast")
 
@@ -109,6 +109,10 @@ class Tagger:
     ) -> list[TaggedText]:
         """What `tag_text` gives, for each of many texts. Other Python threads run meanwhile."""
         return self.pipeline.tag_texts(texts, threads, sentence_per_line)
+
+    def tag_words(self, words: Iterable[str]) -> list[Token]:
+        """A token, with its lemma, for each word of one sentence that is cut already."""
+        return self.pipeline.tag_words(words)
 
     def best_tags(
         self, words: Iterable[str], k: int = 3, tagset: str | None = None
