@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from sys import intern
@@ -58,36 +58,37 @@ class _SentenceMaker:
         self._heads = _Heads()
         self._document: dict[str, object] = {}
         self._starts_paragraph = True
-        self._comments_ahead: list[tuple[int, int, str]] = []  # Those after a block's last word.
+        self._text: str | None = None
 
     def sentences(self, words: Words) -> list[Sentence]:
         sentences = self._from_rows(words) if words.forms else []
-        other_lines = [*self._comments_ahead, *words.other_lines]
-        self._comments_ahead = []
-        lines_of: list[list[tuple[int, int, str]]] = [[] for _ in sentences]
-        for word, number, line in other_lines:
-            index = bisect_right(words.ends, word)
-            if index < len(sentences):
-                first_word = words.ends[index - 1] if index else 0
-                lines_of[index].append((word - first_word, number, line))
-            else:
-                self._comments_ahead.append((0, number, line))
-        for sentence, lines in zip(sentences, lines_of, strict=True):
-            for word, number, line in lines:
-                if line[0] == "#" and (self._columns[0] == "ID" or "\t" not in line):
-                    self._read_comment(sentence, line)
+        other_lines = deque(words.other_lines)
+        for sentence, span in zip(sentences, sentence_slices(words), strict=True):
+            while other_lines and other_lines[0][0] < span.stop:
+                word, number, line = other_lines.popleft()
+                if self._is_comment(line):
+                    self._read_comment(line)
                 else:
-                    self._read_range(sentence, word, number, line)
+                    self._read_range(sentence, word - span.start, number, line)
+            sentence.text = self._text
             sentence.document = self._document
             sentence.starts_paragraph = self._starts_paragraph
+            self._text = None
             self._starts_paragraph = False
+        for _, _, line in other_lines:  # These are about the next block's first sentence.
+            if self._is_comment(line):
+                self._read_comment(line)
         return sentences
 
-    def _read_comment(self, sentence: Sentence, line: str) -> None:
+    def _is_comment(self, line: str) -> bool:
+        """With no ID in front, a row may start with the word #."""
+        return line[0] == "#" and (self._columns[0] == "ID" or "\t" not in line)
+
+    def _read_comment(self, line: str) -> None:
         key, _, value = line[1:].partition("=")
         key = key.strip()
         if key == "text":
-            sentence.text = value.strip()
+            self._text = value.strip()
         elif key.startswith("newpar"):
             self._starts_paragraph = True
         elif key.startswith("newdoc"):
@@ -139,6 +140,7 @@ class _SentenceMaker:
                 source=self._source,
                 line=words.lines[span.start],
                 feats=feats[span],
+                document=self._document,
             )
             if has_corrections and "CorrectForm=" in "".join(notes[span]):
                 found = (re.search(r"(?:^|\|)CorrectForm=([^|]+)", note) for note in notes[span])
