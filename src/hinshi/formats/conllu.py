@@ -40,6 +40,12 @@ def _with_one_tag(sentence: Sentence) -> Sentence:
     return sentence
 
 
+class _Features(dict[str, str | None]):
+    def __missing__(self, cell: str) -> str:
+        self[cell] = features = value_of(cell) or "_"
+        return features
+
+
 class _Heads(dict[str, int | None]):
     def __missing__(self, cell: str) -> int | None:
         if value_of(cell) and not re.fullmatch(r"\d{1,18}", cell):
@@ -55,6 +61,7 @@ class _SentenceMaker:
         self._columns = columns
         self._source = source
         self._values = Values()
+        self._features = _Features()
         self._heads = _Heads()
         self._document: dict[str, object] = {}
         self._starts_paragraph = True
@@ -62,14 +69,16 @@ class _SentenceMaker:
 
     def sentences(self, words: Words) -> list[Sentence]:
         sentences = self._from_rows(words) if words.forms else []
-        other_lines = deque(words.other_lines)
-        for sentence, span in zip(sentences, sentence_slices(words), strict=True):
-            while other_lines and other_lines[0][0] < span.stop:
+        other_lines = deque(each for each in words.other_lines if each[2][:9] != "# sent_id")
+        for sentence, end in zip(sentences, words.ends, strict=True):
+            while other_lines and other_lines[0][0] < end:
                 word, number, line = other_lines.popleft()
-                if self._is_comment(line):
+                if line.startswith("# text = "):  # The commonest comment.
+                    self._text = line[9:].strip()
+                elif self._is_comment(line):
                     self._read_comment(line)
                 else:
-                    self._read_range(sentence, word - span.start, number, line)
+                    self._read_range(sentence, word - end + len(sentence.forms), number, line)
             sentence.text = self._text
             sentence.document = self._document
             sentence.starts_paragraph = self._starts_paragraph
@@ -122,7 +131,7 @@ class _SentenceMaker:
         if "_" in forms and lemmas:
             triples = zip(forms, cells["LEMMA"], lemmas, strict=True)
             lemmas = ["_" if form == cell == "_" else lemma for form, cell, lemma in triples]
-        feats: list[str | None] = [self._values[cell] or "_" for cell in cells.get("FEATS", ())]
+        feats = list(map(self._features.__getitem__, cells.get("FEATS", ())))
         heads = self._head_numbers(cells.get("HEAD", []), words.lines)
         notes = cells.get("MISC", [])
         spaces = ["SpaceAfter=No" not in note for note in notes]
