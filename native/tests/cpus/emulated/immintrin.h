@@ -5,6 +5,7 @@
 #include_next <immintrin.h>
 
 #define SIMDE_X86_AVX512F_ENABLE_NATIVE_ALIASES
+#define SIMDE_X86_AVX512BW_ENABLE_NATIVE_ALIASES
 #define SIMDE_X86_AVX512VNNI_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 
@@ -25,3 +26,7 @@ inline __m512i joined(__m256i low, __m256i high) {
   ((__m512i) __builtin_convertvector((__v16hi)(values), __v16si))
 #define _mm512_cvtepi8_epi32(values) ((__m512i) __builtin_convertvector((__v16qs)(values), __v16si))
 #define _mm512_extractf32x8_ps HALF
+
+// Its alias for this one has the wrong arguments.
+#undef _mm512_madd_epi16
+#define _mm512_madd_epi16 simde_mm512_madd_epi16
