@@ -60,7 +60,7 @@ def data(tmp_path):
         + "\n"
         for s in read_tagged(FIXTURES / "train.conllu")
     )
-    for name in ("prose", "everyday"):
+    for name in ("prose", "everyday", "dev"):
         (folder / "silver" / f"{name}.tsv.bz2").write_bytes(bz2.compress(silver.encode()))
     (folder / "forms.tsv.xz").write_bytes(lzma.compress(b"mice\tmouse\tNOUN\t_\n"))
     return tmp_path / "data"

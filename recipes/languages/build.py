@@ -15,15 +15,16 @@ from hinshi.formats import Sentence
 from hinshi.model import Model
 from hinshi.training import train
 from hinshi.training.data.treebanks import read_treebank
+from hinshi.training.data.vectors import read_vectors
 from recipes.languages import portuguese
 from recipes.languages.contractions import with_contractions
 from recipes.languages.dictionary import Dictionary, by_form, read_readings, write_readings
-from recipes.languages.finishing import finished
+from recipes.languages.finishing import finished, within_size
 from recipes.languages.language import Language
 from recipes.languages.morphology import FeatureCorrector, with_other_verbs
 from recipes.languages.results import Results, measure
 from recipes.languages.silver import Words, read_silver, write_silver
-from recipes.languages.treebanks import in_main_conventions, write_corrected
+from recipes.languages.treebanks import as_sentence, in_main_conventions, write_corrected
 from recipes.languages.typed_text import Typist, pairs_of, typed_readings
 from recipes.languages.word_lists import WORD_LISTS
 
@@ -138,6 +139,12 @@ class Build:
         silver = (islice(read_silver(path), REFERENCE_SENTENCES) for path in self.silver())
         return in_main_conventions(main, list(chain(*others)), chain(*silver))
 
+    def _dev(self) -> list[Sentence]:
+        """Most dev sets are too small to tell the best epoch, so silver text is added."""
+        path = self.language.data / "silver" / "dev.tsv.bz2"
+        silver = [as_sentence(words, str(path)) for words in read_silver(path)]
+        return read_treebank(self.treebank("dev"), None, None) + silver
+
     def network(self) -> Path:
         """The slow step: a model without a tokeniser or lemmas, and its checkpoint."""
         path = self.work / "network.hinshi"
@@ -148,7 +155,7 @@ class Build:
             del settings["word.vector_units"], settings["word.input_dropout"]
         tagger = train(
             self.sentences(),
-            dev=self.treebank("dev"),
+            dev=self._dev(),
             silver=self.silver(),
             vectors=self.vectors(),
             variants=pairs_of(self.settings["variants"]),
@@ -187,7 +194,8 @@ class Build:
                 "licence": "CC BY-SA 4.0",
                 "credits": f"NOTICE.md in the package hinshi-{self.language.code}",
             }
-            model.write(path)
+            words = [word for each in self.vectors() for word in read_vectors(each).words]
+            within_size(model, self.settings["max_bytes"], words).write(path)
         return path
 
     def results(self) -> Results:

@@ -48,7 +48,7 @@ def in_main_conventions(
     Most main treebanks are too small to tell, so the silver text, which follows their
     conventions, is counted with them.
     """
-    reference = [*main, *(_as_sentence(words, main[0].source) for words in silver)]
+    reference = [*main, *(as_sentence(words, main[0].source) for words in silver)]
     judged = in_first_conventions([*reference, *others], lambda _: None)[len(reference) :]
     xpos = {tag for sentence in reference for tag in sentence.xpos}
     feats = {tag for sentence in reference for tag in sentence.feats}
@@ -62,7 +62,7 @@ def in_main_conventions(
     ]
 
 
-def _as_sentence(words: Words, source: str) -> Sentence:
+def as_sentence(words: Words, source: str) -> Sentence:
     return Sentence(
         [word.form for word in words],
         [likeliest(word.upos) for word in words],
