@@ -44,6 +44,8 @@ def learn_enclitics(sentences: list[Written], hints: Sequence[str]) -> Arrays:
         return {}
     endings = Counter(host[-size:] for host in sorted(hosts) for size in HOST_ENDINGS)
     usual = [end for end, count in endings.items() if count > max(LEAST_SHARE * len(hosts), 2)]
+    # The first that fits decides, and a long one restores "haciendo" from "haciéndolo".
+    usual.sort(key=len, reverse=True)
     return {
         "text.enclitics": pack_strings(each for each, _ in enclitics.most_common(MOST_ENCLITICS)),
         "text.enclitic_hosts": pack_strings(usual),
