@@ -103,7 +103,7 @@ def test_each_language_has_a_card_and_credits(code):
     if settings["card"]["notice"] == "NOTICE.md":
         parts = package.notice_parts(code)
         assert settings["card"]["treebank"] in parts["treebanks"] and parts["text"]
-        assert bool(parts["vectors"]) == bool(settings["vectors"])
+        assert ("spaCy" in parts["vectors"]) == bool(settings["vectors"])
 
 
 @pytest.mark.parametrize(

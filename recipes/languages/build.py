@@ -11,15 +11,19 @@ from random import Random
 
 import wordfreq
 
+from hinshi import Tagger
+from hinshi.evaluation import evaluate
 from hinshi.formats import Sentence
 from hinshi.model import Model
 from hinshi.training import train
 from hinshi.training.data.treebanks import read_treebank
 from hinshi.training.data.vectors import read_vectors
+from hinshi.training.finishing import with_lemmas
+from hinshi.training.lemmas import wrong_lemmas
 from recipes.languages import portuguese
 from recipes.languages.contractions import with_contractions
 from recipes.languages.dictionary import Dictionary, by_form, read_readings, write_readings
-from recipes.languages.finishing import finished, within_size
+from recipes.languages.finishing import with_tokeniser, within_size
 from recipes.languages.language import Language
 from recipes.languages.morphology import FeatureCorrector, with_other_verbs
 from recipes.languages.results import Results, measure
@@ -30,6 +34,7 @@ from recipes.languages.word_lists import WORD_LISTS
 
 SILVER_KINDS = ("prose", "everyday")
 LISTED_WORDS = 150_000  # The commonest words get their readings from a package's dictionary.
+KNOWN_WORDS = 400_000  # A lemma that is among the commonest words is preferred.
 REFERENCE_SENTENCES = 12_000  # of each silver file, to judge other treebanks' conventions by
 CASUAL_PROSE = 0.03
 CASUAL_GREETINGS = 0.4
@@ -176,26 +181,43 @@ class Build:
             write_readings([*readings, *typed_readings(readings, gold, self._counts, typist)], path)
         return path
 
-    def model(self) -> Path:
-        path = self.work / "model.hinshi"
+    def tokeniser(self) -> Path:
+        """The network with a tokeniser."""
+        path = self.work / "tokeniser.hinshi"
         if not path.exists():
-            parts = self.language.training_parts
-            files = dict(zip(parts, self._gold, strict=True))
-            spaced = [files[part] for part in parts if part not in self.settings["no_spacing"]]
-            model = finished(
+            files = zip(self.language.training_parts, self._gold, strict=True)
+            spaced = [
+                file for part, file in files if part not in self.settings["not_for_tokeniser"]
+            ]
+            with_tokeniser(
                 Model.read(self.network()),
-                list(chain(*self._gold)),
                 list(chain(*spaced)),
                 self._teacher_files,
-                [self._lemma_dictionary()],
                 self.language.hints,
-            )
-            model.description["credits"] = {
-                "licence": "CC BY-SA 4.0",
-                "credits": f"NOTICE.md in the package hinshi-{self.language.code}",
-            }
-            words = [word for each in self.vectors() for word in read_vectors(each).words]
-            within_size(model, self.settings["max_bytes"], words).write(path)
+                pairs_of(self.settings["variants"]),
+            ).write(path)
+        return path
+
+    def model(self) -> Path:
+        """The whole model, with lemmas."""
+        path = self.work / "model.hinshi"
+        if path.exists():
+            return path
+        model = with_lemmas(
+            Model.read(self.tokeniser()),
+            list(chain(*self._gold)),
+            self.silver(),
+            [self._lemma_dictionary()],
+            wordfreq.top_n_list(self.language.code, KNOWN_WORDS),
+        )
+        dev = evaluate(Tagger(model), self.treebank("dev")).tagsets
+        model.description["dev_accuracy"] = {name: each.words.f1 for name, each in dev.items()}
+        model.description["credits"] = {
+            "licence": "CC BY-SA 4.0",
+            "credits": f"NOTICE.md in the package hinshi-{self.language.code}",
+        }
+        words = [word for each in self.vectors() for word in read_vectors(each).words]
+        within_size(model, self.settings["max_bytes"], words).write(path)
         return path
 
     def results(self) -> Results:
@@ -203,5 +225,7 @@ class Build:
         model = self.model()
         if not path.exists() or path.stat().st_mtime < model.stat().st_mtime:
             results = measure(model, self.language.treebank("test"), self.treebank("test"))
+            wrong = wrong_lemmas(Model.read(model), chain(*self._gold), [self._lemma_dictionary()])
+            results["wrong_lemmas"] = wrong
             path.write_text(json.dumps(results))
         return json.loads(path.read_text())

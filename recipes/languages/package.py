@@ -57,7 +57,7 @@ def notice_parts(code: str) -> dict[str, str]:
     }
     return {
         **parts,
-        "words": "\n".join(filter(None, [parts["dictionaries"], parts["vectors"]])) or "None.\n",
+        "words": "\n".join(filter(None, [parts["dictionaries"], parts["vectors"]])),
         "other_treebanks": _credits("treebanks", lambda codes: code not in codes),
         "other_dictionaries": _credits("dictionaries", lambda codes: code not in codes),
     }

@@ -41,4 +41,6 @@ def shortfalls(results: Results, settings: dict[str, Any]) -> list[str]:
     ]
     if results["bytes"] > settings["max_bytes"]:
         missed.append(f"it has {results['bytes']:,} bytes, over {settings['max_bytes']:,}")
+    if wrong := results.get("wrong_lemmas"):
+        missed.append(f"{len(wrong)} of its treebanks' usual lemmas are wrong, such as {wrong[0]}")
     return missed

@@ -127,7 +127,7 @@ class Typist:
 def typed_readings(
     listed: list[Reading], gold: Iterable[Sentence], counts: Counter[str], typist: Typist
 ) -> Iterator[Reading]:
-    """Gives "tambien" the lemma of "también", unless it is another word of the same class."""
+    """Gives "tambien" the lemma of "también", unless it is another word with the same tags."""
     in_gold = Counter(
         Reading(form, lemma, upos, feats or "_")
         for each in gold
@@ -137,11 +137,11 @@ def typed_readings(
         if lemma and upos
     )
     common = [reading for reading, count in in_gold.items() if count >= MIN_USES_OF_TYPED_WORD]
-    taken = {(reading.form, reading.upos) for reading in (*listed, *common)}
+    taken = {(reading.form, reading.upos, reading.feats) for reading in (*listed, *common)}
     in_dictionary = {(reading.form, reading.upos) for reading in listed}
     unlisted = [each for each in common if (each.form, each.upos) not in in_dictionary]
     for reading in (*listed, *unlisted):
         if reading.upos != "PROPN" and counts[reading.form] >= MIN_USES_OF_TYPED_WORD:
             for form in sorted(typist.spellings(reading.form)):
-                if (form, reading.upos) not in taken:
+                if (form, reading.upos, reading.feats) not in taken:
                     yield reading._replace(form=form)
