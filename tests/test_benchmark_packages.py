@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from benchmarks import packages
+import hinshi
+from benchmarks import everyday, packages
 from hinshi.io.files import writing
 from hinshi.model import BUNDLED_PATH
 
@@ -44,7 +45,15 @@ def test_the_english_model_stands_in_for_two_languages(tmp_path):
 
     assert [row["raw: words %"] < 50 for row in accuracy] == [True, True]
     assert [row["tokens"] for row in speed] == [4, 4]  # The line that both files have counts once.
-    hinshi, _, mecab, _, _, jieba = peers
+    own, _, mecab, _, _, jieba = peers
     assert [mecab[f"{name} %"] for name in ("words", "XPOS", "lemmas")] == [100] * 3
     assert (jieba["words %"], jieba["UPOS %"]) == (100, None)
-    assert hinshi["× the peer"] == pytest.approx(hinshi["characters/s"] / mecab["characters/s"])
+    assert own["× the peer"] == pytest.approx(own["characters/s"] / mecab["characters/s"])
+
+
+def test_a_lemma_is_invented_only_if_its_form_is_a_word():
+    [tokens] = hinshi.load().tag_text("Big dogs chase blorfs")
+    lemmas = ["big", "dogg", "chase", "blorf"]
+    changed = [token._replace(lemma=lemma) for token, lemma in zip(tokens, lemmas, strict=True)]
+    assert everyday.invented_lemmas(changed, "en") == 250
+    assert everyday.parted_pairs(hinshi.load(), ["We went home.", "It was late.", "Why?"]) == 100

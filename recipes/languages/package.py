@@ -18,6 +18,7 @@ from recipes.languages.results import Results
 
 HERE = Path(__file__).parent
 VERSION = "0.2.0"
+OWN_TEACHERS = ("ja", "zh")  # The other languages share one.
 
 # The columns of the docs' table, and of each card's.
 HEADINGS = {
@@ -55,11 +56,12 @@ def notice_parts(code: str) -> dict[str, str]:
         kind: _credits(kind, lambda codes: code in codes)
         for kind in ("treebanks", "dictionaries", "vectors", "text")
     }
+    left_out = {code, *OWN_TEACHERS}
     return {
         **parts,
         "words": "\n".join(filter(None, [parts["dictionaries"], parts["vectors"]])),
-        "other_treebanks": _credits("treebanks", lambda codes: code not in codes),
-        "other_dictionaries": _credits("dictionaries", lambda codes: code not in codes),
+        "other_treebanks": _credits("treebanks", left_out.isdisjoint),
+        "other_dictionaries": _credits("dictionaries", left_out.isdisjoint),
     }
 
 
