@@ -1,6 +1,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <cstdlib>
+
 #include "bindings/bindings.hpp"
 #include "core/hash.hpp"
 #include "core/tensors.hpp"
@@ -8,6 +10,14 @@
 using namespace hinshi;
 
 namespace {
+
+// glibc returns freed memory to the system once there is twice as much as the largest block that it
+// has freed. With no larger ones than our own, each block of output would cost hundreds of page
+// faults, and a third of the time of tagging it.
+void free_a_large_block() {
+  void* volatile block = std::malloc(4 << 20);
+  std::free(block);
+}
 
 // If `data` is a view of `whole`, which must never change, it is not copied.
 void add_tensor(Tensors& tensors, const std::string& name, const std::string& type,
@@ -24,6 +34,7 @@ NB_MODULE(_native, module) {
   using namespace nb::literals;
   // A tagger in a global, or in a daemon thread, is still alive at exit by design.
   nb::set_leak_warnings(false);
+  free_a_large_block();
   nb::exception<ModelError>(module, "ModelError", PyExc_ValueError);
 
   nb::class_<Tensors>(module, "Tensors", nb::is_weak_referenceable())
