@@ -85,7 +85,16 @@ inline std::array<Key, GapFeatures::kCount> GapFeatures::at(size_t unit) const {
 // `key_at(i)` is a unit's key, and is callable a little past `size`.
 template <class KeyAt, class Found>
 void find_words(const WordList& words, size_t size, KeyAt key_at, Found found) {
-  for (size_t first = 0; first < size; ++first) {
+  constexpr size_t kUnitsAhead = 6;
+  const auto prefetch_words = [&](size_t first) {
+    Hash hash;
+    hash.add(key_at(first));
+    for (size_t length = 2; length <= GapFeatures::kShortWord; ++length) {
+      words.prefetch_cells(hash.add(key_at(first + length - 1)));
+    }
+  };
+  for (size_t first = 0, fetched = 0; first < size; ++first) {
+    while (fetched < std::min(first + kUnitsAhead, size)) prefetch_words(fetched++);
     Hash hash;
     hash.add(key_at(first));
     uint8_t entry = 0;

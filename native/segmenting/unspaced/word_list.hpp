@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/hash.hpp"
+#include "core/prefetch.hpp"
 #include "core/tensors.hpp"
 
 namespace hinshi {
@@ -21,13 +22,19 @@ class WordList {
   uint8_t find(const Hash& units) const {
     const uint64_t key = units.state();
     auto entry = uint16_t(key);
-    for (int row = 0; row < 3; ++row) {
-      entry ^= cells_.row(row)[uint32_t(key >> 16 * row) * uint64_t{cells_.columns()} >> 32];
-    }
+    for (int row = 0; row < 3; ++row) entry ^= *cell_of(key, row);
     return entry < 2 * kGoesOn ? uint8_t(entry) : 0;
   }
 
+  void prefetch_cells(const Hash& units) const {
+    for (int row = 0; row < 3; ++row) prefetch(cell_of(units.state(), row));
+  }
+
  private:
+  const uint16_t* cell_of(uint64_t key, int row) const {
+    return cells_.row(row) + (uint32_t(key >> 16 * row) * uint64_t{cells_.columns()} >> 32);
+  }
+
   Array<uint16_t> cells_;
 };
 
