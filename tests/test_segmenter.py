@@ -147,6 +147,8 @@ def test_a_sentence_without_an_end_is_capped(segmenter):
 @only_spaced
 def test_a_damaged_tensor_is_refused(arrays):
     for name, array in arrays.items():
+        if not len(array):  # It has no first row to repeat.
+            continue
         with pytest.raises(_native.ModelError, match=r"text\."):
             _native.Segmenter(to_tensors({**arrays, name: np.concatenate([array, array[:1]])}))
     words = arrays["text.words"].copy()
