@@ -294,6 +294,25 @@ def test_a_lemma_that_tagged_text_has_as_a_word_is_preferred():
     assert [alone("owed", "VBD"), helped("owed", "VBD")] == ["ow", "owe"]
 
 
+def test_one_typo_makes_no_rival_of_a_listed_lemma(dictionary):
+    """A treebank's "spel" once took "spelled" from "spell", which has the form "spelt" too."""
+    doubled = [(verb + "led", verb, "VBD") for verb in ("travel", "cancel", "label", "model")]
+    rows = [f"{verb} VERB" for verb in ["spell", *VERBS.split()]] + ["spelt spell VERB"]
+    treebank = sentence([*WORDS, *doubled, ("spel", "spel", "VB")])
+    text = {("spelled", ("VERB", "VBD", "_")): 5}
+    lemma = lemmatiser(learn(treebank, dictionaries=dictionary(*rows), silver_words=text))
+    assert lemma("spelled", "VBD") == "spell"
+
+
+def test_a_form_takes_the_lemma_of_its_sibling():
+    """No word of the treebank loses -ssa with a change in its stem."""
+    stems = ["talo", "auto", "kana", "kala", "sana", "peli"]
+    words = [(stem + "t", stem, "NNS") for stem in stems] + [("kengät", "kenkä", "NNS")]
+    words += [(stem + "ssa", stem, "NN") for stem in stems]
+    text = {("kengässa", ("NOUN", "NN", "_")): 1}
+    assert lemmatiser(learn(sentence(words), silver_words=text))("kengässa", "NN") == "kenkä"
+
+
 def clashing_words(context):
     """Two words whose exceptions have the same 32-bit key."""
     first_with = {}

@@ -9,6 +9,7 @@ namespace {
 
 // The tagger may be wrong about features, so the edits of the whole part of speech are tried too.
 constexpr int kOtherFeaturesCost = 3 * kStepsInNat;
+constexpr int kMaxOtherFeaturesCost = 5 * kStepsInNat;  // with the edits' own
 // A compound's last part has at least this many letters, and at least so many come before it.
 constexpr size_t kMinLastPart = 4;
 constexpr size_t kMinFirstPart = 2;
@@ -67,7 +68,7 @@ void Guesser::for_each_candidate(const Spelling& word, const Route& route, const
     for (uint32_t i = lists_.starts[front]; i < lists_.starts[front + 1]; ++i) {
       for (uint32_t j = lists_.starts[back]; j < lists_.starts[back + 1]; ++j) {
         const int cost = base_cost + int(lists_.costs[i] + lists_.costs[j]);
-        if (max_bonus_ - cost <= floor) break;
+        if (max_bonus_ - cost <= floor || (is_fallback && cost > kMaxOtherFeaturesCost)) break;
         Candidate candidate{lists_.edits[i], lists_.edits[j], cost};
         if (max_bonus_ > 0) look_up(word, route.group, !is_fallback, candidate);
         if (candidate.bonus > 0 || !is_fallback) visit(candidate);
@@ -96,7 +97,7 @@ void Guesser::look_up(const Spelling& word, uint32_t group, bool may_be_compound
       if (const uint32_t row = known_.find(hash.finish()); row != KeyIndex::kAbsent) {
         // Counted in the word's own letters, so that all candidates are measured alike.
         const int letters = int(word.size - at) - int(kMinLastPart) + 1;
-        const int bonus = std::min(kBonusPerLetter * letters, (known_info_[row] >> 2) * 3 / 4);
+        const int bonus = std::min(kBonusPerLetter * letters, (known_info_[row] >> 2) / 2);
         candidate.bonus = std::max(candidate.bonus, bonus);
       }
     }
@@ -118,15 +119,31 @@ Rule Guesser::best_rule(const Spelling& word, const Route& route) const {
     best = candidate;
     best_score = candidate.score();
   });
-  // "APIs" and the name "WHO" keep their capitals, whatever other word has those letters.
-  const bool may_be_acronym = word.shape == Spelling::kMixed ||
-                              (word.shape == Spelling::kShortCapitals && !route.shares_words());
-  uint32_t casing = best.casing;
-  if (casing == kKeep || may_be_acronym) {
-    const std::reverse_iterator last(word.keys + word.size), start(word.keys);
-    casing = casings_.label(size_t{route.trees} * Spelling::kShapes + word.shape, last, start);
+  return {best.beginning, best.ending, casing(word, route, best.casing)};
+}
+
+uint32_t Guesser::casing(const Spelling& word, const Route& route, uint32_t of_lemma) const {
+  const size_t tree = size_t{route.trees} * Spelling::kShapes + word.shape;
+  const std::reverse_iterator last(word.keys + word.size), start(word.keys);
+  const bool is_name = !route.shares_words();
+  bool follows_lemma = of_lemma != kKeep;
+  switch (word.shape) {
+    case Spelling::kSmall:  // "ect" is no acronym.
+      follows_lemma &= of_lemma != kUpper || is_name;
+      break;
+    case Spelling::kInitial:  // Some classes keep the capital of any word.
+      follows_lemma &= casings_.label(tree, last, last) != kTitle;
+      break;
+    case Spelling::kShortCapitals:  // The name "WHO" is not "Who".
+      follows_lemma &= !is_name;
+      break;
+    case Spelling::kMixed:  // as in "APIs"
+      follows_lemma = false;
+      break;
+    default:
+      break;
   }
-  return {best.beginning, best.ending, casing};
+  return follows_lemma ? of_lemma : casings_.label(tree, last, start);
 }
 
 std::vector<Candidate> Guesser::candidates(const Spelling& word, const Route& route) const {

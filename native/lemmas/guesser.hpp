@@ -45,6 +45,7 @@ class Guesser {
   template <class Visit>
   void for_each_candidate(const Spelling& word, const Route& route, const int& floor,
                           const Visit& visit) const;
+  uint32_t casing(const Spelling& word, const Route& route, uint32_t of_lemma) const;
   void look_up(const Spelling& word, uint32_t group, bool may_be_compound, Candidate& found) const;
 
   const Edits& edits_;

@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from hinshi.io.files import read_lines, writing
+from hinshi.training.lemmas import read_dictionary
 
 PARTS = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV"}
 SENSE_KINDS = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
@@ -31,17 +32,7 @@ RARE_PATTERNS = {
     "verb": [(r".{2,}[^aeiou][aeiou]l", 0, "led ling"), (r".+[^aeiou][aeiou]s", 0, "sed sing ses")],
 }
 CLASSICAL_ENDINGS = [("um", "a"), ("on", "a"), ("a", "ae"), ("us", "i"), ("is", "es")]
-# Irregular and clipped forms that WordNet lacks. They are model-labelled.
-OTHER_FORMS = {
-    "ADJ": "farther far, farthest far, furthest far, ol' old",
-    "ADV": "farthest far, furthest far",
-    "VERB": "stricken strike, rewound rewind, alit alight, 'd have, 've have, 'm be, 're be",
-    "AUX": "sha shall, wo will, ca can",
-    "PART": "n not",
-    "VB": "wan want, gim give, lem let",
-    "VBP": "wan want",
-    "PRON": "'em they, 't it, y' you",
-}
+LISTED_FORMS = Path(__file__).with_name("forms.tsv")
 
 Row = tuple[str, str, str, int]  # form, lemma, tag and count
 
@@ -120,8 +111,7 @@ def rows(folder: Path) -> Iterator[Row]:
         ]
         if part in COMPOUNDS:
             irregular += compounds(lemmas, irregular, part)
-        listed = {form for form, _ in irregular} | lemmas
-        rare = [pair for pair in rare_regular_forms(lemmas, part) if pair[0] not in listed]
+        rare = [pair for pair in rare_regular_forms(lemmas, part) if pair[0] not in lemmas]
         yield from ((form, lemma, upos, 0) for form, lemma in irregular + rare)
         if part == "verb":
             common = sorted(lemmas, key=lambda lemma: (-counts[lemma, part], lemma))[:COMMON_VERBS]
@@ -129,10 +119,8 @@ def rows(folder: Path) -> Iterator[Row]:
         if part == "noun":
             for form, lemma in chain.from_iterable(map(classical_plurals, senses)):
                 yield form, lemma, upos, counts[form, part]
-    for tag, pairs in OTHER_FORMS.items():
-        for pair in pairs.split(", "):
-            form, lemma = pair.split()
-            yield form, lemma, tag, 0
+    for row in read_dictionary(LISTED_FORMS).rows:
+        yield row.form, row.lemma, row.tags.upos or row.tags.xpos, 0
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -18,6 +18,7 @@ OPEN_CLASSES = ("NOUN", NAMES, "VERB", "AUX", "ADJ", "ADV", "_")
 # With this much of the treebank's common lemmas, absence from the dictionary means something.
 FULL_COVERAGE = 0.7
 MIN_WORDS_FOR_REGULAR_EDIT = 3
+ENDING = 2  # letters
 
 Lemma = tuple[str, str]  # in lower case, with its UPOS
 
@@ -41,6 +42,8 @@ class Dictionary:
         self.frequencies: dict[Lemma, float] = {}  # It has every lemma.
         self.spellings: dict[Lemma, set[str]] = defaultdict(set)
         self._inflected: set[Lemma] = set()
+        # The last letters of each lemma's forms that come without features.
+        self.endings: set[tuple[str, str, str]] = set()
         attested_lemmas = count_lemmas(attested)
         parts_of_speech = cache(self._parts_of_speech)
         for row in rows:
@@ -59,7 +62,17 @@ class Dictionary:
                 self.spellings[key].add(lemma.written)
                 if form.word != lemma.word:
                     self._inflected.add(key)
+                    if not row.tags.feats:
+                        self.endings.add((*key, form.word[-ENDING:]))
         self.entries = dict(self.entries)
+        # Where a part of speech is mostly listed without its forms, those are left to be inferred.
+        lemmas = defaultdict(list)
+        for each, upos in self.frequencies:
+            lemmas[upos].append(each)
+        inflected = Counter(upos for _, upos in self._inflected)
+        self.bare_lemmas = {
+            upos: own for upos, own in lemmas.items() if 2 * inflected[upos] < len(own)
+        }
         self.covered = self._covered_parts_of_speech(attested_lemmas)
 
     def _parts_of_speech(self, tags: Tags, has_capitals: bool) -> list[str]:
@@ -106,7 +119,11 @@ class Dictionary:
                 lemma
                 for lemma, count in lemma_counts(seen).items()
                 if self._is_slip(
-                    (word, upos), lemma, may_be_convention and count >= WELL_ATTESTED, regular
+                    (word, upos),
+                    lemma,
+                    may_be_convention and count >= WELL_ATTESTED,
+                    regular,
+                    attested,
                 )
             }
             kept = Counter({key: count for key, count in seen.items() if key[1] not in slips})
@@ -115,7 +132,12 @@ class Dictionary:
         return reviewed
 
     def _is_slip(
-        self, key: Word, lemma: str, is_common: bool, regular: set[tuple[str, Edits]]
+        self,
+        key: Word,
+        lemma: str,
+        is_common: bool,
+        regular: set[tuple[str, Edits]],
+        attested: Attested,
     ) -> bool:
         word, upos = key
         entries = self.entries.get(key, ())
@@ -127,13 +149,16 @@ class Dictionary:
             return (
                 is_other_form and lemma != word and (upos, find_edits(word, lemma)) not in regular
             )
+        if is_common and lemma != word and lemma.replace(".", "") == word:  # "pm" is "p.m."
+            return False
         if not self.lists(lemma, upos):
-            return True
+            # A dictionary of verbs may lack "would".
+            return upos != "AUX" or lemma == word or (lemma, upos) not in attested
         is_regular = (upos, find_edits(word, lemma)) in regular
         if not self.analyses_form(word, upos):  # "years" is a lemma, and so is "yr".
             return not is_regular and not is_common
         # The regular forms of a bare lemma count as listed.
-        return not is_regular or (lemma, upos) in self._inflected
+        return not is_regular or not is_common or (lemma, upos) in self._inflected
 
 
 def count_lemmas(attested: Attested) -> Counter[Lemma]:

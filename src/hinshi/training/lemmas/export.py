@@ -150,7 +150,7 @@ class Exporter:
         usual = self._capitals.usual_spelling(lemma, upos)
         if usual is None:
             return
-        if (word, upos) in self._attested and word.isalpha():
+        if word.isalpha() and ((word, upos) in self._attested or len(word) == 1):
             forms = [word, word.capitalize(), word.upper()]
         elif usual != lemma and word.isalpha():
             forms = [word.upper() if usual.isupper() else word.capitalize()]
@@ -159,7 +159,7 @@ class Exporter:
         for form in forms:
             spelling = self._orthography.read(form)
             if spelling and spelling.word == word:
-                expected = self._capitals.spelling(lemma, upos, spelling.shape)
+                expected = self._capitals.spelling(lemma, context, spelling.shape)
                 if expected is None and word == lemma:
                     expected = form
                 if expected is not None:
@@ -168,7 +168,7 @@ class Exporter:
     def _rule(self, word: str, context: int, lemma: str) -> Rule:
         upos = self._classes.upos[context]
         beginning, ending = find_edits(word, lemma)
-        spellings = [self._capitals.spelling(lemma, upos, shape) for shape in Shape]
+        spellings = [self._capitals.spelling(lemma, context, shape) for shape in Shape]
         usual = self._capitals.usual_spelling(lemma, upos) or spellings[Shape.SMALL] or lemma
         # An edit's letters are in lower case, and a casing changes only those that the word keeps.
         keeps_capitals = beginning == NO_EDIT and usual.endswith(ending.added)

@@ -6,7 +6,7 @@ native/lemmas/guesser.hpp applies it, in training too. It is the one source of c
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from math import log
 
 import numpy as np
@@ -16,9 +16,9 @@ from hinshi.training.arrays import Arrays, pack_strings
 from hinshi.training.lemmas.analyses import NAMES, Analyses
 from hinshi.training.lemmas.capitals import Capitals
 from hinshi.training.lemmas.classes import Classes, Example
-from hinshi.training.lemmas.dictionary import Lemma
+from hinshi.training.lemmas.dictionary import MIN_WORDS_FOR_REGULAR_EDIT, Lemma
 from hinshi.training.lemmas.edits import NO_EDIT, Edit, Edits
-from hinshi.training.lemmas.spelling import Casing, Orthography
+from hinshi.training.lemmas.spelling import Casing
 from hinshi.training.lemmas.trees import Example as TreeExample
 from hinshi.training.lemmas.trees import grow_tree, pack_numbers, pack_trees, prune
 
@@ -26,18 +26,27 @@ STEPS_IN_NAT = 4  # as in the engine
 MAX_BONUS = 63  # steps
 MAX_NODES = 9_000
 MAX_EDITS_IN_LIST = 8
-MIN_PROBABILITY = 0.004
 # "underwent" follows "went", but a word ends in "was" or "men" by chance too often.
 MIN_MODEL_LENGTH = 4
 
 
-def learn_trees(examples: Sequence[Example], classes: Classes, analyses: Analyses) -> Arrays:
+def learn_trees(
+    examples: Sequence[Example], classes: Classes, analyses: Analyses, inflecting: Container[int]
+) -> Arrays:
     """Each word teaches its class and its group."""
     beginnings: list[list[TreeExample[Edit]]] = [[] for _ in classes.upos]
     endings: list[list[TreeExample[Edit]]] = [[] for _ in classes.upos]
-    for (word, context, (beginning, ending)), weight in _weights(examples, classes).items():
+    word_counts = Counter(edits for _, edits in {(each.word, each.edits) for each in examples})
+    for (word, context, edits), weight in _weights(examples, classes, word_counts).items():
+        # Where few names inflect, the others keep their spelling: "Reynolds" is no plural.
+        if classes.upos[context] == NAMES and context not in inflecting:
+            continue
+        beginning, ending = edits
+        reach = len(ending.removed)
+        if word_counts[edits] < MIN_WORDS_FOR_REGULAR_EDIT:  # "made" is no model for "bade".
+            reach = max(reach, min(len(word), MIN_MODEL_LENGTH))
         beginnings[context].append((word, beginning, len(beginning.removed), weight))
-        endings[context].append((word[::-1], ending, len(ending.removed), weight))
+        endings[context].append((word[::-1], ending, reach, weight))
     front = [grow_tree(own, NO_EDIT) for own in beginnings]
     back = [grow_tree(own, NO_EDIT) for own in endings]
     prune(front + back, MAX_NODES)
@@ -52,15 +61,16 @@ def learn_trees(examples: Sequence[Example], classes: Classes, analyses: Analyse
     return arrays | lists.to_arrays() | {"lemmas.pairs": np.array(routes, np.uint32)}
 
 
-def _weights(examples: Sequence[Example], classes: Classes) -> dict[tuple[str, int, Edits], float]:
+def _weights(
+    examples: Sequence[Example], classes: Classes, word_counts: Mapping[Edits, int]
+) -> dict[tuple[str, int, Edits], float]:
     """Trees hold their edits in the clear, so an edit of one rare word must not reach them."""
-    words_with = Counter(edits for _, edits in {(each.word, each.edits) for each in examples})
     weights: dict[tuple[str, int, Edits], float] = {}
     for word, upos, matches, edits, is_common in examples:
         if edits != (NO_EDIT, NO_EDIT) and not _is_plain(word):
             continue
         is_model = is_common and upos != NAMES and len(word) >= MIN_MODEL_LENGTH
-        if words_with[edits] == 1 and not is_model and len(edits[0].added + edits[1].added) > 2:
+        if word_counts[edits] == 1 and not is_model and len(edits[0].added + edits[1].added) > 2:
             continue
         contexts = classes.contexts(matches)
         if not matches.is_exact and len(contexts) > 1:
@@ -87,9 +97,8 @@ class _EditLists:
         likeliest = sorted(probabilities.items(), key=lambda item: -item[1])[:MAX_EDITS_IN_LIST]
         items: list[tuple[int, int]] = []
         for edit, probability in likeliest:
-            if probability >= MIN_PROBABILITY or not items:
-                number = self._edits.setdefault((len(edit.removed), edit.added), len(self._edits))
-                items.append((number, _cost(probability)))
+            number = self._edits.setdefault((len(edit.removed), edit.added), len(self._edits))
+            items.append((number, _cost(probability)))
         return self._lists.setdefault(tuple(items), len(self._lists))
 
     def to_arrays(self) -> Arrays:
@@ -110,20 +119,19 @@ def _cost(probability: float) -> int:
     return unit * round(steps / unit)
 
 
-def pack_casing_trees(capitals: Capitals, classes: Classes) -> Arrays:
+def pack_casing_trees(capitals: Capitals) -> Arrays:
     def likeliest(probabilities: dict[Casing, float]) -> int:
         return max(probabilities, key=probabilities.__getitem__)
 
-    return pack_trees("lemmas.casings", capitals.trees(classes), likeliest)
+    return pack_trees("lemmas.casings", capitals.trees(), likeliest)
 
 
 def pack_known_lemmas(
-    bonuses: Mapping[Lemma, float], classes: Classes, capitals: Capitals, orthography: Orthography
+    bonuses: Mapping[Lemma, float], classes: Classes, capitals: Capitals
 ) -> Arrays:
     table = {}
     for (lemma, upos), bonus in bonuses.items():
-        spelling = capitals.usual_spelling(lemma, upos)
-        casing = orthography.casing_of(spelling) if spelling else Casing.KEEP
+        casing = capitals.casing(lemma, upos)
         key = _native.numbers_key(classes.group[upos], list(map(ord, reversed(lemma))))
         table[key] = min(round(STEPS_IN_NAT * bonus), MAX_BONUS) << 2 | casing
     keys = sorted(table)

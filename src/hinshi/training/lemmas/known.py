@@ -4,20 +4,26 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from math import exp, log
+from itertools import islice, product
+from math import exp, inf, log
 
 from hinshi import _native
 from hinshi.training.lemmas.classes import Classes
 from hinshi.training.lemmas.dictionary import Dictionary, Lemma, count_lemmas
-from hinshi.training.lemmas.treebank import Attested, Word
+from hinshi.training.lemmas.treebank import WELL_ATTESTED, Attested, Word
 
 LISTED = 6.0  # by a dictionary or a treebank
-UNLISTED = 4.0  # by a treebank, though a full dictionary lacks it
+UNLISTED = 4.5  # by a treebank, though a full dictionary lacks it
 USED = 4.0  # as a word of the text, with the tags of an uninflected form
+WORD = 3.5  # in a list of words without tags, and another word may be its form
 INFERRED = 2.0  # from several forms that may be its own
+NOT_IN_FULL_DICTIONARY = 0.5  # multiplies the last three
 PER_LOG_COUNT = 0.35
 
-MAX_LEMMAS = 90_000  # at 5 bytes each
+SEARCHED_CLASSES = ("NOUN", "VERB", "ADJ", "_")
+MAX_SEARCHED_WORDS = 100_000  # of the list
+MAX_SEARCHED_CLASSES = 4  # of each part of speech
+MAX_LEMMAS = 105_000  # at 5 bytes each
 MIN_LOG_PROBABILITY = -2.5  # for a word to be evidence of a candidate
 # A word that is mostly tagged as inflected is no lemma, whatever the tagger says now and then.
 MIN_UNINFLECTED_FRACTION = 0.3
@@ -28,8 +34,11 @@ Text = Mapping[tuple[str, int], int]
 
 def listed_bonuses(dictionary: Dictionary, attested: Attested) -> dict[Lemma, float]:
     bonuses = dict.fromkeys(dictionary.frequencies, LISTED)
-    for lemma, upos in count_lemmas(attested):
-        bonuses.setdefault((lemma, upos), UNLISTED if upos in dictionary.covered else LISTED)
+    for (lemma, upos), count in count_lemmas(attested).items():
+        if upos not in dictionary.covered:
+            bonuses.setdefault((lemma, upos), LISTED)
+        else:  # One typo must not make "spel" a rival of "spell".
+            bonuses.setdefault((lemma, upos), UNLISTED if count >= WELL_ATTESTED else USED)
     return bonuses
 
 
@@ -40,27 +49,36 @@ class KnownLemmas:
         self,
         dictionary: Dictionary,
         attested: Attested,
-        text: Text,
+        word_list: Collection[str],
         classes: Classes,
         guesser: _native.LemmaGuesser,
     ) -> None:
+        self._dictionary = dictionary
+        self._attested = attested
+        self._word_list = word_list
         self._classes = classes
         self._guesser = guesser
         self._evidence = listed_bonuses(dictionary, attested)
         self.counts: dict[Lemma, float] = defaultdict(float, dictionary.frequencies)
         self._forms: dict[Lemma, set[str]] = defaultdict(set)
         # For each lemma and context, the count of its commonest form there.
+        # It is infinite for a form that is sure.
         self.top_counts: dict[tuple[str, int], float] = {}
+
+    def add_text(self, text: Text) -> None:
+        dictionary = self._dictionary
         uninflected: Counter[Word] = Counter()
         totals: Counter[Word] = Counter()
         for (word, context), count in text.items():
-            upos = classes.upos[context]
+            upos = self._classes.upos[context]
             totals[word, upos] += count
-            sure = {lemma for _, lemma in attested.get((word, upos), ())}
+            sure = {lemma for _, lemma in self._attested.get((word, upos), ())}
             if not sure and dictionary.analyses_form(word, upos):
                 sure = set(dictionary.lemmas_of(word, upos))
             if len(sure) == 1:
-                self._count(sure.pop(), context, count)
+                [lemma] = sure
+                self._count(lemma, context, count)
+                self.top_counts[lemma, context] = inf
             elif not sure and self._add_guesses(word, context, count):
                 uninflected[word, upos] += count
 
@@ -85,32 +103,63 @@ class KnownLemmas:
         is_lemma = False
         for (lemma, _, _), weight in zip(guesses, weights, strict=True):
             probability = weight / total
+            if lemma != word and lemma in self._word_list:
+                self._evidence.setdefault((lemma, self._classes.upos[context]), WORD)
             if probability > exp(MIN_LOG_PROBABILITY):
                 self._count(lemma, context, probability * count)
                 self._forms[lemma, self._classes.upos[context]].add(word)
                 is_lemma |= lemma == word and probability > 0.5
         return is_lemma
 
-    def add_word_list(self, words: Collection[str], contexts: Collection[int]) -> None:
-        """Without tags, a word is taken for a lemma if another word may be a form of it."""
-        for context in contexts:
-            analysis = self._classes.representative[context]
-            upos = self._classes.upos[context]
-            for word in words:
-                for lemma, log_probability, _ in self._guesser.guesses(word, analysis):
-                    if lemma != word and log_probability > MIN_LOG_PROBABILITY and lemma in words:
-                        self._evidence.setdefault((lemma, upos), INFERRED)
+    def search_word_list(self, contexts: Collection[int]) -> list[tuple[str, int]]:
+        """Where there is no silver text, each listed word is tried in the commonest classes.
+
+        Gives the words that may be forms of two others.
+        """
+        by_upos = defaultdict(list)
+        for context in self._classes.representative:
+            if context in contexts and self._classes.upos[context] in SEARCHED_CLASSES:
+                by_upos[self._classes.upos[context]].append(context)
+        contested = []
+        for upos, own in by_upos.items():
+            words = islice(self._word_list, MAX_SEARCHED_WORDS)
+            for word, context in product(words, own[:MAX_SEARCHED_CLASSES]):
+                guesses = self._guesser.guesses(word, self._classes.representative[context])
+                lemmas = {
+                    lemma: None
+                    for lemma, log_probability, _ in guesses
+                    if lemma != word and log_probability > MIN_LOG_PROBABILITY
+                    if lemma in self._word_list
+                }
+                for lemma in lemmas:
+                    self._evidence.setdefault((lemma, upos), USED)
+                    if len(lemmas) == 1:
+                        self.top_counts[lemma, context] = inf
+                if len(lemmas) > 1:
+                    contested.append((word, context))
+        return contested
+
+    def exists(self, lemma: str, upos: str) -> bool:
+        return self._level(lemma, upos) >= USED
+
+    def _level(self, lemma: str, upos: str) -> float:
+        level = self._evidence.get((lemma, upos), 0)
+        is_doubtful = upos in self._dictionary.covered and level < UNLISTED
+        return NOT_IN_FULL_DICTIONARY * level if is_doubtful else level
 
     def bonus(self, lemma: str, upos: str) -> float:
-        evidence = self._evidence.get((lemma, upos), 0)
-        return evidence and evidence + PER_LOG_COUNT * log(1 + self.counts.get((lemma, upos), 0))
+        level = self._level(lemma, upos)
+        if not level:
+            return 0
+        return level + PER_LOG_COUNT * log(1 + self.counts.get((lemma, upos), 0))
 
     def bonuses(self, inflecting: Collection[str]) -> dict[Lemma, float]:
         """Those that a model has room for. `inflecting` are the parts of speech that need any."""
         useful = [
             (lemma, upos)
             for (lemma, upos), evidence in self._evidence.items()
-            if upos in inflecting or evidence == LISTED
+            if upos in inflecting or (evidence == LISTED and lemma.isalpha())
+            if lemma.isalpha() or not any(map(str.isdigit, lemma))
         ]
         bonuses = {key: self.bonus(*key) for key in useful}
         # A lemma that the text uses is more likely to be needed than one that is only listed.

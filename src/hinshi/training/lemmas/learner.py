@@ -11,7 +11,7 @@ import numpy as np
 from hinshi import _native
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.data.labels import Partial
-from hinshi.training.lemmas.analyses import Analyses, Analysis, Matches
+from hinshi.training.lemmas.analyses import NAMES, Analyses, Analysis, Matches
 from hinshi.training.lemmas.capitals import Capitals
 from hinshi.training.lemmas.cells import Cells, find_cells
 from hinshi.training.lemmas.classes import Classes, Example
@@ -22,8 +22,10 @@ from hinshi.training.lemmas.guesser import learn_trees, pack_casing_trees, pack_
 from hinshi.training.lemmas.known import KnownLemmas, listed_bonuses
 from hinshi.training.lemmas.neighbours import learn_choices, pack_choices
 from hinshi.training.lemmas.readings import (
+    MIN_INFLECTED_FRACTION,
     Ranker,
     Readings,
+    contested_forms,
     inflected_fractions,
     inflecting_contexts,
     sure_examples,
@@ -32,6 +34,7 @@ from hinshi.training.lemmas.sources import Sources
 from hinshi.training.lemmas.spelling import Orthography, learn_letters
 from hinshi.training.lemmas.tables import Tables
 from hinshi.training.lemmas.treebank import (
+    WELL_ATTESTED,
     Attested,
     Occurrence,
     by_word,
@@ -42,7 +45,8 @@ from hinshi.training.lemmas.treebank import (
 )
 from hinshi.training.normal_form import normal_form_arrays
 
-MAX_LISTED_WORDS = 100_000
+ROUNDS = 2
+MAX_LISTED_WORDS = 400_000
 MAX_FIRST_EXAMPLES = 120_000  # The first trees only propose candidates, so a sample will do.
 
 
@@ -79,41 +83,58 @@ def learn_lemmatiser(
         dictionary = Dictionary(sources.dictionary, attested, analyses, orthography)
     base |= analyses.to_arrays()
     attested = dictionary.without_slips(attested, may_be_convention=True)
-    exact = list(_exact_checks(gold, attested, analyses, orthography))
+    exact = list(_exact_checks(gold, attested, dictionary.covered, analyses, orthography))
     of_teacher = dictionary.without_slips(by_word(taught, orthography), may_be_convention=False)
     only_taught = of_teacher.keys() - attested.keys()
     attested = of_teacher | attested
-    capitals = Capitals(gold + taught, dictionary, orthography)
 
-    # A first guesser, from the words whose lemma is sure.
-    examples = sure_examples(attested, only_taught, dictionary, text, analyses)
-    classes = Classes(examples, analyses)
-    fractions = inflected_fractions(examples, classes)
-    base |= pack_casing_trees(capitals, classes)
-    first = base | learn_trees(_sample(examples), classes, analyses)
-    first |= Tables(first).to_arrays()
-    first |= pack_known_lemmas(listed_bonuses(dictionary, attested), classes, capitals, orthography)
-
-    # The lemmas that the text shows to exist, and with them a lemma for every word of the sources.
+    # The words whose lemma is sure show which analyses inflect alike.
+    sure = sure_examples(attested, only_taught, dictionary, text, analyses)
+    classes = Classes(sure, analyses)
+    fractions = inflected_fractions(sure, classes)
+    inflecting = inflecting_contexts(fractions, classes)
+    capitals = Capitals(gold + taught, dictionary, classes, orthography)
+    needs_lemmas = {classes.upos[context] for context in inflecting}
+    if NAMES in classes.group and fractions[classes.group[NAMES]] < MIN_INFLECTED_FRACTION:
+        needs_lemmas.discard(NAMES)  # There are many, and few of them inflect.
+    base |= pack_casing_trees(capitals)
     in_classes: Counter[tuple[str, int]] = Counter()
     for (word, analysis), count in text.items():
         in_classes[word, classes.of_analysis[analysis]] += count
-    known = KnownLemmas(dictionary, attested, in_classes, classes, _guesser(first))
-    inflecting = inflecting_contexts(fractions, classes)
-    if not sources.silver_words:
-        words = dict.fromkeys(map(orthography.fold, islice(sources.word_list, MAX_LISTED_WORDS)))
-        known.add_word_list(words, inflecting)
-    bonuses = known.bonuses({classes.upos[context] for context in inflecting})
-    known_arrays = pack_known_lemmas(bonuses, classes, capitals, orthography)
-    guesser = _guesser(first | known_arrays)
-    ranker = Ranker(
-        attested, only_taught, dictionary, in_classes, classes, known, guesser, fractions
-    )
-    readings = ranker.readings(analyses)
+    word_list = dict.fromkeys(map(orthography.fold, islice(sources.word_list, MAX_LISTED_WORDS)))
 
-    # The final guesser also learns from the words that a bare lemma explains.
-    examples += _explained(readings, ranker, dictionary, classes)
-    arrays = base | learn_trees(examples, classes, analyses) | known_arrays
+    # Each round's guesser shows which lemmas exist, and so gives more words a lemma. Those words
+    # teach the next guesser.
+    contested = contested_forms(sure, dictionary, classes, inflecting)
+    explained: list[Example] = []
+    bonuses = listed_bonuses(dictionary, attested)
+    known_arrays = pack_known_lemmas(bonuses, classes, capitals)
+    for _ in range(ROUNDS):
+        trees = base | learn_trees(
+            _sample(sure) + _sample(explained), classes, analyses, inflecting
+        )
+        trees |= Tables(trees).to_arrays()
+        known = KnownLemmas(
+            dictionary, attested, word_list, classes, _guesser(trees | known_arrays)
+        )
+        known.add_text(in_classes)
+        listed = [] if sources.silver_words else known.search_word_list(inflecting)
+        bonuses = known.bonuses(needs_lemmas)
+        known_arrays = pack_known_lemmas(bonuses, classes, capitals)
+        guesser = _guesser(trees | known_arrays)
+        ranker = Ranker(
+            attested, only_taught, dictionary, in_classes, classes, known, guesser, fractions
+        )
+        readings = ranker.readings(analyses, contested + listed)
+        explained = list(
+            _explained(
+                {key: lemma for key, lemma in readings.items() if key in in_classes},
+                ranker,
+                classes,
+            )
+        )
+
+    arrays = base | learn_trees(sure + explained, classes, analyses, inflecting) | known_arrays
     separator = dropped_separator(gold)
     arrays["lemmas.thousands_separator"] = np.array([ord(separator or "\0")], np.uint8)
     arrays |= pack_choices({})  # These depend on neighbours, so they are added after the checks.
@@ -165,17 +186,22 @@ def _count_words(
 
 
 def _exact_checks(
-    gold: Mapping[Occurrence, int], attested: Attested, analyses: Analyses, orthography: Orthography
+    gold: Mapping[Occurrence, int],
+    attested: Attested,
+    covered: set[str],
+    analyses: Analyses,
+    orthography: Orthography,
 ) -> Iterator[Check]:
     """Lemmas that depend on more than a word's class, and those that a treebank insists on."""
-    for (word, _), seen in attested.items():
+    for (word, upos), seen in attested.items():
         if len({lemma for _, lemma in seen}) > 1:
+            is_small = seen.total() <= WELL_ATTESTED and upos not in covered
             best = {
                 analysis: (lemma, count) for (analysis, lemma), count in seen.most_common()[::-1]
             }
             for analysis, (lemma, count) in best.items():
                 # One occurrence does not stand against many in the rest of the class.
-                if analysis is not None and (count > 1 or seen.total() <= 3):
+                if analysis is not None and (count > 1 or is_small):
                     yield Check(word, analysis, lemma, ignores_case=True)
     for each in consistent_occurrences(gold, orthography):
         spelt = orthography.read(each.lemma or "")
@@ -191,11 +217,9 @@ def _sample(examples: list[Example]) -> list[Example]:
     return examples[:half] + examples[half::step]
 
 
-def _explained(
-    readings: Readings, ranker: Ranker, dictionary: Dictionary, classes: Classes
-) -> Iterator[Example]:
+def _explained(readings: Readings, ranker: Ranker, classes: Classes) -> Iterator[Example]:
     for (word, context), lemma in readings.items():
         upos = classes.upos[context]
-        if dictionary.lists(lemma, upos) and not ranker.sure_lemmas(word, upos):
+        if not ranker.sure_lemmas(word, upos):
             matches = Matches((classes.representative[context],), True)
             yield Example(word, upos, matches, find_edits(word, lemma))

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
-from math import inf, log
+from collections.abc import Container, Iterable, Iterator, Sequence
+from math import log
 
 from hinshi import _native
 from hinshi.training.lemmas.analyses import NAMES, Analyses, Matches
 from hinshi.training.lemmas.classes import Classes, Example
-from hinshi.training.lemmas.dictionary import OPEN_CLASSES, Dictionary
-from hinshi.training.lemmas.edits import NO_EDIT, find_edits
-from hinshi.training.lemmas.known import MIN_LOG_PROBABILITY, KnownLemmas, Text
+from hinshi.training.lemmas.dictionary import ENDING, OPEN_CLASSES, Dictionary
+from hinshi.training.lemmas.edits import NO_EDIT, Edit, find_edits
+from hinshi.training.lemmas.known import MIN_LOG_PROBABILITY, PER_LOG_COUNT, KnownLemmas, Text
+from hinshi.training.lemmas.siblings import Siblings
 from hinshi.training.lemmas.treebank import WELL_ATTESTED, Attested, Word, lemma_counts
 
 # These are added to the logarithm of a lemma's probability.
@@ -19,6 +20,8 @@ OTHER_FEATURES = -4.0  # The dictionary has the form under this lemma, but with 
 ATTESTED = 1.0  # The treebank gives the word this lemma in another class.
 SECOND_FORM = -2.5  # The lemma has a commoner form in the class: "sited" is not of "sit".
 COMMONER = 5
+MAX_REGULAR_ENDINGS = 5  # of each class
+MAX_CLASSES_TRIED = 8
 MIN_FRACTION = 0.005
 # Typos and abbreviations stay well below this fraction of a class's words.
 MIN_INFLECTED_FRACTION = 0.1
@@ -79,6 +82,29 @@ def inflecting_contexts(fractions: Sequence[float], classes: Classes) -> set[int
     return {each for each in classes.representative if fractions[each] >= MIN_INFLECTED_FRACTION}
 
 
+def contested_forms(
+    examples: Sequence[Example], dictionary: Dictionary, classes: Classes, inflecting: set[int]
+) -> list[tuple[str, int]]:
+    """The regular forms that two bare lemmas may both have, as "pin" and "pine" may "pined"."""
+    endings: dict[int, Counter[Edit]] = defaultdict(Counter)
+    for example in examples:
+        if example.matches.is_exact:
+            for context in classes.contexts(example.matches) & inflecting:
+                endings[context][example.edits[1]] += 1
+    contested = []
+    for context, counts in endings.items():
+        lemmas = dictionary.bare_lemmas.get(classes.upos[context], ())
+        forms = Counter(
+            lemma.removesuffix(added) + removed
+            for (removed, added), count in counts.most_common(MAX_REGULAR_ENDINGS)
+            if count > 1
+            for lemma in lemmas
+            if lemma.endswith(added)
+        )
+        contested += [(form, context) for form, count in forms.items() if count > 1]
+    return contested
+
+
 class Ranker:
     """Chooses among a dictionary's or a treebank's lemmas, or else among the guesser's."""
 
@@ -104,9 +130,27 @@ class Ranker:
         self._inflecting = inflecting_contexts(fractions, classes)
         self._taught = taught
 
-    def readings(self, analyses: Analyses) -> Readings:
-        keys = dict.fromkeys(self._wanted(analyses))
-        return {(word, context): self.choose(word, context) for word, context in keys}
+    def readings(self, analyses: Analyses, others: Iterable[tuple[str, int]]) -> Readings:
+        """Words whose lemma stays a mere guess are left out, for the guesser to settle."""
+        by_count = sorted(self._text, key=lambda key: -self._text[key])
+        readings = {}
+        unsure = []
+        for word, context in dict.fromkeys([*by_count, *self._wanted(analyses), *others]):
+            lemma = self.choose(word, context)
+            upos = self._classes.upos[context]
+            if self._known.exists(lemma, upos) or (word, upos) in self._attested:
+                readings[word, context] = lemma
+            elif context in self._inflecting and not self._is_likely_new(lemma, upos):
+                unsure.append((word, context))
+        siblings = Siblings(readings, self._classes.upos)
+        for word, context in unsure:
+            if shared := siblings.lemma_of(word, context):
+                readings[word, context] = shared
+        return readings
+
+    def _is_likely_new(self, lemma: str, upos: str) -> bool:
+        """A word that a full dictionary lacks, such as "googled", needs no sibling."""
+        return upos in self._dictionary.covered and self._known.bonus(lemma, upos) > 0
 
     def _wanted(self, analyses: Analyses) -> Iterator[tuple[str, int]]:
         classes = self._classes
@@ -120,15 +164,16 @@ class Ranker:
         for (word, upos), entries in self._dictionary.entries.items():
             for entry in entries:
                 contexts = classes.contexts(entry.matches)
-                # Without features, a form needs readings only where its group's will not do.
+                # A form without features may be in any class. If there are many, its group's
+                # entry must do.
                 if not contexts and entry.lemma != word:
-                    if len(self._dictionary.lemmas_of(word, upos)) > 1:
-                        contexts = contexts_of[upos]
-                    elif not analyses.shares_words(upos):
-                        contexts = contexts_of[upos] & self._inflecting
+                    contexts = contexts_of[upos]
+                    if len(self._dictionary.lemmas_of(word, upos)) == 1:
+                        contexts = contexts & self._inflecting
+                        if len(contexts) > MAX_CLASSES_TRIED and analyses.shares_words(upos):
+                            continue
                 for context in sorted(contexts):
                     yield word, context
-        yield from self._text
 
     def sure_lemmas(self, word: str, upos: str) -> list[str]:
         """Those that a source gives the word, if any does more than list it as a bare lemma."""
@@ -152,10 +197,25 @@ class Ranker:
         for (analysis, lemma), count in seen.items():
             if analysis is not None and self._classes.of_analysis[analysis] == context:
                 here[lemma] += count
-        if here:
-            totals = lemma_counts(seen)
-            return max(here, key=lambda lemma: (here[lemma], totals[lemma]))
+        # Where few names inflect, one occurrence of a stemmed name is a slip.
+        is_plain_name = upos == NAMES and context not in self._inflecting
+        if is_plain_name and here.total() < 2 and not self._dictionary.analyses_form(word, upos):
+            return word
+        totals = lemma_counts(seen)
+        # A lemma that does not seem to exist yields to one that does.
+        trusted = [each for each in totals if self._known.exists(each, upos)] or list(totals)
+        if any(here[each] for each in trusted):
+            return max(trusted, key=lambda each: (here[each], totals[each]))
         lemmas = self.sure_lemmas(word, upos)
+        # Beside the irregular forms that a list of lemmas has, a word may be a regular one.
+        entries = self._dictionary.entries.get((word, upos), ())
+        is_bare = upos in self._dictionary.bare_lemmas and not any(
+            e.matches.analyses for e in entries
+        )
+        if lemmas and not seen and is_bare:
+            regular = self._listed_guess(word, context)
+            if regular and regular not in lemmas and word.startswith(regular[:-1]):
+                lemmas.append(regular)
         if len(lemmas) == 1:
             return lemmas[0]
         if lemmas:
@@ -184,14 +244,27 @@ class Ranker:
         return self._guesser.guesses(word, analysis)
 
     def _best_guess(self, word: str, context: int) -> str:
-        min_rival = COMMONER * self._text.get((word, context), inf)
+        upos = self._classes.upos[context]
+        guesses = self._guesses(word, context)
+        scores = [(log_probability + bonus, lemma) for lemma, log_probability, bonus in guesses]
+        _, best = max(scores, default=(0, word))
+        existing = [(score, lemma) for score, lemma in scores if self._known.exists(lemma, upos)]
+        # With a full dictionary, any form of one of its lemmas is likelier than a new word.
+        prefers_listed = upos in self._dictionary.covered and context in self._inflecting
+        is_listed_form = prefers_listed and any(lemma != word for _, lemma in existing)
+        if not self._known.exists(best, upos) and not is_listed_form:
+            return best
+        return max(
+            (score + (SECOND_FORM if self._has_other_form(lemma, word, context) else 0), lemma)
+            for score, lemma in existing
+        )[1]
 
-        def score(guess: tuple[str, float, float]) -> float:
-            lemma, log_probability, bonus = guess
-            has_rival = self._known.top_counts.get((lemma, context), 0) > min_rival
-            return log_probability + bonus + (SECOND_FORM if has_rival and lemma != word else 0)
-
-        return max(self._guesses(word, context), key=score, default=(word, 0, 0))[0]
+    def _has_other_form(self, lemma: str, word: str, context: int) -> bool:
+        if lemma == word:
+            return False
+        is_listed = (lemma, self._classes.upos[context], word[-ENDING:]) in self._dictionary.endings
+        top_count = self._known.top_counts.get((lemma, context), 0)
+        return is_listed or top_count > COMMONER * self._text.get((word, context), 1)
 
     def _listed_guess(self, word: str, context: int) -> str | None:
         """A dictionary's lemma of which the word is a likely form."""
@@ -217,7 +290,9 @@ class Ranker:
         seen = lemma_counts(self._attested.get((word, upos), Counter()))
         if seen[lemma]:
             score += ATTESTED * seen[lemma] / max(seen.values())
-        return score + self._known.bonus(lemma, upos)
+        # The dictionary's own counts are of the lemma, where the text's are partly guesses.
+        listed_count = self._dictionary.frequencies.get((lemma, upos), 0)
+        return score + self._known.bonus(lemma, upos) + PER_LOG_COUNT * log(1 + listed_count)
 
     def corrections(self, misspelt: Attested) -> Readings:
         """A misspelling keeps the treebank's correction only if it is known to be no word."""
@@ -238,8 +313,11 @@ class Ranker:
             context = self._classes.of_analysis[analysis]
             # A treebank lists the function words itself, but not the names.
             can_tell = upos in covered or (upos != NAMES and covered >= {"NOUN", "VERB", "ADJ"})
-            is_no_word = can_tell and word not in words and not self._listed_guess(word, context)
-            is_habit = upos not in OPEN_CLASSES and not rival and seen.total() >= WELL_ATTESTED
+            is_form = self._dictionary.lists(word, upos) or self._listed_guess(word, context)
+            is_no_word = can_tell and word not in words and not is_form
+            # A common slip, such as "to" for "too", is no word of this part of speech.
+            is_complete = upos in covered or upos not in ("NOUN", "VERB", "ADJ", "ADV", "_")
+            is_habit = is_complete and not rival and not is_form and seen.total() >= WELL_ATTESTED
             if is_no_word or is_habit or (word, upos, lemma) in without_apostrophes:
                 for each, _ in seen:
                     if each is not None:

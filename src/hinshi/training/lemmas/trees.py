@@ -21,6 +21,9 @@ Example = tuple[str, Label, int, float]
 
 MAX_DEPTH = 14
 MIN_PROBABILITY = 0.002
+# A label that is this likely for an affix stays possible for all longer ones.
+PRODUCTIVE = 0.05
+MIN_PRODUCTIVE_COUNT = 10
 # A node must raise the log likelihood of its examples by this much, which one example cannot do.
 MIN_GAIN = 6.5
 SURE = 0.97  # Longer affixes can add nothing to a label that is this likely.
@@ -45,6 +48,7 @@ def grow_tree(
         examples: Sequence[Example[Label]],
         shorter: dict[Label, float],
         inherited: dict[Label, float],
+        productive: tuple[Label, ...],
     ) -> None:
         """`shorter` is the estimate for the next shorter affix, and `inherited` the stored one."""
         depth = len(affix)
@@ -58,7 +62,14 @@ def grow_tree(
             if len(letters) > depth:
                 longer[letters[depth]].append(example)
             is_uniform = is_uniform and label == examples[0][1]
-        estimate = _smoothed(counts, shorter)
+        estimate = dict.fromkeys(productive, MIN_PROBABILITY) | _smoothed(counts, shorter)
+        productive += tuple(
+            label
+            for label, count in counts.items()
+            if count >= MIN_PRODUCTIVE_COUNT
+            and estimate.get(label, 0) >= PRODUCTIVE
+            and label not in productive
+        )
         gain = sum(
             count * log(estimate[label] / inherited.get(label, MIN_PROBABILITY))
             for label, count in counts.items()
@@ -72,9 +83,9 @@ def grow_tree(
             return
         for letter, subset in longer.items():
             if len(subset) > 1 or subset[0][3] > 1:
-                grow(affix + letter, subset, estimate, inherited)
+                grow(affix + letter, subset, estimate, inherited, productive)
 
-    grow("", examples, {default: 1.0}, {default: 1.0})
+    grow("", examples, {default: 1.0}, {default: 1.0}, ())
     return tree
 
 
