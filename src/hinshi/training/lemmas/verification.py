@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
@@ -37,9 +37,10 @@ def wrong_lemmas(
     orthography = Orthography(to_arrays(model.tensors))
     fold = orthography.fold
     rows = chain.from_iterable(read_dictionary(path).rows for path in dictionaries)
-    listed = {(fold(row.form), fold(row.lemma)) for row in rows}
-    listed_lemmas = {lemma for _, lemma in listed}
-    listed_forms = {form for form, _ in listed}
+    listed: dict[tuple[str, str], set[str]] = defaultdict(set)  # lemmas, by form and UPOS
+    for row in rows:
+        listed[fold(row.form), row.tags.upos].add(fold(row.lemma))
+    listed_lemmas = set[str]().union(*listed.values())
     counts = Counter(chain.from_iterable(occurrences(each, analyses) for each in treebank))
     lemmatiser = _native.Lemmatiser(model.tensors)
     wrong = set()
@@ -48,8 +49,12 @@ def wrong_lemmas(
         if each.analysis is None or not expected:
             continue
         [found] = lemmatiser.lemmas([each.form], [each.analysis])
-        word = fold(each.form)
-        is_unlisted = word in listed_forms and (word, expected.word) not in listed
+        # Dictionaries list auxiliaries as verbs, and a row need not have a UPOS.
+        parts_of_speech = (each.upos or "", "VERB" if each.upos == "AUX" else "", "")
+        own = set[str]().union(
+            *(listed.get((fold(each.form), upos), ()) for upos in parts_of_speech)
+        )
+        is_unlisted = bool(own) and expected.word not in own
         is_slip = is_unlisted and fold(found) in listed_lemmas and fold(found) != expected.word
         if found != expected.written and not is_slip:
             wrong.add(WrongLemma(each.form, each.upos or "_", expected.written, found))
