@@ -5,6 +5,7 @@ from pathlib import Path
 from threading import current_thread
 
 import pytest
+from tag_fixtures import NO_SUCH_FILE
 
 from hinshi.cli import main
 from hinshi.streaming.writers.tokens import Batch
@@ -108,7 +109,7 @@ def test_a_table_of_labelled_texts_is_tagged(search):
         (['[lemma="be"]', "b.vert"], "b.vert has no lemmas"),
         (["NN", "b.vert", "--by", "lemma"], "b.vert has no lemmas to count by"),
         (["(NOUN", "a.txt"], "never closed"),
-        (["NOUN", "none.txt"], "none.txt: No such file"),
+        (["NOUN", "none.txt"], f"none.txt: {NO_SUCH_FILE}"),
     ],
 )
 def test_a_mistake_is_named_and_nothing_is_written(search, arguments, message):

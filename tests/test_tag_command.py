@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from tag_fixtures import NO_SUCH_FILE
 
 pytest_plugins = ["tag_fixtures"]
 
@@ -72,7 +73,7 @@ def test_a_lexicon_constrains_tags(tag, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["missing.txt"], "missing.txt: No such file"),
+        (["missing.txt"], f"missing.txt: {NO_SUCH_FILE}"),
         (["-o", "nowhere/out"], "out: No such file"),
         (["--encoding", "klingon"], "unknown encoding 'klingon'"),
     ],
