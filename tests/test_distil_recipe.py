@@ -18,7 +18,6 @@ from hinshi.model import BUNDLED_PATH
 from recipes.distil import label, silver, teacher
 from recipes.distil.examples import Word, with_noise
 from recipes.distil.lemma_rules import apply_rule, rule_for
-from recipes.distil.mecab import Mecab
 from recipes.distil.transformer import Teacher
 
 DEV = Path(__file__).parent / "data" / "dev.conllu"
@@ -170,20 +169,6 @@ def test_a_teacher_of_characters_cuts_the_words_anew(training, tmp_path):
         {"he": "PRON", "a": "DET", "to": "ADP"},
         {"to": "ADP", "he": "PRON", "in": "ADP"},
     ]
-
-
-def test_mecab_gives_words_and_lemmas_with_the_treebank_s_upos(tmp_path):
-    treebank = tmp_path / "ja.txt"
-    treebank.write_text("犬/NOUN が/ADP 走っ/VERB た/AUX\n猫/NOUN は/ADP 寝/VERB た/AUX\n" * 9)
-    lines = Mecab(treebank).silver_text([["犬は走", "った"]]).strip().splitlines()
-    rows = [[cell.split()[0] for cell in line.split("\t")] for line in lines]
-    assert [row[:2] for row in rows] == [
-        ["犬", "NOUN"],
-        ["は", "ADP"],
-        ["走っ", "VERB"],
-        ["た", "AUX"],
-    ]
-    assert rows[2][2:] == ["動詞-一般-五段-ラ行", "_", "走る"]
 
 
 def test_only_latin_words_keep_the_spaces_between_them():

@@ -12,14 +12,12 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from pathlib import Path
-from typing import Protocol
 
 from tqdm import tqdm
 
 import hinshi
 from hinshi.formats import read_tagged
 from hinshi.io.files import read_lines, writing
-from recipes.distil.mecab import Mecab
 from recipes.distil.selection import Novelty, most_doubted_first
 from recipes.distil.silver import silver_sentences
 from recipes.distil.transformer import Teacher
@@ -27,10 +25,6 @@ from recipes.words import text_files
 
 WORDS_AT_ONCE = 50_000  # Enough for batches of one length, with next to no padding.
 WORDS_IN_FILE = 500_000  # The most work that an interruption loses.
-
-
-class Labeller(Protocol):
-    def silver_text(self, sentences: Sequence[Sequence[str]]) -> str: ...
 
 
 def take(sentences: Iterator[list[str]], words: float) -> list[list[str]]:
@@ -42,7 +36,7 @@ def take(sentences: Iterator[list[str]], words: float) -> list[list[str]]:
     return taken
 
 
-def write_silver(teacher: Labeller, sentences: Iterable[list[str]], path: Path) -> None:
+def write_silver(teacher: Teacher, sentences: Iterable[list[str]], path: Path) -> None:
     rest = iter(sentences)
     progress = tqdm(desc=path.name, unit=" words", unit_scale=True, disable=None)
     with writing(path) as write, progress:
@@ -55,7 +49,6 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add, files = parser.add_argument, {"type": Path, "nargs": "+"}
     add("teacher", type=Path, help="the folder that recipes.distil.teacher wrote")
-    add("--mecab", action="store_true", help="MeCab labels, and `teacher` is a Japanese treebank")
     add("text", **files, help="text files, or folders of .txt files; they may be compressed")
     add("--student", required=True, help="a model of the text's language")
     add("--held-out", **files, required=True, help="dev and test files, whose sentences stay out")
@@ -64,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     add("-o", "--output", type=Path, required=True, help="a folder")
     options = parser.parse_args(argv)
 
-    teacher = Mecab(options.teacher) if options.mecab else Teacher.load(options.teacher)
+    teacher = Teacher.load(options.teacher)
     student = hinshi.load(options.student)
     texts = text_files(*options.text)
     novelty, wanted = Novelty(), options.words

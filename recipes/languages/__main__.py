@@ -11,8 +11,11 @@ from recipes.languages.build import Build
 from recipes.languages.language import Language, all_codes, read_settings
 from recipes.languages.package import update_docs, write_package
 from recipes.languages.results import shortfalls
+from recipes.languages.unspaced.chinese import ChineseBuild
+from recipes.languages.unspaced.japanese import JapaneseBuild
 
 ROOT = Path(__file__).parents[2]
+BUILDS = {"ja": JapaneseBuild, "zh": ChineseBuild}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -30,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     for code in options.codes:
         data = options.data / "languages" / code
         language = Language(code, read_settings(code), data, options.work / code)
-        build = Build(language, options.spacy_models)
+        build = BUILDS.get(code, Build)(language, options.spacy_models)
         results = build.results()
         print(code, results)
         if missed := shortfalls(results, language.settings):

@@ -13,6 +13,7 @@ from hinshi.formats import Sentence
 from hinshi.model import Model
 from hinshi.training.arrays import to_arrays, to_tensors
 from hinshi.training.features.keys import COLUMN_OF, attributes_of
+from hinshi.training.lemmas import read_dictionary
 from hinshi.training.segmentation import learn_segmenter, read_hints
 
 RARE_WORDS = "embedding.table1"  # See hinshi/training/export/embedding_tables.py.
@@ -25,9 +26,13 @@ def with_tokeniser(
     silver: list[Path],
     hints: Path | None,
     variants: dict[str, str],
+    word_lists: Sequence[Path] = (),
 ) -> Model:
     listed = read_hints(hints) if hints else ()
-    tokeniser = learn_segmenter(sentences, hints=listed, silver=silver, variants=variants)
+    words = list(map(read_dictionary, word_lists))
+    tokeniser = learn_segmenter(
+        sentences, hints=listed, silver=silver, dictionaries=words, variants=variants
+    )
     return Model(network.description, to_tensors(to_arrays(network.tensors) | tokeniser))
 
 
