@@ -258,16 +258,30 @@ def test_a_bad_output_is_refused_before_training(data, tmp_path):
     assert treebank.read_bytes() == content
 
 
-def test_the_command_replaces_a_file_only_by_force_or_to_resume(
-    data, tmp_path, monkeypatch, capsys
-):
+def test_the_command_replaces_only_its_own_draft_without_force(data, tmp_path, monkeypatch, capsys):
+    def interrupt(epoch, accuracy):
+        raise KeyboardInterrupt
+
+    def stop_early(output, checkpoint, seed):
+        with pytest.raises(KeyboardInterrupt):
+            options = {"settings": "quick.json", "checkpoint": checkpoint, "seed": seed}
+            train(treebank, output, on_epoch=interrupt, report=None, **options)
+
+    def resume(output, *more):
+        options = ["--settings", "quick.json", "--checkpoint", "saved"]
+        return main(["train", treebank, "-o", output, *options, *more])
+
     monkeypatch.chdir(tmp_path)
-    Path("quick.json").write_text('{"epochs": 1}')
-    Path("m").write_text("notes")
-    command = ["train", str(data / "dev.conllu"), "-o", "m", "--settings", "quick.json"]
-    command += ["--checkpoint", "saved"]
-    assert main(command) == 1 and "pass --force" in capsys.readouterr().err
-    assert [main([*command, "--force"]), main(command), main(command[:-2])] == [0, 0, 1]
+    treebank = str(data / "dev.conllu")
+    Path("quick.json").write_text('{"epochs": 2}')
+    Path("notes").write_text("notes")
+    Path("own.unfinished").write_text("notes")
+    stop_early("own", "saved", seed=0)
+    stop_early("other", "other-saved", seed=1)
+    assert [resume("notes"), resume("other")] == [1, 1]
+    assert capsys.readouterr().err.count("pass --force") == 2
+    assert [resume("own"), resume("own"), resume("notes", "--force")] == [0, 1, 0]
+    assert Path("own.unfinished").read_text() == "notes"
 
 
 def test_a_file_that_is_no_model_is_not_overwritten(gold, tmp_path):

@@ -39,6 +39,9 @@ def test_the_command_writes_settings_that_train_takes_back(data, tmp_path):
         str(tmp_path / "quick.json"),
     ]
     assert [main(resumed), main([*resumed, "--study", "another"])] == [0, 1]
+    another = tmp_path / "another.hinshi"
+    another.write_bytes(hinshi.load().model.to_bytes())
+    assert main([*resumed, "-o", str(another), "--storage", f"{best}.study"]) == 1
     assert main(["train", *files, str(again), "--settings", f"{best}.json"]) == 0
     assert hinshi.load(best).tag_text("A cat.") == hinshi.load(again).tag_text("A cat.")
     assert (tmp_path / "best.hinshi.png").read_bytes().startswith(b"\x89PNG")

@@ -7,7 +7,6 @@ hinshi train mine.conllu --init english -o adapted.hinshi
 from __future__ import annotations
 
 import argparse
-from pathlib import Path
 from typing import Any
 
 from hinshi.cli.options import add_format_arguments
@@ -59,9 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    # A run that is resumed has written its best model so far.
-    is_resumed = arguments.checkpoint and Path(arguments.checkpoint).is_file()
-    if not (arguments.force or is_resumed):
+    if not (arguments.force or _resumes_own_draft(arguments)):
         check_replaceable(arguments.output)
 
     from hinshi.training import train
@@ -74,6 +71,14 @@ def run(arguments: argparse.Namespace) -> None:
         checkpoint=arguments.checkpoint,
         **shared_options(arguments),
     )
+
+
+def _resumes_own_draft(arguments: argparse.Namespace) -> bool:
+    if not arguments.checkpoint:
+        return False
+    from hinshi.training.saving import is_draft_of
+
+    return is_draft_of(arguments.output, arguments.checkpoint)
 
 
 def _seed(text: str) -> int:

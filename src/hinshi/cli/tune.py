@@ -9,8 +9,9 @@ from __future__ import annotations
 import argparse
 
 from hinshi.cli.train import add_shared_arguments, shared_options
+from hinshi.errors import InputError
 from hinshi.io.files import check_replaceable
-from hinshi.tuning.study import SAMPLERS, study_exists
+from hinshi.tuning.study import SAMPLERS, is_model_of_study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,12 +27,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from hinshi.tuning import tune
 
-    storage = arguments.storage or f"{arguments.output}.study"
-    if not (arguments.force or study_exists(storage, arguments.study)):
-        for suffix in ("", ".json", ".png"):
-            check_replaceable(f"{arguments.output}{suffix}")
+    if not arguments.force:
+        _check_outputs(arguments.output, arguments.storage, arguments.study)
     own = {
         name: getattr(arguments, name)
         for name in ("trials", "minutes", "sampler", "storage", "study")
     }
     tune(arguments.train, arguments.output, **own, **shared_options(arguments))
+
+
+def _check_outputs(model: str, storage: str | None, study: str) -> None:
+    """A study that is resumed may replace its own model, with that model's settings and plot."""
+    try:
+        for suffix in ("", ".json", ".png"):
+            check_replaceable(f"{model}{suffix}")
+    except InputError:
+        if not is_model_of_study(model, storage or f"{model}.study", study):
+            raise

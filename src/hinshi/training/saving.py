@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import sys
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
@@ -13,7 +14,7 @@ from typing import Any
 
 import torch
 
-from hinshi.errors import DivergenceError, HinshiError
+from hinshi.errors import DivergenceError, HinshiError, ModelError
 from hinshi.io.files import FilePath, replacing
 from hinshi.model import Model
 from hinshi.tokens import TAGSETS
@@ -57,17 +58,40 @@ class Checkpoint:
             file.write(content.getbuffer())
 
     def resume(self) -> None:
-        try:
-            state: dict[str, Any] = torch.load(self.path, "cpu", weights_only=True)
-            is_ours = state["fingerprint"] == self._fingerprint
-        except Exception:  # PyTorch has no one class of error for a file that is not its own.
-            is_ours = False
-        if not is_ours:
+        state = _saved_state(self.path)
+        if state.get("fingerprint") != self._fingerprint:
             raise HinshiError(
                 f"{self.path} is not a checkpoint of this data and these settings; "
                 "remove it to start afresh"
             )
         self._trainer.restore(state)
+
+    def as_draft(self, model: Model) -> Model:
+        """An unfinished model names its run, which may then replace it when it is resumed."""
+        return Model(model.description | {"draft_of": _run_name(self._fingerprint)}, model.tensors)
+
+
+def is_draft_of(model_path: FilePath, checkpoint_path: FilePath) -> bool:
+    """Whether the run that saved this checkpoint left this file, as its best model so far."""
+    fingerprint = _saved_state(checkpoint_path).get("fingerprint")
+    if not (fingerprint and Path(model_path).is_file()):
+        return False
+    try:
+        return Model.read(model_path).description.get("draft_of") == _run_name(fingerprint)
+    except ModelError:
+        return False
+
+
+def _run_name(fingerprint: str) -> str:
+    return f"{zlib.crc32(fingerprint.encode()):08x}"
+
+
+def _saved_state(path: FilePath) -> dict[str, Any]:
+    """Empty if the file is no checkpoint."""
+    try:
+        return dict(torch.load(path, "cpu", weights_only=True))
+    except Exception:  # PyTorch has no one class of error for a file that is not its own.
+        return {}
 
 
 def run_epochs(
@@ -82,9 +106,12 @@ def run_epochs(
     if checkpoint and checkpoint.path.exists():
         checkpoint.resume()
         say(f"Resuming after epoch {len(trainer.history)}.")
-    draft = Path(output) if output else None
-    if draft and draft.is_file() and draft.stat().st_size:  # Only a finished model replaces one.
-        draft = draft.with_name(f"{draft.name}.unfinished")
+    draft = _draft_path(Path(output), checkpoint) if output else None
+
+    def write_draft(path: Path) -> None:
+        model = best_model()
+        (checkpoint.as_draft(model) if checkpoint else model).write(path)
+
     # A pipe can take only one model.
     can_rewrite = draft and (draft.is_file() or not draft.exists())
     next_write = time.monotonic() + SECONDS_TO_FIRST_WRITE
@@ -100,7 +127,7 @@ def run_epochs(
             except OSError as error:
                 say(f"The checkpoint could not be written ({error.strerror}); training goes on.")
             if draft and can_rewrite and epoch < epochs and now >= next_write:
-                best_model().write(draft)
+                write_draft(draft)
                 next_write = now + TRAINING_TO_WRITING * (time.monotonic() - now)
             if on_epoch:
                 on_epoch(epoch, accuracy)
@@ -109,13 +136,21 @@ def run_epochs(
             model.write(output)
     except (KeyboardInterrupt, DivergenceError):
         if draft and trainer.best_epoch:
-            best_model().write(draft)
+            write_draft(draft)
             say(f"Stopped early. Epoch {trainer.best_epoch}, the best so far, is in {draft}.")
         raise
-    if output and Path(output).is_file():
-        Path(f"{output}.unfinished").unlink(missing_ok=True)
+    if output and draft and draft != Path(output):
+        draft.unlink(missing_ok=True)
     say(f"Kept epoch {trainer.best_epoch}{f', in {output}' if output else ''}.")
     return model
+
+
+def _draft_path(output: Path, checkpoint: Checkpoint | None) -> Path:
+    """Only a finished model replaces a file, unless that is the run's own draft."""
+    is_taken = output.is_file() and output.stat().st_size
+    if is_taken and not (checkpoint and is_draft_of(output, checkpoint.path)):
+        return output.with_name(f"{output.name}.unfinished")
+    return output
 
 
 def _scores(accuracy: dict[str, float]) -> str:

@@ -12,7 +12,8 @@ import optuna
 from optuna.samplers import BaseSampler, RandomSampler, TPESampler
 from optuna.trial import FrozenTrial, TrialState
 
-from hinshi.errors import HinshiError
+from hinshi.errors import HinshiError, ModelError
+from hinshi.model import Model
 
 SAMPLERS = ("tpe", "random")
 # Trials before the sampler and the pruner trust what they have seen.
@@ -20,10 +21,14 @@ FIRST_TRIALS = 5
 HEARTBEAT_SECONDS = 10
 
 
-def study_exists(storage: str, name: str) -> bool:
+def is_model_of_study(model_path: str, storage: str, name: str) -> bool:
     if "://" not in storage and not Path(storage).exists():
         return False
-    return name in optuna.get_all_study_names(_open_storage(storage))
+    try:
+        study = optuna.load_study(study_name=name, storage=_open_storage(storage))
+        return bool(Model.read(model_path).description["study"] == study.user_attrs["fingerprint"])
+    except (KeyError, ModelError, OSError):
+        return False
 
 
 def _open_storage(storage: str) -> optuna.storages.RDBStorage:
