@@ -6,6 +6,7 @@ import csv
 import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from tempfile import SpooledTemporaryFile
@@ -28,6 +29,7 @@ MAX_BYTES_IN_MEMORY = 1 << 20
 
 Line = tuple[int, str, str, str]  # A sentence's index, the left context, the match, the right one.
 
+_form = itemgetter(Token._fields.index("form"))
 # `writerow` returns what its file's `write` returns.
 _csv_row = csv.writer(SimpleNamespace(write=str)).writerow
 
@@ -39,27 +41,41 @@ class Report(Protocol):
     def finish(self) -> Iterable[str]: ...
 
 
-def _lines(pattern: Pattern, sentences: Sequence[Sequence[Token]], context: int) -> Iterator[Line]:
+def _lines(
+    pattern: Pattern, sentences: Sequence[Sequence[Token]], context: int, escape: bool = False
+) -> Iterator[Line]:
     join = " ".join
     for index, sentence in enumerate(sentences):
         words, spans = pattern.match_words(sentence)
         if spans:
-            forms = [word[0] for word in words]
+            forms = list(map(_form, words))
+            if escape and not "".join(forms).isprintable():
+                forms = list(map(printable, forms))
             for start, end in spans:
                 left = forms[start - context if start > context else 0 : start]
                 yield index, join(left), join(forms[start:end]), join(forms[end : end + context])
 
 
 def _described(origin: Origin) -> dict[str, str]:
-    """In an output that merged several files, "file" names the document."""
     described = {} if origin.row is None else {"row": str(origin.row)}
-    fields = {name: value for name, value in origin.fields.items() if not _is_tokens(value)}
-    if "file" in fields:
-        described["document"] = as_text(fields.pop("file"))
-    names = unique_names(fields, [*CONCORDANCE_HEADER, *described])
-    for name, value in zip(names, fields.values(), strict=True):
-        described[name] = "" if value is None else as_text(value)
+    for field, column in _columns_of(tuple(origin.fields), origin.row is not None):
+        value = origin.fields[field]
+        if isinstance(value, str):
+            described[column] = value
+        elif not _is_tokens(value):
+            described[column] = "" if value is None else as_text(value)
     return described
+
+
+@lru_cache(16)
+def _columns_of(fields: tuple[str, ...], has_row: bool) -> list[tuple[str, str]]:
+    """Each field with its name in the report. In a merged output, "file" names the document."""
+    pairs = [("file", "document")] if "file" in fields else []
+    taken = [*CONCORDANCE_HEADER, *(column for _, column in pairs)]
+    if has_row:
+        taken.append("row")
+    others = [field for field in fields if field != "file"]
+    return [*pairs, *zip(others, unique_names(others, taken), strict=True)]
 
 
 def _is_tokens(value: object) -> bool:
@@ -95,14 +111,14 @@ class TextConcordance:
         label = f"{name}: " + " " * (self._label_width - width(name)) if self._label_width else ""
         origin = None
         ending = "\n"
-        for index, left, match, right in _lines(self._pattern, batch.sentences, self._context):
-            if batch.origins and batch.origins[index] is not origin:
-                origin = batch.origins[index]
+        origins = batch.origins
+        lines = _lines(self._pattern, batch.sentences, self._context, escape=True)
+        for index, left, match, right in lines:
+            if origins and origins[index] is not origin:
+                origin = origins[index]
                 ending = _ending(origin)
-            if not (left.isprintable() and match.isprintable() and right.isprintable()):
-                left, match, right = map(printable, (left, match, right))
             left = left[-room:].rjust(room) if left.isascii() else _fitted(left, room)
-            yield f"{label}{left} {opening}{match}{closing} {right}".rstrip(" ") + ending
+            yield f"{label}{left} {opening}{match}{closing}{right and ' '}{right}{ending}"
 
 
 def _ending(origin: Origin) -> str:

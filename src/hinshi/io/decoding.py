@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
 
 import webencodings
@@ -36,6 +37,7 @@ def _fill_code_page_gap(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(STRICT, _fill_code_page_gap)
 
 
+@cache
 def find_encoding(name: str | None) -> webencodings.Encoding:
     """The encoding with this label on the web, or with this name in Python."""
     try:

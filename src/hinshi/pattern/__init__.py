@@ -10,7 +10,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -156,15 +156,16 @@ class Pattern:
 
     def _spans(self, letters: Iterable[bytes], first: int = 0) -> list[Span]:
         """The matches in a sentence whose first token has the number `first`."""
-        remembered, found = self._remembered_matches, []
-        for run in b"".join(letters).split(GAP):
-            if run:
-                is_short = len(run) <= LONGEST_REMEMBERED_RUN
-                spans, length = remembered(run) if is_short else self._matches(run)
-                for start, end in spans:
-                    found.append((first + start, first + end))
-                first += length
-            first += 1
+        remembered = self._remembered_matches
+        found = []
+        runs = b"".join(letters).split(GAP)
+        for gaps_before, run in compress(enumerate(runs), runs):
+            is_short = len(run) <= LONGEST_REMEMBERED_RUN
+            spans, length = remembered(run) if is_short else self._matches(run)
+            offset = first + gaps_before
+            for start, end in spans:
+                found.append((offset + start, offset + end))
+            first += length
         return found
 
     def _letters(self, *values: str | None) -> bytes:

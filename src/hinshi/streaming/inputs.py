@@ -108,7 +108,9 @@ def _walk(
         yield folder, parts
         return
     for path in sorted(folder.iterdir()):
-        if not _is_hidden(path.name) and os.path.realpath(path) != left_out:
+        # Resolving every path would take much of the time that a folder of small files needs.
+        may_be_output = left_out.endswith(path.name) or path.is_symlink() or os.name != "posix"
+        if not (_is_hidden(path.name) or (may_be_output and os.path.realpath(path) == left_out)):
             yield from _walk(path, left_out, (*above, real)) if path.is_dir() else [(path, ())]
 
 

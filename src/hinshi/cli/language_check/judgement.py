@@ -57,6 +57,12 @@ class Judge:
         if len(words) < MIN_WORDS:
             return None
         counts = Counter(filter(LISTED_WORDS.__contains__, words))
+        own = self._own_words
+        # An English model has met "de", "la" and "von" in names, but not "que" or "nicht".
+        unknown = {word for word in counts.keys() - own if not self._knows(word)}
+        min_unknown = min(2 + len(words) // 50, 6)
+        if len(unknown) < min_unknown:  # Most texts end here, before any list is scored.
+            return None
 
         def occurrences(some: frozenset[str]) -> int:
             return sum(counts[word] for word in some.intersection(counts))
@@ -64,13 +70,10 @@ class Judge:
         scores = Counter({code: occurrences(listed) for code, listed in COMMON_WORDS.items()})
         (code, score), (_, second_score) = scores.most_common(2)
         common = COMMON_WORDS[code]
-        own = self._own_words
-        # An English model has met "de", "la" and "von" in names, but not "que" or "nicht".
-        unknown = [word for word in common - own if counts[word] and not self._knows(word)]
         is_plain = (
             score >= _min_fraction(code) * len(words)
             and occurrences(common - own) >= 4 * occurrences(own - common)
-            and len(unknown) >= min(2 + len(words) // 50, 6)
+            and len(unknown & common) >= min_unknown
         )
         if not is_plain:
             return None
