@@ -142,13 +142,15 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
         ("a.pdf", "", "this is PDF; convert it to text first"),
         ("a.txt", b"%PDF-1.7\n%\xe2\xe3", "this is PDF"),
         ("a.docx", b"PK\x03\x04", "cannot be read as a Word document"),
+        ("a.txt", "\ufeffCats nap".encode("utf-32-le"), "this is UTF-32 text; save it as UTF-8"),
+        ("a.csv", "\ufefftext\nHi".encode("utf-32-be"), "this is UTF-32 text; save it as UTF-8"),
         ("a", b"PK\x03\x04", "this is a zip archive; unpack it"),
         ("a", b"\x89PNG\r\n\x1a\n", "this is an image"),
         ("a.txt", r"{\rtf1 Hi}", "this is RTF"),
         ("a.txt", "1\r\n00:00:01,000 --> 00:00:02,000\r\nHi", "this is a subtitle file"),
         ("a.txt", "\nКошки спят".encode("utf-16-le"), "pass --encoding utf-16"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_what_cannot_be_read_is_named(refusal, name, content, message):
     assert message in refusal(name, content)
@@ -227,10 +229,25 @@ def test_a_line_break_in_japanese_is_no_space(words):
         ("---\nlast edit: no\ntags:\n- no\n---\nGo on", "Go on"),
         ("Let $x_i$ cost $5 or $6\n\n$$\n\\no{x}\n$$", "Let cost $ 5 or $ 6"),
         ("Rest\n\n[^unused]: Go on", "Rest|Go on"),
+        ("| a | b |\n|--|--|\n| `x|y` | Go on |\n| z | Rest | here", "a|b|x ¦ y|Go on|z|Rest here"),
+        (
+            'import No from "@no/no";\n\n<Tabs>\n  <Tab a="b">\n\n    *Go* on\n\n    ```\n    no\n'
+            "    ```\n  </Tab>\n</Tabs>\n\n    no()\n\nRest",
+            "Go on|Rest",
+        ),
+        ("Rest\n\n    <Tab>\n      no\n    </Tab>", "Rest"),
+        (
+            "```{figure} no.png\n:alt: no\nGo on\n```\n```{dropdown} More\nRest\n```",
+            "Go on|More|Rest",
+        ),
+        (
+            "# Mills {#no}\n\n/// note | Hint\nGo on\n///\n\n> [!tip]\n> Rest",
+            "Mills|Hint|Go on|Rest",
+        ),
     ],
 )
 def test_markdown_loses_no_prose(words, markdown, expected):
-    sentences = words("a.md", markdown)
+    sentences = [each.replace("|", "¦") for each in words("a.md", markdown)]
     assert sentences == expected.split("|") if expected else sentences[-1] == "Go on"
 
 
@@ -254,6 +271,7 @@ def test_markdown_loses_no_prose(words, markdown, expected):
         ("a.xml", "<r><style>Ca</style><style>ts</style> <script>nap</script></r>", "Cats nap"),
         ("a.xml", "<para><code>cat</code><flag>s</flag> naps</para>", "cat s naps"),
         ("a.xml", "<r><a>Cats</a> <cmd>nap</cmd> here</r>", "Cats nap here"),
+        ("a.xml", "<p>Hit <keys><key>Alt</key>\n<key>C</key></keys> now</p>", "Hit Alt C now"),
         ("a.xml", "<p>Cats <app><rdg>no</rdg><lem>nap</lem></app></p>", "Cats nap"),
         (
             "a.xml",
@@ -275,24 +293,52 @@ def test_a_comment_past_the_limit_is_refused(words, refusal, monkeypatch, name):
     assert "a tag or comment is longer" in refusal(name, f"<p>Hi<!-- {'a ' * 400_000}--></p>")
 
 
+def test_index_terms_and_descriptions_of_pictures_do_not_interrupt_a_sentence(words):
+    term = "<indexterm><primary>pets</primary><secondary>small</secondary></indexterm>"
+    picture = (
+        "<inlinemediaobject><textobject><phrase>A cat</phrase></textobject></inlinemediaobject>"
+    )
+    sentences = words("a.xml", f"<para>Cats{term} nap {picture} here</para>")
+    assert sentences == ["Cats nap here", "pets", "small", "A cat"]
+
+
+def word_file(body, footnotes=""):
+    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        document = f"<w:document {space}><w:body>{body}</w:body></w:document>"
+        archive.writestr("word/document.xml", document)
+        archive.writestr("word/footnotes.xml", f"<w:footnotes {space}>{footnotes}</w:footnotes>")
+    return file.getvalue()
+
+
+def run(text):
+    return f"<w:r><w:t>{text}</w:t></w:r>"
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        f'<w:fldSimple w:instr="REF no">{run(" nap ")}</w:fldSimple>',
+        f'<w:dir w:val="ltr"><w:bdo>{run(" nap ")}</w:bdo></w:dir>',
+        f"<w:r><w:ruby><w:rt>{run('no')}</w:rt>"
+        f"<w:rubyBase>{run(' nap ')}</w:rubyBase></w:ruby></w:r>",
+        '<w:r><w:br w:type="page"/><w:t>nap</w:t><w:br w:type="column"/></w:r>',
+        "<w:r><w:cr/><w:t>nap</w:t><w:ptab/></w:r>",
+    ],
+)
+def test_word_loses_and_joins_no_words(words, middle):
+    body = f"<w:p>{run('Cats')}{middle}{run('here')}</w:p>"
+    assert " ".join(words("a.docx", word_file(body))) == "Cats nap here"
+
+
 def test_word_gives_paragraphs_cells_and_footnotes(words):
-    def part(root, content):
-        space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-        return f'<w:{root} xmlns:w="{space}">{content}</w:{root}>'
-
-    def run(text):
-        return f"<w:r><w:t>{text}</w:t></w:r>"
-
     body = (
         f'<w:p>{run("Ca")}{run("ts &lt;3")}<w:r><w:footnoteReference w:id="2"/></w:r></w:p>'
         f"<w:p><w:del>{run('no')}</w:del><w:ins>{run('Dogs bark')}</w:ins></w:p>"
         f"<w:tbl><w:tr><w:tc><w:p>{run('left')}</w:p></w:tc></w:tr></w:tbl>"
     )
     note = f'<w:footnote w:id="2"><w:p>{run("A note")}</w:p></w:footnote>'
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        archive.writestr("word/document.xml", part("document", f"<w:body>{body}</w:body>"))
-        archive.writestr("word/footnotes.xml", part("footnotes", note))
-    assert words("a.docx", file.getvalue()) == ["Cats <3", "Dogs bark", "left", "A note"]
+    assert words("a.docx", word_file(body, note)) == ["Cats <3", "Dogs bark", "left", "A note"]
 
 
 def test_vertical_follows_the_corpus_workbench(tag, save):

@@ -38,6 +38,16 @@ def test_a_folder_is_mirrored(tag, corpus):
     assert found == [("1", "Two"), ("2", "One"), ("3", "Three")]
 
 
+def test_json_that_holds_no_records_does_not_end_the_run(tag, save):
+    save("site/a.json", "[1, 2]")
+    save("site/b.mdx", "*Go* on")
+    status, out, err = tag("site", "--to", "text")
+    assert (status, out) == (0, "Go on\n")
+    assert "a.json: left out: expected a JSON object" in err
+    save("site/c.jsonl", '{"text": "Hi"}\n"damaged"\n')
+    assert tag("site")[0] == 1
+
+
 def test_every_record_says_its_file(tag, corpus):
     names = [str(Path("corpus", name)) for name in ("a.html", "a.txt", "deep/b.csv")]
     assert re.findall(r'<text id="\w+" file="(.*)">', tag("corpus", "--to", "vertical")[1]) == names

@@ -239,6 +239,32 @@ def test_merged_cells_give_their_value_to_every_row(records):
     assert [record["who"] for record in records("a.xlsx", file.getvalue())] == ["Ann", "Ann"]
 
 
+def test_merged_cells_are_filled_in_opendocument_too(records):
+    def cell(text, attributes=""):
+        attributes += ' office:value-type="string"'
+        return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
+
+    gap = '<table:table-cell table:number-columns-repeated="2"/>'
+    rows = [
+        cell("who") + cell("text"),
+        cell("Ann", 'table:number-rows-spanned="2"') + cell("Hi"),
+        "<table:covered-table-cell/>" + cell("Bye"),
+        "<table:table-cell/>" + cell("Go"),
+    ]
+    table = f'<table:table-row table:number-rows-repeated="3">{gap}</table:table-row>'
+    table += "".join(f"<table:table-row>{gap}{row}</table:table-row>" for row in rows)
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    sheet = f'<table:table table:name="a">{table}</table:table>'
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f"<content {spaces}>{sheet}</content>")
+    assert [record["who"] for record in records("a.ods", file.getvalue())] == ["Ann", "Ann", ""]
+
+
 @pytest.mark.parametrize("orient", ["list", "dict"])
 def test_json_may_hold_a_tables_columns(records, orient):
     columns = pd.DataFrame(RECORDS).to_dict(orient)

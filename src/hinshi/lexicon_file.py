@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from hinshi.errors import InputError
 from hinshi.io.decoding import EncodingError
+from hinshi.io.file_types import NOT_TEXT, NotTextError
 from hinshi.io.files import FilePath
 from hinshi.io.tables import WordTable, read_table
 
@@ -26,9 +27,9 @@ def read_entries(
 
     try:
         yield from _entries(read_table(path, WANTED, ORDER, is_tag), known_tags, takes_bare_words)
-    except EncodingError as error:
-        message = f"{error.fault}; save the lexicon as UTF-8"
-        raise InputError(error.source, error.line, message) from None
+    except (EncodingError, NotTextError) as error:  # Their advice, --encoding, is not for lexicons.
+        cause = NOT_TEXT if isinstance(error, NotTextError) else error.fault
+        raise InputError(error.source, error.line, f"{cause}; save the lexicon as UTF-8") from None
 
 
 def _entries(

@@ -23,7 +23,7 @@ EXTENSIONS_OF_FORMAT = {
     "excel": ".xlsx .xlsm .xlsb .xls .ods",
     "parquet": ".parquet .pq",
     "html": ".html .htm .xhtml",
-    "markdown": ".md .markdown .mdown .mkd .rmd .qmd",
+    "markdown": ".md .markdown .mdown .mkd .mdx .rmd .qmd",
     "xml": ".xml .tei",
     "word": ".docx .docm .dotx",
     "penn": ".mrg",
@@ -55,6 +55,7 @@ OTHER_TYPES = {
         ".py .js .css .java .cpp .sh .yaml .yml .toml .ini .sql",
         f"{CONVERT}, {OVERRIDE}",
     ),
+    "UTF-32 text": ("", "save it as UTF-8, as with `iconv -f utf-32 -t utf-8`"),
     "a zip archive": (".zip", "unpack it, and pass the folder"),
     "a tar archive": (".tar .tgz", "unpack it, and pass the folder"),
     "an archive": (".7z .rar", "unpack it, and pass the folder"),
@@ -70,6 +71,7 @@ TYPE_OF_EXTENSION = {
 }
 TYPE_OF_SIGNATURE = {
     rb"%PDF-\d": "PDF",
+    rb"\xff\xfe\0\0|\0\0\xfe\xff": "UTF-32 text",
     rb"PK\x03\x04": "a zip archive",
     rb"\xd0\xcf\x11\xe0": "an old Word or Office document",
     rb".{257}ustar[\0 ]": "a tar archive",
@@ -77,12 +79,18 @@ TYPE_OF_SIGNATURE = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{0,9}\0|II\*\0|MM\0\*|RIFF....WEBP": "an image",
     rb"SQLite format 3\0|ARROW1\0": "a database or data frame",
 }
-ANY_SIGNATURE = b"|".join(TYPE_OF_SIGNATURE)
+ANY_SIGNATURE = re.compile(b"|".join(TYPE_OF_SIGNATURE), re.DOTALL)
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
+NOT_TEXT = "this is not text, or is UTF-16 or UTF-32 with no byte order mark"
 PARQUET_START = b"PAR1\x15"
 
 
 class FileTypeError(InputError):
     """A file is of a kind that hinshi does not read, is damaged, or has nothing to tag."""
+
+
+class NotTextError(FileTypeError):
+    """A file is full of control characters, in the encoding that it is read with."""
 
 
 def without_compression(path: PurePath) -> PurePath:
@@ -114,12 +122,11 @@ def refuse_binary(source: str, start: bytes, text: str) -> None:
     """Raises `FileTypeError` unless a file that begins with `start`, decoded as `text`, is text."""
     if start.startswith(PARQUET_START):
         raise FileTypeError(source, None, "this is Parquet, not text")
-    if re.match(ANY_SIGNATURE, start, re.DOTALL):
+    if ANY_SIGNATURE.match(start):
         refuse_by_name(source)  # An e-book is a zip archive too.
         for signature, name in TYPE_OF_SIGNATURE.items():
             if re.match(signature, start, re.DOTALL):
                 raise refusal(source, name)
-    if len(re.findall(r"[\x00-\x08\x0e-\x19]", text)) > len(text) // 8 + 1:
+    if len(CONTROL_CHARACTER.findall(text)) > len(text) // 8 + 1:
         refuse_by_name(source)
-        advice = "if it is UTF-16 with no byte order mark, pass --encoding utf-16le or utf-16be"
-        raise FileTypeError(source, 1, f"this is not text, or is UTF-32; {advice}")
+        raise NotTextError(source, 1, f"{NOT_TEXT}; pass --encoding utf-16le or the like")

@@ -18,6 +18,7 @@ SPACES = " "
 SEPARATORS = ("\t", ", ", "; ", "| ", SPACES)
 TAG_COLUMNS = ("upos", "tag", "xpos")
 MAX_TITLES = 5
+ENDS_LIKE_TAG = r"[a-z][ ,;|]+[A-Z]{2,}$"  # As a row with a misspelt tag does.
 BATCH_ROWS = 250
 
 
@@ -107,7 +108,7 @@ class TableKind(NamedTuple):
         return NO_SEPARATOR
 
     def _count_titles(self, rows: Sequence[list[str]], separator: str) -> int:
-        """A title is one cell with no tag in it. A lone word needs an empty row after it."""
+        """A title is one cell with no tag in it. One that could be a word needs an empty row."""
         count = 0
         tag_index = self.tag_index(None)
         for index, row in enumerate(rows[:MAX_TITLES]):
@@ -121,11 +122,15 @@ class TableKind(NamedTuple):
             has_tag = any(word.isupper() and self.is_tag(word) for word in words[1:])
             if is_row or has_tag or self.has_tag(row, tag_index):
                 break
+            if re.search(ENDS_LIKE_TAG, " ".join(words)):
+                break
             if not any(map(_is_data, rows[index + 1 :])):
                 break
             stands_apart = not filled_cells(rows[index + 1])
             rest_are_whole = all(filled_cells(each) != 1 for each in rows[index + 1 :])
-            if len(words) > 2 or stands_apart or (len(words) == 2 and rest_are_whole):
+            # "Irregular verbs" is a title, but "New York" and "ice cream" may be entries.
+            is_heading = len(words) == 2 and words[0].istitle() and words[1].islower()
+            if len(words) > 2 or stands_apart or (is_heading and rest_are_whole):
                 count = index + 1
         return count
 
@@ -163,6 +168,9 @@ class WordTable:
                 self.source, 1, "this is JSON or XML, and not a table or a list of words"
             )
         self.separator, self.header, first_row = kind.start(head)
+        self._first_line = next(
+            (at for at, line in enumerate(head, 1) if at > first_row and _is_data([line])), None
+        )
         self._indices = kind.indices(self.header)
         self._tag_index = kind.tag_index(self.header)
         # The wanted columns that the header names, or else those of the fixed order.
@@ -191,6 +199,8 @@ class WordTable:
                 f". Without a header the columns are {order}; "
                 f"for others, add a header that names them ({example})"
             )
+            if line == self._first_line:
+                message += "; if this line is a title, start it with #"
         return InputError(self.source, line, message)
 
     def _check_separator(self, head: Sequence[str], first_row: int) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Generator, Iterable, Iterator
 from itertools import chain
 
 from hinshi.errors import InputError
+from hinshi.io.file_types import FileTypeError, format_of
 from hinshi.io.files import CHUNK_BYTES, MAX_RECORD_SIZE, InputFile
 from hinshi.streaming.options import Notes
 from hinshi.streaming.parts import Record, Records
@@ -48,7 +49,8 @@ def _records(file: InputFile, format: str, field: str, notes: Notes) -> Stream:
                 notes[f"{file.name}: the fields around its array of records are left out"] = 0
             head = wrapped
     if head and not any(record.key for record in head):
-        advice = PANDAS_ADVICE if len(head) == 1 and not parser.arrays else ""
+        is_one_object = len(head) == 1 and not parser.arrays
+        advice = PANDAS_ADVICE if is_one_object and format_of(file.path) != "jsonl" else ""
         raise missing_field(file.name, head[0].line, "field", field, head[0].fields, advice)
     for each in chain(head, records):
         if each and not each.key:
@@ -96,6 +98,7 @@ class _Parser:
         self.line = 1
         self.arrays = 0  # How many have begun, outside any object.
         self.is_in_array = False
+        self.has_records = False
         self.decode = json.JSONDecoder(parse_constant=self._constant).raw_decode
         self.is_strict = True  # Whether the last record is free of NaN and Infinity.
 
@@ -151,13 +154,17 @@ class _Parser:
             except ValueError:
                 raise self._error("a number has too many digits") from None
             yield self._record(value, text[start:at])
+            self.has_records = True
 
     def _record(self, value: object, written: str) -> Record:
         line = self.line
         if isinstance(value, str) and self.is_in_array and self.arrays == 1:
             return Record({self.field: value}, self.field, line, len(written))
         if not isinstance(value, dict):
-            raise self._error(f"{EXPECTED}, found {' '.join(written[:40].split())}")
+            # A file that holds other data is left out of a folder. A damaged one ends the run.
+            error_type = InputError if self.has_records else FileTypeError
+            found = " ".join(written[:40].split())
+            raise error_type(self.source, line, f"{EXPECTED}, found {found}")
         if "\n" in written:
             self.line += written.count("\n")
             written = re.sub(r"\n\s*", "", written)

@@ -1,4 +1,4 @@
-"""Markdown as HTML: GitHub's, with the notes and formulas of MkDocs, Docusaurus and MyST."""
+"""Markdown as HTML: GitHub's, with the notes, components and formulas of MkDocs, MDX and MyST."""
 
 from __future__ import annotations
 
@@ -22,16 +22,35 @@ INDENTED_NOTE = re.compile(
     r"""(?:!!!|\?\?\?\+?) *[\w-]+[^"]*(?:"(.*)")?|===[+!]* +"(.*)"|:\s+(\S.*)"""
 )
 FENCE = re.compile(r"(`{3,}(?=[^`]*$)|~{3,})\s*(.*)")
-NOTE_KINDS = "admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning"
-FENCED_NOTE = re.compile(rf"\{{(?:{NOTE_KINDS})\}}(.*)")
-COLON_FENCE = re.compile(r":{3,}\s*(?:\{.*?\}|[\w.-]+)?\s*(.*)")
-MAY_HAVE_NOTES = re.compile(r"\n[ \t]*(?:!!!|\?\?\?|===[+! ]|:::|:[ \t]|[`~]{3,}\{)")
+# MyST's directives that hold prose, with a title or without. Any other holds code, as {r} does.
+TITLED_KINDS = """admonition attention card caution danger dropdown error exercise grid-item-card
+    hint important list-table margin note rubric seealso sidebar tab-item table tip todo topic
+    warning""".split()  # noqa: SIM905
+UNTITLED_KINDS = """container deprecated div epigraph figure glossary grid grid-item highlights only
+    pull-quote solution tab-set toggle versionadded versionchanged""".split()  # noqa: SIM905
+FENCED_NOTE = re.compile(
+    rf"\{{(?:(?:{'|'.join(TITLED_KINDS)})\}}(.*)|(?:{'|'.join(UNTITLED_KINDS)})\}})"
+)
+NOTE_OPTION = re.compile(r":[\w-]+:(?:\s|$)")
+OTHER_FENCE = re.compile(r":{3,}\s*(?:\{.*?\}|[\w.-]+)?\s*(.*)|/{3,}(?: *[\w-]+(?: *\|(.*))?)? *$")
+COMPONENT_START = re.compile(r"<([A-Z][a-z][\w.]*)(?:[\s>]|$)")
+COMPONENT_END = re.compile(r"</([A-Z][a-z][\w.]*)>")
+MAY_HAVE_NOTES = re.compile(
+    r"\n[ \t]*(?:!!!|\?\?\?|===[+! ]|:::|///|:[ \t]|[`~]{3,}\{|<[A-Z][a-z])"
+)
+
+# What sites read as markup, and GitHub as text: {#an-id} after a heading, and MDX's imports.
+ATTRIBUTE_LIST = re.compile(r"""(?m)\{:? ?[#.][a-z][-\w #.=:"']*\}[ \t]*$""")
+IMPORT = re.compile(r"""\nimport [\w{}*, ]+ from ['"][^'"\n]+['"];?(?=\n)""")
+TABLE_BODY = re.compile(r"\n([ \t|:]*-[- \t|:]*)((?:\n[^|\n]*\|.*)+)")
+CELL_BORDER = re.compile(r"(?<!\\)\|")
+CODE_SPAN = re.compile(r"`[^`]+`")
 
 DISPLAY_FORMULA = re.compile(r"\$\$(?:[^$`\n]|\n(?![ \t]*\n))+\$\$")
 # Between prices, a dollar sign has a space before it or a digit after it.
 INLINE_FORMULA = re.compile(r"\$(?<![\w\\$]\$)(?=\S)([^$`\n]{1,300})(?<=\S)\$(?![\w$({])")
 FOOTNOTE_LABEL = re.compile(r"\[\^[^\]\s]{1,100}\]")
-ALERT = re.compile(r"\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]")
+ALERT = re.compile(r"\[![A-Za-z]+\](?![(\[])[-+]?")
 
 # At the start of a line, these begin HTML that lasts until its closing mark.
 RAW_START = re.compile(r"(?i)<(?:(script|style|pre|textarea)(?=[\s>])|!--)")
@@ -59,7 +78,10 @@ def markdown_as_html(file: InputFile) -> Iterator[str]:
     if text.count(">") >= MAX_DEPTH and re.search(DEEP_QUOTE, text):
         raise too_deep(file.name, None)  # Rendering it would take 400 times its size in memory.
     if MAY_HAVE_NOTES.search(f"\n{text}"):
-        text = "\n".join(_with_notes_as_paragraphs(text.split("\n")))
+        text = "\n".join(_with_notes_as_paragraphs(text))
+    text = IMPORT.sub("\n", ATTRIBUTE_LIST.sub("", f"\n{text}"))
+    if "|" in text:
+        text = TABLE_BODY.sub(_with_surplus_cells_joined, text)
     text = _with_unused_footnotes(_without_formulas(ALERT.sub("", text)))
     # "Unsafe" lets the document's own HTML through, to be read for its text like the rest.
     options = Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES
@@ -81,12 +103,14 @@ def _without_front_matter(text: str) -> str:
     return text[found.end() :] if fence == "+++" or is_yaml else text
 
 
-def _with_notes_as_paragraphs(lines: list[str]) -> Iterator[str]:
-    """To plain Markdown, the body of a note is code."""
+def _with_notes_as_paragraphs(document: str) -> Iterator[str]:
+    """To plain Markdown, the body of a note is code. So is the indented one of a <Component>."""
     notes: list[tuple[int, int]] = []  # For each open one: its body's indent, and what is cut off.
     code_fence = ""
     note_fences: list[str] = []
-    for whole in lines:
+    component_names = set(COMPONENT_END.findall(document))
+    components: list[str] = []
+    for whole in document.split("\n"):
         text = whole.lstrip(" \t")
         if not text:
             yield ""
@@ -95,7 +119,7 @@ def _with_notes_as_paragraphs(lines: list[str]) -> Iterator[str]:
         while notes and indent < notes[-1][0]:
             notes.pop()
         cut = notes[-1][1] if notes else 0
-        margin = " " * (indent - cut)
+        margin = "" if components else " " * (indent - cut)
         if code_fence:
             if text.startswith(code_fence) and not text.strip(f"{code_fence[0]} \t"):
                 code_fence = ""
@@ -103,10 +127,18 @@ def _with_notes_as_paragraphs(lines: list[str]) -> Iterator[str]:
         elif note_fences and text.rstrip() == note_fences[-1]:
             note_fences.pop()
             yield ""
+        elif note_fences and NOTE_OPTION.match(text):
+            yield ""
+        elif components and f"</{components[-1]}>" in text:
+            components.pop()
+            yield f"{text}\n"
+        elif len(margin) < 4 and (name := _opened_component(text)) in component_names:
+            components.append(name)
+            yield f"{text}\n" if text.rstrip().endswith(">") else text
         elif fence := FENCE.match(text):
             if note := FENCED_NOTE.match(fence[2]):
                 note_fences.append(fence[1])
-                yield f"\n{margin}{note[1].strip()}\n"
+                yield f"\n{margin}{(note[1] or '').strip()}\n"
             else:
                 code_fence = fence[1]
                 yield margin + text
@@ -114,10 +146,39 @@ def _with_notes_as_paragraphs(lines: list[str]) -> Iterator[str]:
             notes.append((indent + 4, cut + 4))
             title = note[1] or note[2]
             yield f"\n{margin}{title}\n" if title else f"\n{margin}{note[3] or ''}"
-        elif note := COLON_FENCE.match(text):
-            yield f"\n{margin}{note[1].strip('[]')}\n"
+        elif note := OTHER_FENCE.match(text):
+            title = note[1] or note[2] or ""
+            yield f"\n{margin}{title.strip('[] ')}\n"
         else:
             yield margin + text
+
+
+def _opened_component(line: str) -> str:
+    """The name of the component that starts this line, if it goes on past it."""
+    start = COMPONENT_START.match(line)
+    if not start or f"</{start[1]}>" in line or line.rstrip().endswith("/>"):
+        return ""
+    return start[1]
+
+
+def _with_surplus_cells_joined(table: re.Match[str]) -> str:
+    """The renderer drops the cells past the header's, which a `|` in a row's code pushes there."""
+    rule, body = table.groups()
+    if "|" not in rule:
+        return table[0]
+    width = len(_cells(rule))
+    rows = ["", rule]
+    for row in body.split("\n")[1:]:
+        if len(_cells(row)) > width:
+            cells = _cells(CODE_SPAN.sub(lambda code: CELL_BORDER.sub(r"\\|", code[0]), row))
+            margin = row[: len(row) - len(row.lstrip())]
+            row = margin + "|".join(["", *cells[: width - 1], " ".join(cells[width - 1 :]), ""])
+        rows.append(row)
+    return "\n".join(rows)
+
+
+def _cells(row: str) -> list[str]:
+    return CELL_BORDER.split(row.strip().removeprefix("|").removesuffix("|"))
 
 
 def _without_formulas(text: str) -> str:

@@ -1,7 +1,8 @@
 """The text of XML, TEI included, with marks for its elements.
 
 No schema says which elements are blocks. Beside the names listed here, an element is inline if it
-stands in its parent's own text, or a space parts it from its neighbour. Otherwise it is a block.
+stands in its parent's own text, or a space parts it from its neighbour. So is whatever it holds, as
+in "press <keyseq><key>Ctrl</key><key>C</key></keyseq>". Otherwise it is a block.
 """
 
 from __future__ import annotations
@@ -18,9 +19,10 @@ from hinshi.streaming.readers.apparatus import READINGS, Apparatus, plain_name
 from hinshi.streaming.readers.paragraphs import MAX_DEPTH, Pacer, Paragraphs, too_deep
 
 BLOCKS = frozenset(
-    """ab abstract body caption cell dateline div div1 div2 div3 doc entry h1 h2 h3 head headline
-    item lg li list note p para paragraph row s sec section sent sentence signed sp speaker stage
-    td text th tr u""".split()  # noqa: SIM905
+    """ab abstract blockquote body caption cell dateline div div1 div2 div3 doc entry figure h1 h2
+    h3 head headline indexterm informalfigure informaltable item lg li list listitem member note p
+    para paragraph programlisting row s screen sec section sent sentence signed simpara sp speaker
+    stage table td text textobject th tr u variablelist varlistentry""".split()  # noqa: SIM905
 )
 # These hold running text, even if it starts with an element.
 TEXT_HOLDERS = frozenset(("ab", "h1", "h2", "h3", "l", "p", "para", "s", "simpara", "title"))
@@ -38,7 +40,8 @@ BREAKS = ("lb", "pb", "cb", "br")
 NOT_TEXT = ("teiheader", "fw", "del")
 # Elements that offer alternatives, and those of them that are not the editor's choice.
 REJECTED_IN = {"choice": ("sic", "orig", "abbr"), "app": ("rdg", "wit"), "rdggrp": ("rdg", "wit")}
-NOTES = ("note", "footnote", "fn")
+# These interrupt a sentence. DocBook's `textobject` describes a picture.
+NOTES = ("note", "footnote", "fn", "indexterm", "textobject")
 # Many corpora are a row of documents with no root, so one is put around them, after the prolog.
 PROLOG = r"(?s)(\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(\[.*?\]\s*)?>)*"
 MAX_PROLOG_LENGTH = 1 << 20
@@ -85,7 +88,7 @@ class _Reader:
         self._paragraphs = self._main = paragraphs
         self._has_marks = has_marks
         self._names: list[str] = []  # Of the open elements, in lower case and without a prefix.
-        self._has_text: list[bool] = []  # For each, whether it has shown text of its own.
+        self._has_text: list[bool] = []  # For each, whether it holds running text.
         self._text: list[str] = []  # Since the last tag.
         self._skipped_depth = self._note_depth = 0
         # Since the last text: the least depth, and what the tags may mean.
@@ -117,8 +120,10 @@ class _Reader:
         if name in BREAKS and not self._skipped_depth:
             self._break(attributes.get("break") == "no")
         self._flush()
+        is_in_text = len(self._names) > 1 and self._has_text[-1]
+        is_inline = is_in_text and name not in BLOCKS and name not in NOTES
         self._names.append(name)
-        self._has_text.append(name in TEXT_HOLDERS)
+        self._has_text.append(is_inline or name in TEXT_HOLDERS)
         if len(self._names) > MAX_DEPTH:
             raise too_deep(self._main.source, self.parser.CurrentLineNumber)
         if self._skipped_depth:
@@ -256,5 +261,5 @@ class _Reader:
         return 1
 
     def _error(self, message: str) -> InputError:
-        advice = "put its text in, as with `xmllint --noent --loaddtd`"
+        advice = "put its text in, as with `xmllint --noent --loaddtd` on the document's main file"
         return InputError(self._main.source, self.parser.CurrentLineNumber, f"{message}; {advice}")
