@@ -235,6 +235,7 @@ def test_a_line_break_in_japanese_is_no_space(words):
             "    ```\n  </Tab>\n</Tabs>\n\n    no()\n\nRest",
             "Go on|Rest",
         ),
+        ("/// html | div.no\nGo on\n///", "Go on"),
         ("Rest\n\n    <Tab>\n      no\n    </Tab>", "Rest"),
         (
             "```{figure} no.png\n:alt: no\nGo on\n```\n```{dropdown} More\nRest\n```",

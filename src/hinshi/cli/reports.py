@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import csv
-import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
-from tempfile import SpooledTemporaryFile
 from types import SimpleNamespace
 from typing import Protocol
 
@@ -25,13 +23,12 @@ CONCORDANCE_HEADER = ("file", "sentence", "left", "match", "right")
 COLUMNS_FOR_A_WORD = 7
 MAX_SHOWN_VALUE = 40  # The characters of a field that follow a line of text.
 LINES_IN_PIECE = 100
-MAX_BYTES_IN_MEMORY = 1 << 20
 
 Line = tuple[int, str, str, str]  # A sentence's index, the left context, the match, the right one.
 
 _form = itemgetter(Token._fields.index("form"))
 # `writerow` returns what its file's `write` returns.
-_csv_row = csv.writer(SimpleNamespace(write=str)).writerow
+csv_row = csv.writer(SimpleNamespace(write=str)).writerow
 
 
 class Report(Protocol):
@@ -41,7 +38,7 @@ class Report(Protocol):
     def finish(self) -> Iterable[str]: ...
 
 
-def _lines(
+def concordance_lines(
     pattern: Pattern, sentences: Sequence[Sequence[Token]], context: int, escape: bool = False
 ) -> Iterator[Line]:
     join = " ".join
@@ -56,7 +53,7 @@ def _lines(
                 yield index, join(left), join(forms[start:end]), join(forms[end : end + context])
 
 
-def _described(origin: Origin) -> dict[str, str]:
+def describe(origin: Origin) -> dict[str, str]:
     described = {} if origin.row is None else {"row": str(origin.row)}
     for field, column in _columns_of(tuple(origin.fields), origin.row is not None):
         value = origin.fields[field]
@@ -83,7 +80,7 @@ def _is_tokens(value: object) -> bool:
     return isinstance(first, dict) and first.keys() >= set(Token._fields)
 
 
-def _in_pieces(lines: Iterable[str]) -> Iterator[str]:
+def in_pieces(lines: Iterable[str]) -> Iterator[str]:
     """Lines may repeat a wide record's fields, so they are never all held at once."""
     rest = iter(lines)
     return iter(lambda: "".join(islice(rest, LINES_IN_PIECE)), "")
@@ -99,7 +96,7 @@ class TextConcordance:
         self._label_width = max(width(printable(name)) for name in names) if names[1:] else 0
 
     def add(self, batch: Batch) -> Iterable[str]:
-        return _in_pieces(self._aligned(batch))
+        return in_pieces(self._aligned(batch))
 
     def finish(self) -> Iterable[str]:
         return ()
@@ -112,7 +109,7 @@ class TextConcordance:
         origin = None
         ending = "\n"
         origins = batch.origins
-        lines = _lines(self._pattern, batch.sentences, self._context, escape=True)
+        lines = concordance_lines(self._pattern, batch.sentences, self._context, escape=True)
         for index, left, match, right in lines:
             if origins and origins[index] is not origin:
                 origin = origins[index]
@@ -123,7 +120,7 @@ class TextConcordance:
 
 def _ending(origin: Origin) -> str:
     shown = []
-    for name, value in _described(origin).items():
+    for name, value in describe(origin).items():
         if len(value) > MAX_SHOWN_VALUE and name != "document":
             shown.append(f"{name}={value[:MAX_SHOWN_VALUE]}…")
         elif value:
@@ -136,49 +133,6 @@ def _fitted(text: str, room: int) -> str:
     while (excess := width(text) - room) > 0:
         text = text[(excess + 1) // 2 :]
     return " " * -excess + text
-
-
-class CsvConcordance:
-    """Any input may bring new fields, so the rows wait in a temporary file for their header."""
-
-    def __init__(self, pattern: Pattern, context: int) -> None:
-        self._pattern = pattern
-        self._context = context
-        self._sentences_read = Counter[str]()
-        self._columns: dict[str, None] = {}
-        self._waiting = SpooledTemporaryFile(MAX_BYTES_IN_MEMORY)  # noqa: SIM115
-        self._batch_count = 0
-
-    def add(self, batch: Batch) -> Iterable[str]:
-        name = guarded(batch.source)
-        first_number = self._sentences_read[batch.source] + 1
-        self._sentences_read[batch.source] += len(batch.sentences)
-        groups: list[tuple[dict[str, str], list[str]]] = [({}, [])]
-        origin = None
-        for index, *cells in _lines(self._pattern, batch.sentences, self._context):
-            if batch.origins and batch.origins[index] is not origin:
-                origin = batch.origins[index]
-                groups.append((_described(origin), []))
-                self._columns |= dict.fromkeys(groups[-1][0])
-            groups[-1][1].append(_csv_row((name, first_number + index, *map(guarded, cells))))
-        pickle.dump(groups, self._waiting)
-        self._batch_count += 1
-        return ()
-
-    def finish(self) -> Iterator[str]:
-        yield _csv_row([*CONCORDANCE_HEADER, *map(guarded, self._columns)])
-        with self._waiting as waiting:
-            waiting.seek(0)
-            for _ in range(self._batch_count):
-                yield from _in_pieces(self._completed(pickle.load(waiting)))
-
-    def _completed(self, groups: list[tuple[dict[str, str], list[str]]]) -> Iterator[str]:
-        for fields, rows in groups:
-            if not self._columns:
-                yield from rows
-                continue
-            ending = _csv_row(["", *(guarded(fields.get(name, "")) for name in self._columns)])
-            yield from (row.removesuffix("\r\n") + ending for row in rows)
 
 
 class FrequencyList:
@@ -198,20 +152,24 @@ class FrequencyList:
             value_of = itemgetter(Token._fields.index("form" if field == "lower" else field))
             texts = []
             for words, spans in found:
-                values = [value or "_" for value in map(value_of, words)]
-                texts += [" ".join(values[start:end]) for start, end in spans]
+                for start, end in spans:
+                    if end - start == 1:
+                        texts.append(value_of(words[start]) or "_")
+                    else:
+                        texts.append(" ".join([value_of(word) or "_" for word in words[start:end]]))
             columns.append(map(str.lower, texts) if field == "lower" else iter(texts))
         self._counts.update(zip(*columns, strict=True))
         return ()
 
     def finish(self) -> Iterable[str]:
-        ranked = sorted(sorted(self._counts.items()), key=itemgetter(1), reverse=True)
+        alphabetical = sorted(self._counts.items(), key=itemgetter(0))
+        ranked = sorted(alphabetical, key=itemgetter(1), reverse=True)
         if self._as_csv:
             header: list[object] = ["count", *(self._fields if self._fields[1:] else ["match"])]
             rows = ([count, *map(guarded, texts)] for texts, count in ranked)
-            return _in_pieces(map(_csv_row, [header, *rows]))
+            return in_pieces(map(csv_row, [header, *rows]))
         digits = len(str(max(self._counts.values(), default=0)))
-        return _in_pieces(
+        return in_pieces(
             f"{count:{digits}}  " + "\t".join(map(printable, texts)) + "\n"
             for texts, count in ranked
         )

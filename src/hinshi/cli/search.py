@@ -21,7 +21,7 @@ from operator import attrgetter
 from hinshi.cli.input_options import add_input_arguments, print_notes, reading_of
 from hinshi.cli.language_check import LanguageCheck
 from hinshi.cli.options import load_tagger
-from hinshi.cli.reports import CsvConcordance, FrequencyList, Report, TextConcordance
+from hinshi.cli.reports import FrequencyList, Report, TextConcordance
 from hinshi.display import wants_colour
 from hinshi.errors import HinshiError
 from hinshi.io.file_types import TYPE_OF_EXTENSION, extension_of, format_of
@@ -109,6 +109,8 @@ def _report(pattern: Pattern, arguments: argparse.Namespace, inputs: Sequence[In
     if arguments.count or arguments.by:
         return FrequencyList(pattern, arguments.by or ["form"], as_csv)
     if as_csv:
+        from hinshi.cli.csv_concordance import CsvConcordance  # Its imports take a while.
+
         return CsvConcordance(pattern, arguments.context)
     colour = arguments.output == STANDARD_STREAM and sys.stdout.isatty() and wants_colour()
     return TextConcordance(pattern, arguments.context, [input.name for input in inputs], colour)

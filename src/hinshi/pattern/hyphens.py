@@ -62,4 +62,6 @@ def joined(first: Token, hyphen: Token, last: Token) -> Token:
     """One token for a hyphenated word. It has the tags of its last part."""
     form = first.form + hyphen.form + last.form
     lemma = last.lemma and (first.lemma or first.form) + hyphen.form + last.lemma
-    return last._replace(form=form, lemma=lemma, start=first.start)
+    return Token(
+        form, last.upos, last.xpos, lemma, last.confidence, first.start, last.end, last.feats
+    )

@@ -53,7 +53,9 @@ class Judge:
             return UNLISTED
         # A later capital may mark a name or an abbreviation, such as "Al" or "LA".
         text = text[:1].lower() + text[1:]
-        words = re.sub(UNSPACED_LETTER, r" \g<0> ", text).split()
+        if not text.isascii():
+            text = re.sub(UNSPACED_LETTER, r" \g<0> ", text)
+        words = text.split()
         if len(words) < MIN_WORDS:
             return None
         counts = Counter(filter(LISTED_WORDS.__contains__, words))

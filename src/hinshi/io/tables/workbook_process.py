@@ -80,12 +80,12 @@ def rows_of(workbook: CalamineWorkbook, name: str, path: str) -> Iterator[list[s
         ranges = sheet.merged_cell_ranges
     except MergedCellsNotSupported:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        ranges = merged_in_ods(path).get(name)
+        ranges = merged_in_ods(path).get(name, [])
     if not sheet.start:
         return
     first_column = sheet.start[1]  # Rows leave out the empty columns before it.
     merged_from: dict[int, list[tuple[int, int]]] = {}
-    for (top, left), (bottom, _) in ranges or ():
+    for (top, left), (bottom, _) in ranges:
         merged_from.setdefault(top, []).append((left - first_column, bottom))
     carried: dict[int, tuple[int, str]] = {}  # For a column: the last row, and the value.
     for index, row in enumerate(sheet.iter_rows()):

@@ -32,7 +32,9 @@ FENCED_NOTE = re.compile(
     rf"\{{(?:(?:{'|'.join(TITLED_KINDS)})\}}(.*)|(?:{'|'.join(UNTITLED_KINDS)})\}})"
 )
 NOTE_OPTION = re.compile(r":[\w-]+:(?:\s|$)")
-OTHER_FENCE = re.compile(r":{3,}\s*(?:\{.*?\}|[\w.-]+)?\s*(.*)|/{3,}(?: *[\w-]+(?: *\|(.*))?)? *$")
+OTHER_FENCE = re.compile(
+    r":{3,}\s*(?:\{.*?\}|[\w.-]+)?\s*(.*)|/{3,}(?: *html\b.*| *[\w-]+(?: *\|(.*))?)? *$"
+)
 COMPONENT_START = re.compile(r"<([A-Z][a-z][\w.]*)(?:[\s>]|$)")
 COMPONENT_END = re.compile(r"</([A-Z][a-z][\w.]*)>")
 MAY_HAVE_NOTES = re.compile(

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from hinshi.formats.columns import has_tags
 from hinshi.formats.roles import is_header
 from hinshi.formats.table import is_own_output
-from hinshi.formats.tagged import READERS
 from hinshi.io.files import InputFile
 from hinshi.io.tables import read_sheets
 from hinshi.streaming.options import TABLE_FORMATS
@@ -22,14 +20,19 @@ def read_own_tags(
     file: InputFile, format: str, field: str | None
 ) -> Iterator[TaggedSentences] | None:
     """None if the file has no tags."""
+    is_table = format in TABLE_FORMATS
+    if is_table and not _has_tagged_rows(file.preview(), format, field):
+        return None
+    # A table of texts does without these, which take a while to import.
+    from hinshi.formats.columns import has_tags
+    from hinshi.formats.tagged import READERS
+
     if format not in READERS:
         return None
-    if format in TABLE_FORMATS:
-        is_tagged = _has_tagged_rows(file.preview(), format, field)
-    else:
-        is_tagged = any(map(has_tags, islice(READERS[format](file.preview()), SENTENCES_IN_PART)))
-    if not is_tagged:
-        return None
+    if not is_table:
+        first_sentences = islice(READERS[format](file.preview()), SENTENCES_IN_PART)
+        if not any(map(has_tags, first_sentences)):
+            return None
     sentences = READERS[format](file)
     return map(TaggedSentences, iter(lambda: list(islice(sentences, SENTENCES_IN_PART)), []))
 
