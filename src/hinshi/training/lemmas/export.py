@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from hinshi import _native
 from hinshi.errors import HinshiError
 from hinshi.training.arrays import Arrays, to_tensors
-from hinshi.training.lemmas.analyses import Analyses
 from hinshi.training.lemmas.capitals import Capitals
 from hinshi.training.lemmas.classes import Classes
-from hinshi.training.lemmas.dictionary import Dictionary
 from hinshi.training.lemmas.edits import NO_EDIT, find_edits
+from hinshi.training.lemmas.evidence import Evidence
 from hinshi.training.lemmas.readings import Ranker, Readings
 from hinshi.training.lemmas.spelling import Casing, Orthography, Shape
 from hinshi.training.lemmas.tables import Rule, Tables, respelling
-from hinshi.training.lemmas.treebank import Attested
+from hinshi.training.lemmas.treebank import (
+    WELL_ATTESTED,
+    Word,
+    consistent_occurrences,
+    lemma_counts,
+)
 
 MAX_BYTES = 900_000  # The words with two lemmas and the overrides come on top.
+BYTES_PER_WORD = 12  # about
+LISTED_WORTH = 2  # When words are dropped, being in a dictionary counts as this many occurrences.
 
 
 class Check(NamedTuple):
@@ -71,29 +78,24 @@ class Exporter:
     def __init__(
         self,
         guesser: Arrays,
-        attested: Attested,
-        dictionary: Dictionary,
-        analyses: Analyses,
+        evidence: Evidence,
         classes: Classes,
         capitals: Capitals,
-        orthography: Orthography,
     ) -> None:
         """`guesser` holds all that the engine needs but the tables."""
         self._guesser = guesser
-        self._attested = attested
-        self._dictionary = dictionary
-        self._analyses = analyses
+        self._evidence = evidence
+        self._attested = evidence.attested
+        self._dictionary = evidence.dictionary
+        self._analyses = evidence.analyses
         self._classes = classes
         self._capitals = capitals
-        self._orthography = orthography
+        self._orthography = evidence.orthography
         self._exceptions: dict[tuple[str, int], Rule] = {}
         self.dropped: set[str] = set()  # words that there was no room for
 
-    def export(
-        self, readings: Readings, ranker: Ranker, exact: Sequence[Check], counts: Mapping[str, int]
-    ) -> Arrays:
-        """`exact` are the checks that go beyond a class. `counts` say which words matter most."""
-        self._add_group_exceptions(ranker)
+    def export(self, readings: Readings, ranker: Ranker) -> Arrays:
+        grouped = self._add_group_exceptions(ranker)
         keys = []
         checks = []
         for key, lemma in readings.items():
@@ -104,24 +106,27 @@ class Exporter:
             word, context = keys[index]
             self._exceptions[word, context] = self._rule(word, context, readings[word, context])
         arrays = self._packed()
-        while (size := _size(arrays)) > MAX_BYTES and self._drop_rarest(size - MAX_BYTES, counts):
+        while _size(arrays) > MAX_BYTES and self._drop_rarest(_size(arrays) - MAX_BYTES):
             arrays = self._packed()
         kept = [
             check for key, check in zip(keys, checks, strict=True) if key[0] not in self.dropped
         ]
-        return with_overrides(
-            [*kept, *self._group_checks(readings), *exact], arrays, self._orthography
-        )
+        kept += self._group_checks(grouped, readings)
+        kept += _treebank_checks(self._evidence)
+        return with_overrides(kept, arrays, self._orthography)
 
-    def _add_group_exceptions(self, ranker: Ranker) -> None:
-        """So that "went" gets a lemma of its own even with the tags of a present tense."""
+    def _add_group_exceptions(self, ranker: Ranker) -> dict[Word, str]:
+        """So that "went" gets its lemma even with the tags of a present tense.
+
+        Gives each word's lemma under the commonest analysis of its part of speech.
+        """
         words = [
             (word, upos)
             for word, upos in dict.fromkeys([*self._attested, *self._dictionary.entries])
             if self._analyses.shares_words(upos)
         ]
         checks = [Check(word, self._classes.commonest[upos], word) for word, upos in words]
-        self._grouped = []
+        grouped = {}
         for (word, upos), found in zip(words, run_engine(checks, self._packed()), strict=True):
             lemma = found if found == word else self._orthography.fold(found)
             allowed = ranker.sure_lemmas(word, upos)
@@ -129,10 +134,11 @@ class Exporter:
                 group = self._classes.group[upos]
                 lemma = ranker.choose(word, group)
                 self._exceptions[word, group] = self._rule(word, group, lemma)
-            self._grouped.append((word, upos, lemma))
+            grouped[word, upos] = lemma
+        return grouped
 
-    def _group_checks(self, readings: Readings) -> Iterator[Check]:
-        for word, upos, lemma in self._grouped:
+    def _group_checks(self, grouped: Mapping[Word, str], readings: Readings) -> Iterator[Check]:
+        for (word, upos), lemma in grouped.items():
             analysis = self._classes.commonest[upos]
             has_own = (word, self._classes.of_analysis[analysis]) in readings
             if (
@@ -186,17 +192,41 @@ class Exporter:
             tables.add_exception(word, context, rule, is_public)
         return self._guesser | tables.to_arrays()
 
-    def _drop_rarest(self, excess_bytes: int, counts: Mapping[str, int]) -> bool:
+    def _drop_rarest(self, excess_bytes: int) -> bool:
         """A word's entries correct each other, so they go together. The treebank's all stay."""
+        counts: Counter[str] = Counter()
+        for (word, _), count in self._evidence.text.items():
+            counts[word] += count
         attested = {word for word, _ in self._attested}
         listed = {word for word, _ in self._dictionary.entries}
         words = dict.fromkeys(word for word, _ in self._exceptions if word not in attested)
-        rarest = sorted(words, key=lambda word: counts.get(word, 0) + 2 * (word in listed))
-        self.dropped.update(rarest[: excess_bytes // 12 + 100])
+        rarest = sorted(
+            words, key=lambda word: counts[word] + (LISTED_WORTH if word in listed else 0)
+        )
+        self.dropped.update(rarest[: excess_bytes // BYTES_PER_WORD + 100])
         self._exceptions = {
             k: rule for k, rule in self._exceptions.items() if k[0] not in self.dropped
         }
         return bool(rarest)
+
+
+def _treebank_checks(evidence: Evidence) -> Iterator[Check]:
+    """Lemmas that depend on more than a word's class, and those that a treebank insists on."""
+    orthography = evidence.orthography
+    for (word, upos), seen in evidence.treebank.items():
+        if len(lemma_counts(seen)) > 1:
+            is_rare = seen.total() <= WELL_ATTESTED and upos not in evidence.dictionary.covered
+            rarest_first = seen.most_common()[::-1]
+            best = {analysis: (lemma, count) for (analysis, lemma), count in rarest_first}
+            for analysis, (lemma, count) in best.items():
+                # One occurrence does not stand against many in the rest of the class.
+                if analysis is not None and (count > 1 or is_rare):
+                    yield Check(word, analysis, lemma, ignores_case=True)
+    for each in consistent_occurrences(evidence.gold, orthography):
+        spelt = orthography.read(each.lemma or "")
+        seen = evidence.treebank.get((orthography.fold(each.form), each.upos or ""), Counter())
+        if each.analysis is not None and spelt and seen[each.analysis, spelt.word]:
+            yield Check(each.form, each.analysis, spelt.written)
 
 
 def _size(arrays: Arrays) -> int:

@@ -14,12 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hinshi import _native
+from hinshi.formats import Sentence
 from hinshi.training.arrays import Arrays, pack_strings
 from hinshi.training.lemmas.analyses import NAMES, Analyses
 from hinshi.training.lemmas.classes import Classes
+from hinshi.training.lemmas.evidence import Evidence
 from hinshi.training.lemmas.spelling import Orthography
 from hinshi.training.lemmas.tables import word_key
-from hinshi.training.lemmas.treebank import Attested, Occurrence, Word, lemma_counts
+from hinshi.training.lemmas.treebank import Attested, Occurrence, Word, lemma_counts, occurrences
 
 MIN_OCCURRENCES = 5  # of each lemma of the word
 MAX_EXAMPLES = 200_000  # for each word
@@ -52,18 +54,12 @@ class Choice(NamedTuple):
     weights: NDArray[np.float64]  # [features, lemmas]
 
 
-def learn_choices(
-    treebank: Sequence[Tagged],
-    text: Iterable[Tagged],
-    attested: Attested,
-    analyses: Analyses,
-    classes: Classes,
-    orthography: Orthography,
-) -> Arrays:
-    """`text` has tags but no lemmas."""
-    ambiguous = _ambiguous_words(attested)
-    collector = _Collector(attested, analyses, orthography)
-    examples = collector.examples(treebank, ambiguous)
+def learn_choices(evidence: Evidence, silver: Iterable[Sentence], classes: Classes) -> Arrays:
+    """`silver` has tags but no lemmas."""
+    text = (list(occurrences(sentence, evidence.analyses)) for sentence in silver)
+    ambiguous = _ambiguous_words(evidence.attested)
+    collector = _Collector(evidence.attested, evidence.analyses, evidence.orthography)
+    examples = collector.examples(evidence.sentences, ambiguous)
     ambiguous = {word: own for word, own in ambiguous.items() if _helps(examples[word], own)}
     more = collector.examples(text, ambiguous)
     choices = {}

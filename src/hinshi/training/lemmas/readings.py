@@ -3,106 +3,29 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import log
 
 from hinshi import _native
-from hinshi.training.lemmas.analyses import NAMES, Analyses, Matches
-from hinshi.training.lemmas.classes import Classes, Example
-from hinshi.training.lemmas.dictionary import ENDING, OPEN_CLASSES, Dictionary
-from hinshi.training.lemmas.edits import NO_EDIT, Edit, find_edits
+from hinshi.training.lemmas.analyses import NAMES
+from hinshi.training.lemmas.classes import Classes
+from hinshi.training.lemmas.dictionary import ENDING, OPEN_CLASSES
+from hinshi.training.lemmas.evidence import Evidence
+from hinshi.training.lemmas.examples import inflecting_contexts
 from hinshi.training.lemmas.known import MIN_LOG_PROBABILITY, PER_LOG_COUNT, KnownLemmas, Text
 from hinshi.training.lemmas.siblings import Siblings
-from hinshi.training.lemmas.treebank import WELL_ATTESTED, Attested, Word, lemma_counts
+from hinshi.training.lemmas.treebank import WELL_ATTESTED, Attested, lemma_counts
 
 # These are added to the logarithm of a lemma's probability.
 OTHER_FEATURES = -4.0  # The dictionary has the form under this lemma, but with other features.
 ATTESTED = 1.0  # The treebank gives the word this lemma in another class.
 SECOND_FORM = -2.5  # The lemma has a commoner form in the class: "sited" is not of "sit".
-COMMONER = 5
-MAX_REGULAR_ENDINGS = 5  # of each class
-MAX_CLASSES_TRIED = 8
-MIN_FRACTION = 0.005
-# Typos and abbreviations stay well below this fraction of a class's words.
-MIN_INFLECTED_FRACTION = 0.1
+
+COMMONER = 5  # times as common
+MAX_CLASSES_TRIED = 8  # for a listed form without features
+MIN_FRACTION = 0.005  # of a class's words that are taken to inflect, or not to
 
 Readings = dict[tuple[str, int], str]  # from a word and a context to a lemma
-
-
-def sure_examples(
-    attested: Attested,
-    taught: Container[Word],
-    dictionary: Dictionary,
-    text: Counter[tuple[str, int]],
-    analyses: Analyses,
-) -> list[Example]:
-    """Words whose lemma needs no guess. `text` counts words with their analyses."""
-    examples = []
-    for (word, upos), seen in attested.items():
-        totals = lemma_counts(seen)
-        for analysis, lemma in seen:
-            # One occurrence does not stand against many.
-            if totals[lemma] * 10 >= max(totals.values()):
-                matches = Matches(() if analysis is None else (analysis,), True)
-                is_common = totals[lemma] >= WELL_ATTESTED and (word, upos) not in taught
-                examples.append(Example(word, upos, matches, find_edits(word, lemma), is_common))
-    for (word, upos), entries in dictionary.entries.items():
-        for entry in entries:
-            if entry.is_tagged or not attested:
-                examples.append(Example(word, upos, entry.matches, find_edits(word, entry.lemma)))
-    # The text shows the features of the words that come without them.
-    for word, analysis in text:
-        upos = analyses.upos[analysis]
-        seen = attested.get((word, upos), Counter())
-        entries = dictionary.entries.get((word, upos), [])
-        has_features = any(each is not None for each, _ in seen)
-        if has_features or any(entry.matches.is_exact for entry in entries):
-            continue
-        lemmas = list(lemma_counts(seen)) or dictionary.lemmas_of(word, upos)
-        if len(lemmas) == 1 and (seen or lemmas != [word] or not attested):
-            examples.append(
-                Example(word, upos, Matches((analysis,), True), find_edits(word, lemmas[0]))
-            )
-    return examples
-
-
-def inflected_fractions(examples: Sequence[Example], classes: Classes) -> list[float]:
-    """For each context, the fraction of its words that differ from their lemmas."""
-    totals = [0] * len(classes.upos)
-    inflected = [0] * len(classes.upos)
-    for example in examples:
-        if example.matches.is_exact:
-            for context in {*classes.contexts(example.matches), classes.group[example.upos]}:
-                totals[context] += 1
-                inflected[context] += example.edits != (NO_EDIT, NO_EDIT)
-    return [count / max(total, 1) for count, total in zip(inflected, totals, strict=True)]
-
-
-def inflecting_contexts(fractions: Sequence[float], classes: Classes) -> set[int]:
-    return {each for each in classes.representative if fractions[each] >= MIN_INFLECTED_FRACTION}
-
-
-def contested_forms(
-    examples: Sequence[Example], dictionary: Dictionary, classes: Classes, inflecting: set[int]
-) -> list[tuple[str, int]]:
-    """The regular forms that two bare lemmas may both have, as "pin" and "pine" may "pined"."""
-    endings: dict[int, Counter[Edit]] = defaultdict(Counter)
-    for example in examples:
-        if example.matches.is_exact:
-            for context in classes.contexts(example.matches) & inflecting:
-                endings[context][example.edits[1]] += 1
-    contested = []
-    for context, counts in endings.items():
-        lemmas = dictionary.bare_lemmas.get(classes.upos[context], ())
-        forms = Counter(
-            lemma.removesuffix(added) + removed
-            for (removed, added), count in counts.most_common(MAX_REGULAR_ENDINGS)
-            if count > 1
-            for lemma in lemmas
-            if lemma.endswith(added)
-        )
-        contested += [(form, context) for form, count in forms.items() if count > 1]
-    return contested
 
 
 class Ranker:
@@ -110,32 +33,30 @@ class Ranker:
 
     def __init__(
         self,
-        attested: Attested,
-        taught: Container[Word],
-        dictionary: Dictionary,
+        evidence: Evidence,
         text: Text,
         classes: Classes,
         known: KnownLemmas,
         guesser: _native.LemmaGuesser,
         fractions: Sequence[float],
     ) -> None:
-        """`taught` are those of the attested words that only a teacher gave a lemma."""
-        self._attested = attested
-        self._dictionary = dictionary
+        self._analyses = evidence.analyses
+        self._attested = evidence.attested
+        self._taught = evidence.taught
+        self._dictionary = evidence.dictionary
         self._text = text
         self._classes = classes
         self._known = known
         self._guesser = guesser
         self._fractions = fractions
         self._inflecting = inflecting_contexts(fractions, classes)
-        self._taught = taught
 
-    def readings(self, analyses: Analyses, others: Iterable[tuple[str, int]]) -> Readings:
+    def readings(self, others: Iterable[tuple[str, int]]) -> Readings:
         """Words whose lemma stays a mere guess are left out, for the guesser to settle."""
         by_count = sorted(self._text, key=lambda key: -self._text[key])
         readings = {}
         unsure = []
-        for word, context in dict.fromkeys([*by_count, *self._wanted(analyses), *others]):
+        for word, context in dict.fromkeys([*by_count, *self._wanted(), *others]):
             lemma = self.choose(word, context)
             upos = self._classes.upos[context]
             if self._known.exists(lemma, upos) or (word, upos) in self._attested:
@@ -152,7 +73,8 @@ class Ranker:
         """A word that a full dictionary lacks, such as "googled", needs no sibling."""
         return upos in self._dictionary.covered and self._known.bonus(lemma, upos) > 0
 
-    def _wanted(self, analyses: Analyses) -> Iterator[tuple[str, int]]:
+    def _wanted(self) -> Iterator[tuple[str, int]]:
+        """The words of the treebank and the dictionary, each in the classes that it may have."""
         classes = self._classes
         contexts_of = defaultdict(set)
         for context in classes.representative:
@@ -170,7 +92,7 @@ class Ranker:
                     contexts = contexts_of[upos]
                     if len(self._dictionary.lemmas_of(word, upos)) == 1:
                         contexts = contexts & self._inflecting
-                        if len(contexts) > MAX_CLASSES_TRIED and analyses.shares_words(upos):
+                        if len(contexts) > MAX_CLASSES_TRIED and self._analyses.shares_words(upos):
                             continue
                 for context in sorted(contexts):
                     yield word, context
@@ -186,12 +108,26 @@ class Ranker:
 
     def choose(self, word: str, context: int) -> str:
         upos = self._classes.upos[context]
+        if attested := self._attested_lemma(word, context):
+            return attested
+        lemmas = self.sure_lemmas(word, upos)
+        if lemmas and (regular := self._regular_rival(word, context)) and regular not in lemmas:
+            lemmas.append(regular)
+        if len(lemmas) == 1:
+            return lemmas[0]
+        if lemmas:
+            return max(lemmas, key=lambda lemma: self._score(word, context, lemma))
+        guess = self._best_guess(word, context)
+        if self._dictionary.lists(word, upos) and not self._dictionary.lists(guess, upos):
+            return word
+        return guess
+
+    def _attested_lemma(self, word: str, context: int) -> str | None:
+        """What follows from the word's occurrences in this class, if anything does."""
+        upos = self._classes.upos[context]
         seen = self._attested.get((word, upos), Counter())
-        if (
-            seen
-            and self._is_doubtful(word, context)
-            and (listed := self._listed_guess(word, context))
-        ):
+        is_doubtful = bool(seen) and self._is_doubtful(word, context)
+        if is_doubtful and (listed := self._listed_guess(word, context)):
             return listed
         here: Counter[str] = Counter()
         for (analysis, lemma), count in seen.items():
@@ -204,26 +140,19 @@ class Ranker:
         totals = lemma_counts(seen)
         # A lemma that does not seem to exist yields to one that does.
         trusted = [each for each in totals if self._known.exists(each, upos)] or list(totals)
-        if any(here[each] for each in trusted):
-            return max(trusted, key=lambda each: (here[each], totals[each]))
-        lemmas = self.sure_lemmas(word, upos)
-        # Beside the irregular forms that a list of lemmas has, a word may be a regular one.
-        entries = self._dictionary.entries.get((word, upos), ())
-        is_bare = upos in self._dictionary.bare_lemmas and not any(
-            e.matches.analyses for e in entries
-        )
-        if lemmas and not seen and is_bare:
-            regular = self._listed_guess(word, context)
-            if regular and regular not in lemmas and word.startswith(regular[:-1]):
-                lemmas.append(regular)
-        if len(lemmas) == 1:
-            return lemmas[0]
-        if lemmas:
-            return max(lemmas, key=lambda lemma: self._score(word, context, lemma))
-        guess = self._best_guess(word, context)
-        if self._dictionary.lists(word, upos) and not self._dictionary.lists(guess, upos):
-            return word
-        return guess
+        if not any(here[each] for each in trusted):
+            return None
+        return max(trusted, key=lambda each: (here[each], totals[each]))
+
+    def _regular_rival(self, word: str, context: int) -> str | None:
+        """A list of bare lemmas has only irregular forms, and one may be a regular form too."""
+        upos = self._classes.upos[context]
+        if upos not in self._dictionary.bare_lemmas or (word, upos) in self._attested:
+            return None
+        if any(entry.matches.analyses for entry in self._dictionary.entries.get((word, upos), ())):
+            return None
+        regular = self._listed_guess(word, context)
+        return regular if regular and word.startswith(regular[:-1]) else None
 
     def _is_doubtful(self, word: str, context: int) -> bool:
         """Whether an attested lemma is rare, and either irregular or not in a full dictionary."""
