@@ -102,6 +102,14 @@ def test_features_are_those_of_universal_dependencies_or_of_unimorph(tmp_path, r
     assert found[:3] == ("irai", "aller", ("VERB", "", feats))
 
 
+@pytest.mark.parametrize(
+    ("cell", "count"), [("1,200", 1200), ("1.200", 1200), ("1\u00a0200", 1200), ("0,125", 0.125)]
+)
+def test_a_count_may_have_separators(tmp_path, cell, count):
+    (tmp_path / "words.tsv").write_text(f"lemma\tcount\ngoose\t{cell}\n", "utf-8")
+    assert read_dictionary(tmp_path / "words.tsv").rows[0].frequency == count
+
+
 def test_many_irregular_pairs_are_still_forms_and_lemmas(read):
     pairs = [(f"{letter}ent", f"go{letter}") for letter in "abcdefghijklmnopqrstuvwxyz"]
     assert read("".join(f"{form}\t{lemma}\n" for form, lemma in pairs)) == pairs
@@ -120,7 +128,7 @@ def test_another_encoding_can_be_named(read):
         ("\n# none\n", "words.txt: the dictionary has no words"),
         ("form,lemma\n", "words.txt: the dictionary has no words"),
         ("goose\t2\nflee\t4\n", "words.txt:1: expected a lemma in column 2.*add a header"),
-        (table("{f}\t{t}\t{l}"), "words.txt:1: expected a UPOS tag.*add a header"),
+        (table("{f}\t{t}\t{l}"), "words.txt:1: expected a lemma in column 2.*add a header"),
         (table("{f}\t{l}\t{t}\t12"), "words.txt:1: expected features.*add a header"),
         (table("{f} {l}"), "words.txt:1: cannot tell whether the spaces.*add a header"),
         (table("{f}\t{l}\t{t}") + "\t\tNOUN\n", "words.txt:5: expected a word"),

@@ -69,7 +69,7 @@ def _rows(table: WordTable) -> Iterator[Row]:
                 form, lemma = lemma, form
             elif lemma != form and not upos and lemma in UPOS:
                 lemma, upos = form, lemma
-            elif lemma != form and not upos and _is_no_lemma(form, lemma):
+            elif lemma != form and not _is_tag(upos) and _is_no_lemma(form, lemma):
                 raise table.error(line, f"expected a lemma in column 2, found {lemma!r}")
         if not form and not lemma:
             raise table.error(line, "expected a word")
@@ -125,6 +125,8 @@ def _read_tags(upos: str, xpos: str, tag: str, feats: str) -> Tags:
 def _read_count(cell: str) -> float:
     if cell in EMPTY:
         return 0
+    if re.fullmatch(r"[1-9]\d{0,2}([,.'\s])\d{3}(\1\d{3}){0,3}", cell):  # as in 1,200
+        return float(re.sub(r"\D", "", cell))
     if not re.fullmatch(r"\d{1,15}([.,]\d+)?([eE][-+]?\d\d?)?", cell):
         raise ValueError(f"expected a count, found {cell!r}")
     return float(cell.replace(",", "."))

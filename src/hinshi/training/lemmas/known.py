@@ -18,6 +18,7 @@ USED = 4.0  # as a word of the text, with the tags of an uninflected form
 WORD = 3.5  # in a list of words without tags, and another word may be its form
 INFERRED = 2.0  # from several forms that may be its own
 NOT_IN_FULL_DICTIONARY = 0.5  # multiplies the last three
+PER_LOG_USE = 0.55  # of an uninflected word, where the dictionary is a list of bare lemmas
 PER_LOG_COUNT = 0.35
 
 SEARCHED_CLASSES = ("NOUN", "VERB", "ADJ", "_")
@@ -89,7 +90,10 @@ class KnownLemmas:
             if count >= MIN_UNINFLECTED_FRACTION * totals[key]:
                 is_confirmed = count > 1 or len(self._forms.get(key, ())) > 1
                 bonus = USED if is_confirmed else INFERRED
-                self._evidence[key] = max(self._evidence.get(key, 0), bonus)
+                if key[1] in dictionary.bare_lemmas:  # Such a list lacks newer words.
+                    bonus += PER_LOG_USE * log(count)
+                if not dictionary.lists(*key):
+                    self._evidence[key] = max(self._evidence.get(key, 0), bonus)
 
     def _count(self, lemma: str, context: int, count: float) -> None:
         self.counts[lemma, self._classes.upos[context]] += count
@@ -149,8 +153,10 @@ class KnownLemmas:
 
     def bonus(self, lemma: str, upos: str) -> float:
         level = self._level(lemma, upos)
-        if not level:
-            return 0
+        # An unlisted word's count would be mostly its own guesses, and favour "ty" for "ties".
+        is_new = upos in self._dictionary.bare_lemmas and not self._dictionary.lists(lemma, upos)
+        if not level or is_new:
+            return level
         return level + PER_LOG_COUNT * log(1 + self.counts.get((lemma, upos), 0))
 
     def bonuses(self, inflecting: Collection[str]) -> dict[Lemma, float]:
@@ -158,7 +164,7 @@ class KnownLemmas:
         useful = [
             (lemma, upos)
             for (lemma, upos), evidence in self._evidence.items()
-            if upos in inflecting or (evidence == LISTED and lemma.isalpha())
+            if upos in inflecting or (evidence >= LISTED and lemma.isalpha())
             if lemma.isalpha() or not any(map(str.isdigit, lemma))
         ]
         bonuses = {key: self.bonus(*key) for key in useful}

@@ -118,7 +118,11 @@ class Ranker:
         if lemmas:
             return max(lemmas, key=lambda lemma: self._score(word, context, lemma))
         guess = self._best_guess(word, context)
-        if self._dictionary.lists(word, upos) and not self._dictionary.lists(guess, upos):
+        if upos in self._dictionary.bare_lemmas:
+            is_real = self._known.exists(guess, upos)
+        else:
+            is_real = self._dictionary.lists(guess, upos)
+        if self._dictionary.lists(word, upos) and not is_real:
             return word
         return guess
 
