@@ -5,19 +5,21 @@ from typing import TYPE_CHECKING
 
 from hinshi.errors import HinshiError, InputError, ModelError
 from hinshi.tagger import Tagger, load
-from hinshi.tokens import Token
+from hinshi.tokens import Effort, Tagset, Token
 
 if TYPE_CHECKING:
     from hinshi.glossary import explain
     from hinshi.pattern import Pattern, PatternError
 
 __all__ = [
+    "Effort",
     "HinshiError",
     "InputError",
     "ModelError",
     "Pattern",
     "PatternError",
     "Tagger",
+    "Tagset",
     "Token",
     "explain",
     "load",

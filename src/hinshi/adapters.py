@@ -7,13 +7,14 @@ import os
 from hinshi import registry
 from hinshi.errors import HinshiError
 from hinshi.tagger import Tagger, load
+from hinshi.tokens import Effort
 
 TaggerOrName = Tagger | str | os.PathLike[str] | None
 
 _installed: dict[tuple[str, str], Tagger] = {}  # By name and effort.
 
 
-def as_tagger(model: TaggerOrName, effort: str | None = None) -> Tagger:
+def as_tagger(model: TaggerOrName, effort: Effort | None = None) -> Tagger:
     """An installed model is loaded once. A file is read each time, as it may have changed."""
     if isinstance(model, Tagger):
         if effort not in (None, model.effort):

@@ -16,9 +16,9 @@ from hinshi.lexicon import Lexicon, WordLemmas, WordTags
 from hinshi.model import Model
 from hinshi.ordered import check_threads
 from hinshi.pipeline import Pipeline
-from hinshi.tokens import TAGSETS, Token
+from hinshi.tokens import TAGSETS, Effort, Tagset, Token
 
-EFFORTS = ("accurate", "fast")
+EFFORTS: tuple[Effort, ...] = ("accurate", "fast")
 
 
 def load(
@@ -26,7 +26,7 @@ def load(
     *,
     lexicon: WordTags | None = None,
     lemmas: WordLemmas | None = None,
-    effort: str = "accurate",
+    effort: Effort = "accurate",
 ) -> Tagger:
     """The tagger in a model file, or in an installed model such as "de". The default is English.
 
@@ -38,7 +38,7 @@ def load(
 
 
 def _load(
-    location: registry.Location, lexicon: WordTags | None, lemmas: WordLemmas | None, effort: str
+    location: registry.Location, lexicon: WordTags | None, lemmas: WordLemmas | None, effort: Effort
 ) -> Tagger:
     try:
         model = Model.read(location.path, is_installed=location.name is not None)
@@ -56,7 +56,7 @@ class Tagger:
         self,
         model: Model,
         lexicon: WordTags | None = None,
-        effort: str = "accurate",
+        effort: Effort = "accurate",
         lemmas: WordLemmas | None = None,
     ) -> None:
         if effort not in EFFORTS:
@@ -83,13 +83,13 @@ class Tagger:
             raise _native.ModelError("it has no tags")
         self._names[None] = self._names[self.tagsets[0]]
 
-    def tag(self, words: Iterable[str], tagset: str | None = None) -> list[str]:
+    def tag(self, words: Iterable[str], tagset: Tagset | None = None) -> list[str]:
         """A tag for each word. `tagset` is "upos" (the default), "xpos" or "feats"."""
         column, names = self._names.get(tagset) or self._names_of(tagset)
         return self.engine.tag(words, column, names)
 
     def tag_batch(
-        self, sentences: Iterable[Iterable[str]], tagset: str | None = None, threads: int = 1
+        self, sentences: Iterable[Iterable[str]], tagset: Tagset | None = None, threads: int = 1
     ) -> list[list[str]]:
         """A list of tags for each sentence. Other Python threads run meanwhile."""
         if isinstance(sentences, str | bytes) or not isinstance(sentences, Iterable):
@@ -115,14 +115,14 @@ class Tagger:
         return self.pipeline.tag_words(words)
 
     def best_tags(
-        self, words: Iterable[str], k: int = 3, tagset: str | None = None
+        self, words: Iterable[str], k: int = 3, tagset: Tagset | None = None
     ) -> list[list[tuple[str, float]]]:
         """For each word, up to `k` tags with their probabilities, the likeliest first."""
         if not hasattr(k, "__index__") or k < 1:
             raise HinshiError(f"k must be a whole number from 1 up, not {k!r}")
         return self.engine.best_tags(words, *self._names_of(tagset), min(k, 1 << 16))
 
-    def tags(self, tagset: str | None = None) -> list[str]:
+    def tags(self, tagset: Tagset | None = None) -> list[str]:
         """Every tag that the model can give."""
         return sorted(set(self._names_of(tagset)[1]))
 
@@ -140,7 +140,7 @@ class Tagger:
         sizes = ", ".join(f"{len(self.tags(name))} {name.upper()} tags" for name in self.tagsets)
         return f"<hinshi.Tagger with {sizes}>"
 
-    def _names_of(self, tagset: str | None) -> tuple[_native.Column, tuple[str, ...]]:
+    def _names_of(self, tagset: Tagset | None) -> tuple[_native.Column, tuple[str, ...]]:
         name = tagset.lower() if isinstance(tagset, str) else tagset
         if name in self._names:
             return self._names[name]
@@ -149,7 +149,7 @@ class Tagger:
         raise HinshiError(f"tagset must be 'upos', 'xpos' or 'feats', not {tagset!r}")
 
 
-def _unpickle(model: Model | tuple[str, int], lexicon: str, effort: str) -> Tagger:
+def _unpickle(model: Model | tuple[str, int], lexicon: str, effort: Effort) -> Tagger:
     tags, lemmas = json.loads(lexicon)
     if isinstance(model, Model):
         return Tagger(model, tags, effort, lemmas)

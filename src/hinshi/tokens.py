@@ -1,9 +1,12 @@
 """What `tag_text` gives for each word."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-# The columns of tags, from coarse to fine. Each is a field of `Token` and of `corpus.Sentence`.
-TAGSETS = ("upos", "xpos", "feats")
+Tagset = Literal["upos", "xpos", "feats"]
+Effort = Literal["accurate", "fast"]
+
+# The columns of tags, from coarse to fine. Each is a field of `Token` and of `formats.Sentence`.
+TAGSETS: tuple[Tagset, ...] = ("upos", "xpos", "feats")
 
 
 # native/pipeline/token_fields.hpp lists the same fields, and loading a model checks that it does.
