@@ -5,6 +5,8 @@ from hypothesis import settings
 
 import hinshi
 
+pytest_plugins = ["extras"]
+
 DATA = Path(__file__).parent / "data"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

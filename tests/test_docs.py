@@ -111,9 +111,14 @@ def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=name_of
-)
+def pages_with_examples():
+    for page in PAGES:
+        if BLOCK.search(page.read_text("utf-8")):
+            marks = [pytest.mark.extra("spark")] if page.name == "spark.md" else []
+            yield pytest.param(page, marks=marks, id=name_of(page))
+
+
+@pytest.mark.parametrize("page", list(pages_with_examples()))
 def test_examples_give_what_they_show(page, data, tmp_path):
     shutil.copytree(data, tmp_path, dirs_exist_ok=True)
     assert wrong_results(page.read_text("utf-8"), tmp_path) == []

@@ -6,7 +6,6 @@ from operator import attrgetter
 
 import nltk
 import pytest
-import textblob
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -206,7 +205,10 @@ def test_a_users_words_reach_every_function():
     assert pos_tag(["%"]) == [("%", "NN")]
 
 
+@pytest.mark.extra("test")
 def test_textblob_takes_the_tagger():
+    import textblob
+
     sentence = textblob.Sentence("We don't like cats.", pos_tagger=HinshiTagger())
     assert " ".join(tag for _, tag in sentence.tags) == "PRP VBP RB VB NNS"
     blob = textblob.TextBlob("I sing. We go.", pos_tagger=HinshiTagger(tagset="upos"))
