@@ -1,3 +1,4 @@
+import json
 import pickle
 import subprocess
 import sys
@@ -11,9 +12,8 @@ from spacy.matcher import Matcher
 from spacy.tokens import Doc
 from spacy.training import Example
 
-import hinshi.spacy  # noqa: F401 (registers the factory where hinshi is not installed)
+import hinshi.spacy
 from hinshi.formats import Sentence, read_tagged
-from hinshi.training import train
 
 TEXTS = ["The dogs barked.", "", "She  sings\n\nwell.", " "]
 
@@ -84,8 +84,10 @@ def test_a_token_of_several_words_has_the_tags_of_the_first(nlp):
     assert whole == [apart[at] for at in (0, 1, 3, 4, 5, 7)]
 
 
-def test_words_that_share_a_place_in_the_cache_stay_apart(nlp, tagger):
-    words = [f"wug{number}s" for number in range(20_000)]
+def test_more_words_than_the_cache_holds(tagger, monkeypatch):
+    monkeypatch.setattr("hinshi.spacy.annotation.MAX_CACHED_STRINGS", 100)
+    nlp = pipeline()
+    words = [f"wug{number}s" for number in range(1000)]
     for some in words, words[::-1]:
         doc = nlp(Doc(nlp.vocab, some, sent_starts=[at % 4 == 0 for at in range(len(some))]))
         for sentence in list(doc.sents)[::50]:
@@ -93,16 +95,14 @@ def test_words_that_share_a_place_in_the_cache_stay_apart(nlp, tagger):
             assert analyses(sentence) == [(t.xpos, t.upos, t.lemma) for t in tokens]
 
 
-def test_features_are_set_and_can_be_matched(small, data, tmp_path):
-    small.model.write(tmp_path / "small.hinshi")
-    nlp = pipeline(model=str(tmp_path / "small.hinshi"))
+def test_features_are_set_and_can_be_matched(nlp, tagger, data):
     matcher = Matcher(nlp.vocab)
     matcher.add("past", [[{"MORPH": {"IS_SUPERSET": ["Tense=Past"]}}]])
     matches = 0
     for sentence in read_tagged(data / "dev.conllu"):
         starts = [at == 0 for at in range(len(sentence.forms))]
         doc = nlp(Doc(nlp.vocab, sentence.forms, sent_starts=starts))
-        feats = [set(each.split("|")) - {"_"} for each in small.tag(sentence.forms, "feats")]
+        feats = [set(each.split("|")) - {"_"} for each in tagger.tag(sentence.forms, "feats")]
         assert [set(token.morph) for token in doc] == feats
         past = [at for at, own in enumerate(feats) if "Tense=Past" in own]
         assert [start for _, start, _ in matcher(doc)] == past
@@ -110,6 +110,7 @@ def test_features_are_set_and_can_be_matched(small, data, tmp_path):
     assert matches
 
 
+@pytest.mark.skipif(not hasattr(spacy.Language, "memory_zone"), reason="needs spaCy 3.8")
 def test_strings_outlive_a_memory_zone():
     nlp = pipeline()
     for zone in nlp.memory_zone, nlp.memory_zone, nullcontext, nlp.memory_zone, nullcontext:
@@ -159,7 +160,10 @@ def test_a_saved_pipeline_loads_through_the_entry_point(nlp, tmp_path):
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True) == "dog\n"
 
 
+@pytest.mark.extra("train")
 def test_a_users_own_model_is_saved_with_the_pipeline(tmp_path):
+    from hinshi.training import train
+
     model = tmp_path / "own.hinshi"
     treebank = [Sentence(["ba", "du"], ["THING", "VERB"], [None, None])] * 60
     train(treebank, model, settings={"epochs": 1}, report=None)
@@ -169,3 +173,101 @@ def test_a_users_own_model_is_saved_with_the_pipeline(tmp_path):
     model.unlink()
     for loaded in (spacy.load(tmp_path / "saved"), pipeline(model=str(model)).from_bytes(data)):
         assert analyses(loaded("ba du")) == [("THING", "", ""), ("VERB", "VERB", "")]
+
+
+@pytest.mark.parametrize("has_model", [True, False])
+def test_bytes_that_hold_only_a_format_1_model_still_load(data, has_model):
+    path = data / "format-1" / "default.hinshi"
+    nlp = pipeline()
+    nlp.get_pipe("hinshi").from_bytes(path.read_bytes() if has_model else b"")
+    expected = hinshi.load(path if has_model else None)
+    assert nlp.get_pipe("hinshi").tagger.analyses == expected.analyses
+    assert [token.tag_ for token in nlp("The dogs")] == expected.tag(["The", "dogs"], "xpos")
+
+
+def test_it_tells_spacy_that_it_merges_tokens(nlp):
+    assert nlp.analyze_pipes()["summary"]["hinshi"]["retokenizes"]
+
+
+def test_an_entry_is_merged_after_a_sentencizer_but_not_after_a_parser():
+    nlp = pipeline(lexicon={"New York": "PROPN"})
+    nlp.add_pipe("sentencizer", first=True)
+    assert [token.text for token in nlp("in New York")] == ["in", "New York"]
+    parsed = Doc(nlp.vocab, ["in", "New", "York"], heads=[2, 2, 2], deps=["case", "name", "ROOT"])
+    assert len(nlp(parsed)) == 3
+    assert len(nlp(Doc(nlp.vocab, ["in", "New", "York"], sent_starts=[1, 0, 1]))) == 3
+
+
+@pytest.mark.parametrize("as_entity", [True, False])
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("York Times", "the|New|York|Times|in|New York"),
+        ("the New", "the|New|York|Times|in|New York"),
+        ("New York", "the|New York|Times|in|New York"),
+        ("New York Times", "the|New York|Times|in|New York"),
+        ("the New York", "the|New York|Times|in|New York"),
+        ("in", "the|New York|Times|in|New York"),
+    ],
+)
+def test_merging_keeps_entities_and_spans_as_they_are(marked, expected, as_entity):
+    nlp = pipeline(lexicon={"New York": "PROPN"})
+    doc = nlp.make_doc("the New York Times in New York")
+    start = doc.text.index(marked)
+    span = doc.char_span(start, start + len(marked), "ORG", "Q1")
+    if as_entity:
+        doc.ents = [span]
+    else:
+        doc.spans["names"] = [span]
+    nlp(doc)
+    assert "|".join(token.text for token in doc) == expected
+    [kept] = doc.ents if as_entity else doc.spans["names"]
+    assert (kept.text, kept.start_char, kept.label_, kept.kb_id_) == (marked, start, "ORG", "Q1")
+
+
+@pytest.fixture(scope="module")
+def unspaced(data):
+    """The path of a model for text without spaces, and a text with its words."""
+    path = data / "format-2" / "unspaced.hinshi"
+    text = json.loads(path.with_suffix(".jsonl").read_bytes().splitlines()[0])
+    words = [token.form for sentence in hinshi.load(path).tag_text(text) for token in sentence]
+    assert max(map(len, words)) > 1
+    return str(path), text, words
+
+
+@pytest.mark.parametrize("earlier", [[], ["sentencizer"]])
+@pytest.mark.parametrize("ending", ["", "\n\n"])
+def test_characters_are_merged_into_words(unspaced, earlier, ending):
+    model, text, words = unspaced
+    nlp = spacy.blank("zh")
+    for name in earlier:
+        nlp.add_pipe(name)
+    nlp.add_pipe("hinshi", config={"model": model})
+    assert [token.text for token in nlp(text + ending) if not token.is_space] == words
+
+
+def test_a_word_is_divided_at_the_edge_of_an_entity(unspaced):
+    model, text, words = unspaced
+    nlp = spacy.blank("zh")
+    nlp.add_pipe("hinshi", config={"model": model})
+    word = max(words, key=len)
+    doc = nlp.make_doc(text)
+    start = text.index(word)
+    doc.ents = [doc.char_span(start, start + 1, "NAME")]
+    [entity] = nlp(doc).ents
+    assert entity.text == word[0]
+    assert doc[entity.end].text == word[1:]
+
+
+def test_a_tokenizer_that_cannot_work_with_the_model_is_refused(unspaced):
+    with pytest.raises(hinshi.HinshiError, match="splits text into characters"):
+        spacy.blank("zh").add_pipe("hinshi", config={"model": "en"})
+    model, text, _ = unspaced
+    with pytest.raises(hinshi.HinshiError, match="tokenizer splits at spaces"):
+        pipeline(model=model)(text)
+
+
+def test_a_language_without_a_model_is_refused():
+    for language in "pl", "xx":
+        with pytest.raises(hinshi.ModelError, match="no model for the pipeline's language"):
+            spacy.blank(language).add_pipe("hinshi")

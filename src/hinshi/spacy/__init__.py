@@ -1,9 +1,9 @@
 """The spaCy component: `nlp.add_pipe("hinshi")`.
 
-spaCy imports this module whenever it makes a pipeline, so no model is loaded until it is needed.
+spaCy imports this module whenever it makes a pipeline, so importing it loads no model.
 """
 
-from __future__ import annotations
+# Annotations are not postponed here, because spaCy before 3.8.12 cannot resolve a factory's.
 
 import json
 import os
@@ -23,19 +23,27 @@ from spacy.training import Example
 from hinshi.errors import HinshiError
 from hinshi.io.files import replacing
 from hinshi.spacy.annotation import Annotator, labels_of
+from hinshi.spacy.compatibility import Splitting, check_tokenizer, choose_model, splitting_of
 from hinshi.tagger import Tagger, load
+from hinshi.tokens import Effort
 
-MODEL_FILE, WORDS_FILE = "model.hinshi", "words.json"
+MODEL_FILE = "model.hinshi"
+WORDS_FILE = "words.json"
 
 
 class HinshiComponent:
     """Sets tags, features and lemmas on spaCy's tokens, and sentence starts where none are set.
 
-    Its arguments are those of `hinshi.load`.
+    It merges the tokens of a lexicon entry, and the characters of a Chinese word.
+    `splitting` describes the pipeline's tokenizer. The other arguments are those of `hinshi.load`.
     """
 
-    def __init__(self, model: str | None = None, **options: Any) -> None:
-        self._model, self._options = model, options
+    def __init__(
+        self, model: str | None = None, *, splitting: Splitting = Splitting.OTHER, **options: Any
+    ) -> None:
+        self._model = model
+        self._splitting = splitting
+        self._options = options
         self._tagger: Tagger | None = None
         self._annotator: Annotator | None = None
 
@@ -57,7 +65,9 @@ class HinshiComponent:
     def __call__(self, doc: Doc) -> Doc:
         annotator = self._annotator
         if annotator is None or annotator.vocab is not doc.vocab:
-            annotator = self._annotator = Annotator(doc.vocab, self.tagger)
+            check_tokenizer(self._splitting, self.tagger)
+            annotator = Annotator(doc.vocab, self.tagger)
+            self._annotator = annotator
         annotator.annotate(doc)
         return doc
 
@@ -65,7 +75,7 @@ class HinshiComponent:
         return vars(self) | {"_annotator": None}
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
-        """For `nlp.evaluate`: the scores of the components that this one stands in for."""
+        """For `nlp.evaluate`: the scores of the components that this one replaces."""
         examples = list(examples)
         return {
             **Scorer.score_token_attr(examples, "tag", **options),
@@ -75,36 +85,47 @@ class HinshiComponent:
         }
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return bytes(srsly.msgpack_dumps(self._own_files()))
+        return bytes(srsly.msgpack_dumps(self._user_files()))
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> HinshiComponent:
-        is_bare_model = data[8:9] in (b"{", b"")  # as hinshi 0.1 stored it
-        files = {MODEL_FILE: data} if is_bare_model else srsly.msgpack_loads(data)
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "HinshiComponent":
         with TemporaryDirectory() as folder:
-            _write(Path(folder), files)
+            _write(Path(folder), _unpack(data))
             return self.from_disk(folder)
 
     def to_disk(self, path: str | os.PathLike[str], *, exclude: Iterable[str] = ()) -> None:
-        _write(Path(path), self._own_files())
+        _write(Path(path), self._user_files())
 
     def from_disk(
         self, path: str | os.PathLike[str], *, exclude: Iterable[str] = ()
-    ) -> HinshiComponent:
-        if (model := Path(path, MODEL_FILE)).exists():
-            self._model = str(model)
-        if (words := Path(path, WORDS_FILE)).exists():
-            self._options["lexicon"], self._options["lemmas"] = json.loads(words.read_bytes())
-        if model.exists() or words.exists():
-            self._tagger, self._annotator = load(self._model, **self._options), None
+    ) -> "HinshiComponent":
+        model_path = Path(path, MODEL_FILE)
+        words_path = Path(path, WORDS_FILE)
+        if model_path.exists():
+            self._model = str(model_path)
+        if words_path.exists():
+            lexicon, lemmas = json.loads(words_path.read_bytes())
+            self._options.update(lexicon=lexicon, lemmas=lemmas)
+        if model_path.exists() or words_path.exists():
+            self._tagger = load(self._model, **self._options)
+            self._annotator = None
         return self
 
-    def _own_files(self) -> dict[str, bytes]:
+    def _user_files(self) -> dict[str, bytes]:
         """A user's model and words are saved with the pipeline. An installed model is not."""
         words = self.tagger.lexicon.mappings()
         return {
             MODEL_FILE: b"" if self.tagger.name else self.tagger.model.to_bytes(),
             WORDS_FILE: json.dumps(words).encode() if any(words) else b"",
         }
+
+
+def _unpack(data: bytes) -> dict[str, bytes]:
+    """The files in the result of `to_bytes`."""
+    # With a format-1 model, the bytes are just the user's model file, or empty if there is none.
+    # In such a file, a JSON header follows its 8-byte length.
+    if not data or data[8:9] == b"{":
+        return {MODEL_FILE: data}
+    return dict(srsly.msgpack_loads(data))
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
@@ -121,8 +142,15 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
     "hinshi",
     default_config={"model": None, "effort": "accurate", "lexicon": None, "lemmas": None},
     assigns=["token.tag", "token.pos", "token.morph", "token.lemma", "token.is_sent_start"],
+    retokenizes=True,
 )
 def make_component(
-    nlp: Language, name: str, model: str | None, effort: str, lexicon: Any, lemmas: Any
+    nlp: Language, name: str, model: str | None, effort: Effort, lexicon: Any, lemmas: Any
 ) -> HinshiComponent:
-    return HinshiComponent(model, effort=effort, lexicon=lexicon, lemmas=lemmas)
+    return HinshiComponent(
+        choose_model(nlp, model),
+        splitting=splitting_of(nlp),
+        effort=effort,
+        lexicon=lexicon,
+        lemmas=lemmas,
+    )

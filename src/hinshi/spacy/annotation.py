@@ -1,11 +1,11 @@
-"""Tags into a spaCy document, a column at a time: its token objects cost more than tagging does."""
+"""Writing tags into a spaCy document as arrays, since its token objects cost more than tagging."""
 
 from __future__ import annotations
 
-import re
 import struct
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import compress, count, pairwise
 from typing import Any
 
@@ -16,106 +16,118 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from hinshi.pipeline import Words
-from hinshi.spacy.memo import Memo
+from hinshi.spacy.compatibility import is_unspaced
+from hinshi.spacy.merging import merge_tokens
 from hinshi.tagger import Tagger
 
-READ = [IDS[name] for name in ("ORTH", "SPACY", "IDX", "SENT_START")]
-WRITTEN = [IDS[name] for name in ("TAG", "POS", "MORPH", "SENT_START", "LEMMA")]
-ROW = struct.Struct("3QqQ")
-SENT_START, LEMMA = 3, 4  # Their places in a row.
-STARTS, UNMARKED, CONTINUES = 1, 0, -1  # The values of SENT_START.
-HAN = re.compile("[\u3400-\u9fff]")
+INPUT_ATTRIBUTES = [IDS[name] for name in ("ORTH", "SPACY", "IDX", "SENT_START")]
+OUTPUT_ATTRIBUTES = [IDS[name] for name in ("TAG", "POS", "MORPH", "SENT_START", "LEMMA")]
+OUTPUT_ROW = struct.Struct("3QqQ")
+SENT_START_COLUMN = OUTPUT_ATTRIBUTES.index(IDS["SENT_START"])
+LEMMA_COLUMN = OUTPUT_ATTRIBUTES.index(IDS["LEMMA"])
+
+# The values of SENT_START.
+IS_START = 1
+UNSET = 0
+IS_NOT_START = -1
+
+MAX_CACHED_STRINGS = 1 << 16
+
+# By a token's index, the words that the tagger sees in its place: several, or none.
+Expansions = dict[int, list[str]]
 
 
 class Annotator:
-    """For the documents of one vocabulary."""
+    """Annotates the documents of one vocabulary."""
 
     def __init__(self, vocab: Vocab, tagger: Tagger) -> None:
-        self.vocab, self.tagger = vocab, tagger
+        self.vocab = vocab
+        self.tagger = tagger
+        self._is_unspaced = is_unspaced(tagger)
         self._tags = ["_SP", *labels_of(tagger)]
         self._vocab_has_tags = False
         self._rows = tuple(self._row(*analysis) for analysis in tagger.analyses)
         self._space_row = self._row("SPACE", "_SP", "_")
-        self._words = Memo(vocab.strings.__getitem__, object)
-        self._lemma_keys = Memo(vocab.strings.add, np.uint64)
+        # spaCy's string store converts from or to UTF-8 on every call.
+        cached = lru_cache(MAX_CACHED_STRINGS)
+        self._string_of_key: Callable[[int], Any] = cached(vocab.strings.__getitem__)
+        self._add_string = cached(vocab.strings.add)
 
     def annotate(self, doc: Doc) -> None:
         if not doc:
             return
-        columns = doc.to_array(READ).T.copy()
-        word_keys, signed = columns[0], columns.view(np.int64)
-        words = self._words.map(word_keys.data, signed[0]).tolist()
-        gaps, offsets, marks = signed[1:].tolist()
-        proposed: Iterable[int] = ()
-        parts: dict[int, list[str]] = {}
+        columns = doc.to_array(INPUT_ATTRIBUTES).T
+        token_keys = columns[0]
+        tokens = list(map(self._string_of_key, token_keys.tolist()))
+        spaces, offsets, sent_starts = columns[1:].astype(np.int64).tolist()
+
+        predicted_starts: list[int] = []
+        expansions: Expansions = {}
         if self.tagger.pipeline.can_segment:
-            text = _joined(words, gaps)
-            found = self.tagger.pipeline.label_text(text)
-            # Unless told otherwise, spaCy cuts Chinese into single characters.
-            is_uncut = len(words) >= len(text) - sum(gaps) and bool(HAN.search(text))
-            may_merge = (is_uncut or self.tagger.lexicon) and UNMARKED in marks
-            if may_merge and self._merge(doc, text, found, every_word=is_uncut):
-                return self.annotate(doc)
-            proposed = map(found.starts.__getitem__, found.bounds[:-1])
-            parts = _multiword_tokens(words, offsets, found)
-        starts = _sentence_starts(words, offsets, marks, proposed)
+            text = _join(tokens, spaces)
+            words = self.tagger.pipeline.label_text(text)
+            if self._merge(doc, tokens, text, words):
+                self.annotate(doc)  # Start again, with the new tokens.
+                return
+            predicted_starts = [words.starts[index] for index in words.bounds[:-1]]
+            expansions = _multiword_tokens(tokens, offsets, words)
+        starts = _sentence_starts(tokens, offsets, sent_starts, predicted_starts)
 
-        if any(map(str.isspace, words)):  # The tagger does not see whitespace tokens.
-            parts |= {at: [] for at in compress(count(), map(str.isspace, words))}
-        table = self._table(_sentences(words, starts, parts))
-        if parts:
-            table = self._row_for_each_token(table, parts, word_keys)
-        table[starts, SENT_START] = STARTS
+        for index in compress(count(), map(str.isspace, tokens)):
+            expansions[index] = []  # The tagger does not see whitespace tokens.
+        table = self._tag(_sentences(tokens, starts, expansions))
+        if expansions:
+            table = self._one_row_per_token(table, expansions, token_keys)
+        table[starts, SENT_START_COLUMN] = IS_START
         if not table.all():  # What the model does not give stays as it is.
-            table = np.where(table, table, doc.to_array(WRITTEN))
-        doc.from_array(WRITTEN, table)
+            table = np.where(table, table, doc.to_array(OUTPUT_ATTRIBUTES))
+        doc.from_array(OUTPUT_ATTRIBUTES, table)
 
-    def _table(self, sentences: list[list[str]]) -> Any:
-        """A row of `WRITTEN` for each word."""
+    def _merge(self, doc: Doc, tokens: list[str], text: str, words: Words) -> bool:
+        """Merges characters into words, or tokens into lexicon entries. False if there are none."""
+        offsets = zip(words.starts, words.ends, strict=True)
+        if self._is_unspaced and all(len(token) == 1 or token.isspace() for token in tokens):
+            return merge_tokens(doc, offsets, allow_partial=True)
+        lexicon = self.tagger.lexicon
+        if lexicon and not doc.has_annotation("DEP"):
+            entries = [(start, end) for start, end in offsets if text[start:end] in lexicon]
+            return merge_tokens(doc, entries, allow_partial=False)
+        return False
+
+    def _tag(self, sentences: list[list[str]]) -> Any:
+        """An array with a row of `OUTPUT_ATTRIBUTES` for each word."""
         rows, lemmas = self.tagger.pipeline.label_words(sentences, self._rows)
-        table = _array(rows)
+        table = _as_array(rows)
         # The vocabulary forgets the strings of a memory zone when the zone ends.
         in_zone = getattr(self.vocab, "in_memory_zone", False)
         if not self._vocab_has_tags:
             for tag in self._tags:
                 self.vocab.strings.add(tag)
             self._vocab_has_tags = not in_zone
-        if self.tagger.pipeline.has_lemmas and in_zone:
-            table[:, LEMMA] = np.fromiter(map(self.vocab.strings.add, lemmas), np.uint64)
-        elif self.tagger.pipeline.has_lemmas:
-            hashes = np.fromiter(map(hash, lemmas), np.int64, len(lemmas))
-            table[:, LEMMA] = self._lemma_keys.map(lemmas, hashes)
+        if self.tagger.pipeline.has_lemmas:
+            add_string = self.vocab.strings.add if in_zone else self._add_string
+            table[:, LEMMA_COLUMN] = np.fromiter(map(add_string, lemmas), np.uint64, len(lemmas))
         return table
 
-    def _row_for_each_token(self, table: Any, parts: dict[int, list[str]], word_keys: Any) -> Any:
-        """A token of several words gets the row of the first: "zum" that of "zu"."""
-        lengths = np.ones(len(word_keys), np.intp)
-        lengths[[*parts]] = [*map(len, parts.values())]
-        firsts = np.where(lengths, lengths.cumsum() - lengths, -1)
-        table = np.vstack([table, _array([self._space_row])])[firsts]
-        np.copyto(table[:, LEMMA], word_keys, where=lengths == 0)
+    def _one_row_per_token(self, table: Any, expansions: Expansions, token_keys: Any) -> Any:
+        """A multiword token gets the row of its first word: "zum" that of "zu"."""
+        word_counts = np.ones(len(token_keys), np.intp)
+        word_counts[list(expansions)] = [len(words) for words in expansions.values()]
+        is_space = word_counts == 0
+        row_indices = word_counts.cumsum() - word_counts
+        row_indices[is_space] = len(table)
+        table = np.vstack([table, _as_array([self._space_row])])[row_indices]
+        table[is_space, LEMMA_COLUMN] = token_keys[is_space]
         return table
 
     def _row(self, upos: str, xpos: str, feats: str) -> bytes:
+        """The `OUTPUT_ATTRIBUTES` of one analysis. A 0 keeps the token's present value."""
         tagsets = self.tagger.tagsets
-        return ROW.pack(
-            self.vocab.strings[xpos if "xpos" in tagsets or xpos != "_" else upos],
-            UNIVERSAL_TAGS.get(upos, 0),  # spaCy refuses any other.
-            self.vocab.morphology.add(feats) if "feats" in tagsets else 0,
-            CONTINUES,
-            0,
-        )
-
-    def _merge(self, doc: Doc, text: str, found: Words, every_word: bool) -> bool:
-        """Makes one token of each lexicon entry, or word, that spaCy has split. False if none."""
-        places, lexicon = zip(found.starts, found.ends, strict=True), self.tagger.lexicon
-        whole = (doc.char_span(a, b) for a, b in places if every_word or text[a:b] in lexicon)
-        split = {span.start: span for span in whole if span and len(span) > 1}
-        if split:
-            with doc.retokenize() as retokenizer:
-                for span in split.values():
-                    retokenizer.merge(span)
-        return bool(split)
+        tag = self.vocab.strings[xpos if "xpos" in tagsets or xpos != "_" else upos]
+        pos = UNIVERSAL_TAGS.get(upos, 0)  # spaCy rejects any other.
+        morph = self.vocab.morphology.add(feats) if "feats" in tagsets else 0
+        lemma = 0
+        return OUTPUT_ROW.pack(tag, pos, morph, IS_NOT_START, lemma)
 
 
 def labels_of(tagger: Tagger) -> list[str]:
@@ -123,51 +135,56 @@ def labels_of(tagger: Tagger) -> list[str]:
     return tagger.tags("xpos" if "xpos" in tagger.tagsets else None)
 
 
-def _joined(words: list[str], gaps: list[int]) -> str:
-    """`doc.text`, without its token objects."""
-    parts = words * 2
-    parts[::2], parts[1::2] = words, map(["", " "].__getitem__, gaps)
+def _join(tokens: list[str], spaces: list[int]) -> str:
+    """The same as `doc.text`, which would make an object for each token."""
+    parts = [""] * (2 * len(tokens))
+    parts[::2] = tokens
+    parts[1::2] = [" " if has_space else "" for has_space in spaces]
     return "".join(parts)
 
 
-def _array(rows: Iterable[bytes]) -> Any:
-    return np.frombuffer(bytearray().join(rows), np.uint64).reshape(-1, len(WRITTEN))
+def _as_array(rows: Iterable[bytes]) -> Any:
+    return np.frombuffer(bytearray().join(rows), np.uint64).reshape(-1, len(OUTPUT_ATTRIBUTES))
 
 
 def _sentence_starts(
-    words: list[str], offsets: list[int], marks: list[int], proposed: Iterable[int]
+    tokens: list[str], offsets: list[int], sent_starts: list[int], predicted_offsets: list[int]
 ) -> list[int]:
-    """The document's own marks hold. A proposed offset counts where its token has none."""
+    """The tokens that start sentences. A prediction counts only where SENT_START is unset."""
     starts = {0}
-    if STARTS in marks[1:]:
-        starts.update(at for at, mark in enumerate(marks) if mark == STARTS)
-    for offset in proposed:
-        at = bisect_left(offsets, offset)
-        if at < len(words) and offsets[at] == offset and marks[at] == UNMARKED:
-            is_started = at - 1 in starts and words[at - 1].isspace()
-            starts.add(at - 1 if is_started else at)
+    if IS_START in sent_starts[1:]:
+        starts.update(index for index, value in enumerate(sent_starts) if value == IS_START)
+    for offset in predicted_offsets:
+        index = bisect_left(offsets, offset)
+        if index == len(tokens) or offsets[index] != offset or sent_starts[index] != UNSET:
+            continue
+        starts_with_whitespace = index - 1 in starts and tokens[index - 1].isspace()
+        if not starts_with_whitespace:
+            starts.add(index)
     return sorted(starts)
 
 
-def _multiword_tokens(words: list[str], offsets: list[int], found: Words) -> dict[int, list[str]]:
-    """The model knows "zu dem", and spaCy keeps "zum" whole. These are such tokens' words."""
-    parts = {}
-    for first, forms in found.multiwords:
-        start, end = found.starts[first], found.ends[first + len(forms) - 1]
-        at = bisect_right(offsets, start) - 1
-        if offsets[at] == start and len(words[at]) == end - start:
-            parts[at] = forms
-    return parts
+def _multiword_tokens(tokens: list[str], offsets: list[int], words: Words) -> Expansions:
+    """The tokens that spaCy keeps whole, such as "zum", and the model knows as "zu dem"."""
+    expansions = {}
+    for first, forms in words.multiwords:
+        start = words.starts[first]
+        end = words.ends[first + len(forms) - 1]
+        index = bisect_right(offsets, start) - 1
+        if offsets[index] == start and len(tokens[index]) == end - start:
+            expansions[index] = forms
+    return expansions
 
 
-def _sentences(words: list[str], starts: list[int], parts: dict[int, list[str]]) -> list[list[str]]:
-    """The words of each sentence, with `parts` in the place of their tokens."""
-    sentences, waiting = [], sorted(parts, reverse=True)
-    for start, end in pairwise([*starts, len(words)]):
+def _sentences(tokens: list[str], starts: list[int], expansions: Expansions) -> list[list[str]]:
+    """The words of each sentence, with the expansions in place of their tokens."""
+    sentences = []
+    pending = sorted(expansions, reverse=True)
+    for start, end in pairwise([*starts, len(tokens)]):
         sentence = []
-        while waiting and waiting[-1] < end:
-            at = waiting.pop()
-            sentence += words[start:at] + parts[at]
-            start = at + 1
-        sentences.append(sentence + words[start:end])
+        while pending and pending[-1] < end:
+            index = pending.pop()
+            sentence += tokens[start:index] + expansions[index]
+            start = index + 1
+        sentences.append(sentence + tokens[start:end])
     return sentences
