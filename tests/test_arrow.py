@@ -160,17 +160,25 @@ def test_bytes_that_are_not_utf8_read_as_replacement_characters(tagger, data):
 def test_offsets_out_of_range_are_refused(offset, full):
     broken = strings_from([0, 1, offset, 3, 4], b"abcd")
     lists = pa.Array.from_buffers(TAGS, 4, broken.buffers()[:2], children=[pa.array([*"abcd"])])
-    view = pa.py_buffer(struct.pack("i4sii", 20, b"aaaa", 0, offset))
     for column in (
         broken,
         lists,
         pa.ListArray.from_arrays([0, 4], broken),
         pa.DictionaryArray.from_arrays([0, 1], broken),
         pa.DictionaryArray.from_arrays([offset], ["a"], safe=False),
-        pa.Array.from_buffers(pa.string_view(), 1, [None, view, pa.py_buffer(b"a" * 20)]),
     ):
         with pytest.raises((ValueError, IndexError), match=r"(?i)offset|bounds|view"):
             tag_array(column, full=full)
+
+
+@pytest.mark.skipif(pa.__version__.startswith("18."), reason="PyArrow 18 cannot make such an array")
+@pytest.mark.parametrize("offset", [-1, 5, 2**31 - 1, -(2**31)])
+@pytest.mark.parametrize("full", [False, True])
+def test_views_out_of_range_are_refused(offset, full):
+    view = pa.py_buffer(struct.pack("i4sii", 20, b"aaaa", 0, offset))
+    column = pa.Array.from_buffers(pa.string_view(), 1, [None, view, pa.py_buffer(b"a" * 20)])
+    with pytest.raises((ValueError, IndexError), match=r"(?i)offset|bounds|view"):
+        tag_array(column, full=full)
 
 
 def test_a_row_over_the_limit_is_refused():
@@ -201,3 +209,12 @@ def test_wrong_arguments_say_what_to_pass():
         tag_array([["a"]], tagset="penn")
     with pytest.raises(hinshi.HinshiError, match="threads must be"):
         tag_array([["a"]], threads=0)
+
+
+@pytest.mark.parametrize("method", ["__arrow_c_array__", "__arrow_c_stream__"])
+@pytest.mark.parametrize("rows", [["Dogs sleep.", None], [["the", "dogs"], None], []])
+def test_any_object_with_the_pycapsule_interface(method, rows):
+    array = pa.array(rows)
+    source = array if method == "__arrow_c_array__" else pa.chunked_array([array[:1], array[1:]])
+    exporter = type("Exporter", (), {method: staticmethod(getattr(source, method))})
+    assert tag_array(exporter()) == tag_array(array)

@@ -6,11 +6,11 @@ from datetime import datetime
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pyspark
 import pytest
 from pyspark.sql import SparkSession, functions
 
 import hinshi
-from benchmarks import spark as benchmark
 from hinshi.arrow import tag_array
 from hinshi.model import Model
 from hinshi.spark import tag_column
@@ -61,10 +61,7 @@ def test_words_give_tags_and_other_columns_stay_as_they_are(spark):
 
 
 def test_it_behaves_like_with_column(spark):
-    frame = spark.sql(
-        "select id, 'Dogs ' || id text, interval '1-2' year to month age, make_interval(1) span "
-        "from range(0, 4, 1, 1)"
-    )
+    frame = spark.sql("select id, 'Dogs ' || id text from range(0, 4, 1, 1)")
     tagged = tag_column(frame.alias("posts"), frame.text)
     assert tagged.columns == [*frame.columns, "tokens"]
     words = tagged.filter(frame.id == 2).select("posts.id", functions.inline("tokens"))
@@ -72,8 +69,16 @@ def test_it_behaves_like_with_column(spark):
     _, before_tagging = plan(words).split("ArrowEvalPython")  # It tags once, and filters first.
     assert "= 2)" in before_tagging
     assert "EvalPython" not in plan(tagged.select("id"))
-    assert tagged.selectExpr("string(age)", "string(span)", "size(tokens)").head()[2] == 2
     assert tag_column(frame, into="text").columns == frame.columns
+
+
+@pytest.mark.skipif(pyspark.__version__.startswith("3."), reason="PySpark 3 has no such type")
+def test_other_columns_may_have_types_that_arrow_lacks(spark):
+    frame = spark.sql(
+        "select 'Dogs bark' text, interval '1-2' year to month age, make_interval(1) span"
+    )
+    tagged = tag_column(frame)
+    assert tagged.selectExpr("string(age)", "string(span)", "size(tokens)").head()[2] == 2
 
 
 def test_tokens_are_not_copied_back_into_columns_after_a_scan(spark, tmp_path):
@@ -84,8 +89,8 @@ def test_tokens_are_not_copied_back_into_columns_after_a_scan(spark, tmp_path):
 
 
 def test_the_way_for_older_versions_gives_the_same(spark, monkeypatch):
-    monkeypatch.delattr(functions, "arrow_udf")
-    monkeypatch.setattr("hinshi.spark.AVOIDS_COPIES", "no.such.setting")
+    monkeypatch.delattr(functions, "arrow_udf", raising=False)
+    monkeypatch.setattr("hinshi.spark.AVOID_DOUBLE_EVALUATION", "no.such.setting")
     words = [["the", None, "dogs"], None, []]
     frame = spark.createDataFrame(
         zip(TEXTS[:3], words, strict=True), "text string, words array<string>"
@@ -151,7 +156,10 @@ def test_mistakes_are_found_on_the_driver(spark):
         tag_column(frame, "text", "found", tagset="penn")
 
 
+@pytest.mark.extra("benchmark")
 def test_the_benchmark_notices_wrong_lost_and_repeated_rows(spark, tmp_path):
+    from benchmarks import spark as benchmark
+
     (tmp_path / "a.txt").write_text("".join(f"The dogs ate {i}\n\n" for i in range(40)))
     rows, output = benchmark.write_rows(tmp_path, tmp_path / "rows"), tmp_path / "output"
     tag_column(spark.read.parquet(str(tmp_path / "rows"))).write.parquet(str(output))

@@ -12,15 +12,15 @@ import pyarrow as pa
 from hinshi import _native
 from hinshi.adapters import TaggerOrName, as_tagger
 from hinshi.arrow.conversion import as_arrow
-from hinshi.arrow.source import holds_words, sources
+from hinshi.arrow.source import holds_words, native_slices
 from hinshi.errors import HinshiError
 from hinshi.ordered import Job, check_threads, run_in_order
-from hinshi.tokens import Token
+from hinshi.tokens import Effort, Tagset, Token
 
 NUMBER_TYPES = {float: pa.float32(), int: pa.int32()}
 TOKEN = pa.struct(
-    (name, NUMBER_TYPES.get(kind, pa.string()))
-    for name, kind in {**get_type_hints(Token), "sentence": int}.items()
+    (name, NUMBER_TYPES.get(python_type, pa.string()))
+    for name, python_type in {**get_type_hints(Token), "sentence": int}.items()
 )
 TOKENS = pa.list_(TOKEN)
 TAGS = pa.list_(pa.string())
@@ -30,36 +30,37 @@ SENTENCES = pa.schema([("text", pa.string()), ("tokens", TOKENS)])
 class LongRowError(HinshiError):
     """A row is over the limit. `row` counts from 0."""
 
-    fault = f"longer than the limit of {_native.LONGEST_ARROW_ROW // 10**6} MB; split it"
+    problem = f"longer than the limit of {_native.LONGEST_ARROW_ROW // 10**6} MB; split it"
 
     def __init__(self, row: int) -> None:
         super().__init__(row)
         self.row = row
 
     def __str__(self) -> str:
-        return f"the row at index {self.row} is {self.fault}"
+        return f"the row at index {self.row} is {self.problem}"
 
 
 def tag_array(
     column: Any,
     model: TaggerOrName = None,
     *,
-    tagset: str | None = None,
+    tagset: Tagset | None = None,
     full: bool = False,
     sentence_per_line: bool = False,
-    effort: str | None = None,
+    effort: Effort | None = None,
     threads: int = 1,
 ) -> Any:
     """For each text, its `TOKENS`; for each list of words, its `TAGS`, or `TOKENS` if `full`.
 
-    `column` is an Arrow array, chunked or not, a pandas or Polars series, or a list. A null row or
-    word gives a null. The result is chunked, so that no size can overflow its offsets.
-    A Polars expression gives an expression.
+    `column` is an Arrow array, a pandas or Polars series, any other object with Arrow's PyCapsule
+    interface, or a list. A null row or word gives a null. The result is a chunked array, so that
+    its offsets cannot overflow. A Polars expression gives an expression.
     """
     check_threads(threads)
     tagger = as_tagger(model, effort)
-    tagger.tags(tagset)  # Refuses a tag set that the model lacks.
-    if (polars := sys.modules.get("polars")) and isinstance(column, polars.Expr):
+    tagger.tags(tagset)  # Raises an error if the model lacks this tag set.
+    polars = sys.modules.get("polars")
+    if polars and isinstance(column, polars.Expr):
 
         def tag_series(series: Any) -> Any:
             tagged = tag_array(
@@ -78,17 +79,17 @@ def tag_array(
     has_words = holds_words(column.type)
     if not has_words:
         tagger.pipeline.require_segmenter()
-    kind = TAGS if has_words and not full else TOKENS
+    result_type = TAGS if has_words and not full else TOKENS
 
     def tag(source: _native.ArrowRows, begin: int, end: int) -> pa.Array:
-        if kind is TAGS:
-            return _array(kind, *source.tags(tagger.engine, begin, end, tag_column))
+        if result_type is TAGS:
+            return _array(result_type, *source.tags(tagger.engine, begin, end, tag_column))
         native = tagger.pipeline.native
-        return _array(kind, *source.tokens(native, begin, end, bool(sentence_per_line)))
+        return _array(result_type, *source.tokens(native, begin, end, bool(sentence_per_line)))
 
     chunks: list[pa.Array] = []
     run_in_order(_jobs(column, tag), chunks.append, threads)
-    return pa.chunked_array(chunks, kind)
+    return pa.chunked_array(chunks, result_type)
 
 
 def sentence_table(converter: _native.Converter, block: bytes) -> pa.RecordBatch:
@@ -101,22 +102,26 @@ def _jobs(
     column: pa.ChunkedArray, tag: Callable[[_native.ArrowRows, int, int], pa.Array]
 ) -> Iterator[Job[pa.Array]]:
     rows_before = 0
-    for source, rows in sources(column):
+    for source, row_count in native_slices(column):
         begin = 0
-        while begin < rows:
-            if (end := source.cut(begin)) == begin:
+        while begin < row_count:
+            end = source.cut(begin)
+            if end == begin:
                 raise LongRowError(rows_before + begin)
             yield partial(tag, source, begin, end), end - begin
             begin = end
-        rows_before += rows
+        rows_before += row_count
 
 
 def _array(
-    kind: pa.DataType, length: int, buffers: tuple[bytes | None, ...], children: tuple[Any, ...]
+    data_type: pa.DataType,
+    length: int,
+    buffers: tuple[bytes | None, ...],
+    children: tuple[Any, ...],
 ) -> pa.Array:
-    return pa.Array.from_buffers(
-        kind,
-        length,
-        [None if data is None else pa.py_buffer(data) for data in buffers],
-        children=[_array(kind.field(index).type, *child) for index, child in enumerate(children)],
-    )
+    """Wraps the buffers that the native code has filled, without copying them."""
+    arrow_buffers = [None if data is None else pa.py_buffer(data) for data in buffers]
+    child_arrays = [
+        _array(data_type.field(index).type, *child) for index, child in enumerate(children)
+    ]
+    return pa.Array.from_buffers(data_type, length, arrow_buffers, children=child_arrays)

@@ -1,4 +1,4 @@
-"""The columns of pandas and Polars, and Python's lists, as Arrow columns."""
+"""Converting other libraries' columns, and Python's lists, to PyArrow's."""
 
 from __future__ import annotations
 
@@ -8,38 +8,48 @@ from typing import Any
 
 import pyarrow as pa
 
-from hinshi.arrow.source import LISTS
+from hinshi.arrow.source import LIST_TYPES
 
 
 def as_arrow(column: Any) -> pa.ChunkedArray:
     if isinstance(column, str | bytes) or hasattr(column, "columns"):
         raise TypeError(f"expected one column, such as frame['text'], not {type(column).__name__}")
     is_arrow = isinstance(column, pa.Array | pa.ChunkedArray)
-    column = column if is_arrow else _converted(column)
-    column = pa.chunked_array([column]) if isinstance(column, pa.Array) else column
-    # A column with nothing in it has whatever type its library guessed: float64 in pandas.
-    is_guessed = (len(column) or not is_arrow) and not isinstance(column.type, LISTS)
-    return pa.chunked_array([pa.nulls(len(column))]) if is_guessed and _is_blank(column) else column
+    if not is_arrow:
+        column = _convert(column)
+    if isinstance(column, pa.Array):
+        column = pa.chunked_array([column])
+
+    # A column with no values has whatever type its library guessed, such as float64 in pandas.
+    has_declared_type = isinstance(column.type, LIST_TYPES) or (is_arrow and len(column) == 0)
+    if not has_declared_type and _is_all_missing(column):
+        return pa.chunked_array([pa.nulls(len(column))])
+    return column
 
 
-def _is_blank(column: pa.ChunkedArray) -> bool:
+def _is_all_missing(column: pa.ChunkedArray) -> bool:
     if pa.types.is_floating(column.type):
         return not any(chunk.is_null(nan_is_null=True).false_count for chunk in column.chunks)
     return bool(column.null_count == len(column))
 
 
-def _converted(column: Any) -> pa.Array | pa.ChunkedArray:
-    column = column if hasattr(column, "__len__") else list(column)
+def _convert(column: Any) -> pa.Array | pa.ChunkedArray:
     try:
         if hasattr(column, "__arrow_c_stream__"):
             return pa.chunked_array(column)
+        if hasattr(column, "__arrow_c_array__"):
+            return pa.array(column)
+        if not hasattr(column, "__len__"):
+            column = list(column)  # It may have to be read again, below.
         return pa.array(column, from_pandas=True)
     except UnicodeError:
         return pa.array(_without_surrogates(column), from_pandas=True)
 
 
 def _without_surrogates(value: Any) -> Any:
-    """UTF-8 cannot hold them. One character takes the place of each, so offsets stay right."""
+    """Replaces each surrogate, which UTF-8 cannot hold, by one character, so offsets stay right."""
     if isinstance(value, str):
         return re.sub("[\ud800-\udfff]", "\ufffd", value)
-    return list(map(_without_surrogates, value)) if isinstance(value, Iterable) else value
+    if isinstance(value, Iterable):
+        return [_without_surrogates(item) for item in value]
+    return value

@@ -1,7 +1,7 @@
-"""Handing Arrow's many layouts of strings and lists to the native code, which reads two of each.
+"""Passing Arrow columns of strings, or of lists of strings, to the native code.
 
-Those are read in place, with every offset checked there. Others are checked and converted by
-PyArrow, a slice at a time.
+It reads `string`, `list` and their large variants in place, and checks every offset. PyArrow
+validates the other layouts and converts them to those, a slice at a time.
 """
 
 from __future__ import annotations
@@ -16,49 +16,52 @@ from hinshi import _native
 
 ROWS_IN_SLICE = 1 << 14
 BYTES_IN_PART = 1 << 20
-BYTES_OF_STRINGS = {
+BINARY_TYPE_OF = {
     pa.string(): pa.binary(),
     pa.large_string(): pa.large_binary(),
     pa.string_view(): pa.binary_view(),
 }
-STRINGS = (*BYTES_OF_STRINGS, pa.null())
-PLAIN_LISTS = (pa.ListType, pa.LargeListType)
-LISTS = (*PLAIN_LISTS, pa.FixedSizeListType, pa.ListViewType, pa.LargeListViewType)
+STRING_TYPES = (*BINARY_TYPE_OF, pa.null())
+PLAIN_LIST_TYPES = (pa.ListType, pa.LargeListType)
+LIST_TYPES = (*PLAIN_LIST_TYPES, pa.FixedSizeListType, pa.ListViewType, pa.LargeListViewType)
 
 
-def holds_words(kind: pa.DataType) -> bool:
+def holds_words(data_type: pa.DataType) -> bool:
     """True for lists of words, and False for texts. Any other type is a `TypeError`."""
-    is_list = isinstance(kind, LISTS)
-    item = kind.value_type if is_list else kind
-    if (item.value_type if types.is_dictionary(item) else item) not in STRINGS:
-        raise TypeError(f"expected a column of strings, or of lists of strings, not of {kind}")
+    is_list = isinstance(data_type, LIST_TYPES)
+    item_type = data_type.value_type if is_list else data_type
+    if types.is_dictionary(item_type):
+        item_type = item_type.value_type
+    if item_type not in STRING_TYPES:
+        raise TypeError(f"expected a column of strings, or of lists of strings, not of {data_type}")
     return is_list
 
 
-def sources(column: pa.ChunkedArray) -> Iterator[tuple[_native.ArrowRows, int]]:
+def native_slices(column: pa.ChunkedArray) -> Iterator[tuple[_native.ArrowRows, int]]:
     """The column in slices, each with its number of rows."""
     for chunk in column.chunks:
         chunk.validate()
-        if isinstance(chunk.type, LISTS) and not isinstance(chunk.type, PLAIN_LISTS):
-            chunk.validate(full=True)  # Once, since for each slice it would go over every word.
+        if isinstance(chunk.type, LIST_TYPES) and not isinstance(chunk.type, PLAIN_LIST_TYPES):
+            chunk.validate(full=True)  # Only once: for a slice, it reads all the chunk's words.
         for start in range(0, len(chunk), ROWS_IN_SLICE):
             rows = chunk.slice(start, ROWS_IN_SLICE)
-            yield _source(rows), len(rows)
+            yield _native_rows(rows), len(rows)
 
 
 def in_parts(batch: pa.RecordBatch | pa.Array) -> Iterator[Any]:
-    """Tokens take ten times the room of their text, so a large batch is tagged in parts."""
+    """Tokens take ten times the memory of their text, so a large batch is tagged in parts."""
     step = 1 + len(batch) * BYTES_IN_PART // (1 + batch.nbytes)
     return (batch.slice(start, step) for start in range(0, len(batch), step))
 
 
-def _source(rows: pa.Array) -> _native.ArrowRows:
-    if not isinstance(rows.type, LISTS):
+def _native_rows(rows: pa.Array) -> _native.ArrowRows:
+    if not isinstance(rows.type, LIST_TYPES):
         return _native.ArrowRows(_layout(_plain_strings(rows)), (), 0)
-    if not isinstance(rows.type, PLAIN_LISTS):
+    if not isinstance(rows.type, PLAIN_LIST_TYPES):
         rows = _plain_lists(rows)
     rows.validate()  # Its first and last offsets are now known to be within the words.
-    first, last = rows.offsets[0].as_py(), rows.offsets[-1].as_py()
+    first = rows.offsets[0].as_py()
+    last = rows.offsets[-1].as_py()
     words = _plain_strings(rows.values[first:last])
     return _native.ArrowRows(_layout(words), _layout(rows), first)
 
@@ -72,15 +75,15 @@ def _plain_strings(array: pa.Array) -> pa.Array:
     if array.type in (pa.string(), pa.large_string()):
         return array
     if types.is_dictionary(array.type):
-        return _converted(array.dictionary).take(array.indices)
-    return _converted(array)
+        return _as_large_string(array.dictionary).take(array.indices)
+    return _as_large_string(array)
 
 
-def _converted(strings: pa.Array) -> pa.Array:
+def _as_large_string(strings: pa.Array) -> pa.Array:
     if types.is_null(strings.type):
         return pa.nulls(len(strings), pa.large_string())
     # As bytes, so that only the layout is checked: text that is not UTF-8 is tagged too.
-    data = strings.view(BYTES_OF_STRINGS[strings.type])
+    data = strings.view(BINARY_TYPE_OF[strings.type])
     data.validate(full=True)
     return data.cast(pa.large_binary()).view(pa.large_string())
 

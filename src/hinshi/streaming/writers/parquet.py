@@ -99,7 +99,7 @@ class ParquetWriter(Writer):
         try:
             tokens = tag_array(texts, self.tagger, full=True, sentence_per_line=by_line)
         except LongRowError as error:
-            message = f"row {rows_before + error.row + 1} is {error.fault}"
+            message = f"row {rows_before + error.row + 1} is {error.problem}"
             raise InputError(source.name, None, message) from None
         table = pa.Table.from_batches([batch]).append_column(self.writing.into, tokens)
         return partial(self._put, self._completed(source, table))
