@@ -72,3 +72,12 @@ def test_variants_are_read_as_their_replacements_and_stay_in_the_lemma(data):
     assert with_entry.tag(["dōgs"]) == ["INTJ"]
     with pytest.raises(HinshiError, match="one character"):
         train(data / "train.conllu", variants={"ab": "c"}, report=None)
+
+
+def test_the_penn_treebanks_brackets_are_read_as_brackets(small, data):
+    escaped = ["Dogs", "-LRB-", "a", "-RRB-", "-LSB-", "b", "-RSB-", "-LCB-", "c", "-RCB-", "bark"]
+    plain = ["Dogs", "(", "a", ")", "[", "b", "]", "{", "c", "}", "bark"]
+    assert small.best_tags(escaped, 3, "xpos") == small.best_tags(plain, 3, "xpos")
+    assert [token.form for token in small.tag_words(escaped)] == escaped
+    older = hinshi.load(data / "format-2" / "default.hinshi")  # It keeps its results.
+    assert older.best_tags(escaped, 3, "xpos") != older.best_tags(plain, 3, "xpos")

@@ -14,10 +14,23 @@ constexpr size_t kEndBytes = 64;
 constexpr size_t kLongestShape = 10;
 constexpr size_t kLongestLength = 16;
 
+// The Penn Treebank and Stanford's tools write brackets as -LRB- and the like.
+std::string_view unescape_bracket(std::string_view word) {
+  if (word.size() != 5 || word[0] != '-') return word;
+  if (word == "-LRB-") return "(";
+  if (word == "-RRB-") return ")";
+  if (word == "-LSB-") return "[";
+  if (word == "-RSB-") return "]";
+  if (word == "-LCB-") return "{";
+  if (word == "-RCB-") return "}";
+  return word;
+}
+
 // The word's characters in the normal form, as written and in lower case.
 class Spelling {
  public:
   Spelling(std::string_view word, const NormalForm& normal_form) {
+    if (normal_form.is_standard()) word = unescape_bracket(word);
     if (word.size() > 2 * kEndBytes) {
       // A character that is cut in two reads as U+FFFD.
       size_ = normal_form.spell(word.substr(0, kEndBytes), written_);
