@@ -37,7 +37,7 @@ def evaluate(tagger: Tagger, gold: Corpus, *, raw: bool = False) -> Evaluation:
 def compare(
     gold: Corpus, predicted: Corpus, *, knows: Callable[[str], bool] | None = None
 ) -> Evaluation:
-    """Scores any tagger's output for the text of `gold`, however it was cut into words.
+    """Scores any tagger's output for the text of `gold`, however it was tokenized.
 
     `knows` says whether a word was in that tagger's training data.
     """
@@ -47,8 +47,15 @@ def compare(
 
 def _sentences(corpus: Corpus) -> list[Sentence]:
     sentences = read_tagged(corpus) if isinstance(corpus, str | os.PathLike) else corpus
-    if not (filled := [sentence for sentence in sentences if sentence.forms]):
+    sentences = [sentence for sentence in sentences if sentence.forms]
+    if not sentences:
         raise HinshiError("there are no sentences to score")
     # In a file where no word has features, "_" means that nobody has labelled them.
-    labelled = {each.source for each in filled if not {None, NO_FEATURES}.issuperset(each.feats)}
-    return [s if s.source in labelled or not s.feats else replace(s, feats=[]) for s in filled]
+    blank = {None, NO_FEATURES}
+    labelled_files = {
+        sentence.source for sentence in sentences if not blank.issuperset(sentence.feats)
+    }
+    for index, sentence in enumerate(sentences):
+        if sentence.feats and sentence.source not in labelled_files:
+            sentences[index] = replace(sentence, feats=[])
+    return sentences

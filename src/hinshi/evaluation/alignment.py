@@ -20,9 +20,9 @@ from hinshi.formats import Sentence
 
 Span = tuple[int, int]
 
-INVISIBLE = frozenset(("Zs", "Zl", "Zp", "Cc", "Cf"))
-EXCERPT = 30
-MOST_PAIRS_IN_STRETCH = 1_000_000
+INVISIBLE_CATEGORIES = frozenset(("Zs", "Zl", "Zp", "Cc", "Cf"))
+EXCERPT_LENGTH = 30
+MAX_PAIRS_IN_REGION = 1_000_000
 
 
 @dataclass
@@ -30,43 +30,53 @@ class Alignment:
     gold: Sequence[Sentence]
     predicted: Sequence[Sentence]
     gold_forms: list[str]
-    partners: Sequence[int | None]  # for each gold word, the number of the predicted one
+    matches: Sequence[int | None]  # for each gold word, the index of the predicted one
     sentences: Score
     is_one_to_one: bool  # the same words in the same sentences
 
 
 def align_in_order(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
     """For a tagger that was given the gold's words and sentences."""
-    forms, count = column_of(gold, "forms"), len(gold)
-    return Alignment(gold, predicted, forms, range(len(forms)), Score(count, count, count), True)
+    forms = column_of(gold, "forms")
+    sentences = Score(len(gold), len(gold), len(gold))
+    return Alignment(gold, predicted, forms, range(len(forms)), sentences, is_one_to_one=True)
 
 
 def align(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
-    gold_forms, predicted_forms = column_of(gold, "forms"), column_of(predicted, "forms")
+    gold_forms = column_of(gold, "forms")
+    predicted_forms = column_of(predicted, "forms")
     if gold_forms == predicted_forms:
-        ends = (accumulate((len(s.forms) for s in side), initial=0) for side in (gold, predicted))
-        shared = len(set.intersection(*(set(pairwise(side)) for side in ends)))
-        in_order, sentences = range(len(gold_forms)), Score(shared, len(gold), len(predicted))
-        return Alignment(gold, predicted, gold_forms, in_order, sentences, shared == len(gold))
+        correct = len(_word_ranges(gold) & _word_ranges(predicted))
+        sentences = Score(correct, len(gold), len(predicted))
+        in_order = range(len(gold_forms))
+        is_one_to_one = correct == len(gold)
+        return Alignment(gold, predicted, gold_forms, in_order, sentences, is_one_to_one)
 
-    right, given = _Layout(gold), _Layout(predicted)
-    _require_same_text(right, given)
-    stretches = _merged(right.multiword_spans + given.multiword_spans)
-    right_places, given_places = right.words_by_place(stretches), given.words_by_place(stretches)
-    partners: list[int | None] = [None] * len(gold_forms)
-    for place, words in right_places.items():
-        others = given_places.get(place, [])
-        if place in stretches:
-            forms = [visible(gold_forms[word]).lower() for word in words]
-            other_forms = [visible(predicted_forms[word]).lower() for word in others]
-            for at, other_at in _common_subsequence(forms, other_forms):
-                partners[words[at]] = others[other_at]
+    gold_layout = _Layout(gold)
+    predicted_layout = _Layout(predicted)
+    _require_same_text(gold_layout, predicted_layout)
+    regions = _merge_overlapping(gold_layout.multiword_spans + predicted_layout.multiword_spans)
+    multiword_regions = set(regions)
+    predicted_by_span = predicted_layout.words_by_span(regions)
+    matches: list[int | None] = [None] * len(gold_forms)
+    for span, gold_words in gold_layout.words_by_span(regions).items():
+        predicted_words = predicted_by_span.get(span, [])
+        if span in multiword_regions:
+            left = [visible(gold_forms[word]).lower() for word in gold_words]
+            right = [visible(predicted_forms[word]).lower() for word in predicted_words]
+            for i, j in _common_subsequence(left, right):
+                matches[gold_words[i]] = predicted_words[j]
         else:
-            for word, other in zip(words, others, strict=False):
-                partners[word] = other
-    shared = len(set(right.sentence_spans) & set(given.sentence_spans))
-    sentences = Score(shared, len(gold), len(predicted))
-    return Alignment(gold, predicted, gold_forms, partners, sentences, is_one_to_one=False)
+            for gold_word, predicted_word in zip(gold_words, predicted_words, strict=False):
+                matches[gold_word] = predicted_word
+    correct = len(set(gold_layout.sentence_spans) & set(predicted_layout.sentence_spans))
+    sentences = Score(correct, len(gold), len(predicted))
+    return Alignment(gold, predicted, gold_forms, matches, sentences, is_one_to_one=False)
+
+
+def _word_ranges(sentences: Sequence[Sentence]) -> set[Span]:
+    """Each sentence's start and end, counted in words."""
+    return set(pairwise(accumulate((len(sentence.forms) for sentence in sentences), initial=0)))
 
 
 def column_of(sentences: Sequence[Sentence], name: str) -> list[Any]:
@@ -80,7 +90,7 @@ def column_of(sentences: Sequence[Sentence], name: str) -> list[Any]:
 def visible(text: str) -> str:
     if text.isprintable():
         return text.replace(" ", "")
-    return "".join(c for c in text if unicodedata.category(c) not in INVISIBLE)
+    return "".join(c for c in text if unicodedata.category(c) not in INVISIBLE_CATEGORIES)
 
 
 class _Layout:
@@ -91,80 +101,91 @@ class _Layout:
         self.word_spans: list[Span] = []
         self.multiword_spans: list[Span] = []
         self.sentence_spans: list[Span] = []
-        pieces, end = [], 0
+        pieces = []
+        offset = 0
         for sentence in sentences:
-            start = end
+            sentence_start = offset
             for token in sentence.tokens():
-                pieces.append(visible(token.form))
-                span = end, (end := end + len(pieces[-1]))
-                self.word_spans += [span] * (token.stop - token.first)
-                if token.stop - token.first > 1:
+                piece = visible(token.form)
+                pieces.append(piece)
+                span = (offset, offset + len(piece))
+                offset += len(piece)
+                word_count = token.stop - token.first
+                self.word_spans += [span] * word_count
+                if word_count > 1:
                     self.multiword_spans.append(span)
-            self.sentence_spans.append((start, end))
+            self.sentence_spans.append((sentence_start, offset))
         self.text = "".join(pieces)
 
-    def words_by_place(self, stretches: dict[Span, None]) -> dict[Span, list[int]]:
-        """A word's place is the stretch that it lies in, if any, and otherwise its own span."""
-        places = defaultdict(list)
-        remaining = iter(stretches)
-        stretch = next(remaining, None)
+    def words_by_span(self, regions: list[Span]) -> dict[Span, list[int]]:
+        """Groups word indices by the region that they lie in, or else by their own span."""
+        groups = defaultdict(list)
+        remaining = iter(regions)
+        region = next(remaining, None)
         for word, (start, end) in enumerate(self.word_spans):
-            while stretch and stretch[1] <= start:
-                stretch = next(remaining, None)
-            if stretch and stretch[0] <= start and end <= stretch[1]:
-                places[stretch].append(word)
+            while region and region[1] <= start:
+                region = next(remaining, None)
+            if region and region[0] <= start and end <= region[1]:
+                groups[region].append(word)
             else:
-                places[start, end].append(word)
-        return places
+                groups[start, end].append(word)
+        return groups
 
     def sentence_at(self, offset: int) -> Sentence:
-        return self.sentences[bisect_right(self.sentence_spans, offset, key=lambda s: s[0]) - 1]
+        index = bisect_right(self.sentence_spans, offset, key=lambda span: span[0]) - 1
+        return self.sentences[index]
 
     def excerpt(self, offset: int) -> str:
-        text = self.text[offset : offset + EXCERPT]
+        text = self.text[offset : offset + EXCERPT_LENGTH]
         return repr(text) if text else "no more text"
 
 
 def _require_same_text(gold: _Layout, predicted: _Layout) -> None:
     if gold.text == predicted.text:
         return
+    # The two different last characters make the end of the shorter text a difference too.
     pairs = zip(gold.text + " ", predicted.text + "\n", strict=False)
-    at = next(at for at, (right, given) in enumerate(pairs) if right != given)
-    right, given = gold.sentence_at(at), predicted.sentence_at(at)
-    fault = (
-        f"the output has {predicted.excerpt(at)} where the gold "
-        f"({right.source or 'sentence'}:{right.line}) has {gold.excerpt(at)}; "
+    offset = next(index for index, (left, right) in enumerate(pairs) if left != right)
+    gold_sentence = gold.sentence_at(offset)
+    predicted_sentence = predicted.sentence_at(offset)
+    message = (
+        f"the output has {predicted.excerpt(offset)} where the gold "
+        f"({gold_sentence.source or 'sentence'}:{gold_sentence.line}) has {gold.excerpt(offset)}; "
         "apart from spaces, both must hold the same text"
     )
-    raise InputError(given.source, given.line, fault) if given.source else HinshiError(fault)
+    if predicted_sentence.source:
+        raise InputError(predicted_sentence.source, predicted_sentence.line, message)
+    raise HinshiError(message)
 
 
-def _merged(spans: list[Span]) -> dict[Span, None]:
-    """The stretches of text that overlapping spans cover, in order."""
+def _merge_overlapping(spans: list[Span]) -> list[Span]:
+    """The regions of text that the spans cover, in order."""
     merged: list[Span] = []
     for start, end in sorted(spans):
         if merged and start < merged[-1][1]:
             merged[-1] = merged[-1][0], max(end, merged[-1][1])
         else:
             merged.append((start, end))
-    return dict.fromkeys(merged)
+    return merged
 
 
 def _common_subsequence(left: list[str], right: list[str]) -> Iterator[tuple[int, int]]:
     """The positions of a longest common subsequence."""
-    if len(left) * len(right) > MOST_PAIRS_IN_STRETCH:
+    if len(left) * len(right) > MAX_PAIRS_IN_REGION:
         raise HinshiError(f"multiword tokens overlap for {len(left):,} words from {left[0]!r}")
     # lengths[i][j] is the length for left[i:] and right[j:].
     lengths = [[0] * (len(right) + 1) for _ in range(len(left) + 1)]
     for i in reversed(range(len(left))):
-        row, below = lengths[i], lengths[i + 1]
+        row = lengths[i]
+        below = lengths[i + 1]
         for j in reversed(range(len(right))):
             row[j] = below[j + 1] + 1 if left[i] == right[j] else max(below[j], row[j + 1])
     i = j = 0
     while lengths[i][j]:
         if left[i] == right[j]:
             yield i, j
-            i, j = i + 1, j + 1
+            i += 1
+            j += 1
         elif lengths[i + 1][j] == lengths[i][j]:
             i += 1
         else:

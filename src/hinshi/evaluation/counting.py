@@ -1,13 +1,13 @@
 """From aligned words to scores.
 
-Whole columns are compared by the standard library's loops. Python's own visit only the mistakes.
+For speed, whole columns are compared with `map` and `compress`, and Python loops only over errors.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, compress, count, pairwise
 from operator import ne
 from typing import Any
@@ -16,6 +16,7 @@ from hinshi.errors import HinshiError
 from hinshi.evaluation.alignment import Alignment, column_of
 from hinshi.evaluation.features import comparable_bundles, count_features
 from hinshi.evaluation.scores import Evaluation, Mistake, Score, TagScores
+from hinshi.formats import Sentence
 from hinshi.tokens import TAGSETS
 
 Column = list[str | None]
@@ -24,96 +25,124 @@ Column = list[str | None]
 def count_scores(
     alignment: Alignment, knows: Callable[[str], bool] | None, is_raw: bool
 ) -> Evaluation:
-    gold, predicted = (
-        {name: column for name in (*TAGSETS, "lemmas") if any(column := column_of(side, name))}
-        for side in (alignment.gold, alignment.predicted)
-    )
-    shared = {name: (gold[name], predicted[name]) for name in gold if name in predicted}
-    if shared.keys().isdisjoint(TAGSETS):
+    gold = _columns(alignment.gold)
+    predicted = _columns(alignment.predicted)
+    tagsets = [name for name in TAGSETS if name in gold and name in predicted]
+    if not tagsets:
         raise HinshiError(
             f"there is nothing to compare: the gold has {_tags_among(gold)}, "
             f"and the tagger gives {_tags_among(predicted)}"
         )
     scorer = _Scorer(alignment, knows)
-    lemmas = scorer.lemmas(*shared.pop("lemmas")) if "lemmas" in shared else None
+    lemmas = None
+    if "lemmas" in gold and "lemmas" in predicted:
+        lemmas = scorer.lemmas(gold["lemmas"], predicted["lemmas"])
     features = {}
-    if "feats" in shared:
-        right, given = shared["feats"]
-        features = scorer.features(right, given)
-        comparable = comparable_bundles(right, given).__getitem__
-        shared["feats"] = [*map(comparable, right)], [*map(comparable, given)]
-    tagsets = {name: scorer.tags(*columns) for name, columns in shared.items()}
-    return Evaluation(is_raw, scorer.words, alignment.sentences, tagsets, lemmas, features)
+    if "feats" in tagsets:
+        features = scorer.features(gold["feats"], predicted["feats"])
+        comparable = comparable_bundles(gold["feats"], predicted["feats"])
+        gold["feats"] = [comparable[bundle] for bundle in gold["feats"]]
+        predicted["feats"] = [comparable[bundle] for bundle in predicted["feats"]]
+    tag_scores: dict[str, TagScores] = {
+        name: scorer.tags(gold[name], predicted[name]) for name in tagsets
+    }
+    return Evaluation(is_raw, scorer.words, alignment.sentences, tag_scores, lemmas, features)
+
+
+def _columns(sentences: Sequence[Sentence]) -> dict[str, Column]:
+    """The columns of tags and lemmas in which some word has a value."""
+    columns = {name: column_of(sentences, name) for name in (*TAGSETS, "lemmas")}
+    return {name: column for name, column in columns.items() if any(column)}
 
 
 class _Scorer:
-    """Scores columns that have a value for each gold word, and for each predicted one."""
+    """Scores pairs of columns: one with a value for each gold word, one for each predicted word."""
 
     def __init__(self, alignment: Alignment, knows: Callable[[str], bool] | None) -> None:
-        self.sentences, self.partners = alignment.gold, alignment.partners
-        self.starts = [0, *accumulate(len(sentence.forms) for sentence in self.sentences)]
-        self.is_aligned = isinstance(self.partners, range)
-        predicted = sum(len(sentence.forms) for sentence in alignment.predicted)
-        # The predicted words that match no gold one.
-        self.extra = [] if self.is_aligned else [*{*range(predicted)} - {*self.partners}]
-        self.words = Score(predicted - len(self.extra), len(self.partners), predicted)
-        self.unknown: set[int] | None = None
+        self.sentences = alignment.gold
+        self.matches = alignment.matches
+        self.sentence_starts = [0, *accumulate(len(sentence.forms) for sentence in self.sentences)]
+        self.has_same_words = isinstance(self.matches, range)
+
+        predicted_count = sum(len(sentence.forms) for sentence in alignment.predicted)
+        self.unmatched: set[int] = set()  # The predicted words that match no gold one.
+        if not self.has_same_words:
+            self.unmatched = set(range(predicted_count)).difference(self.matches)
+        matched_count = predicted_count - len(self.unmatched)
+        self.words = Score(matched_count, len(self.matches), predicted_count)
+
+        self.unknown_words: set[int] | None = None
         if knows:
             forms = alignment.gold_forms
-            new = {form for form in set(forms) if not knows(form)}
-            self.unknown = set(compress(count(), map(new.__contains__, forms)))
+            unknown_forms = {form for form in set(forms) if not knows(form)}
+            self.unknown_words = set(compress(count(), map(unknown_forms.__contains__, forms)))
 
-    def tags(self, right: Column, given: Column) -> TagScores:
-        guesses, gold = self._beside_gold(given), Counter(right)
-        # Both start as if every guess were right, and each mistake then moves its count.
-        correct, predicted = gold.copy(), gold + Counter(given[word] for word in self.extra)
-        wrong = [word for word in _differences(right, guesses) if right[word]]
-        mistakes, spoilt = [], set()
-        for word in wrong:
-            tag, number = right[word] or "", bisect_right(self.starts, word) - 1
-            correct[tag] -= 1
-            predicted[tag] -= 1
-            spoilt.add(number)
-            if self.partners[word] is not None:
-                predicted[guesses[word]] += 1
-                position = word - self.starts[number]
-                mistakes.append(
-                    Mistake(self.sentences[number], position, tag, guesses[word] or "_")
-                )
-        tagged_sentences = len(self.sentences)
-        if untagged := gold[None]:
-            tagged_sentences = sum(any(right[a:b]) for a, b in pairwise(self.starts))
-        unknown = None
-        if self.unknown is not None:
-            total = sum(right[word] is not None for word in self.unknown)
-            unknown = Score(total - len(self.unknown.intersection(wrong)), total, total)
+    def tags(self, gold: Column, predicted: Column) -> TagScores:
+        aligned = self._align(predicted)
+        gold_counts = Counter(gold)
+        # Count as if every tag were right, and then correct the counts for each error.
+        correct_counts = gold_counts.copy()
+        predicted_counts = gold_counts + Counter(predicted[word] for word in self.unmatched)
+        wrong_words = [word for word in _differences(gold, aligned) if gold[word]]
+        wrong_sentences = set()
+        mistakes = []
+        for word in wrong_words:
+            gold_tag = gold[word] or ""
+            sentence_index = bisect_right(self.sentence_starts, word) - 1
+            correct_counts[gold_tag] -= 1
+            predicted_counts[gold_tag] -= 1
+            wrong_sentences.add(sentence_index)
+            if self.matches[word] is not None:
+                predicted_counts[aligned[word]] += 1
+                sentence = self.sentences[sentence_index]
+                position = word - self.sentence_starts[sentence_index]
+                mistakes.append(Mistake(sentence, position, gold_tag, aligned[word] or "_"))
+
+        untagged = gold_counts[None]
+        sentence_count = self._count_tagged_sentences(gold) if untagged else len(self.sentences)
+        correct_sentences = sentence_count - len(wrong_sentences)
         return TagScores(
-            Score(*(counts.total() - untagged for counts in (correct, gold, predicted))),
-            unknown,
-            Score(tagged_sentences - len(spoilt), tagged_sentences, tagged_sentences),
-            _scores_by_name(correct, gold, predicted),
-            Counter((mistake.gold, mistake.predicted) for mistake in mistakes),
-            mistakes,
+            words=Score(
+                correct=correct_counts.total() - untagged,
+                gold=gold_counts.total() - untagged,
+                predicted=predicted_counts.total() - untagged,
+            ),
+            unknown_words=self._score_unknown_words(gold, wrong_words),
+            whole_sentences=Score(correct_sentences, sentence_count, sentence_count),
+            tags=_scores_by_name(correct_counts, gold_counts, predicted_counts),
+            confusions=Counter((mistake.gold, mistake.predicted) for mistake in mistakes),
+            mistakes=mistakes,
         )
 
-    def lemmas(self, right: Column, given: Column) -> Score:
+    def lemmas(self, gold: Column, predicted: Column) -> Score:
         # As in the shared task, any lemma is right for a word whose gold has none.
-        wrong = sum(
-            self.partners[word] is not None and right[word] not in (None, "_")
-            for word in _differences(right, self._beside_gold(given))
+        errors = sum(
+            self.matches[word] is not None and gold[word] not in (None, "_")
+            for word in _differences(gold, self._align(predicted))
         )
-        return self.words._replace(correct=self.words.correct - wrong)
+        return self.words._replace(correct=self.words.correct - errors)
 
-    def features(self, right: Column, given: Column) -> dict[str, Score]:
-        pairs = Counter(compress(zip(right, self._beside_gold(given), strict=True), right))
-        pairs.update((None, given[word]) for word in self.extra)
-        return _scores_by_name(*count_features(pairs))
+    def features(self, gold: Column, predicted: Column) -> dict[str, Score]:
+        pairs = zip(gold, self._align(predicted), strict=True)
+        pair_counts = Counter(compress(pairs, gold))  # Only words that have a gold value.
+        pair_counts.update((None, predicted[word]) for word in self.unmatched)
+        return _scores_by_name(*count_features(pair_counts))
 
-    def _beside_gold(self, given: Column) -> Column:
-        """For each gold word, the value of its predicted partner."""
-        if self.is_aligned:
-            return given
-        return [None if partner is None else given[partner] for partner in self.partners]
+    def _align(self, predicted: Column) -> Column:
+        """For each gold word, the value of the predicted word that it matches."""
+        if self.has_same_words:
+            return predicted
+        return [None if match is None else predicted[match] for match in self.matches]
+
+    def _count_tagged_sentences(self, gold: Column) -> int:
+        return sum(any(gold[start:end]) for start, end in pairwise(self.sentence_starts))
+
+    def _score_unknown_words(self, gold: Column, wrong_words: list[int]) -> Score | None:
+        if self.unknown_words is None:
+            return None
+        total = sum(gold[word] is not None for word in self.unknown_words)
+        errors = len(self.unknown_words.intersection(wrong_words))
+        return Score(total - errors, total, total)
 
 
 def _differences(left: Column, right: Column) -> Iterable[int]:

@@ -8,21 +8,25 @@ from itertools import chain, groupby
 from hinshi.evaluation.alignment import visible
 from hinshi.formats import Sentence, SurfaceToken
 from hinshi.tagger import Tagger
-from hinshi.tokens import TAGSETS, Token
+from hinshi.tokens import TAGSETS, Tagset, Token
 
 
 def tag_words(tagger: Tagger, gold: Sequence[Sentence]) -> list[Sentence]:
-    """The result is one long sentence, which spares a list for each column of each."""
+    """Tags the gold's words. The result is one long sentence, which saves making many lists."""
     sentences = [sentence.forms for sentence in gold]
-    numbers, lemmas = tagger.pipeline.label_words(sentences, tuple(range(len(tagger.analyses))))
+    analysis_indices, lemmas = tagger.pipeline.label_words(
+        sentences, tuple(range(len(tagger.analyses)))
+    )
 
-    def column(tagset: str) -> list[str | None]:
-        at, is_given = TAGSETS.index(tagset), tagset in tagger.tagsets
-        tags = [analysis[at] if is_given else None for analysis in tagger.analyses]
-        return list(map(tags.__getitem__, numbers))
+    def column(tagset: Tagset) -> list[str | None]:
+        if tagset not in tagger.tagsets:
+            return [None] * len(analysis_indices)
+        field = TAGSETS.index(tagset)
+        tags = [analysis[field] for analysis in tagger.analyses]
+        return [tags[index] for index in analysis_indices]
 
     upos, xpos, feats = map(column, TAGSETS)
-    return [Sentence([*chain(*sentences)], upos, xpos, [*lemmas], feats=feats)]
+    return [Sentence(list(chain(*sentences)), upos, xpos, list(lemmas), feats=feats)]
 
 
 def tag_raw_text(tagger: Tagger, text: str) -> list[Sentence]:
@@ -30,6 +34,7 @@ def tag_raw_text(tagger: Tagger, text: str) -> list[Sentence]:
     for tokens in tagger.tag_text(text):
         sentences.append(_sentence(tokens))
         first = 0
+        # The words of a multiword token have the same offsets.
         for (start, end), words in groupby(tokens, lambda token: (token.start, token.end)):
             stop = first + len(list(words))
             if stop - first > 1:
@@ -48,7 +53,8 @@ def raw_text(sentences: Iterable[Sentence]) -> str:
 
 
 def _text_of(sentence: Sentence) -> str:
-    rebuilt = "".join(token.form + " " * token.space_after for token in sentence.tokens()).rstrip()
+    pieces = [token.form + " " if token.space_after else token.form for token in sentence.tokens()]
+    rebuilt = "".join(pieces).rstrip()
     # The words are the gold, so a `# text` line that has drifted from them is no use.
     if sentence.text and visible(sentence.text) == visible(rebuilt):
         return sentence.text
@@ -57,4 +63,4 @@ def _text_of(sentence: Sentence) -> str:
 
 def _sentence(tokens: Sequence[Token]) -> Sentence:
     forms, upos, xpos, lemmas, *_, feats = zip(*tokens, strict=True)
-    return Sentence([*forms], [*upos], [*xpos], [*lemmas], feats=[*feats])
+    return Sentence(list(forms), list(upos), list(xpos), list(lemmas), feats=list(feats))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from hinshi.display import printable, width
@@ -13,14 +13,15 @@ TOP_CONFUSIONS = 10
 
 def as_text(evaluation: Evaluation, per_tag: bool = False, errors: int = 0) -> str:
     """The summary and the top confusions; on request, each tag's scores and the first errors."""
-    words, sentences = evaluation.words, evaluation.sentences
-    sections = [f"{words.gold:,} words in {sentences.gold:,} sentences"]
+    sections = [f"{evaluation.words.gold:,} words in {evaluation.sentences.gold:,} sentences"]
     sections.append(_raw_summary(evaluation) if evaluation.is_raw else _summary(evaluation))
     for tagset, scores in evaluation.tagsets.items():
         name = tagset.upper()
         if scores.confusions:
             top = scores.confusions.most_common(TOP_CONFUSIONS)
-            rows = [(f"{gold} tagged {given}", f"{count:,}") for (gold, given), count in top]
+            rows = [
+                (f"{gold} tagged {predicted}", f"{count:,}") for (gold, predicted), count in top
+            ]
             sections.append(_table([(f"{name} confusions", "words"), *rows]))
         if tagset == "feats":
             sections.append(_score_table("feature", evaluation.features))
@@ -47,54 +48,58 @@ def _summary(evaluation: Evaluation) -> str:
     rows = [["accuracy", "all words", "unknown words", "whole sentences"]]
     for name, scores in evaluation.tagsets.items():
         unknown = scores.unknown_words
-        known = f"{_share(unknown.f1)} of {unknown.gold:,}" if unknown and unknown.gold else "-"
-        rows.append(
-            [name.upper(), _share(scores.words.f1), known, _share(scores.whole_sentences.f1)]
-        )
+        unknown_cell = "-"
+        if unknown and unknown.gold:
+            unknown_cell = f"{_format_percent(unknown.f1)} of {unknown.gold:,}"
+        words_cell = _format_percent(scores.words.f1)
+        sentences_cell = _format_percent(scores.whole_sentences.f1)
+        rows.append([name.upper(), words_cell, unknown_cell, sentences_cell])
     if evaluation.lemmas:
-        rows.append(["lemmas", _share(evaluation.lemmas.f1), "", ""])
+        rows.append(["lemmas", _format_percent(evaluation.lemmas.f1), "", ""])
     return _table(rows)
 
 
 def _raw_summary(evaluation: Evaluation) -> str:
-    def scores() -> Iterator[tuple[str, Score | None]]:
-        yield "words", evaluation.words
-        yield "sentences", evaluation.sentences
-        yield from ((name.upper(), scores.words) for name, scores in evaluation.tagsets.items())
-        yield "lemmas", evaluation.lemmas
-
-    rows = [(name, *_shares(score)) for name, score in scores() if score]
+    scores = {"words": evaluation.words, "sentences": evaluation.sentences}
+    for name, tag_scores in evaluation.tagsets.items():
+        scores[name.upper()] = tag_scores.words
+    if evaluation.lemmas:
+        scores["lemmas"] = evaluation.lemmas
+    rows = [(name, *_precision_recall_f1(score)) for name, score in scores.items()]
     return _table([("from raw text", "precision", "recall", "F1"), *rows])
 
 
 def _score_table(title: str, scores: dict[str, Score]) -> str:
-    rows = [(name, *_shares(score), f"{score.gold:,}") for name, score in scores.items()]
+    rows = [
+        (name, *_precision_recall_f1(score), f"{score.gold:,}") for name, score in scores.items()
+    ]
     return _table([(title, "precision", "recall", "F1", "gold words"), *rows])
 
 
 def _mistake_line(mistake: Mistake) -> str:
     before, after = mistake.context
-    place = f"{mistake.sentence.source}:{mistake.sentence.line}"
+    location = f"{mistake.sentence.source}:{mistake.sentence.line}"
     context = f"{before} [{mistake.form}] {after}".strip()
-    return printable(f"{place}: {mistake.gold} tagged {mistake.predicted}: {context}")
+    return printable(f"{location}: {mistake.gold} tagged {mistake.predicted}: {context}")
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
     """The first column is aligned left, and the others right."""
     cells = [[printable(cell) for cell in row] for row in rows]
-    first, *widths = (max(map(width, column)) for column in zip(*cells, strict=True))
-    lines = (
-        "  ".join([name + " " * (first - width(name)), *map(str.rjust, rest, widths)])
-        for name, *rest in cells
-    )
-    return "\n".join(map(str.rstrip, lines))
+    name_width, *widths = (max(map(width, column)) for column in zip(*cells, strict=True))
+    lines = []
+    for name, *values in cells:
+        padded_name = name + " " * (name_width - width(name))
+        padded_values = map(str.rjust, values, widths)
+        lines.append("  ".join([padded_name, *padded_values]).rstrip())
+    return "\n".join(lines)
 
 
-def _shares(score: Score) -> list[str]:
-    return [_share(share) for share in (score.precision, score.recall, score.f1)]
+def _precision_recall_f1(score: Score) -> list[str]:
+    return [_format_percent(percent) for percent in (score.precision, score.recall, score.f1)]
 
 
-def _share(percent: float | None) -> str:
+def _format_percent(percent: float | None) -> str:
     return "-" if percent is None else f"{percent:.2f}"
 
 
@@ -128,7 +133,8 @@ def _tag_data(scores: TagScores, errors: int) -> dict[str, Any]:
                 "form": mistake.form,
                 "gold": mistake.gold,
                 "predicted": mistake.predicted,
-                **dict(zip(("before", "after"), mistake.context, strict=True)),
+                "before": mistake.context[0],
+                "after": mistake.context[1],
             }
             for mistake in scores.mistakes[:errors]
         ],

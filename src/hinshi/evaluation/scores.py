@@ -1,4 +1,4 @@
-"""The figures of an evaluation. Shares are percentages."""
+"""The figures of an evaluation. Precision, recall and F1 are percentages."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ CONTEXT_WORDS = 5
 
 
 class Score(NamedTuple):
-    """How many of the gold and of the predicted items agree. A share of nothing is None."""
+    """How many of the gold and of the predicted items agree. A ratio to zero items is None."""
 
     correct: int
     gold: int
@@ -47,14 +47,15 @@ class Mistake(NamedTuple):
     @property
     def context(self) -> tuple[str, str]:
         """The words before and after."""
-        at, forms = self.position, self.sentence.forms
-        before, after = forms[max(at - CONTEXT_WORDS, 0) : at], forms[at + 1 :][:CONTEXT_WORDS]
+        forms = self.sentence.forms
+        before = forms[max(self.position - CONTEXT_WORDS, 0) : self.position]
+        after = forms[self.position + 1 : self.position + 1 + CONTEXT_WORDS]
         return " ".join(before), " ".join(after)
 
 
 @dataclass
 class TagScores:
-    """The scores for one tag set. Words that the gold leaves untagged count nowhere."""
+    """The scores for one tag set. Words that the gold leaves untagged are not counted."""
 
     words: Score
     unknown_words: Score | None  # None if the tagger's vocabulary is not known
@@ -68,7 +69,7 @@ class TagScores:
 class Evaluation:
     """A tag set, or the lemmas, are scored only if both the gold and the tagger have them."""
 
-    is_raw: bool  # the tagger cut the text into words and sentences itself
+    is_raw: bool  # the tagger split the text into words and sentences itself
     words: Score
     sentences: Score
     tagsets: dict[str, TagScores]

@@ -19,9 +19,11 @@ def explain(tag: str) -> str:
         return "no features"
     if tag in FEATURES:
         meaning, values = FEATURES[tag]
-        return f"{meaning}: {', '.join(f'{value} ({name})' for value, name in values.items())}"
+        listed = ", ".join(f"{value} ({name})" for value, name in values.items())
+        return f"{meaning}: {listed}"
     features = tag.split("|")
-    if (meanings := list(map(_explain_feature, features))) != features:
+    meanings = [_explain_feature(feature) for feature in features]
+    if meanings != features:  # At least one is known.
         return "; ".join(meanings)
     raise HinshiError(
         f"{tag!r} is no universal tag or feature, and no Penn Treebank or STTS tag; "
@@ -30,8 +32,11 @@ def explain(tag: str) -> str:
 
 
 def _explain_feature(feature: str) -> str:
-    """One that only some treebank has is left as it is."""
+    """The meaning of a feature such as "Tense=Past". An unknown one is returned unchanged."""
     name, _, values = feature.partition("=")
-    meaning, names = FEATURES.get(name, ("", {}))
-    meanings = [names.get(value, "") for value in values.split(",")]
-    return f"{meaning}: {' or '.join(meanings)}" if all(meanings) else feature
+    try:
+        meaning, value_meanings = FEATURES[name]
+        meanings = [value_meanings[value] for value in values.split(",")]
+    except KeyError:
+        return feature
+    return f"{meaning}: {' or '.join(meanings)}"

@@ -11,16 +11,17 @@ from hinshi.tagger import Tagger
 
 TaggedSentence = list[tuple[str, str]]
 
-SENTENCES_IN_BATCH = 200
+BATCH_SIZE = 200
 XPOS = _native.Column.xpos
 
 
 def _inverted(groups: dict[str, str]) -> dict[str, str]:
+    """From {"a": "x y"} to {"x": "a", "y": "a"}."""
     return {member: name for name, members in groups.items() for member in members.split()}
 
 
 # How `word_tokenize` and the Penn Treebank write quotes and brackets.
-AS_TYPED = _inverted({'"': "`` ''", "'": "`", "(": "-LRB- -LSB- -LCB-", ")": "-RRB- -RSB- -RCB-"})
+UNESCAPED = _inverted({'"': "`` ''", "'": "`", "(": "-LRB- -LSB- -LCB-", ")": "-RRB- -RSB- -RCB-"})
 TAG_OF_WORD = _inverted(
     {
         "TO": "to To TO",
@@ -34,10 +35,10 @@ TAG_OF_WORD = _inverted(
         "NN": "%",
     }
 )
-CLASSIC_TAG = _inverted(
+PENN_TAG_OF_EWT_TAG = _inverted(
     {"(": "-LRB-", ")": "-RRB-", ":": "HYPH ,", "NN": "ADD GW", "JJ": "AFX", "SYM": "NFP"}
 )
-UNIVERSAL_TAG = _inverted(
+UNIVERSAL_TAG_OF_PENN_TAG = _inverted(
     {
         ".": "# $ '' `` ( ) , . :",
         "ADJ": "JJ JJR JJS",
@@ -70,7 +71,9 @@ UNIVERSAL_TAG_OF_UPOS = _inverted(
 
 
 def has_penn_tags(tagger: Tagger) -> bool:
-    return "xpos" in tagger.tagsets and {"DT", "NN", "NNS", "VBZ", "VBD"} <= {*tagger.tags("xpos")}
+    if "xpos" not in tagger.tagsets:
+        return False
+    return {"DT", "NN", "NNS", "VBZ", "VBD"}.issubset(tagger.tags("xpos"))
 
 
 class PennTagger:
@@ -78,12 +81,16 @@ class PennTagger:
 
     def __init__(self, tagger: Tagger) -> None:
         self.tagger = tagger
-        self._names = tuple(CLASSIC_TAG.get(xpos, xpos) for _, xpos, *_ in tagger.analyses)
-        self._tag_of_word = {w: tag for w, tag in TAG_OF_WORD.items() if w not in tagger.lexicon}
+        self._tag_of_analysis = tuple(
+            PENN_TAG_OF_EWT_TAG.get(xpos, xpos) for _, xpos, *_ in tagger.analyses
+        )
+        self._tag_of_word = {
+            word: tag for word, tag in TAG_OF_WORD.items() if word not in tagger.lexicon
+        }
 
     def tag(self, tokens: Iterable[str], tagset: str | None) -> TaggedSentence:
         words, parts, spans = self._prepare(tokens)
-        tags = self.tagger.engine.tag(parts, XPOS, self._names)
+        tags = self.tagger.engine.tag(parts, XPOS, self._tag_of_analysis)
         return self._finish(words, parts, spans, tags, tagset)
 
     def tag_sents(
@@ -91,11 +98,12 @@ class PennTagger:
     ) -> list[TaggedSentence]:
         results = []
         prepared = map(self._prepare, sentences)
-        while batch := list(islice(prepared, SENTENCES_IN_BATCH)):
-            tags = self.tagger.engine.tag_batch([item[1] for item in batch], XPOS, self._names, 1)
+        while batch := list(islice(prepared, BATCH_SIZE)):
+            model_words = [parts for _, parts, _ in batch]
+            tags = self.tagger.engine.tag_batch(model_words, XPOS, self._tag_of_analysis, 1)
             results += [
-                self._finish(words, parts, spans, own, tagset)
-                for (words, parts, spans), own in zip(batch, tags, strict=True)
+                self._finish(words, parts, spans, sentence_tags, tagset)
+                for (words, parts, spans), sentence_tags in zip(batch, tags, strict=True)
             ]
         return results
 
@@ -105,13 +113,13 @@ class PennTagger:
         try:
             text = "".join(words)
         except TypeError:
-            return words, words, ()  # The engine says which token is no string.
-        typed = words
+            return words, words, ()  # The engine reports which token is not a string.
+        unescaped = words
         if "`" in text or "''" in text or "B-" in text:
-            typed = list(map(AS_TYPED.get, words, words))
+            unescaped = list(map(UNESCAPED.get, words, words))
         if "-" in text:
-            return words, *split_compounds(typed, self._is_whole)
-        return words, typed, ()
+            return words, *split_compounds(unescaped, self._is_whole)
+        return words, unescaped, ()
 
     def _is_whole(self, compound: str) -> bool:
         return self.tagger.knows(compound) or compound in self.tagger.lexicon
@@ -121,7 +129,8 @@ class PennTagger:
     ) -> TaggedSentence:
         if spans:
             join_compounds(parts, spans, tags)
-        return _in_tagset(_native.with_tags(words, tags, self._tag_of_word), tagset, UNIVERSAL_TAG)
+        tagged = _native.with_tags(words, tags, self._tag_of_word)
+        return _in_tagset(tagged, tagset, UNIVERSAL_TAG_OF_PENN_TAG)
 
 
 class UposTagger:
@@ -156,5 +165,5 @@ def _in_tagset(
         return tagged
     if tagset == "universal":
         return [(word, universal.get(tag, "X")) for word, tag in tagged]
-    # NLTK has no mapping to any other tag set, and says so in this way.
+    # NLTK gives UNK for any tag set that it has no mapping to.
     return [(word, "UNK") for word, _ in tagged]

@@ -26,9 +26,11 @@ def lemma_of(word: str, pos: str, tagger: Tagger) -> str:
     tags, sentences = WORD_CLASSES[pos]
     is_entry = word in tagger.lexicon
     if word.islower() or is_entry:
-        for words in map(str.split, sentences):
+        for sentence in sentences:
+            words = sentence.split()
             gap = words.index("_")
-            token = tagger.pipeline.tag_words([*words[:gap], word, *words[gap + 1 :]])[gap]
+            words[gap] = word
+            token = tagger.tag_words(words)[gap]
             if token.upos in tags or is_entry:
                 return token.lemma or word
     return word

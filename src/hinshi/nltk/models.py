@@ -1,4 +1,4 @@
-"""Which tagger stands behind NLTK's functions, as they have no argument for it."""
+"""Choosing the tagger for NLTK's functions, which have no argument for it."""
 
 from __future__ import annotations
 
@@ -25,7 +25,8 @@ def use(tagger: TaggerOrName) -> None:
 
 def english() -> PennTagger:
     global _english
-    _english = _english or PennTagger(as_tagger(None))
+    if _english is None:
+        _english = PennTagger(as_tagger(None))
     return _english
 
 

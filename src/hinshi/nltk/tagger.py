@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Literal, cast
 
 from nltk.tag.api import TaggerI  # type: ignore[import-untyped]
 
@@ -12,7 +13,7 @@ from hinshi.errors import HinshiError
 from hinshi.nltk.conventions import PennTagger, TaggedSentence, has_penn_tags
 from hinshi.nltk.models import english
 from hinshi.nltk.tokenizer import words_of
-from hinshi.tokens import TAGSETS
+from hinshi.tokens import TAGSETS, Tagset
 
 
 class HinshiTagger(TaggerI):  # type: ignore[misc]
@@ -22,23 +23,29 @@ class HinshiTagger(TaggerI):  # type: ignore[misc]
     and any with `tagset="upos"`, `"xpos"` or `"feats"`, gives its own tags.
     """
 
-    def __init__(self, tagger: TaggerOrName = None, tagset: str | None = None) -> None:
+    def __init__(
+        self, tagger: TaggerOrName = None, tagset: Tagset | Literal["universal"] | None = None
+    ) -> None:
         self._tagger = english().tagger if tagger is None else as_tagger(tagger)
         self._tagset = tagset
         is_penn = has_penn_tags(self._tagger)
-        self._penn = PennTagger(self._tagger) if is_penn and tagset not in TAGSETS else None
-        choices = (None, *self._tagger.tagsets, *["universal"] * is_penn)
+        choices: tuple[str | None, ...] = (None, *self._tagger.tagsets)
+        if is_penn:
+            choices += ("universal",)
         if tagset not in choices:
             raise HinshiError(f"tagset must be one of {choices} for this model, not {tagset!r}")
+        self._penn = PennTagger(self._tagger) if is_penn and tagset not in TAGSETS else None
 
     def tag(self, tokens: Iterable[str]) -> TaggedSentence:
         """(token, tag) for each token of one sentence, or of the blob that TextBlob passes."""
-        if isinstance(text := getattr(tokens, "raw", None), str):
+        text = getattr(tokens, "raw", None)
+        if isinstance(text, str):
             return [pair for words in self._sentences(text) for pair in self.tag(words)]
         if self._penn:
             return self._penn.tag(tokens, self._tagset)
-        words = tokens if isinstance(tokens, str) else list(tokens)
-        return list(zip(words, self._tagger.tag(words, self._tagset), strict=True))
+        words = tokens if isinstance(tokens, str) else list(tokens)  # The tagger rejects a string.
+        tags = self._tagger.tag(words, cast(Tagset | None, self._tagset))
+        return list(zip(words, tags, strict=True))
 
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[TaggedSentence]:
         if self._penn:

@@ -1,4 +1,4 @@
-"""Tokens as NLTK's `word_tokenize` cuts them, which is by fixed rules within each sentence."""
+"""Tokenizing as NLTK's `word_tokenize` does: by fixed rules within each sentence."""
 
 from __future__ import annotations
 
@@ -37,31 +37,45 @@ def sentences_of(text: str, tagger: Tagger) -> list[str]:
 def words_of(text: str, tagger: Tagger, as_one_sentence: bool = False) -> Iterator[list[str]]:
     """The tokens of each sentence. An entry of the tagger's lexicon is one token."""
     bounds, starts, ends, *_ = tagger.pipeline.label_text(text)
-    start = 0
-    for first, stop in pairwise([0, len(starts)] if as_one_sentence else bounds):
-        end = starts[stop] if stop < len(starts) else len(text)
-        words = zip(starts[first:stop], ends[first:stop], strict=True)
+    if as_one_sentence:
+        bounds = [0, len(starts)]
+    sentence_start = 0
+    for first, stop in pairwise(bounds):
+        offsets = zip(starts[first:stop], ends[first:stop], strict=True)
         if tagger.name in UNSPACED:
-            yield [text[a:b] for a, b in words]
+            yield [text[start:end] for start, end in offsets]
             continue
         entries = []
         if tagger.lexicon:
-            entries = [(a, b) for a, b in words if " ".join(text[a:b].split()) in tagger.lexicon]
-        yield _sentence_words(text, start, end, entries)
-        start = end
+            entries = [
+                (start, end)
+                for start, end in offsets
+                if _single_spaced(text[start:end]) in tagger.lexicon
+            ]
+        sentence_end = starts[stop] if stop < len(starts) else len(text)
+        yield _sentence_words(text, sentence_start, sentence_end, entries)
+        sentence_start = sentence_end
 
 
 def _sentence_words(text: str, start: int, end: int, entries: list[tuple[int, int]]) -> list[str]:
+    """The tokens of `text[start:end]`. `entries` are the offsets of those that must stay whole."""
     words: list[str] = []
-    before = " "  # A quote opens after a space, and closes after an entry.
-    for first, stop in entries:
-        words += [*_split(before + text[start:first]), " ".join(text[first:stop].split())]
-        start, before = stop, ""
-    rest = before + text[start:end].rstrip()
+    prefix = " "  # A quote opens after a space, and closes after an entry.
+    for entry_start, entry_end in entries:
+        words += _split(prefix + text[start:entry_start])
+        words.append(_single_spaced(text[entry_start:entry_end]))
+        start = entry_end
+        prefix = ""
+    rest = prefix + text[start:end].rstrip()
     body = rest.rstrip(CLOSING_MARKS)
     if body.endswith(".") and not body.endswith(".."):  # Only the last full stop is a token.
-        rest = f"{body[:-1]} {rest[len(body) - 1 :]}"
+        full_stop = len(body) - 1
+        rest = f"{rest[:full_stop]} {rest[full_stop:]}"
     return words + _split(rest)
+
+
+def _single_spaced(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _split(text: str) -> list[str]:

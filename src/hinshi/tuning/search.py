@@ -1,4 +1,4 @@
-"""`tune`: trials, and the files that the best of them leaves."""
+"""`tune`: running a search, and writing the best trial's model, settings and plot."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ from hinshi.training.preparation import Preparation
 from hinshi.training.presets import Changes, preset_name
 from hinshi.training.saving import OnEpoch, Report, report_to_stderr, say_nothing
 from hinshi.training.settings import Settings
-from hinshi.tuning.space import point_of, suggest
-from hinshi.tuning.study import SAMPLERS, ensure_tried, finished_count, make_sampler, open_study
+from hinshi.tuning.space import parameters_of, suggest
+from hinshi.tuning.study import SAMPLERS, enqueue_start, finished_count, make_sampler, open_study
 from hinshi.tuning.trials import Trials
 
 DEFAULT_TRIALS = 30
@@ -59,8 +59,9 @@ def tune(
     if any(budget is not None and not budget > 0 for budget in (trials, minutes)):
         raise HinshiError("the budget in trials or minutes must be above 0")
     deadline = time.monotonic() + 60 * (minutes or math.inf)
-    most_trials = trials or (math.inf if minutes else DEFAULT_TRIALS)
-    output, say = Path(output), report or say_nothing
+    max_trials = trials or (math.inf if minutes else DEFAULT_TRIALS)
+    output = Path(output)
+    say = report or say_nothing
     inputs = read_inputs(treebank, dev, (vectors, text, silver, dictionary), format, encoding, say)
     preset = preset_name(preset, bool(inputs.silver))
     base = choose_settings(preset, settings, inputs)
@@ -70,7 +71,7 @@ def tune(
     if output.exists() and not output.is_file():
         raise HinshiError(f"{output} must be a file: a search writes it more than once")
     fingerprint = f"{zlib.crc32(repr((base, seed)).encode(), inputs.checksum()):08x}"
-    if settings is not None and suggest(FixedTrial(point_of(base)), base) != base:
+    if settings is not None and suggest(FixedTrial(parameters_of(base)), base) != base:
         say("The search replaces the layers, dropout and rates in the settings.")
 
     # No searched setting changes the statistics, the tokeniser or the lemmas.
@@ -83,12 +84,12 @@ def tune(
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
-        record = open_study(str(storage or f"{output}.study"), study, fingerprint)
-        dev_forms = [each.forms for each in inputs.dev]
-        search = Trials(record, base, trainer, dev_forms, output, deadline, say)
-        say(f"Searching. The same command resumes; trials so far: {finished_count(record)}.")
-        while finished_count(record) < most_trials and not search.is_late():
-            ensure_tried(record, point_of(base))
+        optuna_study = open_study(str(storage or f"{output}.study"), study, fingerprint)
+        dev_forms = [sentence.forms for sentence in inputs.dev]
+        search = Trials(optuna_study, base, trainer, dev_forms, output, deadline, say)
+        say(f"Searching. The same command resumes; trials so far: {finished_count(optuna_study)}.")
+        while finished_count(optuna_study) < max_trials and not search.is_past_deadline():
+            enqueue_start(optuna_study, parameters_of(base))
             search.run_one(partial(make_sampler, sampler, seed))
         return search.finish()
     finally:

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from optuna.trial import BaseTrial
 
 from hinshi.training.settings import Layer, Settings
 
-MOST_LAYERS = 4
+MAX_LAYERS = 4
 # Table 1's values, and those of the presets, so that a search can start from one.
-LATER_LAYER = {"units": (8, 16, 32, 64, 128), "group": (4, 8, 16, 32), "dropout": (0.0, 0.2, 0.5)}
-SENTENCE = {"units": (48, 64, 96, 128), "scan_units": (16, 32, 48, 64)}
+LAYER_CHOICES = {"units": (8, 16, 32, 64, 128), "group": (4, 8, 16, 32), "dropout": (0.0, 0.2, 0.5)}
+SENTENCE_CHOICES = {"units": (48, 64, 96, 128), "scan_units": (16, 32, 48, 64)}
 CHOICES: dict[str, Any] = {
-    **{f"{name}{n + 1}": each for n in range(MOST_LAYERS) for name, each in LATER_LAYER.items()},
-    **{f"sentence_{name}": each for name, each in SENTENCE.items()},
+    **{
+        f"{name}{depth}": choices
+        for depth in range(1, MAX_LAYERS + 1)
+        for name, choices in LAYER_CHOICES.items()
+    },
+    **{f"sentence_{name}": choices for name, choices in SENTENCE_CHOICES.items()},
+    # The first layer has choices of its own.
     "units1": (4, 8, 16, 32, 48),
     "group1": (2, 4, 8, 16),
     "input_dropout": (0.0, 0.2, 0.4),
@@ -37,27 +43,40 @@ def suggest(trial: BaseTrial, base: Settings) -> Settings:
     def choose(name: str) -> Any:
         return trial.suggest_categorical(name, CHOICES[name])
 
-    layers = [
-        Layer("l2" if depth == 1 else "maxout", *(choose(f"{name}{depth}") for name in LATER_LAYER))
-        for depth in range(1, trial.suggest_int("depth", 1, MOST_LAYERS) + 1)
-    ]
+    layers = []
+    for depth in range(1, trial.suggest_int("depth", 1, MAX_LAYERS) + 1):
+        pooling = "l2" if depth == 1 else "maxout"
+        units = choose(f"units{depth}")
+        group = choose(f"group{depth}")
+        dropout = choose(f"dropout{depth}")
+        layers.append(Layer(pooling, units, group, dropout))
     changes: dict[str, Any] = {"stages.window.layers": layers}
     for name, bounds in RANGES[base.optimiser.name].items():
         changes[f"optimiser.{name}"] = trial.suggest_float(name, *bounds, log=True)
-    for name in SENTENCE if base.stages.sentence else ():
-        changes[f"stages.sentence.{name}"] = choose(f"sentence_{name}")
-    return base.changed(changes | {"word.input_dropout": choose("input_dropout")})
+    if base.stages.sentence:
+        for name in SENTENCE_CHOICES:
+            changes[f"stages.sentence.{name}"] = choose(f"sentence_{name}")
+    changes["word.input_dropout"] = choose("input_dropout")
+    return base.changed(changes)
 
 
-def point_of(settings: Settings) -> dict[str, Any]:
-    """The nearest that `suggest` can come to these settings."""
-    layers, sentence = settings.stages.window.layers[:MOST_LAYERS], settings.stages.sentence
-    point = {"input_dropout": settings.word.input_dropout}
-    point |= {f"sentence_{name}": getattr(sentence, name) for name in SENTENCE if sentence}
+def parameters_of(settings: Settings) -> dict[str, Any]:
+    """The parameters from which `suggest` makes the settings that are nearest to these."""
+    layers = settings.stages.window.layers[:MAX_LAYERS]
+    wanted = {"input_dropout": settings.word.input_dropout}
+    if settings.stages.sentence:
+        for name in SENTENCE_CHOICES:
+            wanted[f"sentence_{name}"] = getattr(settings.stages.sentence, name)
     for depth, layer in enumerate(layers, 1):
-        point |= {f"{name}{depth}": getattr(layer, name) for name in LATER_LAYER}
-    for name, value in point.items():
-        point[name] = min((abs(choice - value), choice) for choice in CHOICES[name])[1]
-    for name, (least, most) in RANGES[settings.optimiser.name].items():
-        point[name] = min(max(getattr(settings.optimiser, name), least), most)
-    return point | {"depth": len(layers)}
+        for name in LAYER_CHOICES:
+            wanted[f"{name}{depth}"] = getattr(layer, name)
+
+    parameters = {name: _nearest(CHOICES[name], value) for name, value in wanted.items()}
+    for name, (low, high) in RANGES[settings.optimiser.name].items():
+        parameters[name] = min(max(getattr(settings.optimiser, name), low), high)
+    parameters["depth"] = len(layers)
+    return parameters
+
+
+def _nearest(choices: Iterable[float], value: float) -> float:
+    return min(choices, key=lambda choice: abs(choice - value))

@@ -1,4 +1,4 @@
-"""The record of a search, which outlives a process and may be shared by several."""
+"""The Optuna study, whose storage outlives a process and may be shared by several."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from hinshi.model import Model
 
 SAMPLERS = ("tpe", "random")
 # Trials before the sampler and the pruner trust what they have seen.
-FIRST_TRIALS = 5
+STARTUP_TRIALS = 5
 HEARTBEAT_SECONDS = 10
 
 
@@ -33,10 +33,12 @@ def is_model_of_study(model_path: str, storage: str, name: str) -> bool:
 
 def _open_storage(storage: str) -> optuna.storages.RDBStorage:
     """`storage` is a database's URL, or the path of an SQLite file."""
-    url, options = storage, {}
+    url = storage
+    options = {}
     if "://" not in storage:  # Opened directly, as a path may hold what a URL cannot.
         connect = partial(sqlite3.connect, storage, timeout=60, check_same_thread=False)
-        url, options = "sqlite:///unused", {"creator": connect}
+        url = "sqlite:///unused"
+        options = {"creator": connect}
     # Workers that start together race to make the tables, and the loser has to look again.
     for attempts_left in (2, 1, 0):
         try:
@@ -56,7 +58,7 @@ def _open_storage(storage: str) -> optuna.storages.RDBStorage:
 
 def open_study(storage: str, name: str, fingerprint: str) -> optuna.Study:
     database = _open_storage(storage)
-    pruner = optuna.pruners.MedianPruner(n_startup_trials=FIRST_TRIALS - 2, n_warmup_steps=2)
+    pruner = optuna.pruners.MedianPruner(n_startup_trials=STARTUP_TRIALS - 2, n_warmup_steps=2)
     study = optuna.create_study(
         storage=database, study_name=name, direction="maximize", pruner=pruner, load_if_exists=True
     )
@@ -71,10 +73,10 @@ def open_study(storage: str, name: str, fingerprint: str) -> optuna.Study:
 
 def make_sampler(kind: str, seed: int, trial_number: int) -> BaseSampler:
     """Seeded for each trial, so that neither workers nor a resumed search repeat one."""
-    own_seed = (seed * 1_000_003 + trial_number) % 2**32
+    trial_seed = (seed * 1_000_003 + trial_number) % 2**32
     if kind == "random":
-        return RandomSampler(own_seed)
-    return TPESampler(n_startup_trials=FIRST_TRIALS, seed=own_seed)
+        return RandomSampler(trial_seed)
+    return TPESampler(n_startup_trials=STARTUP_TRIALS, seed=trial_seed)
 
 
 def completed(study: optuna.Study) -> list[FrozenTrial]:
@@ -85,10 +87,9 @@ def finished_count(study: optuna.Study) -> int:
     return len(study.get_trials(deepcopy=False, states=[TrialState.COMPLETE, TrialState.PRUNED]))
 
 
-def ensure_tried(study: optuna.Study, point: dict[str, Any]) -> None:
-    """Queues the search's starting point, and again if its trial was killed."""
-    trials = study.get_trials(deepcopy=False)
-    if not any(
-        each.user_attrs.get("is_start") and each.state != TrialState.FAIL for each in trials
-    ):
-        study.enqueue_trial(point, {"is_start": True})
+def enqueue_start(study: optuna.Study, parameters: dict[str, Any]) -> None:
+    """Queues the search's first trial, unless it is queued or has run without being killed."""
+    for trial in study.get_trials(deepcopy=False):
+        if trial.user_attrs.get("is_start") and trial.state != TrialState.FAIL:
+            return
+    study.enqueue_trial(parameters, {"is_start": True})
