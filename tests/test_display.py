@@ -104,10 +104,24 @@ def test_explain_refuses_what_it_does_not_know(tag):
         hinshi.explain(tag)
 
 
-def test_the_docs_give_every_meaning():
+def table_under(heading):
+    """The rows of the first table under a heading of docs/tags.md."""
     page = (Path(__file__).parent.parent / "docs" / "tags.md").read_text("utf-8")
-    for tag, meaning in (*UPOS.items(), *XPOS.items(), *STTS.items()):
-        assert re.search(rf"`+ ?{re.escape(tag)} ?`+ \| {re.escape(meaning)} \|", page)
+    table = page.partition(f"# {heading}\n")[2].partition("---|\n")[2]
+    return table.partition("\n\n")[0].splitlines()
+
+
+@pytest.mark.parametrize(("heading", "tags"), [("UPOS", UPOS), ("English", XPOS), ("German", STTS)])
+def test_the_docs_list_the_glossarys_tags(heading, tags):
+    def as_code(tag):
+        return f"``` {tag} ```" if "`" in tag else f"`{tag}`"
+
+    assert table_under(heading) == [f"| {as_code(tag)} | {text} |" for tag, text in tags.items()]
+
+
+def test_the_docs_list_the_glossarys_features():
+    rows = []
     for name, (meaning, values) in FEATURES.items():
-        row = page.partition(f"| `{name}` | {meaning} |")[2].partition("\n")[0]
-        assert re.findall("`(.*?)`", row) == list(values)
+        listed = ", ".join(f"`{value}` {text}" for value, text in values.items())
+        rows.append(f"| `{name}` | {meaning} | {listed.replace('`Yes` yes', '`Yes`')} |")
+    assert table_under("Features") == rows

@@ -42,7 +42,8 @@ SHAPES = {
     ),
 }
 # How far rounding may move a tag's probability: at worst, and on average.
-MOST_ERROR, MOST_MEAN_ERROR = 0.15, 0.01
+MAX_ERROR = 0.15
+MAX_MEAN_ERROR = 0.01
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +82,14 @@ def check_agreement(tagger, network, encoder, sentences):
     deciding = {at for at, margin in enumerate([*margins[1:], 0]) if margin is not None}
     assert set(stages) == deciding
 
+    has_other_tag = other_tags(tagger, network, expected, sentences)
+    assert has_other_tag.mean() < 0.005
+    is_comparable = is_same_stage
+    if encoder.templates.need_history.any():
+        # After a near tie that rounding broke, the next three words have another tag history.
+        has_other_history = np.convolve(has_other_tag, [0, 1, 1, 1])[: len(stages)] > 0
+        is_comparable = is_same_stage & ~has_other_history
+
     arrays = safetensors.numpy.load(tagger.model.to_bytes())
     temperatures = torch.tensor(arrays[f"cascades.{effort}.temperatures"])[expected.stages, None]
     of_pairs = (network.pair_scores(expected.scores) / temperatures).softmax(1).numpy()
@@ -91,23 +100,18 @@ def check_agreement(tagger, network, encoder, sentences):
         errors = abs(
             np.array([[best.get(name, 0) for name in names] for best in words]) - wanted
         ).max(1)
-        assert errors.mean() < MOST_MEAN_ERROR
-        # After a near tie that rounding broke, the next few words have another tag history.
-        is_comparable = is_same_stage & ~follows_other_tag(
-            tagger, network, encoder, expected, sentences
-        )
-        assert errors[is_comparable].max() < MOST_ERROR
+        assert errors.mean() < MAX_MEAN_ERROR
+        assert errors[is_comparable].max() < MAX_ERROR
 
     feats = [network.tags.analysis_names[analysis][2] for analysis in expected.analyses]
     assert (np.concatenate(tagger.tag_batch(sentences, "feats")) == feats).mean() > 0.99
 
 
-def follows_other_tag(tagger, network, encoder, expected, sentences):
+def other_tags(tagger, network, expected, sentences):
+    """For each word, whether the engine's UPOS or XPOS differs from the network's."""
     pairs = [network.tags.analysis_names[analysis][:2] for analysis in expected.analyses]
     found = np.transpose([np.concatenate(tagger.tag_batch(sentences, n)) for n in ("upos", "xpos")])
-    differs = (found != pairs).any(1) & encoder.templates.need_history.any()
-    assert differs.mean() < 0.005
-    return np.convolve(differs, [0, 1, 1, 1])[: len(differs)] > 0
+    return (found != pairs).any(1)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
