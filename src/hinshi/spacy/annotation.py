@@ -5,7 +5,6 @@ from __future__ import annotations
 import struct
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from itertools import compress, count, pairwise
 from typing import Any
 
@@ -37,6 +36,20 @@ MAX_CACHED_STRINGS = 1 << 16
 Expansions = dict[int, list[str]]
 
 
+class _Cache(dict[Any, Any]):
+    """A function's results. It is emptied when full, which costs less than an LRU cache's order."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self._function = function
+
+    def __missing__(self, argument: Any) -> Any:
+        if len(self) >= MAX_CACHED_STRINGS:
+            self.clear()
+        result = self._function(argument)
+        self[argument] = result
+        return result
+
+
 class Annotator:
     """Annotates the documents of one vocabulary."""
 
@@ -49,9 +62,8 @@ class Annotator:
         self._rows = tuple(self._row(*analysis) for analysis in tagger.analyses)
         self._space_row = self._row("SPACE", "_SP", "_")
         # spaCy's string store converts from or to UTF-8 on every call.
-        cached = lru_cache(MAX_CACHED_STRINGS)
-        self._string_of_key: Callable[[int], Any] = cached(vocab.strings.__getitem__)
-        self._add_string = cached(vocab.strings.add)
+        self._string_of_key = _Cache(vocab.strings.__getitem__).__getitem__
+        self._add_string = _Cache(vocab.strings.add).__getitem__
 
     def annotate(self, doc: Doc) -> None:
         if not doc:
