@@ -190,6 +190,13 @@ def test_a_workbooks_tagged_sheets_are_read(tmp_path):
     ]
 
 
+def test_a_frozen_application_is_not_started_again_to_read_a_workbook(tmp_path, monkeypatch):
+    openpyxl.Workbook().save(tmp_path / "a.xlsx")
+    monkeypatch.setattr("sys.frozen", True, raising=False)
+    with pytest.raises(ValueError, match="frozen application cannot read workbooks"):
+        list(read_tagged(tmp_path / "a.xlsx"))
+
+
 def test_glosses_are_not_taken_for_xpos(read):
     rows = "".join(f"word{number}\tNOUN\tgloss{number}\n" for number in range(100))
     with pytest.raises(InputError, match=r":1: expected lemmas in column 3.*add a header"):

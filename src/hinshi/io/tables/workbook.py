@@ -32,6 +32,8 @@ def read_workbook(
     """The sheets that are not empty. They are named only if the workbook has several."""
     if not find_spec("python_calamine"):
         raise ModuleNotFoundError(name="python_calamine")
+    if getattr(sys, "frozen", False):  # sys.executable is the application, which would start again.
+        raise InputError(source, None, "a frozen application cannot read workbooks; save it as CSV")
     with TemporaryDirectory() as folder:
         path = Path(folder, "workbook")
         with path.open("wb") as file:
