@@ -13,7 +13,7 @@ from pyspark.sql import SparkSession, functions
 import hinshi
 from hinshi.arrow import tag_array
 from hinshi.model import Model
-from hinshi.spark import tag_column
+from hinshi.spark import AVOID_DOUBLE_EVALUATION, tag_column
 
 TEXTS = ["Dogs don't bark. They sleep.", None, "", "Café 😀", *(f"Row {i}." for i in range(20))]
 
@@ -68,7 +68,8 @@ def test_it_behaves_like_with_column(spark):
     assert [(row.id, row.form) for row in words.collect()] == [(2, "Dogs"), (2, "2")]
     _, before_tagging = plan(words).split("ArrowEvalPython")  # It tags once, and filters first.
     assert "= 2)" in before_tagging
-    assert "EvalPython" not in plan(tagged.select("id"))
+    if spark.conf.isModifiable(AVOID_DOUBLE_EVALUATION):  # Older versions tag even then.
+        assert "EvalPython" not in plan(tagged.select("id"))
     assert tag_column(frame, into="text").columns == frame.columns
 
 
