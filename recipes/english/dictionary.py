@@ -24,6 +24,7 @@ COMPOUNDS = {
 COMMON_VERBS = 300
 # Regular forms of which the treebanks have too few to teach the pattern: "ripest", "imperilled".
 RARE_PATTERNS = {
+    "noun": [(r".+[^sx]ful", 3, "sful")],
     "adj": [
         (r".{2,5}[^e]e", 0, "r st"),
         (r".{3,5}ey", 2, "ier iest"),

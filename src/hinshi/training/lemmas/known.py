@@ -24,6 +24,7 @@ PER_LOG_COUNT = 0.35
 SEARCHED_CLASSES = ("NOUN", "VERB", "ADJ", "_")
 MAX_SEARCHED_WORDS = 100_000  # of the list
 MAX_SEARCHED_CLASSES = 4  # of each part of speech
+MIN_USES_OF_NEW_WORD = 8
 MAX_LEMMAS = 105_000  # at 5 bytes each
 MIN_LOG_PROBABILITY = -2.5  # for a word to be evidence of a candidate
 # A word that is mostly tagged as inflected is no lemma, whatever the tagger says now and then.
@@ -90,7 +91,8 @@ class KnownLemmas:
             if count >= MIN_UNINFLECTED_FRACTION * totals[key]:
                 is_confirmed = count > 1 or len(self._forms.get(key, ())) > 1
                 bonus = USED if is_confirmed else INFERRED
-                if key[1] in dictionary.bare_lemmas:  # Such a list lacks newer words.
+                # A list of bare lemmas lacks newer words. A misspelling is used less often.
+                if key[1] in dictionary.bare_lemmas and count >= MIN_USES_OF_NEW_WORD:
                     bonus += PER_LOG_USE * log(count)
                 if not dictionary.lists(*key):
                     self._evidence[key] = max(self._evidence.get(key, 0), bonus)

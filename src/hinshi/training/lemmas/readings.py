@@ -182,6 +182,8 @@ class Ranker:
         scores = [(log_probability + bonus, lemma) for lemma, log_probability, bonus in guesses]
         _, best = max(scores, default=(0, word))
         existing = [(score, lemma) for score, lemma in scores if self._known.exists(lemma, upos)]
+        if upos in self._dictionary.bare_lemmas and self._dictionary.lists(best, upos):
+            existing = [each for each in existing if self._dictionary.lists(each[1], upos)]
         # With a full dictionary, any form of one of its lemmas is likelier than a new word.
         prefers_listed = upos in self._dictionary.covered and context in self._inflecting
         is_listed_form = prefers_listed and any(lemma != word for _, lemma in existing)
