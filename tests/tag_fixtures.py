@@ -1,6 +1,5 @@
 """Running `hinshi tag` in the test's own process, in an empty folder."""
 
-import ctypes
 import io
 import sys
 from pathlib import Path
@@ -8,9 +7,6 @@ from pathlib import Path
 import pytest
 
 from hinshi.cli import main
-
-# Messages pass on the system's own words.
-NO_SUCH_FILE = ctypes.FormatError(2).rstrip(".") if sys.platform == "win32" else "No such file"
 
 
 class Trickle(io.RawIOBase):

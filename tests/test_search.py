@@ -5,7 +5,7 @@ from pathlib import Path
 from threading import current_thread
 
 import pytest
-from tag_fixtures import NO_SUCH_FILE
+from system_messages import NO_SUCH_FILE
 
 from hinshi.cli import main
 from hinshi.streaming.writers.tokens import Batch

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from tag_fixtures import NO_SUCH_FILE
+from system_messages import NO_SUCH_FILE
 
 pytest_plugins = ["tag_fixtures"]
 

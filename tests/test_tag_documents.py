@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hinshi.io import files
+from hinshi.streaming.readers import html
 
 pytest_plugins = ["tag_fixtures"]
 
@@ -287,7 +288,10 @@ def test_markup_loses_and_joins_no_words(words, monkeypatch, chunk_bytes, name, 
     assert words(name, markup) == [expected]
 
 
-@pytest.mark.parametrize("name", ["a.html", "a.xml"])
+chunked = pytest.mark.skipif(not html.PARSES_CHUNKS, reason="a whole page needs no such limit")
+
+
+@pytest.mark.parametrize("name", [pytest.param("a.html", marks=chunked), "a.xml"])
 def test_a_comment_past_the_limit_is_refused(words, refusal, monkeypatch, name):
     monkeypatch.setattr("hinshi.streaming.readers.paragraphs.MAX_RECORD_SIZE", 500_000)
     assert words(name, f"<p>Hi{'<!-- a -->' * 100_000}</p>") == ["Hi"]

@@ -55,7 +55,8 @@ def test_every_record_says_its_file(tag, corpus):
     assert [json.loads(line)["file"] for line in lines] == names
     rows = csv.DictReader(io.StringIO(tag("corpus", "--to", "csv")[1]))
     assert [(row["file"], row["id"]) for row in rows] == [*zip(names, ["", "", "7"], strict=True)]
-    assert re.findall(r'(?:newdoc id = |"file": ")([^"\n]*)', tag("corpus")[1]) == names
+    found = re.findall(r'newdoc id = (.*)|"file": (".*?")', tag("corpus")[1])
+    assert [plain or json.loads(quoted) for plain, quoted in found] == names
     assert "inline has no place for the files' names" in tag("corpus", "--to", "inline")[2]
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import sys
 import unicodedata
 import zipfile
 from datetime import date
@@ -202,11 +203,15 @@ def test_faults_are_named(refusal, name, content, message):
     assert message in refusal(name, content)
 
 
-def test_a_workbook_that_unfolds_past_the_limit_is_refused(refusal):
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no cap on memory")
+def test_a_workbook_with_too_many_empty_cells_is_refused(refusal):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["CA1048576"] = "text", "far"
     book.save(file := io.BytesIO())
     assert "unfolds to more than its limit" in refusal("a.xlsx", file.getvalue())
+
+
+def test_a_workbook_that_unfolds_past_the_limit_is_refused(refusal):
     file = io.BytesIO(workbook(one=[["text"]]))
     with zipfile.ZipFile(file, "a") as archive:
         archive.writestr("xl/bomb.xml", "")

@@ -30,6 +30,8 @@ LINK_SIGN = re.compile(r"\s*[¶#↑↩^🔗]\ufe0e?\s*")
 # What a raised number follows if it is a footnote's, and not a power as in km2 or 10^3.
 BEFORE_NOTE = re.compile(r"(?:[^\W\d]{3}|[^\W\d\0-\u2fff]|[.,;:!?'\"’”»。、])\Z")
 CDATA_START, CDATA_END = "<![CDATA[", "]]>"
+# An older libxml2, which lxml has on Windows, loses text if a chunk ends inside a tag.
+PARSES_CHUNKS = etree.LIBXML_VERSION >= (2, 14)
 
 
 def in_chunks(html: str) -> Iterator[str]:
@@ -41,7 +43,9 @@ def read_html(chunks: Iterable[str], paragraphs: Paragraphs) -> Iterator[Block]:
     target = _Target(paragraphs, pacer)
     parser = etree.HTMLParser(target=target, huge_tree=True, no_network=True)
     parser.feed("")
-    for chunk in pacer.paced(_with_cdata_as_text(chunks)):
+    chunks = _with_cdata_as_text(chunks)
+    chunks = pacer.paced(chunks) if PARSES_CHUNKS else ["".join(chunks)]
+    for chunk in chunks:
         parser.feed(chunk)
         yield from paragraphs.blocks()
     parser.close()

@@ -30,7 +30,9 @@ def int96_unit(paths: Sequence[Path], source: str, notes: Notes) -> str:
 
 
 def _int96(path: Path, unit: str) -> Iterator[pa.Array]:
-    with pq.ParquetFile(path, coerce_int96_timestamp_unit=unit, pre_buffer=False) as file:
+    # ParquetFile leaves a file open if it refuses it, and Windows could then not delete a copy.
+    with pa.OSFile(str(path)) as source:
+        file = pq.ParquetFile(source, coerce_int96_timestamp_unit=unit, pre_buffer=False)
         columns = [column.path for column in file.schema if column.physical_type == "INT96"]
         for batch in file.iter_batches(columns=columns, use_threads=False) if columns else ():
             for column in batch.columns:

@@ -108,7 +108,8 @@ def _with_lines_composed(conllu: bytes, having: int) -> bytes:
 
 def _with_file_name(conllu: bytes, source: str, is_first: bool, is_retagged: bool) -> bytes:
     """The file is a document, unless it has documents of its own. Then each of those names it."""
-    name = normalize("NFC", dumps(source)[1:-1]).encode()
+    one_line = dumps(source)[1:-1].replace("\\\\", "\\")  # A Windows path stays as it is.
+    name = normalize("NFC", one_line).encode()
     if is_first and not re.match(rb"(#.*\n)*# *newdoc\b", conllu):
         start = b"# newdoc id = " + name + b"\n"
     else:
