@@ -32,6 +32,9 @@ def load(code):
         ("ja", "本当？それは困る！", "本当|？ ‖ それ|は|困る|！"),
         ("ja", "Pythonで３個のファイルを読む。", "Python|で|３|個|の|ファイル|を|読む|。"),
         ("ja", "詳細はhttps://example.org/aを見て。", "詳細|は|https://example.org/a|を|見|て|。"),
+        ("ja", "「いいよ」「本当に」", "「|いい|よ|」 ‖ 「|本当|に|」"),
+        ("ja", "ｺﾝﾋﾞﾆでｱｲｽを買った｡", "ｺﾝﾋﾞﾆ|で|ｱｲｽ|を|買っ|た|｡"),
+        ("zh", "请升级到2.5.然后重试。", "请|升级|到|2.5|.|然后|重试|。"),
         ("ja", "楽しい😀ね", "楽しい|😀|ね"),
         ("ja", "資料.pdfをお願いします。", "資料|.|pdf|を|お|願い|し|ます|。"),
         (
@@ -61,6 +64,32 @@ def test_words_and_sentences(code, text, expected):
 )
 def test_irregular_lemmas(code, text, expected):
     assert " ".join(token.lemma for token in load(code).tag_text(text)[0]) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("ja", "おはよう、今日も暑いね。", ("おはよう", "INTJ", "おはよう")),
+        ("ja", "早く起きろ！", ("起きろ", "VERB", "起きる")),
+        ("ja", "宿題やっといてね。", ("とい", "AUX", "とく")),
+        ("ja", "ねこがさかなをたべている。", ("たべ", "VERB", "たべる")),
+        ("zh", "谢谢你，再见！", ("再见", "INTJ", "再见")),
+        ("zh", "这也太搞笑了吧", ("吧", "PART", "吧")),
+        ("zh", "把猫抱过来。", ("把", "ADP", "把")),
+    ],
+)
+def test_everyday_japanese_and_chinese(code, text, expected):
+    assert expected in [(t.form, t.upos, t.lemma) for t in load(code).tag_text(text)[0]]
+
+
+def test_traditional_chinese_is_read_as_simplified_and_keeps_its_characters():
+    [simplified], [traditional] = load("zh").tag_texts(["他穿着蓝色的衬衫。", "他穿著藍色的襯衫。"])
+    assert [(t.upos, t.confidence) for t in traditional] == [
+        (t.upos, t.confidence) for t in simplified
+    ]
+    assert "|".join(t.lemma for t in traditional) == "他|穿|著|藍色|的|襯衫|。"
+    own = hinshi.load(path_of("zh"), lexicon=["蓝色的衬衫"])
+    assert cut(own, "他穿著藍色的襯衫。") == "他|穿|著|藍色的襯衫|。"
 
 
 def test_full_width_forms_are_cut_as_the_usual_ones():
