@@ -34,7 +34,8 @@ def with_latin_names(sentences: list[Rows], random: Random) -> list[Rows]:
     latin = sorted({row for rows in sentences for row in rows if row[1] == "X"})
     copies = []
     for rows in random.sample(sentences, int(LATIN_FRACTION * len(sentences))):
-        if nouns := [index for index, row in enumerate(rows) if row[1] in ("NOUN", "PROPN")]:
+        nouns = [index for index, row in enumerate(rows) if row[1] in ("NOUN", "PROPN")]
+        if nouns and latin:
             index = random.choice(nouns)
             copies.append([*rows[:index], random.choice(latin), *rows[index + 1 :]])
     return sentences + copies
