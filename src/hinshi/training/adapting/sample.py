@@ -2,7 +2,7 @@
 
 The training text may be private, so the sample holds only common words, in lower case, and
 placeholders. The very commonest words stay in place. Every other word is swapped for a common one
-with the same tags, and every name, number and address for a placeholder.
+with the same tags, and every rarer name, number and address for a placeholder.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ MIN_CONTEXTS = 5
 MIN_CONTEXTS_TO_STAY = 50
 MAX_WORDS_TO_STAY = 200
 PRIVATE_TAGS = ("PROPN", "NUM", "X", "NNP", "NNPS", "CD")
-NUMBERS = ("2", "10", "35", "100", "1.5", "2000")
+NUMBERS = ["2", "10", "35", "100", "1.5", "2000"]
 PLACEHOLDER_NAMES = 400
 CAPITAL = 0x8000  # This bit of a word's number says that it starts with a capital.
 
@@ -49,7 +49,7 @@ def sample_text(corpus: Corpus, seed: int) -> Arrays:
     alike = defaultdict(list)
     for form, own_tags, is_secret in zip(forms, tags, is_private, strict=True):
         word = form.lower()
-        if not is_secret and word not in staying and contexts.get(word, 0) >= MIN_CONTEXTS:
+        if (is_secret or word not in staying) and contexts.get(word, 0) >= MIN_CONTEXTS:
             alike[own_tags].append(word)
 
     numbers: dict[str, int] = {}
@@ -57,8 +57,11 @@ def sample_text(corpus: Corpus, seed: int) -> Arrays:
     for form, own_tags, is_secret in zip(forms, tags, is_private, strict=True):
         word = form.lower()
         if is_secret or word not in staying:
-            has_digit = any(map(str.isdigit, word))
-            choices = NUMBERS if has_digit else names if is_secret else alike[own_tags] or names
+            # Many names are made of common words, as "National Park" is. Others take their place.
+            is_made_up = is_secret and contexts.get(word, 0) < MIN_CONTEXTS
+            choices = names if is_made_up else alike[own_tags] or names
+            if any(map(str.isdigit, word)):
+                choices = NUMBERS
             word = choices[random.integers(len(choices))]
         number = numbers.setdefault(word, len(numbers) + 1)
         numbered.append(number | CAPITAL if form[:1].isupper() else number)
