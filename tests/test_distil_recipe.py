@@ -7,8 +7,6 @@ from random import Random
 
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
 from tokenizers import ByteLevelBPETokenizer
 from transformers import RobertaConfig, RobertaModel, RobertaTokenizerFast
 
@@ -17,7 +15,6 @@ from hinshi.formats import read_tagged
 from hinshi.model import BUNDLED_PATH
 from recipes.distil import label, silver, teacher
 from recipes.distil.examples import Word, with_noise
-from recipes.distil.lemma_rules import apply_rule, rule_for
 from recipes.distil.transformer import Teacher
 
 DEV = Path(__file__).parent / "data" / "dev.conllu"
@@ -58,7 +55,7 @@ def training(tmp_path_factory):
     RobertaModel(config).save_pretrained(base)
     main, extra = (write_treebank(base / f"{tag}.conllu", tag) for tag in ("DET", "PRON"))
     extra.write_text(extra.read_text() * 3)
-    model = ["--base", base, "--layers", 1, "--lemmas", "--learning-rate", 0.005]
+    model = ["--base", base, "--layers", 1, "--learning-rate", 0.005]
     steps = ["--mixed-epochs", 30, "--main-epochs", 0, "--steps", 60, "--batch", 256]
     return [main, "--extra", extra, "--dev", main, *model, *steps]
 
@@ -75,7 +72,7 @@ def test_the_teacher_learns_every_column_and_is_not_trained_twice(training, trai
     output = capsys.readouterr().out
     assert "finished already" in output
     scores = dict(re.findall(r"dev (\w+) (\S+)", output))
-    assert list(scores) == ["UPOS", "XPOS", "FEATS", "LEMMAS"]
+    assert list(scores) == ["UPOS", "XPOS", "FEATS"]
     assert min(map(float, scores.values())) > 95
     with pytest.raises(InputError, match="other data or options"):
         run(teacher, *training, "-o", trained, "--seed", 1)
@@ -127,11 +124,6 @@ def test_noise_changes_forms_and_keeps_labels():
     assert {word.labels["upos"] for each in noisy for word in each[5:]} == {":)"}
 
 
-@given(st.text("abAB é", min_size=1), st.text("ab é", min_size=1))
-def test_a_lemma_s_rule_gives_it_back(form, lemma):
-    assert apply_rule(rule_for(form, lemma), form) == lemma
-
-
 def test_a_silver_cell_lists_tags_only_where_the_teacher_is_unsure():
     assert silver.tag_cell([("B", 0.99), ("A", 0.005)]) == "B"
     assert silver.tag_cell([("C", 0.84), ("A", 0.15), ("B", 0.01)]) == "C 0.84 A 0.15"
@@ -154,7 +146,7 @@ def test_the_most_doubted_new_sentences_are_labelled_first_and_once(trained, tmp
         [["Birds", "do", "n't", "eat", "cakes", "."]],
     ]
     cells = gzip.decompress(files[1].read_bytes()).decode().split("\n")[0].split("\t")
-    assert [cell.split()[0] for cell in cells] == ["Birds", "NOUN", "NNS", "Number=Plur", "bird"]
+    assert [cell.split()[0] for cell in cells] == ["Birds", "NOUN", "NNS", "Number=Plur"]
 
 
 def test_a_teacher_of_characters_cuts_the_words_anew(training, tmp_path):

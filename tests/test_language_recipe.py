@@ -18,7 +18,7 @@ from recipes.languages import package, portuguese
 from recipes.languages.contractions import with_contractions
 from recipes.languages.dictionary import Reading, by_form
 from recipes.languages.language import all_codes, read_settings
-from recipes.languages.morphology import FeatureCorrector, with_other_verbs
+from recipes.languages.morphology import FeatureCorrector, by_verb_ending, with_other_verbs
 from recipes.languages.silver import Word
 from recipes.languages.treebanks import corrected_lemma, in_main_conventions
 from recipes.languages.typed_text import Typist, typed_readings
@@ -116,6 +116,12 @@ def test_each_language_has_a_card_and_credits(code):
         ("fi", "kirjakaupassa", "kirja#kauppa", "NOUN", "kirjakauppa"),
         ("fi", "#talvi", "#talvi", "SYM", "#talvi"),
         ("nl", "huisdeuren", "huis_deur", "NOUN", "huisdeur"),
+        ("nl", "Parlementsleden", "parlement_lid", "NOUN", "parlementslid"),
+        ("nl", "opgestaan", "op_staan", "VERB", "opstaan"),
+        ("nl", "sta", "op_staan", "VERB", "staan"),
+        ("fi", "ihmisoikeudet", "ihminen#oikeus", "NOUN", "ihmisoikeus"),
+        ("it", "armi", "arma|arme", "NOUN", "arma"),
+        ("ro", "UE", "Uniunea_Europeană", "NOUN", "UE"),
     ],
 )
 def test_a_treebank_s_lemmas_are_put_right(code, form, lemma, upos, expected):
@@ -143,6 +149,13 @@ def test_the_dictionary_overrules_the_teacher_only_where_it_agrees_with_gold(tea
     gold = [gold_of("Tage/NOUN/Gender=Masc|Number=Plur Tage/NOUN/Gender=Masc|Number=Sing")] * 100
     correct = FeatureCorrector(dictionary, gold, 0.99)
     assert correct(Word("Tage", "NOUN", "NN", teacher)).feats == expected
+
+
+def test_a_verb_s_ending_overrules_the_teacher():
+    endings = read_settings("cs")["verb_endings"]
+    words = words_of("Máš/VERB/Tense=Fut|VerbForm=Fin budeš/AUX/Tense=Fut|VerbForm=Fin spíš/ADV")
+    first, *others = [by_verb_ending(word, endings) for word in words]
+    assert "Person=2|Tense=Pres" in first.feats and others == words[1:]
 
 
 def test_a_rare_verb_form_is_shown_with_other_verbs():

@@ -9,9 +9,8 @@ from random import Random
 from typing import NamedTuple
 
 from hinshi.formats import read_tagged
-from recipes.distil.lemma_rules import rule_for
 
-COLUMNS = ("upos", "xpos", "feats", "lemmas")  # In the order of a silver file.
+COLUMNS = ("upos", "xpos", "feats")  # In the order of a silver file.
 STARTS = "starts"  # A further column, for characters: "yes" for the first of a word.
 CASINGS = (str.lower, str.lower, str.upper, str.upper, lambda form: form[:1].upper() + form[1:])
 EMOTICON = re.compile(r"[:;]-?[()]")
@@ -34,8 +33,8 @@ def read_examples(path: Path, treebank: int = 0) -> list[list[Word]]:
     for sentence in sentences:
         words = [Word(form, treebank, {}) for form in sentence.forms]
         for name in columns:
-            for word, value in zip(words, getattr(sentence, name), strict=False):
-                if label := rule_for(word.form, value) if value and name == "lemmas" else value:
+            for word, label in zip(words, getattr(sentence, name), strict=False):
+                if label:
                     word.labels[name] = label
         examples.append(words)
     return examples

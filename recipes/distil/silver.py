@@ -8,12 +8,10 @@ from pathlib import Path
 
 from hinshi.io.files import read_lines
 from recipes.distil.examples import COLUMNS
-from recipes.distil.lemma_rules import apply_rule
 
 SURE = 0.98  # From here up, a cell holds the tag alone.
 LEAST_LISTED = 0.02
 MOST_LISTED = 4
-LEAST_LEMMA_PROBABILITY = 0.9
 
 Likeliest = list[tuple[str, float]]
 
@@ -27,18 +25,10 @@ def tag_cell(likeliest: Likeliest) -> str:
     return " ".join(f"{tag} {share:.2g}" for tag, share in likeliest if share >= least)
 
 
-def lemma_cell(form: str, likeliest: Likeliest) -> str:
-    rule, probability = likeliest[0]
-    return (probability >= LEAST_LEMMA_PROBABILITY and apply_rule(rule, form)) or "_"
-
-
 def silver_text(sentences: Sequence[Sequence[str]], columns: Mapping[str, list[Likeliest]]) -> str:
     """Each of the `columns` has an item for each word of all the sentences."""
     forms = [form for sentence in sentences for form in sentence]
-    cells = {
-        name: map(lemma_cell, forms, found) if name == "lemmas" else map(tag_cell, found)
-        for name, found in columns.items()
-    }
+    cells = {name: map(tag_cell, found) for name, found in columns.items()}
     width = max(2, *(COLUMNS.index(name) + 1 for name in cells))
     filled = (cells.get(name, "_" * len(forms)) for name in COLUMNS[:width])
     lines = map("\t".join, zip(forms, *filled, strict=True))

@@ -20,7 +20,6 @@ from hinshi import InputError
 from hinshi.io.files import replacing
 from recipes.distil.batching import Span, shuffled_batches, word_numbers
 from recipes.distil.examples import COLUMNS, STARTS, Word, as_characters, read_examples, with_noise
-from recipes.distil.lemma_rules import NO_RULE
 from recipes.distil.transformer import LABELS_FILE, Teacher
 
 UNLABELLED = -1
@@ -54,9 +53,8 @@ def plan_steps(teacher: Teacher, treebanks: list[Treebank], options: argparse.Na
     labels = {}
     for name, known in teacher.labels.items():
         numbers = {label: number for number, label in enumerate(known)}
-        rare = numbers.get(NO_RULE, UNLABELLED)
         labels[name] = torch.tensor(
-            [numbers.get(w.labels[name], rare) if name in w.labels else UNLABELLED for w in words]
+            [numbers.get(word.labels.get(name), UNLABELLED) for word in words]
         )
     return Plan(steps[: options.steps], labels, torch.tensor([word.treebank for word in words]))
 
@@ -108,8 +106,8 @@ def claim_folder(treebanks: list[Treebank], options: argparse.Namespace) -> None
     record.write_text(run)
 
 
-def labels_of(treebanks: list[Treebank], has_lemmas: bool) -> dict[str, list[str]]:
-    """The main treebank's. Others add only lemma rules, and new bundles of its features."""
+def labels_of(treebanks: list[Treebank]) -> dict[str, list[str]]:
+    """The main treebank's. Others add only new bundles of its features."""
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     for word in chain.from_iterable(treebanks[0]):
         for name, label in word.labels.items():
@@ -118,15 +116,11 @@ def labels_of(treebanks: list[Treebank], has_lemmas: bool) -> dict[str, list[str
     for word in chain.from_iterable(chain(*treebanks[1:])):
         if (bundle := word.labels.get("feats")) and features.issuperset(bundle.split("|")):
             uses["feats"][bundle] += 1
-        if rule := word.labels.get("lemmas"):
-            uses["lemmas"][rule] += 1
-    if (rules := uses.pop("lemmas", None)) and has_lemmas:
-        uses["lemmas"] = Counter([NO_RULE, *(rule for rule in rules if rules[rule] > 1)])
     return {name: sorted(uses[name]) for name in (*COLUMNS, STARTS) if name in uses}
 
 
 def train(treebanks: list[Treebank], options: argparse.Namespace) -> None:
-    labels = labels_of(treebanks, options.lemmas)
+    labels = labels_of(treebanks)
     torch.manual_seed(options.seed)
     teacher = Teacher(options.base, labels, options.layers, len(treebanks) - 1)
     fine_tune(teacher, plan_steps(teacher, treebanks, options), options)
@@ -149,7 +143,6 @@ def main(argv: Sequence[str] | None = None) -> None:
     add("-o", "--output", type=Path, required=True, help="the teacher's folder")
     add("--base", required=True, help="a name or a folder, such as FacebookAI/roberta-base")
     add("--layers", type=int, help="keep only the first so many of its layers")
-    add("--lemmas", action="store_true", help="learn lemmas too")
     add("--characters", action="store_true", help="tag characters, and learn where words start")
     add("--extra-sentences", type=int, help="learn from only so many of each other treebank")
     add("--mixed-epochs", type=int, default=1, help="on all the treebanks")

@@ -22,10 +22,16 @@ from hinshi.training.finishing import with_lemmas
 from hinshi.training.lemmas import wrong_lemmas
 from recipes.languages import portuguese
 from recipes.languages.contractions import with_contractions
-from recipes.languages.dictionary import Dictionary, by_form, read_readings, write_readings
+from recipes.languages.dictionary import (
+    Dictionary,
+    by_form,
+    read_readings,
+    with_copula,
+    write_readings,
+)
 from recipes.languages.finishing import with_tokeniser, within_size
 from recipes.languages.language import Language
-from recipes.languages.morphology import FeatureCorrector, with_other_verbs
+from recipes.languages.morphology import FeatureCorrector, by_verb_ending, with_other_verbs
 from recipes.languages.results import Results, measure
 from recipes.languages.silver import Words, read_silver, write_silver
 from recipes.languages.treebanks import as_sentence, in_main_conventions, write_corrected
@@ -111,10 +117,13 @@ class Build:
         gold = chain.from_iterable(self._gold)
         correct = FeatureCorrector(self._readings, gold, self.settings["min_agreement"])
         print(f"The dictionary corrects these features: {correct.trusted}")
-        prose, everyday = (
-            [typist.with_interjections_marked(list(map(correct, words))) for words in sentences]
-            for sentences in self._teacher_text
-        )
+        endings = self.settings["verb_endings"]
+
+        def corrected(words: Words) -> Words:
+            words = [by_verb_ending(correct(word), endings) for word in words]
+            return typist.with_interjections_marked(words)
+
+        prose, everyday = (list(map(corrected, sentences)) for sentences in self._teacher_text)
         added = list(with_other_verbs(everyday + prose, self._readings, random))
         added += with_contractions(everyday + prose, self._gold[0])
         if self.language.code == "pt":
@@ -171,15 +180,19 @@ class Build:
         tagger.model.write(path)
         return path
 
-    def _lemma_dictionary(self) -> Path:
+    def _lemma_dictionaries(self) -> list[Path]:
         """The dictionary, with the spellings that people type for its common words."""
         path = self.work / "dictionary-typed.tsv"
         if not path.exists():
             typist = Typist(self.settings["typed"], Random(0))
-            readings = list(read_readings(self.dictionary()))
+            rules = self.settings["lemmas"]
+            listed = read_readings(self.dictionary())
+            readings = [each for each in listed if each.lemma not in rules["no_words"]]
+            if rules["copula"]:
+                readings = with_copula(readings, rules["copula"])
             gold = chain.from_iterable(self._gold)
             write_readings([*readings, *typed_readings(readings, gold, self._counts, typist)], path)
-        return path
+        return [path] if path.stat().st_size else []
 
     def tokeniser(self) -> Path:
         """The network with a tokeniser."""
@@ -207,7 +220,7 @@ class Build:
             Model.read(self.tokeniser()),
             list(chain(*self._gold)),
             self.silver(),
-            [self._lemma_dictionary()],
+            self._lemma_dictionaries(),
             wordfreq.top_n_list(self.language.code, KNOWN_WORDS),
         )
         dev = evaluate(Tagger(model), self.treebank("dev")).tagsets
@@ -225,7 +238,7 @@ class Build:
         model = self.model()
         if not path.exists() or path.stat().st_mtime < model.stat().st_mtime:
             results = measure(model, self.language.treebank("test"), self.treebank("test"))
-            wrong = wrong_lemmas(Model.read(model), chain(*self._gold), [self._lemma_dictionary()])
+            wrong = wrong_lemmas(Model.read(model), chain(*self._gold), self._lemma_dictionaries())
             results["wrong_lemmas"] = wrong
             path.write_text(json.dumps(results))
         return json.loads(path.read_text())

@@ -48,3 +48,17 @@ def by_form(readings: Iterable[Reading]) -> Dictionary:
     for reading in readings:
         dictionary[reading.form.lower()].append(reading)
     return dict(dictionary)
+
+
+def with_copula(readings: list[Reading], copula: str) -> list[Reading]:
+    """Makes the copula an auxiliary in the forms that it shares with another verb.
+
+    Then "fuimos" has the lemma "ser" as an auxiliary, and "ir" as a verb.
+    """
+    others = {(each.form, each.upos, each.feats) for each in readings if each.lemma != copula}
+    return [
+        each._replace(upos="AUX")
+        if each.lemma == copula and (each.form, "VERB", each.feats) in others
+        else each
+        for each in readings
+    ]

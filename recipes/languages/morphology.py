@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
@@ -129,3 +130,13 @@ def with_other_verbs(
             old = words[index]
             form = reading.form.capitalize() if old.form[0].isupper() else reading.form
             yield [*words[:index], old._replace(form=form, feats=feats), *words[index + 1 :]]
+
+
+def by_verb_ending(word: Word, endings: dict[str, str]) -> Word:
+    """Gives a finite verb the features of the first regular expression that it matches."""
+    for pattern, feats in endings.items():
+        is_finite = "VerbForm=Fin" in likeliest(word.feats)
+        if is_finite and re.fullmatch(pattern, word.form.lower()):
+            features = features_of(likeliest(word.feats)) | features_of(feats)
+            return word._replace(feats=feats_of(features))
+    return word

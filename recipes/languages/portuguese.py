@@ -14,6 +14,7 @@ from recipes.languages.silver import Word, Words, likeliest
 ENDING = "ei|ás|á|emos|eis|ão|ia|ias|íamos|íeis|iam"
 MESOCLISIS = re.compile(rf"(\w+)-(me|te|se|lhes?|nos|vos|l[oa]s?)-({ENDING})")
 FUTURE = re.compile(rf"(\w+r)({ENDING})")
+ENDINGS_OF_HAVER = ("ei", "ás", "á", "emos", "ão")  # The others are words of their own too.
 PRONOUNS = ("me", "te", "se", "lhe", "lhes", "nos", "vos")
 INFINITIVE = "VerbForm=Inf"
 SHORT_STEMS = {"dizer": "dir", "fazer": "far", "trazer": "trar"}
@@ -74,6 +75,7 @@ def _with_consigo(sentences: Iterable[Words]) -> Iterator[Words]:
 
 def more_readings(readings: Iterable[Reading]) -> Iterator[Reading]:
     """The forms that a verb has only before a pronoun."""
+    yield from (Reading(ending, "haver", "AUX", "_") for ending in ENDINGS_OF_HAVER)
     for reading in readings:
         form = reading.form
         if reading.upos != "VERB":

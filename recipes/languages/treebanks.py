@@ -17,15 +17,31 @@ FORM, LEMMA, UPOS = 1, 2, 3  # columns of CoNLL-U
 
 def corrected_lemma(form: str, lemma: str, upos: str, rules: dict[str, Any]) -> str:
     """`rules` is a language's table `lemmas`."""
-    if upos == "PROPN" and rules["names_keep_capitals"] and lemma.lower() == form.lower():
+    if upos == "PROPN" and rules["name_is_its_lemma"]:
         return form
-    if form.isalpha() or "-" in form:
-        for mark in rules["compound_marks"]:
-            lemma = lemma.replace(mark, "") or lemma
+    if form.isupper() and rules["acronym_is_its_lemma"] and len(lemma) > 2 * len(form):
+        return form
+    if form.replace("-", "").isalpha():
+        if mark := rules["comment_mark"]:
+            lemma = lemma.partition(mark)[0] or lemma
+        if (mark := rules["compound_mark"]) and mark in lemma.strip(mark):
+            lemma = _joined(form.lower(), lemma.split(mark), upos)
     for right, forms in rules["words"].get(upos, {}).items():
         if form.lower().replace("’", "'") in forms:
             return right
     return lemma
+
+
+def _joined(form: str, parts: list[str], upos: str) -> str:
+    """A compound's lemma has the start of its form: "parlement_lid" is "parlementslid"."""
+    head = "".join(parts[:-1])
+    last = parts[-1]
+    if upos == "VERB":  # A Dutch particle may stand elsewhere in the sentence.
+        return head + last if form.startswith(head) else last
+    start = form.find(last[:2].lower(), max(len(head) - 3, 1))
+    if start < 0:
+        start = form.find(last[:1].lower(), len(head))
+    return head[:1] + form[1:start] + last if start > 0 else head + last
 
 
 def write_corrected(source: Path, output: Path, rules: dict[str, Any], has_lemmas: bool) -> None:
