@@ -18,7 +18,12 @@ from recipes.languages import package, portuguese
 from recipes.languages.contractions import with_contractions
 from recipes.languages.dictionary import Reading, by_form
 from recipes.languages.language import all_codes, read_settings
-from recipes.languages.morphology import FeatureCorrector, by_verb_ending, with_other_verbs
+from recipes.languages.morphology import (
+    FeatureCorrector,
+    by_verb_ending,
+    mistaken_verbs,
+    with_other_verbs,
+)
 from recipes.languages.silver import Word
 from recipes.languages.treebanks import corrected_lemma, in_main_conventions
 from recipes.languages.typed_text import Typist, typed_readings
@@ -156,6 +161,13 @@ def test_a_verb_s_ending_overrules_the_teacher():
     words = words_of("Máš/VERB/Tense=Fut|VerbForm=Fin budeš/AUX/Tense=Fut|VerbForm=Fin spíš/ADV")
     first, *others = [by_verb_ending(word, endings) for word in words]
     assert "Person=2|Tense=Pres" in first.feats and others == words[1:]
+
+
+def test_a_noun_that_the_dictionary_has_only_as_a_verb_is_a_mistake():
+    rows = [("vamos", "VERB"), ("canto", "VERB"), ("canto", "NOUN"), ("console", "VERB")]
+    dictionary = by_form(Reading(form, "_", upos, "_") for form, upos in rows)
+    nouns = words_of("Vamos/NOUN canto/NOUN console/NOUN")
+    assert mistaken_verbs([nouns, *[words_of("vamos/AUX canto/VERB")] * 2], dictionary) == {"vamos"}
 
 
 def test_a_rare_verb_form_is_shown_with_other_verbs():

@@ -31,9 +31,14 @@ from recipes.languages.dictionary import (
 )
 from recipes.languages.finishing import with_tokeniser, within_size
 from recipes.languages.language import Language
-from recipes.languages.morphology import FeatureCorrector, by_verb_ending, with_other_verbs
+from recipes.languages.morphology import (
+    FeatureCorrector,
+    by_verb_ending,
+    mistaken_verbs,
+    with_other_verbs,
+)
 from recipes.languages.results import Results, measure
-from recipes.languages.silver import Words, read_silver, write_silver
+from recipes.languages.silver import Words, likeliest, read_silver, write_silver
 from recipes.languages.treebanks import as_sentence, in_main_conventions, write_corrected
 from recipes.languages.typed_text import Typist, pairs_of, typed_readings
 from recipes.languages.word_lists import WORD_LISTS
@@ -118,9 +123,15 @@ class Build:
         correct = FeatureCorrector(self._readings, gold, self.settings["min_agreement"])
         print(f"The dictionary corrects these features: {correct.trusted}")
         endings = self.settings["verb_endings"]
+        verbs = set()
+        if self.settings["lists_all_nouns"]:
+            verbs = mistaken_verbs(chain(*self._teacher_text), self._readings)
 
         def corrected(words: Words) -> Words:
             words = [by_verb_ending(correct(word), endings) for word in words]
+            for index, word in enumerate(words):
+                if word.form.lower() in verbs and likeliest(word.upos) == "NOUN":
+                    words[index] = word._replace(upos="VERB", feats="")
             return typist.with_interjections_marked(words)
 
         prose, everyday = (list(map(corrected, sentences)) for sentences in self._teacher_text)

@@ -140,3 +140,15 @@ def by_verb_ending(word: Word, endings: dict[str, str]) -> Word:
             features = features_of(likeliest(word.feats)) | features_of(feats)
             return word._replace(feats=feats_of(features))
     return word
+
+
+def mistaken_verbs(sentences: Iterable[Words], dictionary: Dictionary) -> set[str]:
+    """The forms that are sometimes labelled as nouns, though the dictionary has only verbs."""
+    tags = Counter((word.form.lower(), likeliest(word.upos)) for each in sentences for word in each)
+    return {
+        form
+        for (form, upos), count in tags.items()
+        if upos == "NOUN"
+        and tags[form, "VERB"] + tags[form, "AUX"] > count
+        and {reading.upos for reading in dictionary.get(form, ())} == {"VERB"}
+    }
