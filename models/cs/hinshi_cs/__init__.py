@@ -1,0 +1,1 @@
+"""The Czech model for hinshi: `hinshi.load("cs")`."""

@@ -1,0 +1,1 @@
+"""The Danish model for hinshi: `hinshi.load("da")`."""

@@ -1,0 +1,1 @@
+"""The Finnish model for hinshi: `hinshi.load("fi")`."""

@@ -1,0 +1,1 @@
+"""The Indonesian model for hinshi: `hinshi.load("id")`."""

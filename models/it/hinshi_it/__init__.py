@@ -1,0 +1,1 @@
+"""The Italian model for hinshi: `hinshi.load("it")`."""

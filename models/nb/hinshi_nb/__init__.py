@@ -1,0 +1,1 @@
+"""The Norwegian Bokmål model for hinshi: `hinshi.load("nb")`."""

@@ -1,0 +1,1 @@
+"""The Dutch model for hinshi: `hinshi.load("nl")`."""

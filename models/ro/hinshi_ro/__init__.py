@@ -1,0 +1,1 @@
+"""The Romanian model for hinshi: `hinshi.load("ro")`."""

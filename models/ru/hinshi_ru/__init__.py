@@ -1,0 +1,1 @@
+"""The Russian model for hinshi: `hinshi.load("ru")`."""

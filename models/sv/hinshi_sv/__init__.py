@@ -1,0 +1,1 @@
+"""The Swedish model for hinshi: `hinshi.load("sv")`."""

@@ -1,0 +1,1 @@
+"""The Ukrainian model for hinshi: `hinshi.load("uk")`."""
