@@ -226,7 +226,10 @@ def _treebank_checks(evidence: Evidence) -> Iterator[Check]:
         spelt = orthography.read(each.lemma or "")
         seen = evidence.treebank.get((orthography.fold(each.form), each.upos or ""), Counter())
         if each.analysis is not None and spelt and seen[each.analysis, spelt.word]:
-            yield Check(each.form, each.analysis, spelt.written)
+            # A dictionary's "CEO" shows the treebank's "ceo" to be a slip.
+            listed = evidence.dictionary.spellings.get((spelt.word, each.upos or ""), ())
+            is_slip = each.form.isupper() and spelt.written.islower() and set(listed) == {each.form}
+            yield Check(each.form, each.analysis, spelt.written, ignores_case=is_slip)
 
 
 def _size(arrays: Arrays) -> int:

@@ -181,6 +181,11 @@ class Ranker:
         guesses = self._guesses(word, context)
         scores = [(log_probability + bonus, lemma) for lemma, log_probability, bonus in guesses]
         _, best = max(scores, default=(0, word))
+        if upos in self._dictionary.bare_lemmas and not self._dictionary.lists(best, upos):
+            # Text has stray words such as "ow", which must not take the forms of a listed "owe".
+            longer = [each for each in scores if each[1] != word and each[1][:-1] == best]
+            listed = [each for each in longer if self._dictionary.lists(each[1], upos)]
+            _, best = max(listed, default=(0, best))
         existing = [(score, lemma) for score, lemma in scores if self._known.exists(lemma, upos)]
         if upos in self._dictionary.bare_lemmas and self._dictionary.lists(best, upos):
             existing = [each for each in existing if self._dictionary.lists(each[1], upos)]

@@ -56,6 +56,7 @@ def wrong_lemmas(
         )
         is_unlisted = bool(own) and expected.word not in own
         is_slip = is_unlisted and fold(found) in listed_lemmas and fold(found) != expected.word
-        if found != expected.written and not is_slip:
+        is_acronym = found.isupper() and found == each.form and fold(found) in own
+        if found != expected.written and not is_slip and not is_acronym:
             wrong.add(WrongLemma(each.form, each.upos or "_", expected.written, found))
     return sorted(wrong)
