@@ -32,6 +32,13 @@ def cut(tagger, text):
         ("He fell ill after lunch.", "He fell ill after lunch ."),
         ("Ill health ended its run.", "Ill health ended its run ."),
         ("The user id lets me in.", "The user id lets me in ."),
+        ("Prices rose.¹² They fell later.", "Prices rose . ¹² ‖ They fell later ."),
+        ("He left the U.S.² He came back.", "He left the U.S. ² ‖ He came back ."),
+        ("We spoke to the\n\n\fPrime Minister.", "We spoke to the Prime Minister ."),
+        ("Shares of VOD.L fell.", "Shares of VOD.L fell ."),
+        ("He won Jeopardy! last night.", "He won Jeopardy! last night ."),
+        ("Is it far? No. 5 miles at most.", "Is it far ? ‖ No . ‖ 5 miles at most ."),
+        ("Who won? No. 7 did.", "Who won ? ‖ No. 7 did ."),
         ("a sun-\nbaked car-\npet", "a sun - baked carpet"),
     ],
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -44,11 +44,13 @@ SHRINKING: dict[str, Any] = {
     "word.row_dropout": 0.05,
 }
 FINISHING: dict[str, Any] = {
-    "epochs": 2,
+    "epochs": 1,
     "batch_words": 2048,
     "gold_share": 0.4,
     "optimiser": {"name": "adam", "rate": 1e-4, "sparse_rate": 1e-3, "l2": 0},
     "word.row_dropout": 0.1,
+    # With one block, more words can afford to reach it.
+    "stages.sentence": {"window_margin": 7.0, "margin": 3.5},
 }
 CREDITS = {
     "licence": "CC BY-SA 4.0 (https://creativecommons.org/licenses/by-sa/4.0/)",
@@ -96,18 +98,26 @@ class Recipe:
         write_silver(odd_text.rewrite(read_silver([self.plain]), rewrites, seed=2), self.news)
 
     def shrink(self) -> None:
-        """Drops the student's first scan block, and trains on until the loss is made up."""
+        """Drops the student's first scan block, which every word pays for, and trains on."""
         inputs = self._inputs(self.plain, self.odd, self.news)
         if self.options.silver_dev:
             inputs = replace(inputs, dev=_likeliest_labels(self.options.silver_dev))
         self._continue("student", "shrunk", inputs, SHRINKING)
 
     def finish(self) -> None:
-        """A short last stretch on EWT, which settles its conventions, and on short text."""
-        short = self.work / "silver-short.tsv"
-        plain = islice(read_silver([self.plain]), SENTENCES_TO_SHORTEN)
-        write_silver(odd_text.rewrite(plain, odd_text.SHORT_REWRITES, seed=1), short)
-        inputs = self._inputs(short)
+        """A last stretch on EWT, which settles its conventions, and on short text.
+
+        Samples of the other silver text keep the network from forgetting it.
+        """
+        path = self.work / "silver-last.tsv"
+        plain = read_silver([self.plain])
+        short = odd_text.rewrite(
+            islice(plain, SENTENCES_TO_SHORTEN), odd_text.SHORT_REWRITES, seed=1
+        )
+        later = islice(plain, 0, None, 20)
+        odd = islice(read_silver([self.odd, self.news]), 0, None, 10)
+        write_silver(chain(short, later, odd), path)
+        inputs = self._inputs(path)
         inputs = replace(inputs, sentences=next(files_of(inputs.sentences)))
         self._continue("shrunk", "finished", inputs, FINISHING)
 

@@ -66,14 +66,9 @@ class Continuation:
 
 @torch.no_grad()
 def _copy_weights(old: Network, new: Network) -> None:
-    """The last blocks of the sentence stage are kept, as the head reads the last of all.
-
-    A hidden layer may grow. Its new units start small, so that they disturb little.
-    """
+    """The last blocks of the sentence stage are kept, as the head reads the last of all."""
     dropped = len(old.sentence.blocks) - len(new.sentence.blocks)
     old_weights = dict(old.named_parameters())
     for name, weights in new.named_parameters():
         old_name = re.sub(r"(?<=blocks\.)\d+", lambda block: str(int(block[0]) + dropped), name)
-        source = old_weights[old_name]
-        weights[: len(source)] *= 0.1
-        weights[tuple(slice(size) for size in source.shape)] = source
+        weights.copy_(old_weights[old_name])
