@@ -10,12 +10,13 @@ from pathlib import Path
 from recipes.languages.build import Build
 from recipes.languages.language import Language, all_codes, read_settings
 from recipes.languages.package import update_docs, write_package
+from recipes.languages.portuguese import PortugueseBuild
 from recipes.languages.results import shortfalls
 from recipes.languages.unspaced.chinese import ChineseBuild
 from recipes.languages.unspaced.japanese import JapaneseBuild
 
 ROOT = Path(__file__).parents[2]
-BUILDS = {"ja": JapaneseBuild, "zh": ChineseBuild}
+BUILDS = {"ja": JapaneseBuild, "pt": PortugueseBuild, "zh": ChineseBuild}
 
 
 def main(argv: Sequence[str] | None = None) -> None:

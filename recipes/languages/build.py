@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from functools import cached_property
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 
@@ -20,10 +20,10 @@ from hinshi.training.data.treebanks import read_treebank
 from hinshi.training.data.vectors import read_vectors
 from hinshi.training.finishing import with_lemmas
 from hinshi.training.lemmas import wrong_lemmas
-from recipes.languages import portuguese
 from recipes.languages.contractions import with_contractions
 from recipes.languages.dictionary import (
     Dictionary,
+    Reading,
     by_form,
     read_readings,
     with_copula,
@@ -70,11 +70,22 @@ class Build:
 
     @cached_property
     def _gold(self) -> list[list[Sentence]]:
-        parts = self.language.training_parts
-        files = [read_treebank(self.treebank(part), None, None) for part in parts]
-        if self.language.code == "pt":
-            return [list(filterfalse(portuguese.has_mesoclisis, file)) for file in files]
-        return files
+        return [self._read_gold(part) for part in self.language.training_parts]
+
+    def _read_gold(self, part: str) -> list[Sentence]:
+        return read_treebank(self.treebank(part), None, None)
+
+    def _more_readings(self, readings: list[Reading]) -> list[Reading]:
+        """Those that a language derives from its dictionary's."""
+        return []
+
+    def _recut(self, words: Words) -> Words:
+        """A silver sentence in a language's own tokens, where they are not the teacher's."""
+        return words
+
+    def _more_sentences(self, silver: list[Words]) -> list[Words]:
+        """Those that a language derives from its silver text."""
+        return []
 
     @property
     def _teacher_files(self) -> list[Path]:
@@ -103,9 +114,7 @@ class Build:
                 known = {(each.lemma, each.upos) for each in readings}
                 more = WORD_LISTS[package](words)
                 readings += [each for each in more if (each.lemma, each.upos) not in known]
-            if self.language.code == "pt":
-                readings += list(portuguese.more_readings(readings))
-            write_readings(readings, path)
+            write_readings(readings + self._more_readings(readings), path)
         return path
 
     @cached_property
@@ -137,10 +146,9 @@ class Build:
         prose, everyday = (list(map(corrected, sentences)) for sentences in self._teacher_text)
         added = list(with_other_verbs(everyday + prose, self._readings, random))
         added += with_contractions(everyday + prose, self._gold[0])
-        if self.language.code == "pt":
-            prose = list(map(portuguese.split_mesoclisis, prose))
-            everyday = list(map(portuguese.split_mesoclisis, everyday))
-            added += portuguese.more_sentences(everyday + prose)
+        prose = list(map(self._recut, prose))
+        everyday = list(map(self._recut, everyday))
+        added += self._more_sentences(everyday + prose)
         greetings = [typist.retype(words, CASUAL_GREETINGS) for words in typist.greetings(everyday)]
         write_silver((typist.retype(words, CASUAL_PROSE) for words in prose), paths[0])
         write_silver([*map(typist.retype, everyday + added), *greetings], paths[1])
@@ -198,7 +206,7 @@ class Build:
             typist = Typist(self.settings["typed"], Random(0))
             rules = self.settings["lemmas"]
             listed = read_readings(self.dictionary())
-            readings = [each for each in listed if each.lemma not in rules["no_words"]]
+            readings = [each for each in listed if each.lemma not in rules["dictionary_mistakes"]]
             if rules["copula"]:
                 readings = with_copula(readings, rules["copula"])
             gold = chain.from_iterable(self._gold)

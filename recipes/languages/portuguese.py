@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from hinshi.formats import Sentence
+from recipes.languages.build import Build
 from recipes.languages.dictionary import Reading
 from recipes.languages.silver import Word, Words, likeliest
 
@@ -33,7 +34,7 @@ def _three_words(verb: Word, stem: str, pronoun: Word, ending: str) -> Words:
     ]
 
 
-def has_mesoclisis(sentence: Sentence) -> bool:
+def _has_mesoclisis(sentence: Sentence) -> bool:
     """The treebanks make two words of it, "darei" and "te"."""
     return any(MESOCLISIS.fullmatch(token.form) for token in sentence.multiword_tokens)
 
@@ -46,11 +47,6 @@ def split_mesoclisis(words: Words) -> Words:
         else:
             split.append(word)
     return split
-
-
-def more_sentences(sentences: list[Words]) -> list[Words]:
-    examples = (_with_mesoclisis(sentences), _with_consigo(sentences))
-    return [words for each in examples for words in islice(each, MAX_EXAMPLES)]
 
 
 def _with_mesoclisis(sentences: Iterable[Words]) -> Iterator[Words]:
@@ -73,7 +69,7 @@ def _with_consigo(sentences: Iterable[Words]) -> Iterator[Words]:
             yield [word._replace(form=forms.get(word.form, word.form)) for word in words]
 
 
-def more_readings(readings: Iterable[Reading]) -> Iterator[Reading]:
+def _forms_before_pronouns(readings: Iterable[Reading]) -> Iterator[Reading]:
     """The forms that a verb has only before a pronoun."""
     yield from (Reading(ending, "haver", "AUX", "_") for ending in ENDINGS_OF_HAVER)
     for reading in readings:
@@ -87,3 +83,18 @@ def more_readings(readings: Iterable[Reading]) -> Iterator[Reading]:
                 yield reading._replace(
                     form=SHORT_STEMS[form][:-2] + CLIPPED[SHORT_STEMS[form][-2:]]
                 )
+
+
+class PortugueseBuild(Build):
+    def _read_gold(self, part: str) -> list[Sentence]:
+        return [each for each in super()._read_gold(part) if not _has_mesoclisis(each)]
+
+    def _more_readings(self, readings: list[Reading]) -> list[Reading]:
+        return list(_forms_before_pronouns(readings))
+
+    def _recut(self, words: Words) -> Words:
+        return split_mesoclisis(words)
+
+    def _more_sentences(self, silver: list[Words]) -> list[Words]:
+        examples = (_with_mesoclisis(silver), _with_consigo(silver))
+        return [words for each in examples for words in islice(each, MAX_EXAMPLES)]
