@@ -46,6 +46,17 @@ def load(code):
         ("es", "Vive en el 3.º piso.", "Vive|en|el|3.º|piso|."),
         ("es", "—¿Vienes? —dijo ella. —Sí.", "—|¿|Vienes|?|—|dijo|ella|. ‖ —|Sí|."),
         ("fr", "Prends-le à Aix-la-Chapelle.", "Prends|-le|à|Aix-la-Chapelle|."),
+        (
+            "de",
+            "Die Lehrer:innen sind da. alle warten.",
+            "Die|Lehrer:innen|sind|da|. ‖ alle|warten|.",
+        ),
+        ("es", "Estoy haciéndolo para veros.", "Estoy|haciendo|lo|para|ver|os|."),
+        ("pt", "Não consigo ler. Dar-te-ei o livro.", "Não|consigo|ler|. ‖ Dar|te|ei|o|livro|."),
+        ("it", "Parli piano per aiutarmi.", "Parli|piano|per|aiutar|mi|."),
+        ("sv", "Vi köpte t.ex. äpplen.", "Vi|köpte|t.ex.|äpplen|."),
+        ("da", "Vi købte f.eks. æbler.", "Vi|købte|f.eks.|æbler|."),
+        ("fi", "Sanoin, etten tule.", "Sanoin|,|että|en|tule|."),
     ],
 )
 def test_words_and_sentences(code, text, expected):
@@ -59,6 +70,21 @@ def test_words_and_sentences(code, text, expected):
         ("es", "Los niños juegan y dijeron cosas", "el niño jugar y decir cosa"),
         ("fr", "Il boit et lit les journaux", "il boire et lire le journal"),
         ("pt", "Ela trouxe os pães", "ela trazer o pão"),
+        ("de", "Ich sehe dich Freitagmorgen", "ich sehen du Freitagmorgen"),
+        ("es", "María y yo fuimos a Madrid tambien", "María y yo ir a Madrid también"),
+        ("fr", "Je sais que nous partirons", "je savoir que nous partir"),
+        ("pt", "Ontem fomos para casa", "ontem ir para casa"),
+        ("ru", "Дети купили новые стулья", "ребенок купить новый стул"),
+        ("it", "Gli uomini sono usciti", "il uomo essere uscire"),
+        ("nl", "Hij gaf haar de boeken", "hij geven haar de boek"),
+        ("sv", "Han gav henne andra böcker", "han ge hon annan bok"),
+        ("da", "Børnene sov i parken", "barn sove i park"),
+        ("nb", "Han ga henne bøkene", "han gi hun bok"),
+        ("fi", "Lapset nukkuivat sohvalla", "lapsi nukkua sohva"),
+        ("cs", "Děti jedou do Prahy", "dítě jet do Praha"),
+        ("ro", "Copiii dormeau pe scaune", "copil dormi pe scaun"),
+        ("uk", "Діти купили нові стільці", "дитина купити новий стілець"),
+        ("id", "Kami membeli kursi di Jakarta", "kami beli kursi di Jakarta"),
         ("ja", "本を読んで泳ぎます", "本 を 読む で 泳ぐ ます"),
     ],
 )
@@ -90,6 +116,27 @@ def test_traditional_chinese_is_read_as_simplified_and_keeps_its_characters():
     assert "|".join(t.lemma for t in traditional) == "他|穿|著|藍色|的|襯衫|。"
     own = hinshi.load(path_of("zh"), lexicon=["蓝色的衬衫"])
     assert cut(own, "他穿著藍色的襯衫。") == "他|穿|著|藍色的襯衫|。"
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("de", "Hallo, wo wohnst du?"),
+        ("es", "Hola, ya terminaste?"),
+        ("fr", "Salut, tu parles?"),
+        ("pt", "Olá, onde moras?"),
+        ("ru", "Привет, где живёшь?"),
+        ("it", "Ciao, dove abiti?"),
+        ("fi", "Hei, missä asut?"),
+        ("cs", "Ahoj, co chceš?"),
+        ("ro", "Salut, unde locuiești?"),
+        ("uk", "Привіт, де живеш?"),
+    ],
+)
+def test_a_greeting_and_a_verb_in_the_second_person(code, text):
+    [[greeting, _, _, verb, *_]] = load(code).tag_text(text)
+    assert (greeting.upos, verb.upos) == ("INTJ", "VERB")
+    assert {"Number=Sing", "Person=2"} <= set(verb.feats.split("|"))
 
 
 def test_full_width_forms_are_cut_as_the_usual_ones():
