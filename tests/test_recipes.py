@@ -163,7 +163,9 @@ def test_the_model_cards_tables(capsys):
     shares = re.findall(r"to [\d.]+ \| ([\d.]+)%", output)
     assert sum(map(float, shares)) == pytest.approx(100, abs=0.3)
     word, window, sentence = map(float, re.findall(r"([\d.]+)%", output.partition("stages")[2]))
-    assert word > 50  # The cascade is fast only if its first stage decides most words.
     assert word + window + sentence == pytest.approx(100, abs=0.2)
     assert min(word, window) > sentence > 0
-    assert word + window + sentence == pytest.approx(100, abs=0.2)
+
+    run(card, TRAIN, "--effort", "fast")
+    word, *_ = map(float, re.findall(r"([\d.]+)%", capsys.readouterr().out.partition("stages")[2]))
+    assert word > 50  # This effort is fast only if its first stage decides most words.
