@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.command import BYTES_A_TOKEN, WORD_LINE, time_with_model
+from benchmarks.command import BYTES_A_TOKEN, count_words, time_with_model
 from benchmarks.contenders import Measurement
 from benchmarks.formats_inputs import save_as
 from benchmarks.run import Run
@@ -40,8 +40,7 @@ def formats(run: Run) -> Iterator[Table]:
     with TemporaryDirectory(dir=run.data.work) as name:
         folder, paragraphs = Path(name), read_paragraphs(run, run.tokens)
         paths = {format: save_as(format, paragraphs, folder) for format in SOURCE_FORMATS}
-        with paths["conllu"].open("rb") as file:
-            words = sum(1 for _ in filter(WORD_LINE.match, file))
+        words = count_words(paths["conllu"])
         results = run.medians(
             {f"{source} {to}": partial(tag_file, run, paths[source], to) for source, to in PAIRS}
         )
