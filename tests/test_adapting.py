@@ -28,7 +28,15 @@ def test_a_list_of_terms_is_learnt_and_nothing_else_is_lost(tagger, data):
     assert sum(
         abs(a.confidence - b.confidence) for a, b in zip(before, after, strict=True)
     ) < 0.02 * len(before)
-    assert float(re.search(r"([\d.]+)% of the words of general text", messages[-1])[1]) < 3
+    assert float(re.search(r"([\d.]+)% of the words of general text", messages[-1])[1]) < 1
+
+
+def test_a_list_of_terms_can_bring_a_new_tag():
+    terms = [Sentence([term], ["PROPN"], ["NNP"]) for term in TERMS]
+    terms += [Sentence([word], ["NOUN"], ["NN"]) for word in ("dog", "cat", "pen", "cup")]
+    terms.append(Sentence(["notion"], ["PROPN"], ["PRODUCT"]))
+    adapted = train(terms, init="english", report=None)
+    assert adapted.tag(["We", "use", "notion", "daily"], "xpos") == ["PRP", "VBP", "PRODUCT", "RB"]
 
 
 def test_new_words_and_tags_are_learnt(small):

@@ -95,8 +95,10 @@ class Adaptation:
         network = Network(settings, encoder.sizes(), self.feeder.corpus.tags)
         restoration.restore_weights(self._arrays, network, encoder)
         _freeze_other_rows(network, encoder, self._taught)
-        # With nothing to rehearse, words out of context would mislead all that words share.
-        if not self._sample and all(map(is_term, self._new)):
+        # Words out of context would mislead the layers that all words share. A new tag needs
+        # those layers, so they are trained for it if rehearsal can hold them in place.
+        learns_tags = bool(self._sample) and _has_new_tags(self._base, self._new)
+        if all(map(is_term, self._new)) and not learns_tags:
             for name, weights in network.named_parameters():
                 weights.requires_grad = name.endswith("learned.rows")
         return network
@@ -154,6 +156,10 @@ def _fitted_to(
     if not any(map(is_tagged, sentences)):
         raise HinshiError("the data has no tags of the kind (UPOS or XPOS) that the model has")
     return sentences
+
+
+def _has_new_tags(base: Tagger, sentences: list[Sentence]) -> bool:
+    return any(set(tag_uses(sentences, name)) - set(base.tags(name)) for name in base.tagsets)
 
 
 def _add_rows(encoder: Encoder, taught: Keys) -> None:
