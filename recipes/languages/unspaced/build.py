@@ -71,8 +71,8 @@ class UnspacedBuild(Build):
     def _dev(self) -> list[Sentence]:
         return list(read_tagged(self.treebank("dev")))
 
-    def _lemma_dictionary(self) -> Path:
-        return self.dictionary()
+    def _lemma_dictionaries(self) -> list[Path]:
+        return [self.dictionary()]
 
     def tokeniser(self) -> Path:
         path = self.work / "tokeniser.hinshi"
