@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,18 +19,6 @@ class Reading(NamedTuple):
 
 # The readings of each form, in lower case.
 Dictionary = dict[str, list[Reading]]
-
-
-@cache
-def features_of(feats: str) -> dict[str, frozenset[str]]:
-    """From "Case=Acc,Nom|Number=Sing" to each feature's values."""
-    pairs = (each.split("=") for each in feats.split("|") if "=" in each)
-    return {name: frozenset(values.split(",")) for name, values in pairs}
-
-
-def feats_of(features: dict[str, Iterable[str]]) -> str:
-    names = sorted(features, key=str.lower)
-    return "|".join(f"{name}={','.join(sorted(features[name]))}" for name in names) or "_"
 
 
 def read_readings(path: Path) -> Iterator[Reading]:

@@ -7,8 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
+from hinshi.feats import feats_of, features_of
 from hinshi.formats import Sentence
-from recipes.languages.dictionary import Dictionary, Reading, feats_of, features_of
+from recipes.languages.dictionary import Dictionary, Reading
 from recipes.languages.silver import Word, Words, cell_of, labels_of, likeliest
 
 MIN_JUDGED_WORDS = 200

@@ -13,9 +13,10 @@ import wordfreq
 from numpy.typing import NDArray
 from spacy.vectors import Vectors
 
+from hinshi.feats import features_of
 from hinshi.io.files import replacing
 from recipes.distil.vectors import choose_words, find_vocabulary, read_rows, usage
-from recipes.languages.dictionary import Dictionary, features_of
+from recipes.languages.dictionary import Dictionary
 
 Floats = NDArray[np.float32]
 

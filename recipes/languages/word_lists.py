@@ -9,7 +9,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from recipes.languages.dictionary import Reading, feats_of
+from hinshi.feats import feats_of
+from recipes.languages.dictionary import Reading
 
 GERMAN_CASES = {"nominativ": "Nom", "genitiv": "Gen", "dativ": "Dat", "akkusativ": "Acc"}
 GERMAN_NUMBERS = {"singular": "Sing", "plural": "Plur"}

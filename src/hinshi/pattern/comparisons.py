@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any, Literal
 from unicodedata import normalize
 
+from hinshi.feats import features_of
 from hinshi.glossary import UPOS
 from hinshi.pattern.hyphens import HYPHENS
 from hinshi.tokens import Token
@@ -105,7 +106,7 @@ class Comparison:
     def __call__(self, word: Word) -> bool:
         values = [value for field in self.fields if (value := word[field]) is not None]
         if values and self.is_feature:
-            values = features_of(values[0]).get(self.attribute, [])
+            values = list(features_of(values[0]).get(self.attribute, ()))
         return any(map(self.accepts, values))
 
     def accepts(self, value: str) -> bool:
@@ -131,12 +132,6 @@ def reader_of(
         return partial(map, value_of)
     wanted = {normalize(form, each.literal): each.literal for each in own for form in FORMS}
     return lambda sentence: map(wanted.get, map(value_of, sentence))
-
-
-def features_of(feats: str) -> dict[str, list[str]]:
-    """A feature may have several values, as in "Case=Acc,Nom|Number=Sing"."""
-    pairs = (feature.partition("=") for feature in feats.split("|"))
-    return {name: values.split(",") for name, _, values in pairs if values}
 
 
 def compile_regex(source: str, longest: bool = False) -> Any:

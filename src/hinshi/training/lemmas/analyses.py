@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hinshi.feats import Features, features_of
 from hinshi.tokens import TAGSETS
 from hinshi.training.arrays import Arrays, pack_strings
 from hinshi.training.data.dictionary_file import Tags
 
 Analysis = tuple[str, ...]  # UPOS, XPOS and features; "_" where there are none
-Features = dict[str, frozenset[str]]
 
 NAMES = "PROPN"
 # An analysis that is this much rarer than another which fits as well is taken for a slip.
@@ -25,11 +25,6 @@ MIN_RELATIVE_USE = 0.05
 class Matches(NamedTuple):
     analyses: tuple[int, ...] = ()
     is_exact: bool = False  # whether the tags leave no choice, beyond the values that they list
-
-
-def features_of(feats: str) -> Features:
-    pairs = (feature.partition("=") for feature in feats.split("|"))
-    return {name: frozenset(values.split(",")) for name, _, values in pairs if values}
 
 
 class Analyses:

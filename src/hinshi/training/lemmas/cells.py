@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from hinshi.feats import Features, feats_of
 from hinshi.training.arrays import Arrays, pack_strings, unpack_strings
 from hinshi.training.data.dictionary_file import Tags
-from hinshi.training.lemmas.analyses import Analyses, Analysis, Features
+from hinshi.training.lemmas.analyses import Analyses, Analysis
 from hinshi.training.lemmas.dictionary import Dictionary
 
 # A cell that fewer of a part of speech's lemmas have is taken for a slip.
@@ -68,7 +69,7 @@ def find_cells(
             kept = {
                 n: v for n, v in analyses.features[nearest].items() if n not in listed_names[upos]
             }
-            analysis = (*analyses.names[nearest][:2], _feats(kept | features))
+            analysis = (*analyses.names[nearest][:2], feats_of(kept | features))
             if analysis not in analyses.names:
                 cells.analyses[analysis] = nearest
                 rare[upos, tags] = analysis
@@ -107,11 +108,6 @@ def _nearest(analyses: Analyses, upos: str, xpos: str, features: Features) -> in
         return analyses.names[index][1] == xpos, shared - missing, analyses.uses[index]
 
     return max(analyses.of_upos[upos], key=likeness)
-
-
-def _feats(features: Features) -> str:
-    names = sorted(features, key=str.lower)
-    return "|".join(f"{name}={','.join(sorted(features[name]))}" for name in names)
 
 
 def with_analyses(arrays: Arrays, cells: Cells) -> Arrays:
