@@ -98,10 +98,10 @@ class Lexicon:
             ) from None
 
     def _add_file(self, path: str | os.PathLike[str]) -> None:
-        from hinshi.lexicon_file import read_entries
+        from hinshi.io.lexicons import read_lexicon
 
         add, add_lemma, constraints = self._tags.add, self._lemmas.add, self._constraints
-        for word, tags, lemma in read_entries(path, self._known, self._takes_bare_words):
+        for word, tags, lemma in read_lexicon(path, self._known, self._takes_bare_words):
             constraint = UNCONSTRAINED
             if tags:
                 constraint = constraints.get(tags) or self._constraint(word, tags)

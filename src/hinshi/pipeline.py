@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hinshi import _native
 from hinshi.display import TaggedText
 from hinshi.errors import ModelError
-from hinshi.ordered import Job, check_threads, run_in_order
+from hinshi.parallel import Job, check_threads, run_in_order
 from hinshi.tokens import Token
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from hinshi.display import TaggedText
 from hinshi.errors import HinshiError, ModelError
 from hinshi.lexicon import Lexicon, WordLemmas, WordTags
 from hinshi.model import Model
-from hinshi.ordered import check_threads
+from hinshi.parallel import check_threads
 from hinshi.pipeline import Pipeline
 from hinshi.tokens import TAGSETS, Effort, Tagset, Token
 

@@ -14,7 +14,7 @@ from hinshi.adapters import TaggerOrName, as_tagger
 from hinshi.arrow.conversion import as_arrow
 from hinshi.arrow.source import holds_words, native_slices
 from hinshi.errors import HinshiError
-from hinshi.ordered import Job, check_threads, run_in_order
+from hinshi.parallel import Job, check_threads, run_in_order
 from hinshi.tokens import Effort, Tagset, Token
 
 NUMBER_TYPES = {float: pa.float32(), int: pa.int32()}

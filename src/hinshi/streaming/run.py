@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from itertools import chain
 
 from hinshi.errors import InputError
-from hinshi.ordered import Job, run_in_order
+from hinshi.parallel import Job, run_in_order
 from hinshi.streaming.inputs import EMPTY_FOLDER, Input
 from hinshi.streaming.options import TAGGED_FORMATS
 from hinshi.streaming.parts import Block, Part, Records, Source

@@ -5,7 +5,7 @@ from threading import Event, get_ident
 
 import pytest
 
-from hinshi.ordered import run_in_order
+from hinshi.parallel import run_in_order
 
 WAIT = 30  # seconds, only for a test that fails
 

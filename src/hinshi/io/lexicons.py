@@ -16,7 +16,7 @@ ORDER = ("form", "tag", "lemma")
 Tags = tuple[str, ...]
 
 
-def read_entries(
+def read_lexicon(
     path: FilePath, known_tags: Collection[str], takes_bare_words: bool = False
 ) -> Iterator[tuple[str, Tags, str]]:
     """Each line's word, tags and lemma. Either of the last two may be empty, or both."""
