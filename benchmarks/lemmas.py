@@ -20,10 +20,10 @@ from hinshi.formats import read_tagged
 from hinshi.io.files import read_lines
 from hinshi.training.arrays import to_tensors
 from hinshi.training.data.corpus import Corpus
-from hinshi.training.data.dictionary_file import Row
+from hinshi.training.data.dictionary_file import Row, read_dictionary
 from hinshi.training.data.labels import TagCollector
 from hinshi.training.data.vectors import read_vectors
-from hinshi.training.lemmas import Sources, learn_lemmatiser, read_dictionary
+from hinshi.training.lemmas import LemmaSources, learn_lemmatizer
 from hinshi.training.lemmas.analyses import Analyses
 from hinshi.training.normal_form import normal_form_arrays
 
@@ -91,8 +91,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         keys = [key for key, lemmas in forms.items() if all(map(held_out, lemmas))]
         tested.update(keys)
         for name, dictionary in dictionaries(rows, held_out).items():
-            sources = Sources(training, dictionary, silver_words, word_list=word_list)
-            arrays, _ = learn_lemmatiser(sources, analyses)
+            sources = LemmaSources(training, dictionary, silver_words, word_list=word_list)
+            arrays, _ = learn_lemmatizer(sources, analyses)
             lemmatiser = _native.Lemmatiser(to_tensors(arrays | model))
             found = lemmatiser.lemmas([key[0] for key in keys], [usual[key[1:]] for key in keys])
             right[name].update(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hinshi.errors import InputError
-from hinshi.training.lemmas import read_dictionary
+from hinshi.training.data.dictionary_file import read_dictionary
 
 WORDS = [("geese", "goose", "NOUN"), ("flees", "flee", "VERB"), ("fled", "flee", "VERB")]
 WORDS += [("cafés", "café", "NOUN")]

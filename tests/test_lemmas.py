@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hinshi import _native
 from hinshi.formats import Sentence
 from hinshi.training.arrays import to_tensors
-from hinshi.training.data.dictionary_file import Row, Tags
-from hinshi.training.lemmas import Sources, export, learn_lemmatiser, read_dictionary
+from hinshi.training.data.dictionary_file import Row, Tags, read_dictionary
+from hinshi.training.lemmas import LemmaSources, export, learn_lemmatizer
 from hinshi.training.lemmas.analyses import Analyses
 from hinshi.training.lemmas.tables import word_key
 from hinshi.training.normal_form import normal_form_arrays
@@ -60,7 +60,7 @@ def sentence(words, **lists):
 
 def learn(*sentences, dictionaries=(), analyses=ANALYSES, **sources):
     rows = [row for path in dictionaries for row in read_dictionary(path).rows]
-    return learn_lemmatiser(Sources(sentences, rows, **sources), analyses)[0]
+    return learn_lemmatizer(LemmaSources(sentences, rows, **sources), analyses)[0]
 
 
 def native(arrays, analyses):
@@ -340,7 +340,7 @@ stems = st.text("abeiklmnorstü", min_size=1, max_size=7)
 @given(st.dictionaries(st.tuples(stems, st.sampled_from(["NNS", "VBD", "JJ"])), stems, min_size=1))
 def test_every_listed_form_gets_its_listed_lemma(listed):
     rows = [Row(form, lemma, Tags(xpos=tag)) for (form, tag), lemma in listed.items()]
-    lemma = lemmatiser(learn_lemmatiser(Sources([sentence(WORDS)], rows), ANALYSES)[0])
+    lemma = lemmatiser(learn_lemmatizer(LemmaSources([sentence(WORDS)], rows), ANALYSES)[0])
     assert {key: lemma(*key) for key in listed} == listed
 
 
@@ -369,11 +369,11 @@ def test_full_tables_lose_the_rarest_listed_words_and_none_of_the_treebank(monke
     forms = ["".join(letters) for letters in itertools.product("bdfgh", "aeiou", "klmn", "aeiou")]
     rows = [Row(form, form[::-1] + "x", Tags("NOUN")) for form in forms]
     text = {(form, ("NOUN", "NNS", "_")): 1000 - rank for rank, form in enumerate(forms)}
-    sources = Sources([sentence(WORDS)], rows, text)
-    size = sum(array.nbytes for array in learn_lemmatiser(sources, ANALYSES)[0].values())
+    sources = LemmaSources([sentence(WORDS)], rows, text)
+    size = sum(array.nbytes for array in learn_lemmatizer(sources, ANALYSES)[0].values())
     monkeypatch.setattr(export, "MAX_BYTES", size - 1000)
     messages = []
-    lemma = lemmatiser(learn_lemmatiser(sources, ANALYSES, report=messages.append)[0])
+    lemma = lemmatiser(learn_lemmatizer(sources, ANALYSES, report=messages.append)[0])
     kept = [row.form for row in rows if lemma(row.form, "NNS") == row.lemma]
     assert 0 < len(kept) < len(forms)
     assert kept == forms[: len(kept)]

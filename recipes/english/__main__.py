@@ -19,7 +19,7 @@ from hinshi.training.data.treebanks import files_of, without
 from hinshi.training.data.vectors import read_vectors
 from hinshi.training.finishing import with_lemmas
 from hinshi.training.from_files import fit, read_inputs
-from hinshi.training.lemmas.learner import MAX_LISTED_WORDS
+from hinshi.training.lemmas.learner import MAX_WORD_LIST_SIZE
 from hinshi.training.saving import report_to_stderr
 from hinshi.training.segmentation import learn_segmenter, read_hints
 from recipes.distil import vectors
@@ -127,7 +127,7 @@ class Recipe:
         arrays = to_arrays(self._model("finished").tensors)
         arrays |= learn_segmenter(gold, SEGMENTER_SEED, read_hints(HINTS), [self.plain])
         network = Model(self._description(), to_tensors(arrays))
-        words = read_vectors(self._vectors(), MAX_LISTED_WORDS).words
+        words = read_vectors(self._vectors(), MAX_WORD_LIST_SIZE).words
         model = with_lemmas(network, gold, [self.plain], self.options.dictionary, words)
         model.write(self.options.output)
 

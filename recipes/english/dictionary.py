@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from hinshi.io.files import read_lines, writing
-from hinshi.training.lemmas import read_dictionary
+from hinshi.training.data.dictionary_file import read_dictionary
 
 PARTS = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV"}
 SENSE_KINDS = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}

@@ -12,8 +12,8 @@ from hinshi import _native
 from hinshi.formats import Sentence
 from hinshi.model import Model
 from hinshi.training.arrays import to_arrays, to_tensors
+from hinshi.training.data.dictionary_file import read_dictionary
 from hinshi.training.features.keys import COLUMN_OF, attributes_of
-from hinshi.training.lemmas import read_dictionary
 from hinshi.training.segmentation import learn_segmenter, read_hints
 
 RARE_WORDS = "embedding.table1"  # See hinshi/training/export/embedding_tables.py.

@@ -13,7 +13,7 @@ from hinshi.training.export.calibration import temperatures
 from hinshi.training.export.settled import settled_analyses, training_sentences
 from hinshi.training.export.tensors import export
 from hinshi.training.features.keys import NO_KEYS
-from hinshi.training.lemmas import Cells, with_analyses
+from hinshi.training.lemmas import AddedCells, with_added_analyses
 from hinshi.training.loop import Trainer
 
 SAMPLE_WORDS = 40_000
@@ -23,7 +23,7 @@ def best_model(
     trainer: Trainer,
     description: dict[str, Any],
     fixed: Arrays,
-    cells: Cells | None = None,
+    cells: AddedCells | None = None,
 ) -> Model:
     """`fixed` holds the tensors that epochs do not change, such as the tokeniser's.
 
@@ -35,8 +35,8 @@ def best_model(
     if "cascades.fast.temperatures" not in fixed:
         arrays |= temperatures(network, encoder, trainer.dev)
     if not description.get("adapted"):  # Then `fixed` has the base model's table, corrected.
-        cells = cells or Cells()
-        arrays = with_analyses(arrays, cells)
+        cells = cells or AddedCells()
+        arrays = with_added_analyses(arrays, cells)
         arrays |= settled_analyses(arrays, training_sentences(corpus), cells.forms)
     known = np.array([_native.text_key(form) for form in corpus.vocabulary], np.uint32)
     arrays["vocabulary"] = np.union1d(fixed.get("vocabulary", NO_KEYS), known)

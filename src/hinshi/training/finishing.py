@@ -11,9 +11,10 @@ from hinshi.model import Model
 from hinshi.training.adapting.sample import sample_text
 from hinshi.training.arrays import to_arrays, to_tensors
 from hinshi.training.data.corpus import Corpus
+from hinshi.training.data.dictionary_file import read_dictionary
 from hinshi.training.data.labels import TagCollector
 from hinshi.training.export.settled import training_sentences, with_settled_analyses
-from hinshi.training.lemmas import Sources, learn_lemmatiser, read_dictionary, with_analyses
+from hinshi.training.lemmas import LemmaSources, learn_lemmatizer, with_added_analyses
 from hinshi.training.saving import report_to_stderr
 
 
@@ -33,10 +34,12 @@ def with_lemmas(
         if not name.startswith(("lemmas.", "sample.", "settled."))
     }
     files = [read_dictionary(path) for path in dictionaries]
-    sources = Sources.of(treebank, corpus, files, word_list, "text.alphabet" in arrays)
+    sources = LemmaSources.from_corpus(
+        treebank, corpus, files, word_list, "text.alphabet" in arrays
+    )
     analyses = _native.analyses(network.tensors)
     has_head = len(arrays["pairs.classes"]) < len(analyses)
-    lemmas, cells = learn_lemmatiser(sources, analyses, arrays, has_head, report_to_stderr)
-    arrays = with_analyses(arrays, cells) | lemmas | sample_text(corpus, seed)
+    lemmas, cells = learn_lemmatizer(sources, analyses, arrays, has_head, report_to_stderr)
+    arrays = with_added_analyses(arrays, cells) | lemmas | sample_text(corpus, seed)
     model = Model(network.description, to_tensors(arrays))
     return with_settled_analyses(model, training_sentences(corpus), cells.forms)

@@ -17,6 +17,7 @@ from hinshi.training.adapting.adaptation import Adaptation
 from hinshi.training.assembly import best_model
 from hinshi.training.data.conventions import in_first_conventions
 from hinshi.training.data.dev_set import DevSet
+from hinshi.training.data.dictionary_file import read_dictionary
 from hinshi.training.data.files import Inputs, Paths, existing
 from hinshi.training.data.treebanks import (
     Treebank,
@@ -25,7 +26,6 @@ from hinshi.training.data.treebanks import (
     read_treebank,
     with_blank_xpos,
 )
-from hinshi.training.lemmas import read_dictionary
 from hinshi.training.loop import Trainer
 from hinshi.training.preparation import Preparation
 from hinshi.training.presets import PRESETS, Changes, preset_name, with_changes

@@ -16,7 +16,7 @@ from hinshi.training.data.recasing import Recasing
 from hinshi.training.features.feeder import Feeder
 from hinshi.training.features.keys import attributes_of
 from hinshi.training.features.selection import build_encoder, empty_parts
-from hinshi.training.lemmas import Cells, Sources, learn_lemmatiser
+from hinshi.training.lemmas import AddedCells, LemmaSources, learn_lemmatizer
 from hinshi.training.network.cascade import Network
 from hinshi.training.normal_form import normal_form_arrays
 from hinshi.training.segmentation import learn_segmenter, read_hints
@@ -59,15 +59,15 @@ class Preparation:
         attributes = attributes_of(recasing.forms, normal_form)
         encoder = build_encoder(settings, corpus, attributes, vectors, text, report)
         encoder.normal_form = normal_form
-        self.cells = Cells()
+        self.cells = AddedCells()
         if raw_text:
             word_list = vectors[0].words if vectors else ()
             is_unspaced = "text.alphabet" in self.fixed
-            sources = Sources.of(
+            sources = LemmaSources.from_corpus(
                 inputs.everything, corpus, inputs.dictionaries, word_list, is_unspaced
             )
             tags = corpus.tags
-            lemmas, self.cells = learn_lemmatiser(
+            lemmas, self.cells = learn_lemmatizer(
                 sources, tags.analysis_names, self.fixed, tags.needs_head, report
             )
             self.fixed |= lemmas

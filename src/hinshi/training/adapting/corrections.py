@@ -10,10 +10,10 @@ from hinshi.errors import InputError
 from hinshi.formats import Sentence
 from hinshi.tagger import Tagger
 from hinshi.training.arrays import Arrays, to_tensors
-from hinshi.training.lemmas import Sources, learn_lemmatiser
+from hinshi.training.lemmas import LemmaSources, learn_lemmatizer
 from hinshi.training.lemmas.analyses import Analyses, Analysis
 from hinshi.training.lemmas.spelling import Orthography, Spelling
-from hinshi.training.lemmas.tables import Tables
+from hinshi.training.lemmas.tables import ExceptionTables
 from hinshi.training.lemmas.treebank import occurrences
 
 
@@ -58,7 +58,7 @@ def corrected_lemmas(
             if any(any(each.lemmas) for each in sentences):
                 report("The data's lemmas are left out, as this older model has none.")
             return {}
-        return learn_lemmatiser(Sources(sentences), analysis_names, base)[0]
+        return learn_lemmatizer(LemmaSources(sentences), analysis_names, base)[0]
     arrays = {name: array for name, array in base.items() if name.startswith(("lemmas.", "normal"))}
     orthography = Orthography(arrays)
     lemmatiser = _native.Lemmatiser(to_tensors(arrays | analyses.to_arrays()))
@@ -81,7 +81,7 @@ def corrected_lemmas(
         (lemma, found), count = counts.most_common(1)[0]
         if lemma != found and 2 * count > counts.total():
             corrections[form, index] = lemma, found
-    tables = Tables(arrays)
+    tables = ExceptionTables(arrays)
     for (form, index), (lemma, found) in corrections.items():
         # The mistake is also put right where the word has other tags, or is typed in another case.
         typed = [form.written, form.word, form.word.capitalize(), form.word.upper()]

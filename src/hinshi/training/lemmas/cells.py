@@ -26,7 +26,7 @@ SCORE_PENALTY = 5.0
 
 
 @dataclass
-class Cells:
+class AddedCells:
     # Each new analysis, with the index of the known one that is most like it.
     analyses: dict[Analysis, int] = field(default_factory=dict)
     # The forms that have one reading, which the network has not learnt.
@@ -35,7 +35,7 @@ class Cells:
 
 def find_cells(
     dictionary: Dictionary, text: Mapping[tuple[str, int], int], analyses: Analyses
-) -> Cells:
+) -> AddedCells:
     """`text` counts tagged words with their analyses."""
     tagged = {(word, analyses.upos[analysis]) for word, analysis in text}
     members: dict[tuple[str, Tags], list[tuple[str, str]]] = defaultdict(list)
@@ -48,7 +48,7 @@ def find_cells(
     for upos, tags in members:
         listed_names[upos] |= analyses.comparable(upos, tags.feats).keys()
 
-    cells = Cells()
+    cells = AddedCells()
     rare: dict[tuple[str, Tags], Analysis] = {}
     for (upos, tags), forms in members.items():
         features = analyses.comparable(upos, tags.feats)
@@ -110,7 +110,7 @@ def _nearest(analyses: Analyses, upos: str, xpos: str, features: Features) -> in
     return max(analyses.of_upos[upos], key=likeness)
 
 
-def with_analyses(arrays: Arrays, cells: Cells) -> Arrays:
+def with_added_analyses(arrays: Arrays, cells: AddedCells) -> Arrays:
     """An exported network that also has the new analyses."""
     if not cells.analyses:
         return arrays

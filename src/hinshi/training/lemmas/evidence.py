@@ -9,16 +9,20 @@ from itertools import chain
 from hinshi.training.arrays import Arrays
 from hinshi.training.data.labels import Partial
 from hinshi.training.lemmas.analyses import Analyses, Analysis
-from hinshi.training.lemmas.cells import Cells, find_cells
+from hinshi.training.lemmas.cells import AddedCells, find_cells
 from hinshi.training.lemmas.dictionary import Dictionary
-from hinshi.training.lemmas.sources import Sources
+from hinshi.training.lemmas.sources import LemmaSources
 from hinshi.training.lemmas.spelling import Orthography, learn_letters
 from hinshi.training.lemmas.treebank import Attested, Occurrence, by_word, is_typo, occurrences
 
 
 class Evidence:
     def __init__(
-        self, sources: Sources, names: Sequence[Analysis], normal_form: Arrays, adds_cells: bool
+        self,
+        sources: LemmaSources,
+        names: Sequence[Analysis],
+        normal_form: Arrays,
+        adds_cells: bool,
     ) -> None:
         self.analyses = Analyses(names)
         self.sentences = [list(occurrences(each, self.analyses)) for each in sources.treebank]
@@ -32,7 +36,7 @@ class Evidence:
         self.misspelt = self._gold_words(are_misspelt=True)
         self.dictionary = Dictionary(sources.dictionary, correct, self.analyses, self.orthography)
         self.cells = (
-            find_cells(self.dictionary, self.text, self.analyses) if adds_cells else Cells()
+            find_cells(self.dictionary, self.text, self.analyses) if adds_cells else AddedCells()
         )
         if self.cells.analyses:  # Its rows must be matched with those too.
             self.analyses = self.analyses.extended(self.cells.analyses)

@@ -15,7 +15,7 @@ from hinshi.training.lemmas.edits import NO_EDIT, find_edits
 from hinshi.training.lemmas.evidence import Evidence
 from hinshi.training.lemmas.readings import Ranker, Readings
 from hinshi.training.lemmas.spelling import Casing, Orthography, Shape
-from hinshi.training.lemmas.tables import Rule, Tables, respelling
+from hinshi.training.lemmas.tables import ExceptionTables, Rule, respelling
 from hinshi.training.lemmas.treebank import (
     WELL_ATTESTED,
     Word,
@@ -62,7 +62,7 @@ def with_overrides(checks: Sequence[Check], arrays: Arrays, orthography: Orthogr
         form = orthography.read(check.form)
         if form and (form.word, check.analysis) in wrong_keys:
             wanted[form.word, form.shape, check.analysis] = check
-    tables = Tables(arrays)
+    tables = ExceptionTables(arrays)
     final = list(wanted.values())
     for index in failures(final, arrays, orthography):
         check = final[index]
@@ -185,7 +185,7 @@ class Exporter:
         return Rule(beginning, ending, casings)
 
     def _packed(self) -> Arrays:
-        tables = Tables(self._guesser)
+        tables = ExceptionTables(self._guesser)
         for (word, context), rule in self._exceptions.items():
             is_listed = (word, self._classes.upos[context]) in self._dictionary.entries
             is_public = is_listed and rule.ending.added.islower()

@@ -12,7 +12,7 @@ from hinshi import _native
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.lemmas.analyses import NAMES, Analysis, Matches
 from hinshi.training.lemmas.capitals import Capitals
-from hinshi.training.lemmas.cells import Cells
+from hinshi.training.lemmas.cells import AddedCells
 from hinshi.training.lemmas.classes import Classes, Example
 from hinshi.training.lemmas.edits import find_edits
 from hinshi.training.lemmas.evidence import Evidence
@@ -31,25 +31,25 @@ from hinshi.training.lemmas.readings import (
     Ranker,
     Readings,
 )
-from hinshi.training.lemmas.sources import Sources
-from hinshi.training.lemmas.tables import Tables
+from hinshi.training.lemmas.sources import LemmaSources
+from hinshi.training.lemmas.tables import ExceptionTables
 from hinshi.training.lemmas.treebank import (
     dropped_separator,
 )
 from hinshi.training.normal_form import normal_form_arrays
 
 ROUNDS = 2  # of guessing, each of which teaches the next
-MAX_LISTED_WORDS = 400_000
+MAX_WORD_LIST_SIZE = 400_000
 MAX_FIRST_EXAMPLES = 120_000  # The first trees only propose candidates, so a sample will do.
 
 
-def learn_lemmatiser(
-    sources: Sources,
+def learn_lemmatizer(
+    sources: LemmaSources,
     analysis_names: Sequence[Analysis],
     model: Arrays | None = None,
     has_head: bool = False,
     report: Callable[[str], None] | None = None,
-) -> tuple[Arrays, Cells]:
+) -> tuple[Arrays, AddedCells]:
     """The `lemmas.*` tensors for a model's analyses. There are none if no source has lemmas.
 
     `model` holds its normal form. One that `has_head` can gain the cells that a dictionary adds.
@@ -57,7 +57,7 @@ def learn_lemmatiser(
     has_forms = any(row.form != row.lemma for row in sources.dictionary)
     has_lemmas = any(any(sentence.lemmas) for sentence in sources.treebank)
     if not (has_lemmas or has_forms or sources.silver_lemmas):
-        return {}, Cells()
+        return {}, AddedCells()
     normal_form = {name: (model or normal_form_arrays())[name] for name in normal_form_arrays()}
     evidence = Evidence(sources, analysis_names, normal_form, has_head)
     learner = _Learner(evidence, sources)
@@ -76,10 +76,10 @@ def learn_lemmatiser(
 class _Learner:
     """A guesser shows which lemmas exist, and so gives more words a lemma. They teach the next."""
 
-    def __init__(self, evidence: Evidence, sources: Sources) -> None:
+    def __init__(self, evidence: Evidence, sources: LemmaSources) -> None:
         self._evidence = evidence
         self._has_silver = bool(sources.silver_words)
-        listed = islice(sources.word_list, MAX_LISTED_WORDS)
+        listed = islice(sources.word_list, MAX_WORD_LIST_SIZE)
         self._word_list = dict.fromkeys(map(evidence.orthography.fold, listed))
 
         self._sure = sure_examples(evidence)
@@ -104,7 +104,7 @@ class _Learner:
     def find_readings(self) -> tuple[Ranker, Readings]:
         evidence = self._evidence
         trees = self._trees(_sample(self._sure) + _sample(self._explained))
-        trees |= Tables(trees).to_arrays()
+        trees |= ExceptionTables(trees).to_arrays()
         guesser = _native.LemmaGuesser(to_tensors(trees | self._known))
         known = KnownLemmas(
             evidence.dictionary, evidence.attested, self._word_list, self.classes, guesser

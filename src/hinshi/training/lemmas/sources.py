@@ -15,7 +15,7 @@ MAX_SILVER_SENTENCES = 150_000
 
 
 @dataclass
-class Sources:
+class LemmaSources:
     treebank: Sequence[Sentence]
     dictionary: Sequence[Row] = ()
     # How often each form has each UPOS, XPOS and features in silver text.
@@ -28,19 +28,19 @@ class Sources:
     word_list: Iterable[str] = ()
 
     @staticmethod
-    def of(
+    def from_corpus(
         treebank: Sequence[Sentence],
         corpus: Corpus,
         dictionaries: Sequence[DictionaryFile],
         word_list: Iterable[str],
         is_unspaced: bool,
-    ) -> Sources:
+    ) -> LemmaSources:
         for file in dictionaries:
             _check_column_order(file, treebank)
         rows = [row for file in dictionaries for row in file.rows]
         if is_unspaced:  # A bare list is then for cutting words, and has inflected forms too.
             rows = [row for row in rows if any(row.tags) or row.form != row.lemma]
-        return Sources(
+        return LemmaSources(
             treebank,
             rows,
             corpus.count_silver_words(),

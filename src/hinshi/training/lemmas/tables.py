@@ -34,7 +34,7 @@ def word_key(word: str, *numbers: int) -> int:
     return _native.numbers_key(0, [*map(ord, word), *numbers])
 
 
-class Tables:
+class ExceptionTables:
     """Adds to the edits, rules and tables that `arrays` has already."""
 
     def __init__(self, arrays: Arrays) -> None:
