@@ -93,7 +93,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         for name, dictionary in dictionaries(rows, held_out).items():
             sources = LemmaSources(training, dictionary, silver_words, word_list=word_list)
             arrays, _ = learn_lemmatizer(sources, analyses)
-            lemmatiser = _native.Lemmatiser(to_tensors(arrays | model))
+            lemmatiser = _native.Lemmatizer(to_tensors(arrays | model))
             found = lemmatiser.lemmas([key[0] for key in keys], [usual[key[1:]] for key in keys])
             right[name].update(
                 key for key, each in zip(keys, found, strict=True) if each in forms[key]

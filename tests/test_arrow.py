@@ -182,7 +182,7 @@ def test_views_out_of_range_are_refused(offset, full):
 
 
 def test_a_row_over_the_limit_is_refused():
-    size = _native.LONGEST_ARROW_ROW + 1
+    size = _native.MAX_ARROW_ROW_BYTES + 1
     with pytest.raises(hinshi.HinshiError, match="index 1 is longer than the limit of 256 MB"):
         tag_array(strings_from([*accumulate([0, 1, size])], bytes(size + 1)))
 

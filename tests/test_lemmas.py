@@ -65,7 +65,7 @@ def learn(*sentences, dictionaries=(), analyses=ANALYSES, **sources):
 
 def native(arrays, analyses):
     tags = Analyses(analyses).to_arrays()
-    return _native.Lemmatiser(to_tensors(arrays | tags | normal_form_arrays()))
+    return _native.Lemmatizer(to_tensors(arrays | tags | normal_form_arrays()))
 
 
 def lemmatiser(arrays, analyses=ANALYSES):

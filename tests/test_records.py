@@ -29,7 +29,7 @@ def sentences(data):
 
 def test_remembered_lemmas_are_the_lemmatisers(sentences):
     tagger = hinshi.load(effort="fast")
-    lemmatiser = _native.Lemmatiser(tagger.model.tensors)
+    lemmatiser = _native.Lemmatizer(tagger.model.tensors)
     number_of = {analysis: number for number, analysis in enumerate(tagger.analyses)}
     for words in sentences:
         tokens = tagger.tag_words(words)

@@ -58,7 +58,7 @@ def stream(segmenter, text, per_line, step):
     while True:
         pending = text[offset:read]
         held = max(held, len(pending))
-        end, following = segmenter.cut(pending, per_line)
+        end, following = segmenter.find_split(pending, per_line)
         if following:
             sentences += moved(segmenter.segment(pending[:end], per_line), offset)
             offset += following

@@ -95,11 +95,11 @@ class HeldRows {
 };
 
 const Binding binding([](nb::module_& module) {
-  module.attr("LONGEST_ARROW_ROW") = InputRows::kLongestRow;
+  module.attr("MAX_ARROW_ROW_BYTES") = InputRows::kLongestRow;
   module.def("sentence_columns", sentence_columns);
   nb::class_<HeldRows>(module, "ArrowRows")
       .def(nb::init<const nb::tuple&, const nb::tuple&, size_t>())
-      .def("cut", &HeldRows::cut)
+      .def("find_split", &HeldRows::cut)
       .def("tags", &HeldRows::tags)
       .def("tokens", &HeldRows::tokens);
 });

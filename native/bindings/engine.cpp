@@ -130,7 +130,7 @@ const Binding binding([](nb::module_& module) {
       .def_prop_ro("kernel", &Engine::kernel_name)
       .def("tag", tag, "words"_a.none(), "column"_a, "names"_a)
       .def("tag_batch", tag_batch)
-      .def("best_tags", best_tags, "words"_a.none(), "column"_a, "names"_a, "most"_a)
+      .def("best_tags", best_tags, "words"_a.none(), "column"_a, "names"_a, "limit"_a)
       .def("deciding_stages", [](const Engine& engine, nb::handle words) {
         return distributions(engine, words, kUpos).stages;
       });

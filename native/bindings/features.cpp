@@ -69,8 +69,8 @@ const Binding binding([](nb::module_& module) {
   module.attr("BOUNDARY_KEY") = kBoundaryKey;
   module.attr("UNSEEN_KEY") = kUnseenKey;
   module.attr("FIRST_TAG_KEY") = kFirstTagKey;
-  module.attr("LONGEST_REACH") = kLongestReach;
-  module.attr("LONGEST_PIECE") = kLongestPiece;
+  module.attr("MAX_REACH") = kLongestReach;
+  module.attr("MAX_PIECE_WORDS") = kLongestPiece;
   module.attr("PIECE_OVERLAP") = kPieceOverlap;
   module.attr("LANES") = kLanes;
   module.attr("GATE_RADIUS") = kGateRadius;

@@ -172,7 +172,7 @@ const Binding binding([](nb::module_& module) {
             new (self) WordReader{format, layout_of(format, layout)};
           },
           "format"_a, "layout"_a.none())
-      .def("cut",
+      .def("find_split",
            [](const WordReader& self, const nb::bytearray& input) {
              return sentences_end(self.format, self.layout, view_of(input));
            })
@@ -191,7 +191,7 @@ const Binding binding([](nb::module_& module) {
           },
           "pipeline"_a, "source"_a, "target"_a, "column"_a, "sentence_per_line"_a,
           "layout"_a = nb::none(), nb::keep_alive<1, 2>())
-      .def("cut",
+      .def("find_split",
            [](const Converter& self, const nb::bytearray& input) {
              const std::string_view bytes = view_of(input);
              const nb::gil_scoped_release released;

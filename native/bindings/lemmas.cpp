@@ -66,7 +66,7 @@ const Binding binding([](nb::module_& module) {
                                   Orthography(NormalForm()));
       });
 
-  nb::class_<BatchLemmatiser>(module, "Lemmatiser")
+  nb::class_<BatchLemmatiser>(module, "Lemmatizer")
       .def("__init__",
            [](BatchLemmatiser* self, const Tensors& tensors) {
              new (self) BatchLemmatiser(tensors, TagSet(tensors), nullptr);

@@ -64,10 +64,11 @@ const Binding binding([](nb::module_& module) {
   nb::class_<Segmenter>(module, "Segmenter")
       .def(nb::init<const Tensors&>())
       .def("segment", segment)
-      .def("cut", [](const Segmenter& segmenter, const nb::bytes& text, bool sentence_per_line) {
-        const Segmenter::Cut cut = segmenter.cut(view_of(text), sentence_per_line);
-        return nb::make_tuple(cut.end, cut.next);
-      });
+      .def("find_split",
+           [](const Segmenter& segmenter, const nb::bytes& text, bool sentence_per_line) {
+             const Segmenter::Cut cut = segmenter.cut(view_of(text), sentence_per_line);
+             return nb::make_tuple(cut.end, cut.next);
+           });
 
   module.attr("SEGMENTER_EXAMPLE_SIZE") = 3 + Features::kMost;
   module.def("segmenter_examples", examples);

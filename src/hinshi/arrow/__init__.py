@@ -30,7 +30,7 @@ SENTENCES = pa.schema([("text", pa.string()), ("tokens", TOKENS)])
 class LongRowError(HinshiError):
     """A row is over the limit. `row` counts from 0."""
 
-    problem = f"longer than the limit of {_native.LONGEST_ARROW_ROW // 10**6} MB; split it"
+    problem = f"longer than the limit of {_native.MAX_ARROW_ROW_BYTES // 10**6} MB; split it"
 
     def __init__(self, row: int) -> None:
         super().__init__(row)
@@ -105,7 +105,7 @@ def _jobs(
     for source, row_count in native_slices(column):
         begin = 0
         while begin < row_count:
-            end = source.cut(begin)
+            end = source.find_split(begin)
             if end == begin:
                 raise LongRowError(rows_before + begin)
             yield partial(tag, source, begin, end), end - begin

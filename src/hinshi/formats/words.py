@@ -45,7 +45,7 @@ class WordReader:
             # Searching a long sentence again after every chunk would take quadratic time.
             if chunk and 4 * CHUNK_BYTES < len(pending) < min(2 * searched, MAX_RECORD_SIZE):
                 continue
-            if end := self.native.cut(pending):
+            if end := self.native.find_split(pending):
                 block = bytes(pending[:end])
                 del pending[:end]
                 yield block, line

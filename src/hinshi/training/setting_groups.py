@@ -16,7 +16,7 @@ from hinshi.errors import HinshiError
 SomeGroup = TypeVar("SomeGroup", bound="Group")
 
 # The largest value of a setting, by the end of its name.
-LIMITS = {"radius": _native.LONGEST_REACH, "units": 4096}
+LIMITS = {"radius": _native.MAX_REACH, "units": 4096}
 SHARES = ("dropout", "recasing", "share")
 
 

@@ -230,8 +230,8 @@ def parse_template(template: str) -> list[tuple[int, int]]:
         if not match:
             raise HinshiError(f"a template's part must look like lower@-1, not {part!r}")
         check_choice("a template's attribute", match[1], _native.ATTRIBUTES)
-        last = -1 if match[1] == "tag" else _native.LONGEST_REACH
-        check(-_native.LONGEST_REACH <= int(match[2]) <= last, f"{part} is out of reach")
+        last = -1 if match[1] == "tag" else _native.MAX_REACH
+        check(-_native.MAX_REACH <= int(match[2]) <= last, f"{part} is out of reach")
         parts.append((_native.ATTRIBUTES.index(match[1]), int(match[2])))
     check(1 <= len(parts) <= 3, f"a template has one to three parts, unlike {template!r}")
     return parts

@@ -122,7 +122,7 @@ class Reader:
     def _parts(self, file: InputFile, input: Input, format: str, notes: Notes) -> Iterator[Part]:
         field = self.reading.field or "text"
         if format == "text":
-            return read_text(file, self._text_cutter.cut)
+            return read_text(file, self._text_cutter.find_split)
         if format in DOCUMENT_FORMATS:
             from hinshi.streaming.readers.documents import read_document
 

@@ -61,7 +61,7 @@ def corrected_lemmas(
         return learn_lemmatizer(LemmaSources(sentences), analysis_names, base)[0]
     arrays = {name: array for name, array in base.items() if name.startswith(("lemmas.", "normal"))}
     orthography = Orthography(arrays)
-    lemmatiser = _native.Lemmatiser(to_tensors(arrays | analyses.to_arrays()))
+    lemmatiser = _native.Lemmatizer(to_tensors(arrays | analyses.to_arrays()))
 
     # For each form and analysis: the lemmas that it was given, each with the model's own.
     given: dict[tuple[Spelling, int], Counter[tuple[str, str]]] = defaultdict(Counter)

@@ -29,7 +29,7 @@ class Pieces(NamedTuple):
 
     @staticmethod
     def of(lengths: Numbers) -> Pieces:
-        longest, overlap, ends = _native.LONGEST_PIECE, _native.PIECE_OVERLAP, lengths.cumsum()
+        longest, overlap, ends = _native.MAX_PIECE_WORDS, _native.PIECE_OVERLAP, lengths.cumsum()
         counts = -(-lengths // longest)
         sentence = np.repeat(np.arange(len(lengths)), counts)
         start, end = (ends - lengths)[sentence], ends[sentence]

@@ -49,7 +49,7 @@ def failures(checks: Sequence[Check], arrays: Arrays, orthography: Orthography) 
 
 
 def run_engine(checks: Sequence[Check], arrays: Arrays) -> list[str]:
-    lemmatiser = _native.Lemmatiser(to_tensors(arrays))
+    lemmatiser = _native.Lemmatizer(to_tensors(arrays))
     return lemmatiser.lemmas([each.form for each in checks], [each.analysis for each in checks])
 
 

@@ -42,7 +42,7 @@ def wrong_lemmas(
         listed[fold(row.form), row.tags.upos].add(fold(row.lemma))
     listed_lemmas = set[str]().union(*listed.values())
     counts = Counter(chain.from_iterable(occurrences(each, analyses) for each in treebank))
-    lemmatiser = _native.Lemmatiser(model.tensors)
+    lemmatiser = _native.Lemmatizer(model.tensors)
     wrong = set()
     for each in consistent_occurrences(counts, orthography):
         expected = orthography.read(each.lemma or "")

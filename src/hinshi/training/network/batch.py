@@ -9,7 +9,7 @@ from torch import Tensor
 
 from hinshi import _native
 
-REACH = _native.LONGEST_REACH
+REACH = _native.MAX_REACH
 # A CPU compiles its bfloat16 product anew for each number of rows, so those are kept round.
 ROUND_ROWS = 64
 
