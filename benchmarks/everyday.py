@@ -11,8 +11,9 @@ import simplemma
 
 import hinshi
 from benchmarks.table import Row, Table
-from hinshi import Tagger, Token, registry
+from hinshi import Tagger, Token
 from hinshi.io.files import read_lines
+from hinshi.model import registry
 
 OPEN_CLASSES = ("NOUN", "VERB", "ADJ")
 SPACED = [code for code in registry.READY_MADE if code not in ("en", "ja", "zh")]

@@ -10,9 +10,9 @@ from random import Random
 
 import hinshi
 from benchmarks.table import Row, Table
-from hinshi import registry
 from hinshi.cli.language_check.judgement import UNLISTED, Judge
 from hinshi.io.files import read_lines
+from hinshi.model import registry
 from recipes.words import UNSEEN_TEXTS
 
 SIZES = (150, 1000, 4000)  # characters

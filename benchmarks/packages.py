@@ -18,10 +18,10 @@ from benchmarks.data import Data
 from benchmarks.language_peers import Jieba, MeCab, Peer, Spacy
 from benchmarks.table import Row, Table, add_ratios, write_json
 from benchmarks.worker import timed
-from hinshi import registry
 from hinshi.evaluation import Evaluation, compare, evaluate, raw_text
 from hinshi.formats import Sentence, read_tagged
 from hinshi.io.files import read_lines
+from hinshi.model import registry
 from recipes.words import UNSEEN_TEXTS
 
 EFFORTS = {"accurate": "hinshi", "fast": "hinshi, fast"}

@@ -7,9 +7,9 @@ import spacy
 
 import hinshi
 import hinshi.spacy
-from hinshi.adapters import as_tagger
 from hinshi.arrow import tag_array
 from hinshi.nltk import HinshiTagger, pos_tag, pos_tag_sents, sent_tokenize, word_tokenize
+from hinshi.tagger_cache import as_tagger
 
 WORDS = ["The", "dogs", "sleep", "."]
 
@@ -22,7 +22,7 @@ def german(data, tmp_path, monkeypatch):
     (tmp_path / "hinshi_de" / "__init__.py").touch()
     small.model.write(tmp_path / "hinshi_de" / "model.hinshi")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr("hinshi.adapters._installed", {})
+    monkeypatch.setattr("hinshi.tagger_cache._installed", {})
     return small
 
 

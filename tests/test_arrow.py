@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 import hinshi
 from hinshi import _native
-from hinshi.adapters import as_tagger
 from hinshi.arrow import TAGS, TOKENS, tag_array
 from hinshi.arrow import source as arrow_source
 from hinshi.model import Model
+from hinshi.tagger_cache import as_tagger
 
 PIECES = ["Dogs", "don't", "café", "😀", "\0", " ", " ", "\n", "\n\n", ". ", "a-rather-long-" * 3]
 texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 import hinshi
 from hinshi import Token
-from hinshi.display import TaggedText, table
+from hinshi.display import TaggedText
+from hinshi.display.terminal import token_table
 from hinshi.glossary import FEATURES, STTS, UPOS, XPOS
 
 SENTENCE = [
@@ -62,26 +63,26 @@ def test_a_tag_is_explained_by_the_tag_set_that_the_text_has():
 
 
 def test_the_table_is_aligned_and_colour_changes_nothing_else():
-    plain = table([SENTENCE, SENTENCE[:1]], colour=False)
+    plain = token_table([SENTENCE, SENTENCE[:1]], color=False)
     assert plain == (
         "Dogs            NOUN   NNS    dog             0.99   Number=Plur\n"
         "東京            PROPN  NNP    東京            0.50?\n\n"
         "Dogs            NOUN   NNS    dog             0.99   Number=Plur\n\n"
     )
-    coloured = table([SENTENCE, SENTENCE[:1]], colour=True)
+    coloured = token_table([SENTENCE, SENTENCE[:1]], color=True)
     assert re.sub(r"\x1b\[[\d;]*m", "", coloured) == plain != coloured
 
 
 def test_a_long_word_widens_only_its_own_line():
     long = Token("x" * 50, "X", "ADD", "x", 1.0, 0, 50, "Foreign=" + "y" * 50)
-    lines = table([[*SENTENCE, long]], colour=False).splitlines()
-    assert lines[:2] == table([SENTENCE], colour=False).splitlines()[:2]
-    assert long.feats in table([[long]], colour=False)
+    lines = token_table([[*SENTENCE, long]], color=False).splitlines()
+    assert lines[:2] == token_table([SENTENCE], color=False).splitlines()[:2]
+    assert long.feats in token_table([[long]], color=False)
 
 
 def test_the_table_escapes_what_a_terminal_would_obey():
     token = Token("a\x1b[2J\u202e\ud800", "X", None, None, 1.0, 0, 1)
-    assert table([[token]], colour=False).split() == [r"a\x1b[2J\u202e\ud800", "X", "1.00"]
+    assert token_table([[token]], color=False).split() == [r"a\x1b[2J\u202e\ud800", "X", "1.00"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).parent.parent / "src" / "hinshi"
-# From the top down. Any other module is part of the base, which comes last.
+# From the top down, as in docs/contributing.md. A module that is not listed comes last.
 LAYERS = [
     {"__main__", "cli"},
     {"tuning"},
@@ -18,7 +18,13 @@ LAYERS = [
     {"evaluation"},
     {"streaming"},
     {"corpus", "formats"},
-    {"nltk", "spacy", "spark", "arrow"},
+    {"nltk", "spacy", "spark", "arrow", "tagger_cache"},
+    {"__init__", "_pyinstaller", "pattern"},
+    {"tagger", "pipeline", "lexicon", "lexicon_file", "parallel"},
+    {"display", "glossary"},
+    {"model"},
+    {"io"},
+    {"tokens", "feats", "errors"},
 ]
 
 
@@ -45,7 +51,7 @@ def imports():
             if package == "hinshi" and "_native" not in parts:
                 meanings = parts, [*parts, "__init__"], parts[:-1], [*parts[:-1], "__init__"]
                 pairs.add((module, next(m for m in map(tuple, meanings) if m in files)))
-    assert (("tagger",), ("model",)) in pairs
+    assert (("tagger",), ("model", "__init__")) in pairs
     return pairs
 
 

@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hinshi
-from hinshi import registry
 from hinshi.cli import main
 from hinshi.cli.language_check.common_words import COMMON_WORDS
 from hinshi.cli.language_check.judgement import Judge
+from hinshi.model import registry
 
 GERMAN = "Der Hund schläft auf dem Sofa, und die Katze ist nicht im Garten."
 TEXTS = {

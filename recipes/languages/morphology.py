@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
-from hinshi.feats import feats_of, features_of
+from hinshi.feats import format_feats, parse_feats
 from hinshi.formats import Sentence
 from recipes.languages.dictionary import Dictionary, Reading
 from recipes.languages.silver import Word, Words, cell_of, labels_of, likeliest
@@ -47,8 +47,8 @@ class FeatureCorrector:
         judged: Counter[tuple[str, str]] = Counter()
         agreed: Counter[tuple[str, str]] = Counter()
         for (form, upos, feats), count in words.items():
-            listed = [features_of(each.feats) for each in self._readings(form, upos)]
-            for name, values in features_of(feats or "").items():
+            listed = [parse_feats(each.feats) for each in self._readings(form, upos)]
+            for name, values in parse_feats(feats or "").items():
                 if listed and all(name in each for each in listed):
                     judged[upos, name] += count
                     if any(values & each[name] for each in listed):
@@ -79,8 +79,8 @@ class FeatureCorrector:
         return word._replace(feats=self._repaired(likeliest(word.feats), readings))
 
     def _conflicts(self, feats: str, reading: Reading) -> list[str]:
-        given = features_of(feats)
-        listed = features_of(reading.feats)
+        given = parse_feats(feats)
+        listed = parse_feats(reading.feats)
         shared = [name for name in self.trusted[reading.upos] if name in given and name in listed]
         return [name for name in shared if not given[name] & listed[name]]
 
@@ -91,11 +91,11 @@ class FeatureCorrector:
         for reading in readings:
             conflicts = self._conflicts(feats, reading)
             if len(conflicts) == fewest:
-                listed = features_of(reading.feats)
+                listed = parse_feats(reading.feats)
                 if any(len(listed[name]) > 1 for name in conflicts):
                     return ""
                 changes = {name: listed[name] for name in conflicts}
-                repairs.add(feats_of(features_of(feats) | changes))
+                repairs.add(format_feats(parse_feats(feats) | changes))
         return repairs.pop() if len(repairs) == 1 else ""
 
 
@@ -138,8 +138,8 @@ def by_verb_ending(word: Word, endings: dict[str, str]) -> Word:
     for pattern, feats in endings.items():
         is_finite = "VerbForm=Fin" in likeliest(word.feats)
         if is_finite and re.fullmatch(pattern, word.form.lower()):
-            features = features_of(likeliest(word.feats)) | features_of(feats)
-            return word._replace(feats=feats_of(features))
+            features = parse_feats(likeliest(word.feats)) | parse_feats(feats)
+            return word._replace(feats=format_feats(features))
     return word
 
 

@@ -13,7 +13,7 @@ import wordfreq
 from numpy.typing import NDArray
 from spacy.vectors import Vectors
 
-from hinshi.feats import features_of
+from hinshi.feats import parse_feats
 from hinshi.io.files import replacing
 from recipes.distil.vectors import choose_words, find_vocabulary, read_rows, usage
 from recipes.languages.dictionary import Dictionary
@@ -50,7 +50,7 @@ def _reading_flags(words: Sequence[str], dictionary: Dictionary) -> Floats:
     for row, word in enumerate(words):
         for reading in dictionary.get(word, ()):
             flags = [(reading.upos,)]
-            for name, values in features_of(reading.feats).items():
+            for name, values in parse_feats(reading.feats).items():
                 flags += [(reading.upos, name, value) for value in sorted(values)]
             ones += [(row, columns.setdefault(flag, len(columns))) for flag in flags]
     table = np.zeros((len(words), len(columns)), np.float32)

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from hinshi.feats import feats_of
+from hinshi.feats import format_feats
 from recipes.languages.dictionary import Reading
 
 GERMAN_CASES = {"nominativ": "Nom", "genitiv": "Gen", "dativ": "Dat", "akkusativ": "Acc"}
@@ -39,7 +39,7 @@ def _declension(row: dict[str, str]) -> Iterator[Reading]:
         features = {"Case": own, "Number": [number]}
         if genders:
             features["Gender"] = set(genders)
-        yield Reading(form, row["lemma"], "NOUN", feats_of(features))
+        yield Reading(form, row["lemma"], "NOUN", format_feats(features))
 
 
 # Each of OpenCorpora's parts of speech as a UPOS, with the features that it implies.
@@ -105,7 +105,7 @@ def _russian_labels(tag: Any, is_reflexive: bool) -> tuple[str, str] | None:
             features[name] = values[grammeme]
     if upos == "NOUN" and tag.grammemes & RUSSIAN_NAMES:
         upos = "PROPN"
-    return upos, feats_of({name: [value] for name, value in features.items()})
+    return upos, format_feats({name: [value] for name, value in features.items()})
 
 
 WORD_LISTS = {"german-nouns": german_nouns, "pymorphy3-dicts-ru": opencorpora}

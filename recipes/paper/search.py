@@ -20,8 +20,8 @@ import optuna
 from hinshi.errors import DivergenceError
 from hinshi.evaluation import evaluate
 from hinshi.formats import Sentence, read_tagged
+from hinshi.io.figures import drawing
 from hinshi.io.files import replacing
-from hinshi.plots import drawing
 from hinshi.training import PRESETS, Settings, train, with_changes
 from hinshi.tuning.space import suggest
 from hinshi.tuning.study import SAMPLERS, make_sampler

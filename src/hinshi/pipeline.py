@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 CHARACTERS_IN_JOB = 1 << 18
 
 
-class Words(NamedTuple):
+class LabeledText(NamedTuple):
     """The words of a text as columns, which cost far less to make than a `Token` for each."""
 
     bounds: list[int]  # Sentence `n` has the words from `bounds[n]` up to `bounds[n + 1]`.
@@ -82,10 +82,12 @@ class Pipeline:
         """The words' labels, and any lemmas. `labels` has one for each of the model's analyses."""
         return self._tokens.label_words(sentences, labels)
 
-    def label_text(self, text: str, labels: tuple[Any, ...] = (), finest: str = "feats") -> Words:
+    def label_text(
+        self, text: str, labels: tuple[Any, ...] = (), finest: str = "feats"
+    ) -> LabeledText:
         """Without `labels` it only cuts the text. They may depend on no tag set after `finest`."""
         self._check(text)
-        return Words(*self._tokens.label_text(text, labels, _native.Column[finest]))
+        return LabeledText(*self._tokens.label_text(text, labels, _native.Column[finest]))
 
     def tag_block(self, converter: _native.Converter, block: bytes) -> list[list[Token]]:
         """The sentences in a block of the converter's input. Offsets are into the block's text."""

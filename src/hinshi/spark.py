@@ -14,11 +14,11 @@ from pyspark.sql import Column, DataFrame, functions
 from pyspark.sql.pandas.functions import pandas_udf
 from pyspark.sql.pandas.types import from_arrow_type, to_arrow_type
 
-from hinshi.adapters import TaggerOrName, as_tagger
 from hinshi.arrow import TAGS, tag_array
 from hinshi.arrow.source import in_parts
 from hinshi.errors import HinshiError
 from hinshi.tagger import Tagger
+from hinshi.tagger_cache import TaggerOrName, as_tagger
 from hinshi.tokens import Effort, Tagset
 
 # Older versions of Spark lack this setting.

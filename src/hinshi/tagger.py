@@ -9,11 +9,11 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from hinshi import _native, registry
+from hinshi import _native
 from hinshi.display import TaggedText
 from hinshi.errors import HinshiError, ModelError
 from hinshi.lexicon import Lexicon, WordLemmas, WordTags
-from hinshi.model import Model
+from hinshi.model import Model, registry
 from hinshi.parallel import check_threads
 from hinshi.pipeline import Pipeline
 from hinshi.tokens import TAGSETS, Effort, Tagset, Token
@@ -71,7 +71,7 @@ class Tagger:
         )
         self._vocabulary = _native.KeyIndex(model.tensors, "vocabulary")
         self.pipeline = Pipeline(model, self.engine)
-        model.refuse_unread_tensors()
+        model.check_all_tensors_read()
         # For each tag set, the tag of each analysis. The first is the default.
         self._names: dict[str | None, tuple[_native.Column, tuple[str, ...]]] = {
             tagset: (_native.Column[tagset], tuple(map(sys.intern, names)))

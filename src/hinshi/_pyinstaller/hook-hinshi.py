@@ -4,7 +4,7 @@ from importlib.metadata import entry_points
 
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
-from hinshi.registry import ENTRY_POINT_GROUP
+from hinshi.model.registry import ENTRY_POINT_GROUP
 
 datas = collect_data_files("hinshi", includes=["*.hinshi", "MODEL-NOTICE.md"])
 datas += copy_metadata("hinshi")  # It holds the version and the licences.

@@ -10,11 +10,11 @@ from typing import Any, get_type_hints
 import pyarrow as pa
 
 from hinshi import _native
-from hinshi.adapters import TaggerOrName, as_tagger
 from hinshi.arrow.conversion import as_arrow
 from hinshi.arrow.source import holds_words, native_slices
 from hinshi.errors import HinshiError
 from hinshi.parallel import Job, check_threads, run_in_order
+from hinshi.tagger_cache import TaggerOrName, as_tagger
 from hinshi.tokens import Effort, Tagset, Token
 
 NUMBER_TYPES = {float: pa.float32(), int: pa.int32()}

@@ -13,7 +13,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from hinshi.display import printable
+from hinshi.display.terminal import printable
 from hinshi.errors import HinshiError
 from hinshi.pattern import PatternError
 

@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise HinshiError("--train goes with --predicted; a model knows its own training words")
     if arguments.plot:
         from hinshi.evaluation.plot import plot_confusions
-        from hinshi.plots import image_format
+        from hinshi.io.figures import image_format
 
         image_format(arguments.plot)
         if not arguments.force:

@@ -7,9 +7,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hinshi import _native, registry
+from hinshi import _native
 from hinshi.cli.options import MODEL_HELP
 from hinshi.errors import ModelError
+from hinshi.model import registry
 from hinshi.tagger import load
 
 

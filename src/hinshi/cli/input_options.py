@@ -7,7 +7,7 @@ import os
 import sys
 
 from hinshi.cli.options import add_format_arguments, add_model_arguments
-from hinshi.display import printable
+from hinshi.display.terminal import printable
 from hinshi.errors import HinshiError
 from hinshi.io.files import STANDARD_STREAM
 from hinshi.streaming.options import SOURCE_FORMATS, Notes, Reading

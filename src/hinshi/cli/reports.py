@@ -11,7 +11,7 @@ from operator import itemgetter
 from types import SimpleNamespace
 from typing import Protocol
 
-from hinshi.display import printable, styled, width
+from hinshi.display.terminal import printable, styled, width
 from hinshi.io.tables.cells import guarded
 from hinshi.io.tables.sheet import unique_names
 from hinshi.pattern import Pattern

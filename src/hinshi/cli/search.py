@@ -22,7 +22,7 @@ from hinshi.cli.input_options import add_input_arguments, print_notes, reading_o
 from hinshi.cli.language_check import LanguageCheck
 from hinshi.cli.options import load_tagger
 from hinshi.cli.reports import FrequencyList, Report, TextConcordance
-from hinshi.display import wants_colour
+from hinshi.display.terminal import wants_color
 from hinshi.errors import HinshiError
 from hinshi.io.file_types import TYPE_OF_EXTENSION, extension_of, format_of
 from hinshi.io.files import STANDARD_STREAM, writing
@@ -112,7 +112,7 @@ def _report(pattern: Pattern, arguments: argparse.Namespace, inputs: Sequence[In
         from hinshi.cli.csv_concordance import CsvConcordance  # Its imports take a while.
 
         return CsvConcordance(pattern, arguments.context)
-    colour = arguments.output == STANDARD_STREAM and sys.stdout.isatty() and wants_colour()
+    colour = arguments.output == STANDARD_STREAM and sys.stdout.isatty() and wants_color()
     return TextConcordance(pattern, arguments.context, [input.name for input in inputs], colour)
 
 

@@ -79,14 +79,16 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _show(tagger: Tagger, inputs: Sequence[Input], reading: Reading, notes: Notes) -> None:
-    from hinshi.display import table, wants_colour
+    from hinshi.display.terminal import token_table, wants_color
     from hinshi.streaming.writers.tokens import TokenWriter
 
     def open_terminal() -> nullcontext[Write]:
         # A Windows console takes text, in whatever code page it has.
         return nullcontext(lambda data: print(data.decode(), end="", flush=True))
 
-    writer = TokenWriter(tagger, reading, lambda batch: [table(batch.sentences, wants_colour())])
+    writer = TokenWriter(
+        tagger, reading, lambda batch: [token_table(batch.sentences, wants_color())]
+    )
     reader = Reader(tagger, reading, notes)
     streaming.run(reader, writer, [(inputs, open_terminal)], LanguageCheck(tagger))
 

@@ -6,10 +6,10 @@ from collections import Counter
 
 from matplotlib.colors import PowerNorm
 
-from hinshi.display import printable
+from hinshi.display.terminal import printable
 from hinshi.evaluation.scores import TagScores
+from hinshi.io.figures import drawing
 from hinshi.io.files import FilePath
-from hinshi.plots import drawing
 
 MAX_TAGS = 30
 MAX_LABEL_LENGTH = 80  # A bundle of features is long.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from hinshi.display import printable, width
+from hinshi.display.terminal import printable, width
 from hinshi.evaluation.scores import Evaluation, Mistake, Score, TagScores
 
 TOP_CONFUSIONS = 10

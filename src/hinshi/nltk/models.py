@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from hinshi.adapters import TaggerOrName, as_tagger
 from hinshi.errors import ModelError
-from hinshi.languages import code_of
+from hinshi.model.languages import code_of
 from hinshi.nltk.conventions import PennTagger, UposTagger, has_penn_tags
 from hinshi.tagger import Tagger
+from hinshi.tagger_cache import TaggerOrName, as_tagger
 
 _english: PennTagger | None = None
 

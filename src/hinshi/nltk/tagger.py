@@ -8,11 +8,11 @@ from typing import Literal, cast
 
 from nltk.tag.api import TaggerI  # type: ignore[import-untyped]
 
-from hinshi.adapters import TaggerOrName, as_tagger
 from hinshi.errors import HinshiError
 from hinshi.nltk.conventions import PennTagger, TaggedSentence, has_penn_tags
 from hinshi.nltk.models import english
 from hinshi.nltk.tokenizer import words_of
+from hinshi.tagger_cache import TaggerOrName, as_tagger
 from hinshi.tokens import TAGSETS, Tagset
 
 

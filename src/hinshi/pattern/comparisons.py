@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any, Literal
 from unicodedata import normalize
 
-from hinshi.feats import features_of
+from hinshi.feats import parse_feats
 from hinshi.glossary import UPOS
 from hinshi.pattern.hyphens import HYPHENS
 from hinshi.tokens import Token
@@ -106,7 +106,7 @@ class Comparison:
     def __call__(self, word: Word) -> bool:
         values = [value for field in self.fields if (value := word[field]) is not None]
         if values and self.is_feature:
-            values = list(features_of(values[0]).get(self.attribute, ()))
+            values = list(parse_feats(values[0]).get(self.attribute, ()))
         return any(map(self.accepts, values))
 
     def accepts(self, value: str) -> bool:

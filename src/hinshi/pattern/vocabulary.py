@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from hinshi.feats import features_of
+from hinshi.feats import parse_feats
 from hinshi.glossary import FEATURES, UPOS, XPOS
 from hinshi.pattern.comparisons import BARE_TAG, Comparison
 from hinshi.tagger import Tagger
@@ -37,7 +37,7 @@ def with_analyses(
     values = defaultdict(set, {name: set(known) for name, known in base.items()})
     for upos, xpos, feats in analyses:
         found = {"upos": [upos or "_"], "xpos": [xpos or "_"], "feats": [feats or "_"]}
-        for name, own in (found | features_of(feats or "_")).items():
+        for name, own in (found | parse_feats(feats or "_")).items():
             values[name].update(own)
     features = [name for name in values if name[:1].isupper()]
     return {name: values[name] - {"_"} for name in (*columns, *features)}

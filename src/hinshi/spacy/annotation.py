@@ -14,7 +14,7 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS  # type: ignore[import-n
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from hinshi.pipeline import Words
+from hinshi.pipeline import LabeledText
 from hinshi.spacy.compatibility import is_unspaced
 from hinshi.spacy.merging import merge_tokens
 from hinshi.tagger import Tagger
@@ -95,7 +95,7 @@ class Annotator:
             table = np.where(table, table, doc.to_array(OUTPUT_ATTRIBUTES))
         doc.from_array(OUTPUT_ATTRIBUTES, table)
 
-    def _merge(self, doc: Doc, tokens: list[str], text: str, words: Words) -> bool:
+    def _merge(self, doc: Doc, tokens: list[str], text: str, words: LabeledText) -> bool:
         """Merges characters into words, or tokens into lexicon entries. False if there are none."""
         offsets = zip(words.starts, words.ends, strict=True)
         if self._is_unspaced and all(len(token) == 1 or token.isspace() for token in tokens):
@@ -176,7 +176,7 @@ def _sentence_starts(
     return sorted(starts)
 
 
-def _multiword_tokens(tokens: list[str], offsets: list[int], words: Words) -> Expansions:
+def _multiword_tokens(tokens: list[str], offsets: list[int], words: LabeledText) -> Expansions:
     """The tokens that spaCy keeps whole, such as "zum", and the model knows as "zu dem"."""
     expansions = {}
     for first, forms in words.multiwords:

@@ -8,10 +8,10 @@ from enum import Enum, auto
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
 
-from hinshi import registry
-from hinshi.adapters import as_tagger
 from hinshi.errors import HinshiError, MissingModelError
+from hinshi.model import registry
 from hinshi.tagger import Tagger
+from hinshi.tagger_cache import as_tagger
 
 MULTILINGUAL = ("xx", "mul")  # spaCy's codes for a pipeline of no particular language
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hinshi import _native
-from hinshi.model import numpy_type
+from hinshi.model.file import numpy_type
 
 Arrays = dict[str, NDArray[Any]]
 Numbers = NDArray[np.int64]

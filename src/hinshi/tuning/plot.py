@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from optuna.trial import FrozenTrial
 
+from hinshi.io.figures import drawing
 from hinshi.io.files import FilePath
-from hinshi.plots import drawing
 
 MEASURES = {"tokens_per_second": "million tokens a second", "bytes": "megabytes"}
 

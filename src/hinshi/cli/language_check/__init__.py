@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sys
 
-from hinshi import registry
 from hinshi.cli.language_check.judgement import Judge
-from hinshi.display import printable
+from hinshi.display.terminal import printable
+from hinshi.model import registry
 from hinshi.tagger import Tagger
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from hinshi.errors import HinshiError
 from hinshi.formats import Sentence
 from hinshi.io.files import FilePath, read_bytes
-from hinshi.model import looks_like_model
+from hinshi.model.file import looks_like_model
 from hinshi.training.data.dictionary_file import DictionaryFile
 from hinshi.training.data.treebanks import columns_of
 from hinshi.training.data.vectors import Vectors, read_vectors

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hinshi.feats import Features, features_of
+from hinshi.feats import Features, parse_feats
 from hinshi.tokens import TAGSETS
 from hinshi.training.arrays import Arrays, pack_strings
 from hinshi.training.data.dictionary_file import Tags
@@ -33,7 +33,7 @@ class Analyses:
     def __init__(self, names: Sequence[Analysis]) -> None:
         self.names = list(names)
         self.upos = [name[0] for name in names]
-        self.features = [features_of(name[2]) for name in names]
+        self.features = [parse_feats(name[2]) for name in names]
         self.uses = [0] * len(names)  # in tagged text
         self.of_upos: dict[str, list[int]] = defaultdict(list)
         self._indices: dict[Analysis, int] = {}
@@ -81,7 +81,7 @@ class Analyses:
     def comparable(self, upos: str, feats: str) -> Features:
         """Those of a dictionary's features that the model has for this part of speech."""
         used = {name for index in self.of_upos[upos] for name in self.features[index]}
-        return {name: values for name, values in features_of(feats).items() if name in used}
+        return {name: values for name, values in parse_feats(feats).items() if name in used}
 
     def _match(self, upos: str, tags: Tags) -> Matches:
         """The analyses that a dictionary's row may stand for. A row may list several values."""

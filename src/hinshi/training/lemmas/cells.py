@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from hinshi.feats import Features, feats_of
+from hinshi.feats import Features, format_feats
 from hinshi.training.arrays import Arrays, pack_strings, unpack_strings
 from hinshi.training.data.dictionary_file import Tags
 from hinshi.training.lemmas.analyses import Analyses, Analysis
@@ -69,7 +69,7 @@ def find_cells(
             kept = {
                 n: v for n, v in analyses.features[nearest].items() if n not in listed_names[upos]
             }
-            analysis = (*analyses.names[nearest][:2], feats_of(kept | features))
+            analysis = (*analyses.names[nearest][:2], format_feats(kept | features))
             if analysis not in analyses.names:
                 cells.analyses[analysis] = nearest
                 rare[upos, tags] = analysis

@@ -12,9 +12,10 @@ import os
 from typing import NamedTuple
 
 from hinshi.errors import MissingModelError, ModelError
-from hinshi.languages import READY_MADE as READY_MADE
-from hinshi.languages import code_of
-from hinshi.model import BUNDLED_PATH, looks_like_model
+from hinshi.model import BUNDLED_PATH
+from hinshi.model.file import looks_like_model
+from hinshi.model.languages import READY_MADE as READY_MADE
+from hinshi.model.languages import code_of
 
 ENTRY_POINT_GROUP = "hinshi.models"
 MODEL_FILE = "model.hinshi"

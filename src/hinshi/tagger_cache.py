@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hinshi import registry
 from hinshi.errors import HinshiError
+from hinshi.model import registry
 from hinshi.tagger import Tagger, load
 from hinshi.tokens import Effort
 
