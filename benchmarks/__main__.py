@@ -1,94 +1,105 @@
-"""Set hinshi beside its peers in one run. Prints Markdown tables, and writes them as JSON."""
+"""Measure hinshi beside its peers. Results are printed as Markdown tables and saved as JSON."""
 
 from __future__ import annotations
 
 import argparse
+import importlib
 import os
 import platform
 import re
+import sys
 from collections.abc import Sequence
 from importlib.metadata import distributions
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from benchmarks import answers, command, footprint, formats, interfaces, raw_text, tagging
-from benchmarks.data import Data
+from benchmarks.options import parse_options
 from benchmarks.run import Run
-from benchmarks.table import write_json
+from benchmarks.table import ResultTable, replace_marked_text, write_json
 from hinshi.errors import HinshiError
 
-SECTIONS = {
-    "accuracy": tagging.accuracy,
-    "raw-text": raw_text.raw_text,
-    "builds": raw_text.builds,
-    "speed": tagging.speed,
-    "kernels": tagging.kernels,
-    "latency": tagging.latency,
-    "footprint": footprint.footprint,
-    "interfaces": interfaces.interfaces,
-    "command": command.command,
-    "answers": answers.answers,
-    "scaling": command.scaling,
-    "formats": formats.formats,
-    "nltk": tagging.nltk,
-}
-PACKAGES = (
+# The packages whose versions are reported with the results.
+REPORTED_PACKAGES = (
     "hinshi",
     "rustling",
     "python-crfsuite",
     "nltk",
     "fastnltk",
+    "textblob",
     "spacy",
+    "fugashi",
+    "rjieba",
+    "ufal.udpipe",
     "numpy",
     "pyarrow",
+    "pyspark",
+    "torch",
 )
 
 
-def describe_machine() -> str:
-    found = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    processor = f"{found[1] if found else platform.machine()}, {len(os.sched_getaffinity(0))} cores"
-    versions = [f"{name} {d.version}" for name in PACKAGES for d in distributions(name=name)]
-    return f"{processor}; Python {platform.python_version()}, {', '.join(versions)}."
-
-
-def main(argv: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with treebanks/ and unseen/")
-    parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=list(SECTIONS))
-    parser.add_argument("--work", type=Path, default=Path("work/benchmarks"), help="for the cache")
-    parser.add_argument("--json", type=Path, help="default: results.json in the work folder")
-    parser.add_argument("--chart", type=Path, help="draw accuracy against speed, as .svg or .png")
-    parser.add_argument("--model", type=Path, help="a model other than the bundled one")
-    parser.add_argument("--baseline", type=Path, help="a folder with another build of hinshi")
-    parser.add_argument("--nltk-data", type=Path, help="the nltk_data folder; adds NLTK, fastnltk")
-    parser.add_argument("--spacy-model", type=Path, help="en_core_web_sm's folder; adds spaCy")
-    parser.add_argument("--tokens", type=int, default=1_000_000, help="all sizes follow from it")
-    parser.add_argument("--rounds", type=int, default=3, help="the median is reported")
-    options = parser.parse_args(argv)
-    if options.model and "nltk" in options.sections:
-        parser.error("nltk uses the bundled model; with --model, name other --sections")
-    if options.chart and options.chart.suffix not in (".svg", ".png"):
-        parser.error("the chart's name must end in .svg or .png")
-
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the chosen sections, and return 1 if any of them could not be run."""
+    options = parse_options(argv)
     options.work.mkdir(parents=True, exist_ok=True)
-    data = Data(options.data, options.work)
-    models = (options.model, options.nltk_data, options.spacy_model)
-    run = Run(data, *models, options.tokens, options.rounds, options.baseline)
-    settings = {"machine": describe_machine(), "tokens": run.tokens, "rounds": run.rounds}
-    print(settings["machine"], end="\n\n")
-    tables = []
-    try:
-        for section in options.sections:
-            for table in SECTIONS[section](run):
-                print(table.markdown(), flush=True)
-                tables.append(table)
-                write_json(options.json or options.work / "results.json", settings, tables)
-        if options.chart:
-            from benchmarks.chart import draw_chart
+    machine = describe_machine()
+    print(machine, end="\n\n")
 
-            draw_chart(run, options.chart)
-    except HinshiError as error:
-        parser.exit(1, f"{error}\n")
+    tables: list[ResultTable] = []
+    status = 0
+    for section in options.sections:
+        try:
+            new_tables = run_section(section, options)
+        except (HinshiError, OSError) as error:
+            print(f"The section {section} was not run: {error}", file=sys.stderr)
+            status = 1
+            continue
+        for table in new_tables:
+            print(f"### {table.title}\n\n{table.to_markdown()}\n", flush=True)
+        # Save after each section, so that an interrupted run keeps what it has measured.
+        tables += new_tables
+        settings = {"machine": machine, "tokens": options.tokens, "rounds": options.rounds}
+        write_json(options.json, settings, tables)
+        for page in options.update:
+            update_page(page, new_tables, machine)
+
+    tables_by_name = {table.name: table for table in tables}
+    if options.chart and {"accuracy", "speed"} <= tables_by_name.keys():
+        from benchmarks.chart import draw_chart
+
+        draw_chart(tables_by_name["accuracy"], tables_by_name["speed"], options.chart)
+    return status
+
+
+def run_section(name: str, options: argparse.Namespace) -> list[ResultTable]:
+    """Import a section only now, so that it needs no library but its own, and run it."""
+    try:
+        module = importlib.import_module(f"benchmarks.sections.{name.replace('-', '_')}")
+        with TemporaryDirectory(dir=options.work) as scratch:
+            return list(module.measure(Run(options, Path(scratch))))
+    except ModuleNotFoundError as error:
+        raise HinshiError(
+            f"{error.name} is not installed; run: pip install '.[benchmark]'"
+        ) from None
+
+
+def update_page(page: Path, tables: Sequence[ResultTable], machine: str) -> None:
+    """Write the tables, and the description of the machine, between their markers in a page."""
+    texts = {table.name: table.to_markdown() for table in tables}
+    texts["machine"] = machine
+    replace_marked_text(page, texts)
+
+
+def describe_machine() -> str:
+    """Return a sentence that names the processor and the versions of the libraries."""
+    match = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    processor = match[1] if match else platform.machine()
+    cores = len(os.sched_getaffinity(0))
+    versions = [f"Python {platform.python_version()}"]
+    for name in REPORTED_PACKAGES:
+        if installed := next(iter(distributions(name=name)), None):
+            versions.append(f"{name} {installed.version}")
+    return f"Measured on {processor} ({cores} cores), with {', '.join(versions)}."
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

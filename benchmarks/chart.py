@@ -5,54 +5,81 @@ from __future__ import annotations
 from pathlib import Path
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 
-from benchmarks.data import read_gold
-from benchmarks.run import Run, rate
+from benchmarks.contenders import OTHER_CONVENTIONS_MARK
+from benchmarks.table import ResultTable
 from hinshi.io.files import replacing
 
-PUBLISHED = {"UDPipe 2 with BERT": 97.13}  # XPOS on EWT's test set, with gold tokens.
-OURS, PEER, GREY = "#c2410c", "#1e4976", "#555555"
+PUBLISHED_NAME = "UDPipe 2 with BERT"
+PUBLISHED_ACCURACY = 97.13  # XPOS on the EWT test set, with gold tokens
+
+HINSHI_COLOR = "#c2410c"
+PEER_COLOR = "#1e4976"
+NOTE_COLOR = "#555555"
+# hinshi's two markers are close to each other and to the dashed line, so one label goes above its
+# marker and one below. The offsets are in points.
+HINSHI_LABEL_OFFSETS = {"hinshi": (0, 15), "hinshi, fast": (0, -16)}
+PEER_LABEL_OFFSET = (8, 0)
 NOTES = (
     "Points are measured in one run. The dashed line is a published score, with no speed measured.",
-    "† Its own model, which learnt other conventions than EWT's and loses by that.",
-    "The other peers are trained on EWT alone; hinshi's bundled model learnt from more.",
+    "† A pretrained model that follows other conventions than EWT's, which lowers its score.",
+    "The other peers are trained on EWT alone. hinshi's bundled model learned from more data.",
 )
 
 
-def draw_chart(run: Run, path: Path) -> None:
-    test = {"EWT": read_gold(run.data.treebank("en_ewt", "test"), "xpos")}
+def draw_chart(accuracy: ResultTable, speed: ResultTable, path: Path) -> None:
+    """Plot the tables of the sections `accuracy` and `speed`, and save the chart."""
     figure = Figure(figsize=(7.5, 4.6))
     axes = figure.add_axes((0.09, 0.25, 0.88, 0.72), xscale="log")
-    taggers = [run.hinshi, run.fast, *run.peers.values()]
-    for tagger, result in zip(taggers, run.bulk(taggers), strict=True):
-        [score], ours = run.score(tagger, "xpos", test), tagger.module == "hinshi"
-        colour, point = OURS if ours else PEER, (rate(result), score)
-        fill = "white" if tagger.other_conventions else colour
-        axes.plot(*point, "o", color=colour, markerfacecolor=fill, markersize=11 if ours else 7)
-        # Ours lie close together and by the dashed line, so one label goes above and one below.
-        rise = (15 if tagger is run.hinshi else -16) if ours else 0
-        axes.annotate(
-            f"{tagger.label}, {score:.1f}",
-            point,
-            xytext=(0 if ours else 8, rise),
-            textcoords="offset points",
-            color=colour,
-            weight="bold" if ours else "normal",
-            ha="center" if ours else "left",
-            va="center",
-        )
-    for name, score in PUBLISHED.items():
-        axes.axhline(score, color=GREY, linestyle="--", linewidth=0.8)
-        label, place = f"{name}, {score:.1f} (published)", axes.get_yaxis_transform()
-        axes.text(0.01, score + 0.15, label, color=GREY, transform=place, va="bottom")
+    rates = {row["tagger"]: row["tokens/s"] for row in speed.rows}
+    for row in accuracy.rows:
+        label = row["tagger"]
+        name = label.removesuffix(OTHER_CONVENTIONS_MARK)
+        _draw_tagger(axes, label, rates[name], row["EWT XPOS %"])
+    _draw_published_score(axes)
+
     axes.margins(y=0.12)
-    axes.set_xlim(right=4 * axes.get_xlim()[1])  # Room for the last label.
-    axes.set(xlabel="Tokens a second, on one thread", ylabel="XPOS accuracy on EWT test, %")
+    axes.set_xlim(right=4 * axes.get_xlim()[1])  # Leave room for the rightmost label.
+    axes.set(xlabel="Tokens per second, on one thread", ylabel="XPOS accuracy on EWT test, %")
     axes.xaxis.set_major_formatter(EngFormatter())
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.spines[["top", "right"]].set_visible(False)
-    figure.text(0.09, 0.02, "\n".join(NOTES), color=GREY, fontsize=8.5, linespacing=1.4)
+    figure.text(0.09, 0.02, "\n".join(NOTES), color=NOTE_COLOR, fontsize=8.5, linespacing=1.4)
     with matplotlib.rc_context({"svg.fonttype": "none"}), replacing(path) as file:
-        figure.savefig(file, format=path.suffix[1:], dpi=150)
+        figure.savefig(file, format=path.suffix.removeprefix("."), dpi=150)
+
+
+def _draw_tagger(axes: Axes, label: str, rate: float, accuracy: float) -> None:
+    if label in HINSHI_LABEL_OFFSETS:
+        color = HINSHI_COLOR
+        marker_size = 11
+        text_style = {"xytext": HINSHI_LABEL_OFFSETS[label], "weight": "bold", "ha": "center"}
+    else:
+        color = PEER_COLOR
+        marker_size = 7
+        text_style = {"xytext": PEER_LABEL_OFFSET, "ha": "left"}
+    fill = "white" if label.endswith(OTHER_CONVENTIONS_MARK) else color
+    axes.plot(rate, accuracy, "o", color=color, markerfacecolor=fill, markersize=marker_size)
+    axes.annotate(
+        f"{label}, {accuracy:.1f}",
+        (rate, accuracy),
+        textcoords="offset points",
+        color=color,
+        va="center",
+        **text_style,
+    )
+
+
+def _draw_published_score(axes: Axes) -> None:
+    axes.axhline(PUBLISHED_ACCURACY, color=NOTE_COLOR, linestyle="--", linewidth=0.8)
+    axes.text(
+        x=0.01,
+        y=PUBLISHED_ACCURACY + 0.15,
+        s=f"{PUBLISHED_NAME}, {PUBLISHED_ACCURACY:.1f} (published)",
+        color=NOTE_COLOR,
+        transform=axes.get_yaxis_transform(),
+        va="bottom",
+    )

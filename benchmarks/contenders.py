@@ -1,120 +1,169 @@
-"""Who is measured, and how each gets a fresh process."""
+"""The taggers that are measured: builds of hinshi, and their peers."""
 
 from __future__ import annotations
 
+import importlib
 import json
-import os
-import subprocess
-import sys
-from collections.abc import Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import hinshi
-from benchmarks.data import Data
-from hinshi.errors import HinshiError
+from benchmarks import tasks
+from benchmarks.child import Stopwatch
+from benchmarks.data import DataFolder
+from benchmarks.timing import Measurement, call_in_new_process, time_in_new_process
+from hinshi.errors import InputError
+from hinshi.formats import read_tagged
 
-ROOT = Path(__file__).resolve().parents[1]
-ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL", "BLIS", "RAYON")}
-TIMED_SCRIPT = """
-import sys, time
-from benchmarks.taggers import peak_megabytes
-wall, cpu = time.perf_counter(), time.process_time()
-{}
-wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-import json
-print(json.dumps(dict(seconds=wall, cpu_seconds=cpu, megabytes=peak_megabytes())))
-"""
-
-Measurement = dict[str, float]
-
-
-def run_python(
-    *arguments: object, job: object = None, kernel: str | None = None, build: Path | None = None
-) -> Any:
-    """The last line that a new Python process prints, read as JSON."""
-    environment = os.environ | ONE_THREAD | ({"HINSHI_KERNEL": kernel} if kernel else {})
-    path = [build, ROOT, os.environ.get("PYTHONPATH")]
-    environment["PYTHONPATH"] = os.pathsep.join(map(str, filter(None, path)))
-    command = [sys.executable, *map(str, arguments)]
-    done = subprocess.run(
-        command, input=json.dumps(job, default=str), capture_output=True, text=True, env=environment
-    )
-    if done.returncode:
-        raise HinshiError(f"a measurement ended with status {done.returncode}:\n{done.stderr}")
-    return json.loads(done.stdout.splitlines()[-1])
-
-
-def time_script(code: str, *arguments: object, build: Path | None = None) -> Measurement:
-    """Time and peak memory, in a process whose imports give the code no head start."""
-    return dict(run_python("-c", TIMED_SCRIPT.format(code), *arguments, build=build))
-
-
-def time_command(*arguments: object, build: Path | None = None) -> Measurement:
-    code = "from hinshi.cli import main\nif status := main(sys.argv[1:]): sys.exit(status)"
-    return time_script(code, *arguments, build=build)
+# A line of CoNLL-U that holds a word, as opposed to a comment or a multiword token.
+WORD_LINE = re.compile(rb"^\d+\t", re.MULTILINE)
+# The file beside a trained model that holds the CPU time of its training.
+TRAINING_TIME_FILE = "seconds"
+# This mark follows the name of a contender whose model follows other conventions than EWT's.
+OTHER_CONVENTIONS_MARK = " †"
 
 
 @dataclass(frozen=True)
 class Contender:
     name: str
-    module: str  # In benchmarks/taggers.
-    models: Mapping[str, Path | str]  # For each tag set that it has.
-    package: str | None = None
-    share: float = 1.0  # Of the text: a slow tagger takes only the start.
-    other_conventions: bool = False
+    wrapper: str  # a module of benchmarks.taggers
+    options: Mapping[str, Any] = field(default_factory=dict)  # the arguments of its Tagger
+    package: str | None = None  # the library's import name, to find its size on disk
+    fraction: float = 1.0  # A slow tagger is timed on this fraction of the text.
+    has_other_conventions: bool = False
     kernel: str | None = None
-    class_name: str = "Tagger"
-    build: Path | None = None  # A folder that another hinshi is installed in.
+    build: Path | None = None  # a folder that holds another build of hinshi
 
     @property
     def label(self) -> str:
-        return f"{self.name} †" if self.other_conventions else self.name
+        """The name for tables of accuracy."""
+        return self.name + OTHER_CONVENTIONS_MARK if self.has_other_conventions else self.name
 
-    def run(self, task: str, tagset: str = "xpos", **arguments: object) -> Any:
-        """The result of a function of `benchmarks.worker`."""
-        tagger = {"module": self.module, "class": self.class_name, "model": self.models[tagset]}
-        job = {**tagger, "tagset": tagset, "task": task, "arguments": arguments}
-        return run_python("-m", "benchmarks.worker", job=job, kernel=self.kernel, build=self.build)
+    def with_options(self, **options: object) -> Contender:
+        return replace(self, options={**self.options, **options})
+
+    def call(self, task: Callable[..., Any], **arguments: object) -> Any:
+        """Run a function of `tasks` with this tagger in a new process, and return its result."""
+        wrapper = {"module": self.wrapper, "options": self.options}
+        return call_in_new_process(
+            task, kernel=self.kernel, build=self.build, wrapper=wrapper, **arguments
+        )
+
+    def time(self, task: Callable[..., Any], **arguments: object) -> Measurement:
+        """Like `call`, for a task that returns a measurement."""
+        return Measurement(**self.call(task, **arguments))
+
+    def time_command(self, *arguments: object, threads: int | None = 1) -> Measurement:
+        """Time the `hinshi` command, with the model and effort of this build of hinshi."""
+        options = {
+            "--model": self.options.get("model"),
+            "--effort": self.options.get("effort"),
+            "--threads": threads,
+        }
+        command = [str(argument) for argument in arguments]
+        for option, value in options.items():
+            if value is not None:
+                command += [option, str(value)]
+        return time_in_new_process(tasks.time_command, build=self.build, arguments=command)
+
+    def time_tagging_to_conllu(self, text: Path, threads: int = 1) -> Measurement:
+        """Time `hinshi tag` from a text file to a CoNLL-U file, and count the words."""
+        output = text.with_suffix(".conllu")
+        result = self.time_command("tag", text, "-o", output, threads=threads)
+        words = len(WORD_LINE.findall(output.read_bytes()))
+        output.unlink()
+        return replace(result, count=words)
 
 
-def hinshi_contender(model: Path | None) -> Contender:
-    tagsets = hinshi.load(model).tagsets
-    return Contender("hinshi", "hinshi", dict.fromkeys(tagsets, model or ""), "hinshi")
-
-
-def baseline_contender(build: Path) -> Contender:
-    """Another build, with its own bundled model and default effort."""
-    _first(build, "hinshi/__init__.py")
-    code = "import json, hinshi; print(json.dumps(hinshi.load().tagsets))"
-    tagsets = run_python("-c", code, build=build)
-    return Contender("baseline", "hinshi", dict.fromkeys(tagsets, ""), "hinshi", build=build)
-
-
-def peers(data: Data, nltk_data: Path | None, spacy_model: Path | None) -> list[Contender]:
-    def trained(peer: str) -> dict[str, Path]:
-        treebank = data.treebank("en_ewt", "train")
-        return {tagset: data.trained(peer, treebank, tagset) for tagset in ("upos", "xpos")}
-
-    found = [
-        Contender("dictionary", "dictionary", trained("dictionary")),
-        Contender("rustling HMM", "rustling", trained("rustling"), "rustling"),
-        Contender("python-crfsuite", "crfsuite", trained("crfsuite"), "pycrfsuite", share=0.1),
+def hinshi_efforts(model: Path | str | None) -> list[Contender]:
+    """Return this build of hinshi at its default effort, and at the fast one."""
+    return [
+        Contender("hinshi", "hinshi", {"model": model}, package="hinshi"),
+        Contender("hinshi, fast", "hinshi", {"model": model, "effort": "fast"}, package="hinshi"),
     ]
-    if nltk_data:
-        models = {"xpos": _first(nltk_data, "taggers/averaged_perceptron_tagger_eng")}
-        found.append(Contender("NLTK", "nltk", models, "nltk", 0.05, True))
-        found.append(Contender("fastnltk", "fastnltk", models, "fastnltk", 0.1, True))
-    if spacy_model:
-        model = _first(spacy_model, "config.cfg", "*/config.cfg").parent
-        models = dict.fromkeys(("upos", "xpos"), model)
-        found.append(Contender("spaCy sm", "spacy", models, "spacy", 0.02, True))
-    return found
 
 
-def _first(folder: Path, *patterns: str) -> Path:
-    for pattern in patterns:
-        for path in sorted(folder.glob(pattern)):
-            return path
-    raise HinshiError(f"{folder} holds no {patterns[0]}")
+def hinshi_baseline(build: Path) -> Contender:
+    """Return another build of hinshi, with its own bundled model and default effort."""
+    if not (build / "hinshi" / "__init__.py").is_file():
+        raise InputError(build, None, "this folder has no package hinshi")
+    return Contender("baseline", "hinshi", package="hinshi", build=build)
+
+
+def nltk_peers(nltk_data: Path) -> list[Contender]:
+    """Return NLTK and fastnltk, which both run NLTK's model."""
+    model = nltk_data.resolve() / "taggers" / "averaged_perceptron_tagger_eng"
+    if not model.is_dir():
+        raise InputError(model, None, "NLTK's model is missing")
+    nltk = Contender(
+        "NLTK", "nltk", {"model": model}, package="nltk", fraction=0.05, has_other_conventions=True
+    )
+    fastnltk = replace(nltk, name="fastnltk", wrapper="fastnltk", package="fastnltk", fraction=0.1)
+    return [nltk, fastnltk]
+
+
+def spacy_peers(folders: Iterable[Path]) -> dict[str, Contender]:
+    """Return spaCy for each language that has a pipeline in the folders, at any depth.
+
+    If a language has several pipelines, the first is used.
+    """
+    peers: dict[str, Contender] = {}
+    for folder in folders:
+        pipelines = [config.parent for config in sorted(folder.rglob("config.cfg"))]
+        if not pipelines:
+            raise InputError(folder, None, "this folder has no spaCy pipeline")
+        for pipeline in pipelines:
+            meta = json.loads((pipeline / "meta.json").read_text("utf-8"))
+            size = meta["name"].split("_")[-1]  # "core_news_sm" gives "sm".
+            peer = Contender(
+                f"spaCy {size}",
+                "spacy",
+                {"model": pipeline},
+                package="spacy",
+                fraction=0.02,
+                has_other_conventions=True,
+            )
+            peers.setdefault(meta["lang"], peer)
+    return peers
+
+
+class Trainable(NamedTuple):
+    """A peer that the benchmarks train themselves."""
+
+    name: str
+    package: str | None
+    fraction: float
+
+
+TRAINABLE_PEERS = {
+    "dictionary": Trainable("dictionary", package=None, fraction=1.0),
+    "rustling": Trainable("rustling HMM", package="rustling", fraction=1.0),
+    "crfsuite": Trainable("python-crfsuite", package="pycrfsuite", fraction=0.1),
+    "udpipe": Trainable("UDPipe 1", package="ufal", fraction=1.0),
+}
+
+
+def trained_peer(data: DataFolder, wrapper: str, treebank: Path, tagset: str) -> Contender:
+    """Return a peer with a model of the treebank, which is trained if the cache lacks it."""
+
+    def train(folder: Path) -> None:
+        result = time_in_new_process(
+            time_peer_training, wrapper=wrapper, treebank=treebank, tagset=tagset, folder=folder
+        )
+        (folder / TRAINING_TIME_FILE).write_text(str(result.cpu_seconds))
+
+    model = data.cached(f"{wrapper}-{treebank.stem}-{tagset}", [treebank], train)
+    peer = TRAINABLE_PEERS[wrapper]
+    options = {"model": model, "tagset": tagset}
+    return Contender(peer.name, wrapper, options, package=peer.package, fraction=peer.fraction)
+
+
+def time_peer_training(wrapper: str, treebank: str, tagset: str, folder: str) -> dict[str, float]:
+    """Train a peer, and save its model in the folder. This runs in a new process."""
+    module = importlib.import_module(f"benchmarks.taggers.{wrapper}")
+    sentences = list(read_tagged(treebank))
+    with Stopwatch() as stopwatch:
+        module.train(sentences, tagset, Path(folder))
+    return stopwatch.report()

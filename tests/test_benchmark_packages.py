@@ -1,15 +1,18 @@
-"""The benchmark of the language packages runs, and puts its peers' output in the right terms."""
+"""The benchmarks of the language packages run, and read their peers' output correctly."""
 
 import json
+import sys
 
 import pytest
 
-import hinshi
-from benchmarks import everyday, packages
+from benchmarks.__main__ import main
+from benchmarks.sections import everyday
 from hinshi.io.files import writing
 from hinshi.model import BUNDLED_PATH
+from recipes.words import UNSEEN_TEXTS
 
-WORDS = {
+# One sentence for each language. A word has a form, a lemma, a UPOS and an XPOS.
+SENTENCES = {
     "ja": [
         ("猫", "猫", "NOUN", "名詞-普通名詞-一般"),
         ("が", "が", "ADP", "助詞-格助詞"),
@@ -19,41 +22,65 @@ WORDS = {
         ("た", "た", "AUX", "助動詞-助動詞-タ"),
     ],
     "zh": [("我们", "我们", "PRON", "_"), ("喜欢", "喜欢", "VERB", "_"), ("猫", "猫", "NOUN", "_")],
+    "cs": [("Ano", "ano", "PART", "_")],
 }
 
 
-def write(path, text):
+def write_compressed(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
-    with writing(path) as put:
-        put(text.encode())
+    with writing(path) as write:
+        write(text.encode())
 
 
-def test_the_english_model_stands_in_for_two_languages(tmp_path):
-    write(tmp_path / "unseen" / "dogs.txt", "Dogs bark.\n" * 50)
-    for code, words in WORDS.items():
-        rows = (
-            "\t".join([str(n), *word, *"____", "SpaceAfter=No\n"])
-            for n, word in enumerate(words, 1)
-        )
-        write(tmp_path / "languages" / code / f"{code}-test.conllu.xz", "".join(rows))
-        for name in packages.UNSEEN_TEXTS:
-            write(tmp_path / "languages" / code / "text" / f"{name}.txt.zst", f"a b\n{name[:4]}\n")
-    models = [f"{code}={BUNDLED_PATH}" for code in WORDS]
-    packages.main([str(tmp_path), "--work", str(tmp_path), "--rounds", "1", "--languages", *models])
-    tables = json.loads((tmp_path / "packages.json").read_text("utf-8"))["tables"]
-    accuracy, speed, peers = (table["rows"] for table in tables)
-
-    assert [row["raw: words %"] < 50 for row in accuracy] == [True, True]
-    assert [row["tokens"] for row in speed] == [4, 4]  # The line that both files have counts once.
-    own, _, mecab, _, _, jieba = peers
-    assert [mecab[f"{name} %"] for name in ("words", "XPOS", "lemmas")] == [100] * 3
-    assert (jieba["words %"], jieba["UPOS %"]) == (100, None)
-    assert own["× the peer"] == pytest.approx(own["characters/s"] / mecab["characters/s"])
+def to_conllu(words):
+    lines = []
+    for number, (form, lemma, upos, xpos) in enumerate(words, start=1):
+        lines.append(f"{number}\t{form}\t{lemma}\t{upos}\t{xpos}\t_\t_\t_\t_\tSpaceAfter=No\n")
+    return "".join(lines)
 
 
-def test_a_lemma_is_invented_only_if_its_form_is_a_word():
-    [tokens] = hinshi.load().tag_text("Big dogs chase blorfs")
+def run_section(section, folder):
+    """Run a section with the English model in place of each language's, and return its rows."""
+    for code, words in SENTENCES.items():
+        language = folder / "languages" / code
+        write_compressed(language / f"{code}-test.conllu.xz", to_conllu(words))
+        for name in UNSEEN_TEXTS:
+            write_compressed(language / "text" / f"{name}.txt.zst", f"a b\n{name[:4]}\n")
+    models = [f"{code}={BUNDLED_PATH}" for code in SENTENCES]
+    options = ["--work", str(folder), "--rounds", "1", "--sections", section]
+    assert main([str(folder), *options, "--languages", *models]) == 0
+    [table] = json.loads((folder / "results.json").read_text("utf-8"))["tables"]
+    return table["rows"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
+def test_each_language_is_timed_beside_its_peer(tmp_path, capsys):
+    rows = run_section("packages", tmp_path)
+    assert [row["peer"] for row in rows] == ["MeCab", "rjieba", None]
+    assert ["× peer" in row for row in rows] == [True, True, False]
+    assert [row["tokens"] for row in rows] == [4, 4, 4]  # The line in both files counts once.
+    assert "spaCy is left out: --spacy-model has nothing for cs" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
+def test_peers_are_scored_only_on_what_they_give(tmp_path):
+    mecab, jieba = run_section("package-accuracy", tmp_path)
+    assert [mecab[f"{name} %"] for name in ("words", "XPOS", "lemmas")] == [100, 100, 100]
+    assert mecab["UPOS %"] is None
+    assert jieba["words %"] == 100
+    assert jieba["UPOS %"] is None
+    # The English model cannot find the words of these languages, so it is far behind.
+    assert mecab["words: lead"] < -50
+    assert jieba["words: lead"] < -50
+
+
+def test_a_lemma_is_invented_only_if_its_form_is_a_word(tagger):
+    [tokens] = tagger.tag_text("Big dogs chase blorfs")
     lemmas = ["big", "dogg", "chase", "blorf"]
     changed = [token._replace(lemma=lemma) for token, lemma in zip(tokens, lemmas, strict=True)]
-    assert everyday.invented_lemmas(changed, "en") == 250
-    assert everyday.parted_pairs(hinshi.load(), ["We went home.", "It was late.", "Why?"]) == 100
+    assert everyday.invented_lemmas_per_thousand(changed, "en") == 250
+
+
+def test_only_plain_sentences_are_paired(tagger):
+    lines = ["We went home.", "Why?", "It was late."]
+    assert everyday.percent_of_pairs_split(tagger, lines) == 100

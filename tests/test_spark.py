@@ -159,21 +159,21 @@ def test_mistakes_are_found_on_the_driver(spark):
 
 @pytest.mark.extra("benchmark")
 def test_the_benchmark_notices_wrong_lost_and_repeated_rows(spark, tmp_path):
-    from benchmarks import spark as benchmark
+    from benchmarks.sections import spark as benchmark
 
-    (tmp_path / "a.txt").write_text("".join(f"The dogs ate {i}\n\n" for i in range(40)))
-    rows, output = benchmark.write_rows(tmp_path, tmp_path / "rows"), tmp_path / "output"
+    rows = benchmark.write_rows([f"The dogs ate {i}" for i in range(40)], tmp_path / "rows")
+    output = tmp_path / "output"
     tag_column(spark.read.parquet(str(tmp_path / "rows"))).write.parquet(str(output))
     expected = rows.append_column("tokens", tag_array(rows["text"]))
-    benchmark.check(output, expected)
+    benchmark.check_output(output, expected)
     other = tag_array(rows["text"], hinshi.load(lexicon={"dogs": "X"}))
-    with pytest.raises(SystemExit, match="differs"):
-        benchmark.check(output, rows.append_column("tokens", other))
+    with pytest.raises(hinshi.HinshiError, match="differs"):
+        benchmark.check_output(output, rows.append_column("tokens", other))
     part = next(output.glob("*.parquet"))
     copy = shutil.copy(part, output / "copy.parquet")
-    with pytest.raises(SystemExit, match="lost or repeated"):
-        benchmark.check(output, expected)
+    with pytest.raises(hinshi.HinshiError, match="lost or repeated"):
+        benchmark.check_output(output, expected)
     part.unlink()
     copy.unlink()
-    with pytest.raises(SystemExit, match="lost or repeated"):
-        benchmark.check(output, expected)
+    with pytest.raises(hinshi.HinshiError, match="lost or repeated"):
+        benchmark.check_output(output, expected)

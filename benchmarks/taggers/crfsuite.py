@@ -1,4 +1,4 @@
-"""python-crfsuite, with the usual features: affixes, shape and a window of five words."""
+"""python-crfsuite, with the usual features: affixes, shapes and a window of five words."""
 
 from __future__ import annotations
 
@@ -6,12 +6,20 @@ from pathlib import Path
 
 import pycrfsuite
 
-from benchmarks.taggers import Base, Sentences
+from benchmarks.taggers import TaggerWrapper, gold_tags
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hinshi.formats import Sentence
+
+MODEL_FILE = "model.crfsuite"
+SETTINGS = {"c1": 0.05, "c2": 0.05, "max_iterations": 80}
 
 
 def features(words: list[str]) -> list[list[str]]:
-    lower = ["<s>", "<s>", *map(str.lower, words), "</s>", "</s>"]
-    shapes = ["<s>", *map(shape, words), "</s>"]
+    """Return the features of each word of a sentence."""
+    lowered = ["<s>", "<s>", *map(str.lower, words), "</s>", "</s>"]
+    shapes = ["<s>", "<s>", *map(shape, words), "</s>"]
     return [
         [
             "bias",
@@ -23,36 +31,48 @@ def features(words: list[str]) -> list[list[str]]:
             "prefix1 " + word[:1],
             "prefix2 " + word[:2],
             "prefix3 " + word[:3],
-            "shape-1 " + shapes[at],
-            "shape " + shapes[at + 1],
-            "shape+1 " + shapes[at + 2],
-            "word-2 " + lower[at],
-            "word-1 " + lower[at + 1],
-            "word+1 " + lower[at + 3],
-            "word+2 " + lower[at + 4],
-            "suffix-1 " + lower[at + 1][-3:],
-            "suffix+1 " + lower[at + 3][-3:],
+            "shape-1 " + shapes[index - 1],
+            "shape " + shapes[index],
+            "shape+1 " + shapes[index + 1],
+            "word-2 " + lowered[index - 2],
+            "word-1 " + lowered[index - 1],
+            "word+1 " + lowered[index + 1],
+            "word+2 " + lowered[index + 2],
+            "suffix-1 " + lowered[index - 1][-3:],
+            "suffix+1 " + lowered[index + 1][-3:],
         ]
-        for at, word in enumerate(lower[2:-2])
+        for index, word in enumerate(lowered[2:-2], start=2)
     ]
 
 
 def shape(word: str) -> str:
-    case = "lower" if word.islower() else "title" if word.istitle() else "other"
-    return ("upper" if word.isupper() else case) + "0" * word[:1].isdigit() + "-" * ("-" in word)
+    """Describe a word's letter case, a leading digit and a hyphen: "3-D" gives "upper0-"."""
+    if word.islower():
+        description = "lower"
+    elif word.isupper():
+        description = "upper"
+    elif word.istitle():
+        description = "title"
+    else:
+        description = "other"
+    if word[:1].isdigit():
+        description += "0"
+    if "-" in word:
+        description += "-"
+    return description
 
 
-def train(treebank: Path, words: Sentences, tags: Sentences, folder: Path) -> None:
-    trainer = pycrfsuite.Trainer("lbfgs", {"c1": 0.05, "c2": 0.05, "max_iterations": 80}, False)
-    for sentence, its_tags in zip(words, tags, strict=True):
-        trainer.append(features(sentence), its_tags)
-    trainer.train(str(folder / "model.crfsuite"))
+def train(sentences: list[Sentence], tagset: str, folder: Path) -> None:
+    trainer = pycrfsuite.Trainer(algorithm="lbfgs", params=SETTINGS, verbose=False)
+    for sentence in sentences:
+        trainer.append(features(sentence.forms), gold_tags(sentence, tagset))
+    trainer.train(str(folder / MODEL_FILE))
 
 
-class Tagger(Base):
+class Tagger(TaggerWrapper):
     def __init__(self, model: str, tagset: str) -> None:
         self.model = pycrfsuite.Tagger()
-        self.model.open(str(Path(model, "model.crfsuite")))
+        self.model.open(str(Path(model, MODEL_FILE)))
 
-    def tag(self, words: list[str]) -> object:
+    def tag(self, words: list[str]) -> list[str]:
         return self.model.tag(features(words))

@@ -1,24 +1,24 @@
-"""fastnltk: NLTK's averaged perceptron and its model, run in Rust."""
+"""fastnltk, which runs NLTK's tokenizers and averaged perceptron in Rust."""
 
 from __future__ import annotations
 
-from pathlib import Path
+from fastnltk import pos_tag, pos_tag_sents, sent_tokenize, word_tokenize
 
-import nltk
-from fastnltk import pos_tag, pos_tag_sents
-
-from benchmarks.taggers import Base, Sentences
+from benchmarks.taggers import Sentences
+from benchmarks.taggers.nltk import NltkWrapper, TaggedSentence
 
 
-class Tagger(Base):
-    def __init__(self, model: str, tagset: str) -> None:
-        nltk.data.path.insert(0, str(Path(model).parents[1]))  # The model is in taggers/.
-
-    def tag(self, words: list[str]) -> object:
+class Tagger(NltkWrapper):
+    def tag(self, words: list[str]) -> TaggedSentence:
         return pos_tag(words)
 
-    def tag_batch(self, batch: Sentences) -> object:
+    def tag_batch(self, batch: Sentences) -> list[TaggedSentence]:
         return pos_tag_sents(batch)
 
-    def tag_names(self, tagged: list[tuple[str, str]]) -> list[str]:
-        return [tag for _, tag in tagged]
+    def tag_texts(self, texts: list[str]) -> list[list[TaggedSentence]]:
+        tagged_texts = []
+        for text in texts:
+            sentences = sent_tokenize(text)
+            batch = [word_tokenize(sentence, preserve_line=True) for sentence in sentences]
+            tagged_texts.append(pos_tag_sents(batch))
+        return tagged_texts

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from benchmarks.taggers import Base, Sentences
-from hinshi.nltk import pos_tag_sents
+import hinshi
+import hinshi.nltk
+from benchmarks.taggers import Sentences, TaggerWrapper
 
 
-class Tagger(Base):
-    def __init__(self, model: str, tagset: str) -> None:
-        """The replacement has NLTK's signature, so it takes no model."""
+class Tagger(TaggerWrapper):
+    def __init__(self, model: str | None) -> None:
+        hinshi.nltk.use(hinshi.load(model))
 
-    def tag_batch(self, batch: Sentences) -> object:
-        return pos_tag_sents(batch)
+    def tag_batch(self, batch: Sentences) -> list[list[tuple[str, str]]]:
+        return hinshi.nltk.pos_tag_sents(batch)
 
-    def tag_names(self, tagged: list[tuple[str, str]]) -> list[str]:
-        return [tag for _, tag in tagged]
+    def tag_names(self, tagged_sentence: list[tuple[str, str]]) -> list[str]:
+        return [tag for _, tag in tagged_sentence]

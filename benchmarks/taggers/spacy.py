@@ -1,51 +1,45 @@
-"""spaCy, with only the components that the job needs."""
+"""spaCy, with only the components that a job needs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TextIO
-
 import spacy
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
-from benchmarks.taggers import Base, Sentences
+from benchmarks.taggers import Sentences, TaggerWrapper
 
-
-class Tagger(Base):
-    def __init__(self, model: str, tagset: str) -> None:
-        unused = ["parser", "senter", "ner", "lemmatizer"]
-        if tagset == "xpos":
-            unused.append("attribute_ruler")  # It derives UPOS from XPOS.
-        self.nlp = spacy.load(model, exclude=unused)
-        self.field = "tag_" if tagset == "xpos" else "pos_"
-
-    def tag(self, words: list[str]) -> list[str]:
-        return [getattr(token, self.field) for token in self.nlp(Doc(self.nlp.vocab, words))]
-
-    def tag_batch(self, batch: Sentences) -> Sentences:
-        documents = self.nlp.pipe(Doc(self.nlp.vocab, words) for words in batch)
-        return [[getattr(token, self.field) for token in document] for document in documents]
+UNUSED_COMPONENTS = {
+    "upos": ["parser", "senter", "ner", "lemmatizer"],
+    "xpos": ["parser", "senter", "ner", "lemmatizer", "attribute_ruler"],  # The last sets UPOS.
+    "text": ["parser", "ner"],
+    "phrases": ["ner", "lemmatizer"],
+}
 
 
-class TextTagger:
-    """The job of `hinshi tag`. Sentences come from `senter`, which is faster than the parser."""
+class Tagger(TaggerWrapper):
+    """`job` is "upos" or "xpos" for lists of words, and "text" or "phrases" for raw text."""
 
-    def __init__(self, model: str, tagset: str) -> None:
-        self.nlp = spacy.load(model, exclude=["parser", "ner"])
-        self.nlp.enable_pipe("senter")
+    def __init__(self, model: str, job: str) -> None:
+        self.nlp = spacy.load(model, exclude=UNUSED_COMPONENTS[job])
+        if job == "text":
+            self.nlp.enable_pipe("senter")  # It finds sentences faster than the parser does.
+        self.attribute = "tag_" if job == "xpos" else "pos_"
 
-    def tag_texts(self, texts: list[str]) -> object:
-        return [list(document.sents) for document in self.nlp.pipe(texts)]
+    def tag(self, words: list[str]) -> Doc:
+        return self.nlp(Doc(self.nlp.vocab, words))
 
-    def write_conllu(self, paragraphs: Iterable[str], output: TextIO) -> int:
-        count = 0
-        for document in self.nlp.pipe(paragraphs):
-            for sentence in document.sents:
-                output.write(f"# text = {sentence.text}\n")
-                for number, token in enumerate(sentence, 1):
-                    tags = f"{token.lemma_}\t{token.pos_}\t{token.tag_}"
-                    space = "_" if token.whitespace_ else "SpaceAfter=No"
-                    output.write(f"{number}\t{token.text}\t{tags}\t_\t_\t_\t_\t{space}\n")
-                output.write("\n")
-            count += len(document)
-        return count
+    def tag_batch(self, batch: Sentences) -> list[Doc]:
+        return list(self.nlp.pipe(Doc(self.nlp.vocab, words) for words in batch))
+
+    def tag_texts(self, texts: list[str]) -> list[Doc]:
+        return list(self.nlp.pipe(texts))
+
+    def noun_phrases(self, texts: list[str]) -> list[str]:
+        return [chunk.text for doc in self.nlp.pipe(texts) for chunk in doc.noun_chunks]
+
+    def tag_names(self, tagged_sentence: Doc) -> list[str]:
+        return [getattr(token, self.attribute) for token in tagged_sentence]
+
+    def fields(self, token: Token) -> dict[str, str]:
+        # The German pipeline gives all punctuation the lemma "--".
+        lemma = token.text if token.lemma_ == "--" else token.lemma_
+        return {"form": token.text, "upos": token.pos_, "lemma": lemma}
