@@ -15,19 +15,19 @@ import hinshi
 from hinshi.formats import Sentence, SurfaceToken, read_tagged
 from recipes.languages import __main__ as command
 from recipes.languages import package, portuguese
-from recipes.languages.contractions import with_contractions
-from recipes.languages.dictionary import Reading, by_form
-from recipes.languages.language import all_codes, read_settings
-from recipes.languages.morphology import (
+from recipes.languages.contractions import copies_with_contractions
+from recipes.languages.corrections import (
     FeatureCorrector,
-    by_verb_ending,
-    mistaken_verbs,
-    with_other_verbs,
+    correct_by_ending,
+    verbs_mistaken_for_nouns,
 )
-from recipes.languages.silver import Word
-from recipes.languages.treebanks import corrected_lemma, in_main_conventions
+from recipes.languages.dictionary import Reading, index_by_form
+from recipes.languages.language import all_codes, read_settings
+from recipes.languages.packaged_dictionaries import opencorpora
+from recipes.languages.rare_verb_forms import copies_with_other_verbs
+from recipes.languages.silver import SilverWord
+from recipes.languages.treebanks import correct_lemma, in_main_conventions
 from recipes.languages.typed_text import Typist, typed_readings
-from recipes.languages.word_lists import opencorpora
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "data"
@@ -36,7 +36,7 @@ FIXTURES = ROOT / "tests" / "data"
 def words_of(text):
     """From "Hola/NOUN !/PUNCT", with features after a second slash."""
     cells = [(*word.split("/"), "_") for word in text.split()]
-    return [Word(form, upos, "_", feats) for form, upos, feats, *_ in cells]
+    return [SilverWord(form, upos, "_", feats) for form, upos, feats, *_ in cells]
 
 
 def text_of(words):
@@ -106,7 +106,7 @@ def test_each_language_has_a_card_and_credits(code):
     settings = read_settings(code)
     assert settings["name"] and settings["floors"] and settings["card"]["example"]
     if settings["card"]["notice"] == "NOTICE.md":
-        parts = package.notice_parts(code)
+        parts = package.notice_fields(code)
         assert settings["card"]["treebank"] in parts["treebanks"] and parts["text"]
         assert ("spaCy" in parts["vectors"]) == bool(settings["vectors"])
 
@@ -130,7 +130,7 @@ def test_each_language_has_a_card_and_credits(code):
     ],
 )
 def test_a_treebank_s_lemmas_are_put_right(code, form, lemma, upos, expected):
-    assert corrected_lemma(form, lemma, upos, read_settings(code)["lemmas"]) == expected
+    assert correct_lemma(form, lemma, upos, read_settings(code)["lemmas"]) == expected
 
 
 def test_silver_text_shows_where_another_treebank_has_other_conventions():
@@ -150,32 +150,34 @@ def test_silver_text_shows_where_another_treebank_has_other_conventions():
     ],
 )
 def test_the_dictionary_overrules_the_teacher_only_where_it_agrees_with_gold(teacher, expected):
-    dictionary = by_form([Reading("Tage", "Tag", "NOUN", "Gender=Masc|Number=Plur")])
+    dictionary = index_by_form([Reading("Tage", "Tag", "NOUN", "Gender=Masc|Number=Plur")])
     gold = [gold_of("Tage/NOUN/Gender=Masc|Number=Plur Tage/NOUN/Gender=Masc|Number=Sing")] * 100
-    correct = FeatureCorrector(dictionary, gold, 0.99)
-    assert correct(Word("Tage", "NOUN", "NN", teacher)).feats == expected
+    corrector = FeatureCorrector(dictionary, gold, 0.99)
+    assert corrector.correct(SilverWord("Tage", "NOUN", "NN", teacher)).feats == expected
 
 
 def test_a_verb_s_ending_overrules_the_teacher():
     endings = read_settings("cs")["verb_endings"]
     words = words_of("Máš/VERB/Tense=Fut|VerbForm=Fin budeš/AUX/Tense=Fut|VerbForm=Fin spíš/ADV")
-    first, *others = [by_verb_ending(word, endings) for word in words]
+    first, *others = [correct_by_ending(word, endings) for word in words]
     assert "Person=2|Tense=Pres" in first.feats and others == words[1:]
 
 
 def test_a_noun_that_the_dictionary_has_only_as_a_verb_is_a_mistake():
     rows = [("vamos", "VERB"), ("canto", "VERB"), ("canto", "NOUN"), ("console", "VERB")]
-    dictionary = by_form(Reading(form, "_", upos, "_") for form, upos in rows)
+    dictionary = index_by_form(Reading(form, "_", upos, "_") for form, upos in rows)
     nouns = words_of("Vamos/NOUN canto/NOUN console/NOUN")
-    assert mistaken_verbs([nouns, *[words_of("vamos/AUX canto/VERB")] * 2], dictionary) == {"vamos"}
+    assert verbs_mistaken_for_nouns(
+        [nouns, *[words_of("vamos/AUX canto/VERB")] * 2], dictionary
+    ) == {"vamos"}
 
 
 def test_a_rare_verb_form_is_shown_with_other_verbs():
     past, present = "Person=2|Tense=Past|VerbForm=Fin", "Person=3|Tense=Pres|VerbForm=Fin"
     rows = [("comiste", "comer", past), ("viviste", "vivir", past), ("vive", "vivir", present)]
-    dictionary = by_form(Reading(form, lemma, "VERB", feats) for form, lemma, feats in rows)
+    dictionary = index_by_form(Reading(form, lemma, "VERB", feats) for form, lemma, feats in rows)
     sentences = [words_of(f"Comiste/VERB/{past} ya/ADV"), *[words_of(f"vive/VERB/{present}")] * 400]
-    copies = list(with_other_verbs(sentences, dictionary, Random(0)))
+    copies = list(copies_with_other_verbs(sentences, dictionary, Random(0)))
     assert "Viviste/VERB ya/ADV" in map(text_of, copies)
     assert {words[0].feats for words in copies} == {past}
 
@@ -183,7 +185,7 @@ def test_a_rare_verb_form_is_shown_with_other_verbs():
 def test_some_silver_sentences_are_given_again_with_whole_contractions():
     gold = gold_of("in/ADP dem/DET Haus/NOUN")
     gold.multiword_tokens.append(SurfaceToken("im", 0, 2, True))
-    copies = with_contractions([words_of("in/ADP dem/DET Park/NOUN")] * 30, [gold])
+    copies = copies_with_contractions([words_of("in/ADP dem/DET Park/NOUN")] * 30, [gold])
     assert list(map(text_of, copies)) == ["im/ADP Park/NOUN"] * 2
 
 
@@ -202,7 +204,7 @@ def test_retyping_drops_capitals_accents_and_the_stop():
 
 def test_a_listed_word_is_an_interjection_only_on_its_own():
     words = words_of("Gracias/NOUN ,/PUNCT dio/VERB las/DET gracias/NOUN ./PUNCT")
-    marked = typist_of("es").with_interjections_marked(words)
+    marked = typist_of("es").mark_interjections(words)
     assert (marked[0].upos, marked[1:]) == ("INTJ", words[1:])
 
 

@@ -5,11 +5,12 @@ from random import Random
 import pytest
 
 from hinshi.formats import Sentence
-from recipes.languages.unspaced.build import with_rare_words
-from recipes.languages.unspaced.casual_chinese import as_typed
+from recipes.languages.silver import SilverWord
+from recipes.languages.unspaced.build import sentences_with_rare_words
+from recipes.languages.unspaced.casual_chinese import retype
 from recipes.languages.unspaced.casual_japanese import CasualWriter
-from recipes.languages.unspaced.japanese import Labeller
-from recipes.languages.unspaced.unidic import Mecab, Word
+from recipes.languages.unspaced.japanese import JapaneseTeacher
+from recipes.languages.unspaced.unidic import Mecab, UnidicWord
 
 
 def test_mecab_gives_words_and_lemmas_with_the_treebank_s_upos():
@@ -17,8 +18,8 @@ def test_mecab_gives_words_and_lemmas_with_the_treebank_s_upos():
     treebank = [
         Sentence(text.split(), upos, [None] * 4) for text in ["犬 が 走っ た", "猫 は 寝 た"]
     ]
-    labeller = Labeller(treebank * 9)
-    rows = labeller.rows(labeller.mecab.words("ねえ犬は走った"))
+    teacher = JapaneseTeacher(treebank * 9)
+    rows = teacher.label(teacher.mecab.tokenize("ねえ犬は走った"))
     assert [(row[0], row[1].split()[0]) for row in rows] == [
         ("ねえ", "INTJ"),
         *zip(["犬", "は", "走っ", "た"], upos, strict=True),
@@ -30,15 +31,15 @@ def test_mecab_gives_words_and_lemmas_with_the_treebank_s_upos():
 def rewrites():
     """The lemmas of each new sentence, by its text without a final mark."""
     entries = [
-        *(Word(form, "動詞-一般-五段-ラ行", "走る", "命令形") for form in ("走ろ", "走れ")),
-        *(Word(form, "動詞-一般-下一段-ナ行", "寝る", "命令形") for form in ("寝よ", "寝ろ")),
-        Word("テスト", "名詞-普通名詞-一般"),
+        *(UnidicWord(form, "動詞-一般-五段-ラ行", "走る", "命令形") for form in ("走ろ", "走れ")),
+        *(UnidicWord(form, "動詞-一般-下一段-ナ行", "寝る", "命令形") for form in ("寝よ", "寝ろ")),
+        UnidicWord("テスト", "名詞-普通名詞-一般"),
     ]
     texts = ["犬が走りました。", "早く寝ます。", "本を読んでおいた。"]
-    sentences = list(map(Mecab().words, texts)) * 200
+    sentences = list(map(Mecab().tokenize, texts)) * 200
     return {
         "".join(word.form for word in words).rstrip("。！よ"): [word.lemma for word in words]
-        for words in CasualWriter(entries, Random(0)).rewrites(sentences, [])
+        for words in CasualWriter(entries, Random(0)).rewrite(sentences, [])
     }
 
 
@@ -58,10 +59,12 @@ def test_sentences_are_rewritten_as_speech(rewrites, text, lemma):
 
 def test_sentences_are_kept_only_while_they_have_a_rare_word():
     sentences = [["a", "b"], ["b", "a"], ["a"], ["a", "c"], []]
-    assert list(with_rare_words(sentences, 2)) == [["a", "b"], ["b", "a"], ["a", "c"]]
+    assert list(sentences_with_rare_words(sentences, 2)) == [["a", "b"], ["b", "a"], ["a", "c"]]
 
 
 def test_typed_sentences_may_lack_their_stop_and_no_word_is_punctuation():
-    good, bad = [("好", "ADJ"), ("。", "PUNCT")], [("好", "ADJ"), ("吧", "PUNCT 0.6 PART 0.4")]
-    typed = list(as_typed([good, bad] * 50, 0.5, ()))
+    adjective = SilverWord("好", "ADJ", "_", "_")
+    good = [adjective, SilverWord("。", "PUNCT", "_", "_")]
+    bad = [adjective, SilverWord("吧", "PUNCT 0.6 PART 0.4", "_", "_")]
+    typed = list(retype([good, bad] * 50, 0.5, ()))
     assert len(typed) == 50 and good in typed and good[:1] in typed

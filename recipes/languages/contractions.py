@@ -1,4 +1,7 @@
-"""Silver sentences with their contractions whole, as `im` is in the output of other tokenisers."""
+"""Teach the model contractions such as German "im" as single words.
+
+hinshi splits "im" into "in" and "dem", but users may pass tokens from a tokenizer that does not.
+"""
 
 from __future__ import annotations
 
@@ -6,28 +9,42 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from hinshi.formats import Sentence
-from recipes.languages.silver import Words
+from recipes.languages.silver import SilverSentence
 
-ONE_SENTENCE_IN = 24
+SENTENCE_STEP = 24  # Only one sentence in this many is copied.
 
 
-def with_contractions(silver: Sequence[Words], gold: Iterable[Sentence]) -> Iterator[Words]:
-    """Copies of some sentences. A contraction gets the labels of its first word."""
-    spellings = defaultdict(Counter)
-    for sentence in gold:
-        for token in sentence.multiword_tokens:
-            spellings[tuple(sentence.forms[token.first : token.stop])][token.form] += 1
-    for words in silver[::ONE_SENTENCE_IN]:
-        contracted = []
-        index = 0
-        while index < len(words):
-            pair = tuple(word.form for word in words[index : index + 2])
-            if pair in spellings:
-                [(form, _)] = spellings[pair].most_common(1)
-                contracted.append(words[index]._replace(form=form))
-                index += 2
-            else:
-                contracted.append(words[index])
-                index += 1
+def copies_with_contractions(
+    silver: Sequence[SilverSentence], gold: Iterable[Sentence]
+) -> Iterator[SilverSentence]:
+    """Yield copies of some sentences, with pairs of words contracted as the treebank does."""
+    contractions = _find_contractions(gold)
+    for words in silver[::SENTENCE_STEP]:
+        contracted = _contract(words, contractions)
         if len(contracted) < len(words):
             yield contracted
+
+
+def _find_contractions(gold: Iterable[Sentence]) -> dict[tuple[str, ...], str]:
+    """Map the words of each multiword token to its most common spelling."""
+    spellings: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    for sentence in gold:
+        for token in sentence.multiword_tokens:
+            forms = tuple(sentence.forms[token.first : token.stop])
+            spellings[forms][token.form] += 1
+    return {forms: max(counts, key=counts.__getitem__) for forms, counts in spellings.items()}
+
+
+def _contract(words: SilverSentence, contractions: dict[tuple[str, ...], str]) -> SilverSentence:
+    """Replace pairs of words with their contraction, which gets the first word's labels."""
+    contracted = []
+    index = 0
+    while index < len(words):
+        pair = tuple(word.form for word in words[index : index + 2])
+        if pair in contractions:
+            contracted.append(words[index]._replace(form=contractions[pair]))
+            index += 2
+        else:
+            contracted.append(words[index])
+            index += 1
+    return contracted

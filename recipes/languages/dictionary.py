@@ -1,4 +1,4 @@
-"""A language's dictionary: a row of form, lemma, UPOS and features for each reading."""
+"""A language's dictionary, which has a row of form, lemma, UPOS and features for each reading."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ class Reading(NamedTuple):
     feats: str
 
 
-# The readings of each form, in lower case.
-Dictionary = dict[str, list[Reading]]
+# Maps each form, in lower case, to its readings.
+ReadingsByForm = dict[str, list[Reading]]
 
 
 def read_readings(path: Path) -> Iterator[Reading]:
@@ -26,26 +26,32 @@ def read_readings(path: Path) -> Iterator[Reading]:
 
 
 def write_readings(readings: Iterable[Reading], path: Path) -> None:
+    """Write each distinct reading once, in the given order."""
+    lines = ["\t".join(reading) + "\n" for reading in dict.fromkeys(readings)]
     with writing(path) as write:
-        write("".join("\t".join(each) + "\n" for each in dict.fromkeys(readings)).encode())
+        write("".join(lines).encode())
 
 
-def by_form(readings: Iterable[Reading]) -> Dictionary:
-    dictionary = defaultdict(list)
+def index_by_form(readings: Iterable[Reading]) -> ReadingsByForm:
+    index = defaultdict(list)
     for reading in readings:
-        dictionary[reading.form.lower()].append(reading)
-    return dict(dictionary)
+        index[reading.form.lower()].append(reading)
+    return dict(index)
 
 
-def with_copula(readings: list[Reading], copula: str) -> list[Reading]:
-    """Makes the copula an auxiliary in the forms that it shares with another verb.
+def mark_copula(readings: list[Reading], copula: str) -> list[Reading]:
+    """Make the copula an auxiliary in the forms that it shares with another verb.
 
-    Then "fuimos" has the lemma "ser" as an auxiliary, and "ir" as a verb.
+    The tag then tells the two apart: Spanish "fuimos" has the lemma "ser" as AUX, and "ir" as VERB.
     """
-    others = {(each.form, each.upos, each.feats) for each in readings if each.lemma != copula}
-    return [
-        each._replace(upos="AUX")
-        if each.lemma == copula and (each.form, "VERB", each.feats) in others
-        else each
-        for each in readings
-    ]
+    other_verbs = {
+        (reading.form, reading.feats)
+        for reading in readings
+        if reading.upos == "VERB" and reading.lemma != copula
+    }
+    marked = []
+    for reading in readings:
+        if reading.lemma == copula and (reading.form, reading.feats) in other_verbs:
+            reading = reading._replace(upos="AUX")
+        marked.append(reading)
+    return marked

@@ -1,4 +1,4 @@
-"""A language's settings, and where its files are."""
+"""A language's settings, and the paths of its files."""
 
 from __future__ import annotations
 
@@ -8,47 +8,56 @@ from typing import Any
 
 import tomlkit
 
-SETTINGS = Path(__file__).parent / "settings"
-HINTS = Path(__file__).parents[1] / "hints"
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    return tomlkit.parse(path.read_text(encoding="utf-8")).unwrap()
+SETTINGS_FOLDER = Path(__file__).parent / "settings"
+HINTS_FOLDER = Path(__file__).parents[1] / "hints"
 
 
 def all_codes() -> list[str]:
-    return sorted(path.stem for path in SETTINGS.glob("??.toml"))
+    return sorted(path.stem for path in SETTINGS_FOLDER.glob("??.toml"))
 
 
 def read_settings(code: str) -> dict[str, Any]:
-    """The defaults, with each table updated from the language's own file."""
-    settings = read_toml(SETTINGS / "defaults.toml")
-    for name, value in read_toml(SETTINGS / f"{code}.toml").items():
+    """Return the default settings, updated from the language's own file."""
+    settings = _read_toml(SETTINGS_FOLDER / "defaults.toml")
+    for name, value in _read_toml(SETTINGS_FOLDER / f"{code}.toml").items():
         if name not in settings:
             raise ValueError(f"{code}.toml has a setting that defaults.toml lacks: {name}")
-        settings[name] = settings[name] | value if isinstance(value, dict) else value
+        if isinstance(value, dict):
+            settings[name].update(value)
+        else:
+            settings[name] = value
     return settings
+
+
+def parse_pairs(setting: str) -> dict[str, str]:
+    """Turn "é:e ß:ss" into {"é": "e", "ß": "ss"}."""
+    return dict(pair.split(":") for pair in setting.split())
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    return tomlkit.parse(path.read_text(encoding="utf-8")).unwrap()
 
 
 @dataclass
 class Language:
     code: str
     settings: dict[str, Any]
-    data: Path  # the language's folder of treebanks, silver text and dictionary
-    work: Path  # a folder for each step's results
+    data: Path  # the folder with the language's treebanks, silver text and dictionary
+    work: Path  # the folder for each step's result
 
     def treebank(self, part: str) -> Path:
-        """A file as it was published, such as "train" or "extra-pud"."""
+        """Return the published file of a part, such as "train" or "extra-pud"."""
         return self.data / f"{self.code}-{part}.conllu.xz"
 
     @property
     def training_parts(self) -> list[str]:
-        """The main treebank comes first, since its conventions win."""
-        extras = sorted(self.data.glob(f"{self.code}-extra*.conllu.xz"))
-        names = [path.name.removeprefix(f"{self.code}-").partition(".")[0] for path in extras]
-        return ["train", *names]
+        """The parts to train on. The main treebank is first, because its conventions win."""
+        parts = ["train"]
+        for path in sorted(self.data.glob(f"{self.code}-extra*.conllu.xz")):
+            parts.append(path.name.removeprefix(f"{self.code}-").removesuffix(".conllu.xz"))
+        return parts
 
     @property
     def hints(self) -> Path | None:
-        path = HINTS / f"{self.code}.txt"
+        path = HINTS_FOLDER / f"{self.code}.txt"
         return path if path.exists() else None

@@ -1,4 +1,8 @@
-"""Portuguese verb forms that the silver text and the dictionary lack."""
+"""Add the Portuguese verb forms that the silver text and the dictionary lack.
+
+The main one is mesoclisis, where a pronoun stands inside a future or conditional verb. The model
+splits "dar-te-ei" into three words: the infinitive "dar", the pronoun "te" and the auxiliary "ei".
+"""
 
 from __future__ import annotations
 
@@ -7,26 +11,59 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from hinshi.formats import Sentence
-from recipes.languages.build import Build
+from recipes.languages.build import LanguageBuild
 from recipes.languages.dictionary import Reading
-from recipes.languages.silver import Word, Words, likeliest
+from recipes.languages.silver import SilverSentence, SilverWord, best_label
 
-# A pronoun can stand inside a future or conditional: "dar-te-ei" is "dar", "te" and "ei".
-ENDING = "ei|ás|á|emos|eis|ão|ia|ias|íamos|íeis|iam"
-MESOCLISIS = re.compile(rf"(\w+)-(me|te|se|lhes?|nos|vos|l[oa]s?)-({ENDING})")
-FUTURE = re.compile(rf"(\w+r)({ENDING})")
-ENDINGS_OF_HAVER = ("ei", "ás", "á", "emos", "ão")  # The others are words of their own too.
+ENDINGS = "ei|ás|á|emos|eis|ão|ia|ias|íamos|íeis|iam"
+MESOCLISIS = re.compile(rf"(\w+)-(me|te|se|lhes?|nos|vos|l[oa]s?)-({ENDINGS})")
+FUTURE_OR_CONDITIONAL = re.compile(rf"(\w+r)({ENDINGS})")
+# These get the lemma "haver". The other endings are also words of their own, such as "ia".
+ENDINGS_OF_HAVER = ("ei", "ás", "á", "emos", "ão")
 PRONOUNS = ("me", "te", "se", "lhe", "lhes", "nos", "vos")
 INFINITIVE = "VerbForm=Inf"
-SHORT_STEMS = {"dizer": "dir", "fazer": "far", "trazer": "trar"}
-# An infinitive loses its r before "lo" and "la": "comprá-lo".
-CLIPPED = {"ar": "á", "er": "ê", "ir": "i", "or": "ô", "ôr": "ô"}
+IRREGULAR_FUTURE_STEMS = {"dizer": "dir", "fazer": "far", "trazer": "trar"}
+# An infinitive loses its r before "lo" and "la", as in "comprá-lo".
+CLIPPED_ENDINGS = {"ar": "á", "er": "ê", "ir": "i", "or": "ô", "ôr": "ô"}
 
-MAX_EXAMPLES = 250
+MAX_EXAMPLES = 250  # of each kind
 
 
-def _three_words(verb: Word, stem: str, pronoun: Word, ending: str) -> Words:
-    """The ending is an auxiliary, and has the features."""
+class PortugueseBuild(LanguageBuild):
+    def _read_gold(self, part: str) -> list[Sentence]:
+        # The treebanks split mesoclisis in another way, into "darei" and "te".
+        return [sentence for sentence in super()._read_gold(part) if not _has_mesoclisis(sentence)]
+
+    def _extra_readings(self, readings: list[Reading]) -> list[Reading]:
+        return list(_forms_before_pronouns(readings))
+
+    def _retokenize(self, words: SilverSentence) -> SilverSentence:
+        return split_mesoclisis(words)
+
+    def _extra_sentences(self, silver: list[SilverSentence]) -> list[SilverSentence]:
+        return [
+            *islice(_copies_with_mesoclisis(silver), MAX_EXAMPLES),
+            *islice(_copies_with_consigo(silver), MAX_EXAMPLES),
+        ]
+
+
+def split_mesoclisis(words: SilverSentence) -> SilverSentence:
+    split = []
+    for word in words:
+        match = MESOCLISIS.fullmatch(word.form)
+        if match:
+            stem, pronoun_form, ending = match.groups()
+            pronoun = SilverWord(pronoun_form, upos="PRON", xpos="_", feats="")
+            split += _mesoclisis_words(word, stem, pronoun, ending)
+        else:
+            split.append(word)
+    return split
+
+
+def _mesoclisis_words(
+    verb: SilverWord, stem: str, pronoun: SilverWord, ending: str
+) -> list[SilverWord]:
+    """Return the three words. The ending keeps the verb's features."""
     return [
         verb._replace(form=stem, feats=INFINITIVE),
         pronoun,
@@ -35,66 +72,48 @@ def _three_words(verb: Word, stem: str, pronoun: Word, ending: str) -> Words:
 
 
 def _has_mesoclisis(sentence: Sentence) -> bool:
-    """The treebanks make two words of it, "darei" and "te"."""
     return any(MESOCLISIS.fullmatch(token.form) for token in sentence.multiword_tokens)
 
 
-def split_mesoclisis(words: Words) -> Words:
-    split = []
-    for word in words:
-        if "-" in word.form and (match := MESOCLISIS.fullmatch(word.form)):
-            split += _three_words(word, match[1], Word(match[2], "PRON", "_", ""), match[3])
-        else:
-            split.append(word)
-    return split
-
-
-def _with_mesoclisis(sentences: Iterable[Words]) -> Iterator[Words]:
-    """From "te darei"."""
+def _copies_with_mesoclisis(sentences: Iterable[SilverSentence]) -> Iterator[SilverSentence]:
+    """Rewrite "te darei" as "dar te ei"."""
     for words in sentences:
-        for index, verb in enumerate(words[1:], 1):
+        for index in range(1, len(words)):
             pronoun = words[index - 1]
-            if pronoun.form in PRONOUNS and likeliest(pronoun.upos) == "PRON":
-                match = FUTURE.fullmatch(verb.form)
-                if match and re.search("Fut|Cnd", likeliest(verb.feats)):
-                    middle = _three_words(verb, match[1], pronoun, match[2])
-                    yield [*words[: index - 1], *middle, *words[index + 1 :]]
+            verb = words[index]
+            if pronoun.form not in PRONOUNS or best_label(pronoun.upos) != "PRON":
+                continue
+            match = FUTURE_OR_CONDITIONAL.fullmatch(verb.form)
+            if match and re.search("Fut|Cnd", best_label(verb.feats)):
+                stem, ending = match.groups()
+                middle = _mesoclisis_words(verb, stem, pronoun, ending)
+                yield [*words[: index - 1], *middle, *words[index + 1 :]]
 
 
-def _with_consigo(sentences: Iterable[Words]) -> Iterator[Words]:
-    """The silver text was cut by a tokeniser that took this verb for "com si"."""
-    forms = {"posso": "consigo", "Posso": "Consigo"}
+def _copies_with_consigo(sentences: Iterable[SilverSentence]) -> Iterator[SilverSentence]:
+    """Replace "posso" with its synonym "consigo".
+
+    The silver text lacks that verb, because its tokenizer always split the form into "com si".
+    """
+    replacements = {"posso": "consigo", "Posso": "Consigo"}
     for words in sentences:
-        if any(word.form in forms for word in words):
-            yield [word._replace(form=forms.get(word.form, word.form)) for word in words]
+        if any(word.form in replacements for word in words):
+            yield [word._replace(form=replacements.get(word.form, word.form)) for word in words]
 
 
 def _forms_before_pronouns(readings: Iterable[Reading]) -> Iterator[Reading]:
-    """The forms that a verb has only before a pronoun."""
-    yield from (Reading(ending, "haver", "AUX", "_") for ending in ENDINGS_OF_HAVER)
+    """Yield the forms that occur only next to an attached pronoun."""
+    for ending in ENDINGS_OF_HAVER:
+        yield Reading(ending, lemma="haver", upos="AUX", feats="_")
     for reading in readings:
-        form = reading.form
-        if reading.upos != "VERB":
+        is_infinitive = reading.upos == "VERB" and reading.feats == INFINITIVE
+        if not is_infinitive or reading.form[-2:] not in CLIPPED_ENDINGS:
             continue
-        if reading.feats == INFINITIVE and form[-2:] in CLIPPED:
-            yield reading._replace(form=form[:-2] + CLIPPED[form[-2:]])
-            if form in SHORT_STEMS:
-                yield reading._replace(form=SHORT_STEMS[form])
-                yield reading._replace(
-                    form=SHORT_STEMS[form][:-2] + CLIPPED[SHORT_STEMS[form][-2:]]
-                )
+        yield reading._replace(form=_clip(reading.form))
+        if stem := IRREGULAR_FUTURE_STEMS.get(reading.form):
+            yield reading._replace(form=stem)
+            yield reading._replace(form=_clip(stem))
 
 
-class PortugueseBuild(Build):
-    def _read_gold(self, part: str) -> list[Sentence]:
-        return [each for each in super()._read_gold(part) if not _has_mesoclisis(each)]
-
-    def _more_readings(self, readings: list[Reading]) -> list[Reading]:
-        return list(_forms_before_pronouns(readings))
-
-    def _recut(self, words: Words) -> Words:
-        return split_mesoclisis(words)
-
-    def _more_sentences(self, silver: list[Words]) -> list[Words]:
-        examples = (_with_mesoclisis(silver), _with_consigo(silver))
-        return [words for each in examples for words in islice(each, MAX_EXAMPLES)]
+def _clip(infinitive: str) -> str:
+    return infinitive[:-2] + CLIPPED_ENDINGS[infinitive[-2:]]

@@ -1,4 +1,4 @@
-"""A finished model's scores, and whether they are good enough to ship it."""
+"""Score a finished model, and check that it is good enough to ship."""
 
 from __future__ import annotations
 
@@ -8,39 +8,41 @@ from typing import Any
 import hinshi
 from hinshi.evaluation import Score, evaluate
 
-Results = dict[str, Any]
+Results = dict[str, Any]  # the content of a package's results.json
 
 
-def _f1(score: Score | None) -> float | None:
-    return None if score is None or score.f1 is None else round(score.f1, 2)
-
-
-def measure(model: Path, published: Path, corrected: Path) -> Results:
-    """The two files are one test set, with its own lemmas and with those that training used."""
+def measure(model: Path, published_test_set: Path, corrected_test_set: Path) -> Results:
+    """Score a model. The second test set is the first with the recipe's lemma corrections."""
     tagger = hinshi.load(model)
-    gold_tokens = evaluate(tagger, published)
-    raw = evaluate(tagger, published, raw=True)
-    fast = evaluate(hinshi.load(model, effort="fast"), published)
+    from_tokens = evaluate(tagger, published_test_set)
+    from_text = evaluate(tagger, published_test_set, raw=True)
+    fast = evaluate(hinshi.load(model, effort="fast"), published_test_set)
+    corrected = evaluate(tagger, corrected_test_set)
     return {
         "bytes": model.stat().st_size,
-        **{name: _f1(scores.words) for name, scores in gold_tokens.tagsets.items()},
+        **{name: _f1(scores.words) for name, scores in from_tokens.tagsets.items()},
         "fast_upos": _f1(fast.tagsets["upos"].words),
-        "lemmas": _f1(gold_tokens.lemmas),
-        "corrected_lemmas": _f1(evaluate(tagger, corrected).lemmas),
-        "raw_words": _f1(raw.words),
-        "raw_sentences": _f1(raw.sentences),
-        "raw_upos": _f1(raw.tagsets["upos"].words),
+        "lemmas": _f1(from_tokens.lemmas),
+        "corrected_lemmas": _f1(corrected.lemmas),
+        "raw_words": _f1(from_text.words),
+        "raw_sentences": _f1(from_text.sentences),
+        "raw_upos": _f1(from_text.tagsets["upos"].words),
     }
 
 
-def shortfalls(results: Results, settings: dict[str, Any]) -> list[str]:
-    missed = [
-        f"{name} is {results[name]}, below its floor of {floor}"
-        for name, floor in settings["floors"].items()
-        if results[name] < floor
-    ]
+def reasons_not_to_ship(results: Results, settings: dict[str, Any]) -> list[str]:
+    reasons = []
+    for name, floor in settings["floors"].items():
+        if results[name] < floor:
+            reasons.append(f"{name} is {results[name]}, below its floor of {floor}")
     if results["bytes"] > settings["max_bytes"]:
-        missed.append(f"it has {results['bytes']:,} bytes, over {settings['max_bytes']:,}")
+        reasons.append(f"it has {results['bytes']:,} bytes, over {settings['max_bytes']:,}")
     if wrong := results.get("wrong_lemmas"):
-        missed.append(f"{len(wrong)} of its treebanks' usual lemmas are wrong, such as {wrong[0]}")
-    return missed
+        reasons.append(f"{len(wrong)} of its treebanks' usual lemmas are wrong, such as {wrong[0]}")
+    return reasons
+
+
+def _f1(score: Score | None) -> float | None:
+    if score is None or score.f1 is None:
+        return None
+    return round(score.f1, 2)

@@ -1,17 +1,22 @@
-"""Silver text as sentences of words, each with the teacher's cells."""
+"""Silver text as lists of words that the recipe can edit and write out again."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from hinshi.io.files import read_lines, writing
+from hinshi.io.files import writing
+from hinshi.training.data.silver_file import read_silver
 
 
-class Word(NamedTuple):
-    """A cell is a label, or several with their probabilities. An empty one is unlabelled."""
+class SilverWord(NamedTuple):
+    """A line of a silver file.
+
+    Each cell after the form is a label, or several labels with their probabilities, as in
+    "NOUN 0.84 ADJ 0.13". An empty cell means that the word has no label in that column.
+    """
 
     form: str
     upos: str
@@ -19,46 +24,34 @@ class Word(NamedTuple):
     feats: str
 
 
-Words = list[Word]
+SilverSentence = list[SilverWord]
 
 
-@cache
-def labels_of(cell: str) -> tuple[tuple[str, float], ...]:
-    """From "NOUN" or "NOUN 0.84 ADJ 0.13", the likeliest first."""
-    items = cell.split()
-    if len(items) == 1:
-        return ((cell, 1.0),)
-    return tuple(zip(items[::2], map(float, items[1::2]), strict=True))
+def format_cell(probabilities: dict[str, float]) -> str:
+    """Write labels as a cell, with their probabilities scaled to sum to 1."""
+    if len(probabilities) == 1:
+        return next(iter(probabilities))
+    total = sum(probabilities.values())
+    ranked = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
+    return " ".join(f"{label} {probabilities[label] / total:.2f}" for label in ranked)
 
 
-def cell_of(labels: dict[str, float]) -> str:
-    if len(labels) == 1:
-        return next(iter(labels))
-    total = sum(labels.values())
-    ranked = sorted(labels, key=labels.__getitem__, reverse=True)
-    return " ".join(f"{label} {labels[label] / total:.2f}" for label in ranked)
-
-
-def likeliest(cell: str) -> str:
+def best_label(cell: str) -> str:
     return cell.partition(" ")[0]
 
 
-def read_silver(path: Path) -> Iterator[Words]:
-    parsed: dict[str, Word] = {}  # Most lines repeat.
-    words: Words = []
-    for line in read_lines(path):
-        if line:
-            if line not in parsed:
-                parsed[line] = Word(*line.split("\t")[:4])
-            words.append(parsed[line])
-        elif words:
-            yield words
-            words = []
-    if words:
-        yield words
+def read_silver_words(path: Path) -> Iterator[SilverSentence]:
+    @cache  # Most lines repeat, so sharing their words saves much memory.
+    def parse(form: str, labels: str) -> SilverWord:
+        upos, xpos, feats, *_ = labels.split("\t")
+        return SilverWord(form, upos, xpos, feats)
+
+    for _, forms, labels in read_silver(path):
+        yield list(map(parse, forms, labels))
 
 
-def write_silver(sentences: Iterable[Words], path: Path) -> None:
-    text = "".join("\n".join(map("\t".join, words)) + "\n\n" for words in sentences)
+def write_silver(sentences: Iterable[Sequence[Sequence[str]]], path: Path) -> None:
     with writing(path) as write:
-        write(text.encode())
+        for words in sentences:
+            lines = "".join("\t".join(cells) + "\n" for cells in words)
+            write(f"{lines}\n".encode())

@@ -1,4 +1,4 @@
-"""Text as people type it: without capitals, accents or a final stop, with emoji and greetings."""
+"""Rewrite sentences as people type them: without capitals, accents or a stop, or with emoji."""
 
 from __future__ import annotations
 
@@ -9,139 +9,154 @@ from typing import Any
 
 from hinshi.formats import Sentence
 from recipes.languages.dictionary import Reading
-from recipes.languages.silver import Word, Words, likeliest
+from recipes.languages.language import parse_pairs
+from recipes.languages.silver import SilverSentence, SilverWord, best_label
 
-CASUAL = 0.15  # of the everyday sentences
-# Of the casual ones:
-LOWER_CASE = 0.6
-NO_ACCENTS = 0.4
-SHORTENED = 0.4
-NO_FINAL_STOP = 0.6
-WITH_EMOJI = 0.12
+# The probability of each change in a sentence that is retyped.
+LOWER_CASE_PROBABILITY = 0.6
+NO_ACCENTS_PROBABILITY = 0.4
+SHORT_FORMS_PROBABILITY = 0.4
+NO_FINAL_STOP_PROBABILITY = 0.6
+EMOJI_PROBABILITY = 0.12
 
-MIN_USES_OF_TYPED_WORD = 3
-SENTENCES_FOR_EACH_INTERJECTION = 24
-EMOJI = [
-    *"😀😂🤣😊😍😘😉😅😭😢😡🤔🙄🥰😎👍🙏👏💪🎉🔥✨💕",
-    "❤️",
-    ":)",
-    ":-)",
-    ";)",
-    ":(",
-    ":D",
-    "<3",
-]
+SENTENCES_PER_INTERJECTION = 24
+GREETED_SENTENCE_LENGTHS = range(3, 10)
+INTERJECTION_POSITION_WEIGHTS = {"alone": 2, "before": 5, "after": 1}
+COMMA_PROBABILITY = 0.7  # after an interjection
+NAME_ALONE_PROBABILITY = 0.5  # "Hola Ana!", as against "Hola Ana viene hoy."
+
+MIN_TYPED_WORD_COUNT = 3  # Rarer words do not get their typed spellings in the dictionary.
+
+EMOTICONS = [":)", ":-)", ";)", ":(", ":D", "<3"]
+EMOJI = [*"😀😂🤣😊😍😘😉😅😭😢😡🤔🙄🥰😎👍🙏👏💪🎉🔥✨💕", "❤️", *EMOTICONS]
 
 
-def pairs_of(text: str) -> dict[str, str]:
-    """From "é:e ß:ss"."""
-    return dict(pair.split(":") for pair in text.split())
+def _punctuation(form: str) -> SilverWord:
+    return SilverWord(form, upos="PUNCT", xpos="_", feats="")
 
 
-def _punctuation(form: str) -> Word:
-    return Word(form, "PUNCT", "_", "")
-
-
-def _interjection(form: str) -> Word:
-    return Word(form, "INTJ", "_", "_")
+def _interjection(form: str) -> SilverWord:
+    return SilverWord(form, upos="INTJ", xpos="_", feats="_")
 
 
 class Typist:
+    """Makes casual variants of labelled sentences, by a language's settings for `typed`."""
+
     def __init__(self, settings: dict[str, Any], random: Random) -> None:
-        """`settings` is a language's table `typed`."""
         self._random = random
         self._interjections = settings["interjections"].split()
-        self._is_interjection = set(self._interjections).__contains__
-        self._short_forms = pairs_of(settings["short_forms"])
-        letters = pairs_of(settings["plain_letters"])
+        self._interjection_set = set(self._interjections)
+        self._short_forms = parse_pairs(settings["short_forms"])
+        letters = parse_pairs(settings["plain_letters"])
+        # The capital of "ß" is two letters, which a translation table cannot have as a key.
         capitals = {old.upper(): new.upper() for old, new in letters.items() if old != "ß"}
         self._plain_letters = str.maketrans(letters | capitals)
 
-    def without_accents(self, form: str) -> str:
-        return form.translate(self._plain_letters)
-
     def spellings(self, form: str) -> set[str]:
-        """The other ways in which a word is typed."""
-        return {self.without_accents(form), self._short_forms.get(form, form)} - {form}
+        """Return the other ways in which people type a word."""
+        without_accents = form.translate(self._plain_letters)
+        short_form = self._short_forms.get(form, form)
+        return {without_accents, short_form} - {form}
 
-    def with_interjections_marked(self, words: Words) -> Words:
-        """A listed word is an interjection where only punctuation or the edge is on each side."""
+    def mark_interjections(self, words: SilverSentence) -> SilverSentence:
+        """Label a listed word as INTJ if it has only punctuation next to it."""
         marked = list(words)
         for index, word in enumerate(words):
-            if self._is_interjection(word.form.lower()):
-                neighbours = words[max(index - 1, 0) : index] + words[index + 1 : index + 2]
-                if all(each.form in ",.!¡?¿…" for each in neighbours):
-                    marked[index] = _interjection(word.form)
+            if word.form.lower() not in self._interjection_set:
+                continue
+            neighbours = words[max(index - 1, 0) : index] + words[index + 1 : index + 2]
+            if all(neighbour.form in ",.!¡?¿…" for neighbour in neighbours):
+                marked[index] = _interjection(word.form)
         return marked
 
-    def greetings(self, sentences: list[Words]) -> list[Words]:
-        """Each interjection alone, and before or after some short sentences."""
-        short = [words for words in sentences if 3 <= len(words) <= 9 and words[0].form.isalpha()]
-        # Whether a noun keeps its capital depends on the language.
-        short = [words for words in short if likeliest(words[0].upos) != "NOUN"]
-        count = SENTENCES_FOR_EACH_INTERJECTION
-        return [
-            self._with_interjection(form, words)
-            for form in self._interjections
-            for words in self._random.choices(short, k=count)
+    def make_greetings(self, sentences: list[SilverSentence]) -> list[SilverSentence]:
+        """Make sentences with each interjection: alone, or before or after a short sentence."""
+        short = [
+            words
+            for words in sentences
+            if len(words) in GREETED_SENTENCE_LENGTHS and words[0].form.isalpha()
         ]
+        # The first word loses its capital, but whether a noun should depends on the language.
+        short = [words for words in short if best_label(words[0].upos) != "NOUN"]
+        greetings = []
+        for form in self._interjections:
+            for words in self._random.choices(short, k=SENTENCES_PER_INTERJECTION):
+                greetings.append(self._add_interjection(form, words))
+        return greetings
 
-    def _with_interjection(self, form: str, words: Words) -> Words:
-        opening = _interjection(form.capitalize())
-        place = self._random.choices(["alone", "before", "after"], [2, 5, 1])[0]
-        if place == "alone":
-            return [opening, _punctuation(self._random.choice("!!."))]
-        if place == "after":
-            return [*words[:-1], _punctuation(","), _interjection(form), words[-1]]
-        first = words[0]
-        if likeliest(first.upos) == "PROPN":
-            return [opening, *words] if self._happens(0.5) else [opening, first, _punctuation("!")]
-        first = first._replace(form=first.form.lower())
-        comma = [_punctuation(",")] if self._happens(0.7) else []
-        return [opening, *comma, first, *words[1:]]
-
-    def retype(self, words: Words, probability: float = CASUAL) -> Words:
+    def retype(self, words: SilverSentence, probability: float) -> SilverSentence:
+        """Return a casually typed copy with the given probability, and otherwise `words`."""
         if not self._happens(probability):
             return words
+
         forms = [word.form for word in words]
-        if self._happens(SHORTENED):
+        if self._happens(SHORT_FORMS_PROBABILITY):
             forms = [self._short_forms.get(form.lower(), form) for form in forms]
-        if self._happens(LOWER_CASE):
+        if self._happens(LOWER_CASE_PROBABILITY):
             forms = [form.lower() for form in forms]
-        if self._happens(NO_ACCENTS):
-            forms = [self.without_accents(form) for form in forms]
+        if self._happens(NO_ACCENTS_PROBABILITY):
+            forms = [form.translate(self._plain_letters) for form in forms]
         typed = [word._replace(form=form) for word, form in zip(words, forms, strict=True)]
-        if len(typed) > 1 and self._happens(NO_FINAL_STOP):
+
+        if len(typed) > 1 and self._happens(NO_FINAL_STOP_PROBABILITY):
             if typed[-1].form in (".", "!"):
                 typed.pop()
             if typed[0].form in ("¿", "¡") and len(typed) > 1:
                 typed.pop(0)
-        if self._happens(WITH_EMOJI):
-            typed.append(Word(self._random.choice(EMOJI), "SYM", "_", "_"))
+        if self._happens(EMOJI_PROBABILITY):
+            typed.append(SilverWord(self._random.choice(EMOJI), upos="SYM", xpos="_", feats="_"))
         return typed
+
+    def _add_interjection(self, form: str, words: SilverSentence) -> SilverSentence:
+        positions = list(INTERJECTION_POSITION_WEIGHTS)
+        weights = list(INTERJECTION_POSITION_WEIGHTS.values())
+        [position] = self._random.choices(positions, weights)
+        opening = _interjection(form.capitalize())
+        if position == "alone":
+            return [opening, _punctuation(self._random.choice("!!."))]
+        if position == "after":
+            return [*words[:-1], _punctuation(","), _interjection(form), words[-1]]
+
+        first = words[0]
+        if best_label(first.upos) == "PROPN":
+            if self._happens(1 - NAME_ALONE_PROBABILITY):
+                return [opening, *words]
+            return [opening, first, _punctuation("!")]
+        rest = [first._replace(form=first.form.lower()), *words[1:]]
+        if self._happens(COMMA_PROBABILITY):
+            return [opening, _punctuation(","), *rest]
+        return [opening, *rest]
 
     def _happens(self, probability: float) -> bool:
         return self._random.random() < probability
 
 
 def typed_readings(
-    listed: list[Reading], gold: Iterable[Sentence], counts: Counter[str], typist: Typist
+    listed: list[Reading], gold: Iterable[Sentence], form_counts: Counter[str], typist: Typist
 ) -> Iterator[Reading]:
-    """Gives "tambien" the lemma of "también", unless it is another word with the same tags."""
-    in_gold = Counter(
-        Reading(form, lemma, upos, feats or "_")
-        for each in gold
-        for form, lemma, upos, feats in zip(
-            each.forms, each.lemmas, each.upos, each.feats, strict=True
-        )
-        if lemma and upos
-    )
-    common = [reading for reading, count in in_gold.items() if count >= MIN_USES_OF_TYPED_WORD]
-    taken = {(reading.form, reading.upos, reading.feats) for reading in (*listed, *common)}
+    """Yield a reading for each typed spelling of a common word, such as "tambien" for "también".
+
+    A spelling is left out if it is another word with the same tags, as "papa" is for "papá".
+    """
+    from_gold = _common_readings(gold)
+    taken = {(reading.form, reading.upos, reading.feats) for reading in (*listed, *from_gold)}
     in_dictionary = {(reading.form, reading.upos) for reading in listed}
-    unlisted = [each for each in common if (each.form, each.upos) not in in_dictionary]
+    unlisted = [
+        reading for reading in from_gold if (reading.form, reading.upos) not in in_dictionary
+    ]
     for reading in (*listed, *unlisted):
-        if reading.upos != "PROPN" and counts[reading.form] >= MIN_USES_OF_TYPED_WORD:
-            for form in sorted(typist.spellings(reading.form)):
-                if (form, reading.upos, reading.feats) not in taken:
-                    yield reading._replace(form=form)
+        if reading.upos == "PROPN" or form_counts[reading.form] < MIN_TYPED_WORD_COUNT:
+            continue
+        for form in sorted(typist.spellings(reading.form)):
+            if (form, reading.upos, reading.feats) not in taken:
+                yield reading._replace(form=form)
+
+
+def _common_readings(gold: Iterable[Sentence]) -> list[Reading]:
+    counts: Counter[Reading] = Counter()
+    for sentence in gold:
+        columns = (sentence.forms, sentence.lemmas, sentence.upos, sentence.feats)
+        for form, lemma, upos, feats in zip(*columns, strict=True):
+            if lemma and upos:
+                counts[Reading(form, lemma, upos, feats or "_")] += 1
+    return [reading for reading, count in counts.items() if count >= MIN_TYPED_WORD_COUNT]

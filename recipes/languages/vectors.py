@@ -1,4 +1,4 @@
-"""What the network is told of a word: its vector, its usual cases and its dictionary readings."""
+"""Describe each word to the network: its vector, how it is capitalized, and its readings."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import wordfreq
@@ -16,71 +17,96 @@ from spacy.vectors import Vectors
 from hinshi.feats import parse_feats
 from hinshi.io.files import replacing
 from recipes.distil.vectors import choose_words, find_vocabulary, read_rows, usage
-from recipes.languages.dictionary import Dictionary
+from recipes.languages.dictionary import Reading, ReadingsByForm
 
-Floats = NDArray[np.float32]
+Matrix = NDArray[np.float32]
 
-RANKED_WORDS = 200_000
-# Beside a vector of length 1.
-USAGE_SCALE = 0.1
+WORDFREQ_WORDS = 200_000  # taken from wordfreq where spaCy's vocabulary is not ranked
+# The sizes of the added columns, beside a vector of length 1.
+CASING_SCALE = 0.1
 READING_SCALE = 0.25
 
 
-def _open(code: str, package: Path) -> tuple[list[str], Callable[[list[str]], Floats]]:
-    """The spellings, the commonest first, and a function that gives their vectors."""
-    vocabulary = find_vocabulary(package)
-    values = np.load(vocabulary / "vectors", mmap_mode="r")
-    config = vocabulary / "vectors.cfg"
-    options = json.loads(config.read_text()) if config.exists() else {}
-    if options.get("mode") == "floret":  # Rows for pieces of words, so any word has a vector.
-        options.pop("attr", None)
-        table = Vectors(data=np.array(values), **options)
-        return wordfreq.top_n_list(code, RANKED_WORDS), table.get_batch
-    rows = read_rows(vocabulary)
-    spellings = list(rows)
-    if spellings[:10] == sorted(spellings[:10]):  # Navec's are in alphabetical order.
-        spellings = [word for word in wordfreq.top_n_list(code, RANKED_WORDS) if word in rows]
-    return spellings, lambda words: values[[rows[word] for word in words]]
-
-
-def _reading_flags(words: Sequence[str], dictionary: Dictionary) -> Floats:
-    """A column for each UPOS, and for each value of a feature with that UPOS."""
-    columns: dict[tuple[str, ...], int] = {}
-    ones = []
-    for row, word in enumerate(words):
-        for reading in dictionary.get(word, ()):
-            flags = [(reading.upos,)]
-            for name, values in parse_feats(reading.feats).items():
-                flags += [(reading.upos, name, value) for value in sorted(values)]
-            ones += [(row, columns.setdefault(flag, len(columns))) for flag in flags]
-    table = np.zeros((len(words), len(columns)), np.float32)
-    if ones:
-        table[tuple(np.array(ones).T)] = 1
-    return table
+class SpacyVectors(NamedTuple):
+    spellings: list[str]  # the most common first
+    look_up: Callable[[list[str]], Matrix]
 
 
 def write_vectors(
     code: str,
-    package: Path,
-    counts: Counter[str],
-    dictionary: Dictionary,
+    spacy_model: Path,
+    form_counts: Counter[str],
+    dictionary: ReadingsByForm,
     max_words: int,
     output: Path,
 ) -> None:
-    """A word2vec binary file of the most useful words, in lower case."""
-    spellings, vectors_of = _open(code, package)
-    ranks = {spelling: rank for rank, spelling in enumerate(spellings, 1)}
-    # The silver text was chosen for its rare words, so one use there says little.
-    chosen = choose_words(ranks, counts - Counter(counts.keys()))
-    words = list(chosen)[:max_words]
-    # A word's vector is that of the spelling that the text uses most.
-    vectors = vectors_of([max(chosen[word], key=counts.__getitem__) for word in words])
-    vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-    commonness = {each: math.log((len(ranks) + 1) / rank) for each, rank in ranks.items()}
-    cases = np.array([usage(word, chosen[word], (), commonness) for word in words])
-    readings = _reading_flags(words, dictionary)
-    table = np.hstack([vectors, USAGE_SCALE * cases, READING_SCALE * readings]).astype("<f4")
+    """Write the most useful words, in lower case, as a word2vec binary file."""
+    source = _open_spacy_vectors(code, spacy_model)
+    ranks = {spelling: rank for rank, spelling in enumerate(source.spellings, 1)}
+    # The silver text was selected for its rare words, so a word's first use there does not count.
+    repeat_counts = form_counts - Counter(form_counts.keys())
+    spellings_by_word = choose_words(ranks, repeat_counts)
+    words = list(spellings_by_word)[:max_words]
+
+    usual_spellings = [max(spellings_by_word[word], key=form_counts.__getitem__) for word in words]
+    vectors = source.look_up(usual_spellings)
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    unit_vectors = vectors / np.maximum(lengths, 1e-9)
+
+    commonness = {spelling: math.log((len(ranks) + 1) / rank) for spelling, rank in ranks.items()}
+    casings = np.array([usage(word, spellings_by_word[word], (), commonness) for word in words])
+    readings = _reading_columns(words, dictionary)
+
+    table = np.hstack([unit_vectors, CASING_SCALE * casings, READING_SCALE * readings])
+    table = table.astype("<f4")
     with replacing(output) as file:
         file.write(b"%d %d\n" % table.shape)
         for word, row in zip(words, table, strict=True):
             file.write(b"%b %b\n" % (word.encode(), row.tobytes()))
+
+
+def _open_spacy_vectors(code: str, spacy_model: Path) -> SpacyVectors:
+    vocabulary = find_vocabulary(spacy_model)
+    matrix = np.load(vocabulary / "vectors", mmap_mode="r")
+    config_path = vocabulary / "vectors.cfg"
+    config = json.loads(config_path.read_text()) if config_path.exists() else {}
+
+    if config.get("mode") == "floret":
+        # The rows stand for pieces of words, so there is no word list, and any word has a vector.
+        config.pop("attr", None)
+        table = Vectors(data=np.array(matrix), **config)
+        return SpacyVectors(wordfreq.top_n_list(code, WORDFREQ_WORDS), table.get_batch)
+
+    rows = read_rows(vocabulary)
+    spellings = list(rows)
+    is_alphabetical = spellings[:10] == sorted(spellings[:10])  # as the Russian vectors are
+    if is_alphabetical:
+        spellings = [word for word in wordfreq.top_n_list(code, WORDFREQ_WORDS) if word in rows]
+
+    def look_up(words: list[str]) -> Matrix:
+        return matrix[[rows[word] for word in words]]
+
+    return SpacyVectors(spellings, look_up)
+
+
+def _reading_columns(words: Sequence[str], dictionary: ReadingsByForm) -> Matrix:
+    """Return a row of zeros and ones for each word, which shows the flags of its readings."""
+    column_of_flag: dict[tuple[str, ...], int] = {}
+    rows = []
+    columns = []
+    for row, word in enumerate(words):
+        for reading in dictionary.get(word, ()):
+            for flag in _flags(reading):
+                rows.append(row)
+                columns.append(column_of_flag.setdefault(flag, len(column_of_flag)))
+    table = np.zeros((len(words), len(column_of_flag)), np.float32)
+    table[rows, columns] = 1
+    return table
+
+
+def _flags(reading: Reading) -> list[tuple[str, ...]]:
+    """Return flags such as ("NOUN",) and ("NOUN", "Number", "Plur")."""
+    flags: list[tuple[str, ...]] = [(reading.upos,)]
+    for name, values in parse_feats(reading.feats).items():
+        flags += [(reading.upos, name, value) for value in sorted(values)]
+    return flags

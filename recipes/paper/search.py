@@ -25,7 +25,7 @@ from hinshi.io.files import replacing
 from hinshi.training import PRESETS, Settings, train, with_changes
 from hinshi.tuning.space import suggest
 from hinshi.tuning.study import SAMPLERS, make_sampler
-from recipes.paper.markdown import markdown_table, mean_and_deviation
+from recipes.markdown import markdown_table, mean_and_deviation
 
 SAMPLER_NAMES = {"tpe": "TPE", "random": "random"}
 # The trials all train with seed 0. The best one was partly lucky, so it is judged on other seeds.

@@ -1,39 +1,52 @@
-"""From another tool's tags to the treebank's UPOS, which also depends on the word's context."""
+"""Convert another tool's tags to the treebank's UPOS, which also depends on a word's context."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count
+from typing import NamedTuple
 
 from hinshi.formats import Sentence
 from hinshi.training import train
 from recipes.distil.silver import MOST_LISTED, Likeliest
 
-PRIVATE_USE = 0xE000
+FIRST_PRIVATE_USE_CHARACTER = 0xE000
 SETTINGS = {"epochs": 2, "stages.word.templates": [], "word.blocks": []}
 
-Tagged = Sequence[tuple[str, str]]  # each word, with the tool's tag
+TaggedWords = Sequence[tuple[str, str]]  # each word's form, and the other tool's tag
 
 
-class Converter:
-    """A small tagger, which reads the tool's tag as the first letters of each word."""
+class ConversionExample(NamedTuple):
+    words: TaggedWords
+    upos: Sequence[str | None]  # None where it is not known
 
-    def __init__(self, examples: Iterable[tuple[Tagged, Sequence[str | None]]]) -> None:
-        """An example is a sentence and its UPOS, where that is known."""
-        self._letters: dict[str, int] = defaultdict(count(PRIVATE_USE).__next__)
+
+class TagConverter:
+    """A small hinshi model that predicts UPOS from the words and the other tool's tags.
+
+    A model reads only words, so each tag is written in front of its word, as two private-use
+    characters. The first stands for the tag's main class, and helps when the whole tag is new.
+    """
+
+    def __init__(self, examples: Iterable[ConversionExample]) -> None:
+        self._characters: dict[str, str] = {}
         sentences = [
-            Sentence(self._marked(words), list(upos), [None] * len(words))
+            Sentence(self._prefix_tags(words), list(upos), xpos=[None] * len(words))
             for words, upos in examples
         ]
         self._tagger = train(sentences, settings=SETTINGS, raw_text=False)
 
-    def upos(self, words: Tagged) -> list[Likeliest]:
-        return self._tagger.best_tags(self._marked(words), MOST_LISTED)
+    def convert(self, words: TaggedWords) -> list[Likeliest]:
+        """Return the most probable UPOS tags of each word."""
+        return self._tagger.best_tags(self._prefix_tags(words), MOST_LISTED)
 
-    def _marked(self, words: Tagged) -> list[str]:
-        """The first letter is the tag's main class, which serves where the tag itself is new."""
-        letters = self._letters
-        return [
-            chr(letters[tag.partition("-")[0]]) + chr(letters[tag]) + form for form, tag in words
-        ]
+    def _prefix_tags(self, words: TaggedWords) -> list[str]:
+        prefixed = []
+        for form, tag in words:
+            main_class = tag.partition("-")[0]
+            prefixed.append(self._character(main_class) + self._character(tag) + form)
+        return prefixed
+
+    def _character(self, tag: str) -> str:
+        if tag not in self._characters:
+            self._characters[tag] = chr(FIRST_PRIVATE_USE_CHARACTER + len(self._characters))
+        return self._characters[tag]

@@ -1,92 +1,116 @@
-"""Japanese: MeCab with UniDic gives the words, XPOS and lemmas, as it did for the treebank."""
+"""The Japanese build. MeCab with UniDic gives words, XPOS and lemmas, as for the treebank."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, chain, pairwise
-from pathlib import Path
+from itertools import chain
 from random import Random
+from typing import NamedTuple
 
 from hinshi.formats import Sentence
 from recipes.distil.silver import joined, tag_cell
-from recipes.languages.dictionary import Dictionary, Reading, by_form
+from recipes.languages.build import LabelledText
+from recipes.languages.dictionary import Reading, ReadingsByForm, index_by_form
 from recipes.languages.unspaced import unidic
-from recipes.languages.unspaced.build import Rows, UnspacedBuild, with_rare_words, write_word_list
-from recipes.languages.unspaced.casual_japanese import CasualWriter
-from recipes.languages.unspaced.converter import Converter
-from recipes.languages.unspaced.unidic import Word
+from recipes.languages.unspaced.build import (
+    UnspacedBuild,
+    character_spans,
+    sentences_with_rare_words,
+)
+from recipes.languages.unspaced.casual_japanese import (
+    INTERJECTION,
+    VERB,
+    CasualWriter,
+    UnidicSentence,
+)
+from recipes.languages.unspaced.converter import ConversionExample, TagConverter
+from recipes.languages.unspaced.unidic import UnidicWord
 
 SENTENCE = re.compile(r".+?(?:[。！？]+(?![。！？」』）])|$)")
-MAX_PROSE_USES = 4
-MAX_EVERYDAY_USES = 16
-# An entry's cost says little of how common its inflection is, and most verbs are rare in these.
+# A sentence is kept if it has a word that has been used less often than this.
+MAX_PROSE_WORD_USES = 4
+MAX_EVERYDAY_WORD_USES = 16
+# The volitional, conditional, imperative and realis. They are listed only for verbs in the text.
 RARE_INFLECTIONS = ("意志推量形", "仮定形", "命令形", "已然形")
 
 
-class Labeller:
+class SilverWordWithLemma(NamedTuple):
+    form: str
+    upos: str
+    xpos: str
+    feats: str
+    lemma: str
+
+
+class JapaneseTeacher:
+    """MeCab, and a converter from its tags to the treebank's UPOS."""
+
     def __init__(self, treebank: Sequence[Sentence]) -> None:
         self.mecab = unidic.Mecab()
-        self._converter = Converter(map(self._example, treebank))
+        self._converter = TagConverter(map(self._conversion_example, treebank))
 
-    def rows(self, words: Sequence[Word]) -> Rows:
-        rows: Rows = []
-        found = self._converter.upos([(word.form, word.xpos) for word in words])
-        for word, likeliest in zip(words, found, strict=True):
-            # The treebank has too few interjections to learn from.
-            upos = "INTJ" if word.xpos.startswith("感動詞") else tag_cell(likeliest)
+    def label(self, words: UnidicSentence) -> list[SilverWordWithLemma]:
+        predictions = self._converter.convert([(word.form, word.xpos) for word in words])
+        labelled = []
+        for word, best_tags in zip(words, predictions, strict=True):
+            # The treebank has too few interjections for the converter to learn them.
+            upos = "INTJ" if word.xpos.startswith(INTERJECTION) else tag_cell(best_tags)
             xpos = word.xpos if word.lemma else "_"
-            rows.append((word.form, upos, xpos, "", word.lemma))
-        return rows
+            labelled.append(SilverWordWithLemma(word.form, upos, xpos, feats="", lemma=word.lemma))
+        return labelled
 
-    def _example(self, sentence: Sentence) -> tuple[list[tuple[str, str]], list[str | None]]:
-        """MeCab's words, with the treebank's UPOS where it cuts the same ones."""
-        words = self.mecab.words(joined(sentence.forms))
-        tags = dict(zip(_spans(sentence.forms), sentence.upos, strict=True))
-        upos = [tags.get(span) for span in _spans([word.form for word in words])]
-        return [(word.form, word.xpos) for word in words], upos
+    def _conversion_example(self, sentence: Sentence) -> ConversionExample:
+        """Return MeCab's words, with the treebank's UPOS for those that the treebank has too."""
+        words = self.mecab.tokenize(joined(sentence.forms))
+        upos_by_span = dict(zip(character_spans(sentence.forms), sentence.upos, strict=True))
+        upos = [upos_by_span.get(span) for span in character_spans(word.form for word in words)]
+        return ConversionExample([(word.form, word.xpos) for word in words], upos)
 
 
 class JapaneseBuild(UnspacedBuild):
-    def label(self) -> tuple[list[Rows], list[Rows]]:
-        labeller = Labeller(self._gold[0])
+    def _label_text(self) -> LabelledText:
+        teacher = JapaneseTeacher(self._main_treebank)
 
-        def sentences(is_everyday: bool, max_uses: int) -> list[list[Word]]:
-            texts = chain.from_iterable(map(SENTENCE.findall, self.paragraphs(is_everyday)))
-            chosen = with_rare_words(map(labeller.mecab.words, texts), max_uses)
-            return [words for words in chosen if self.novelty.add([word.form for word in words])]
+        def select(paragraphs: list[str], max_word_uses: int) -> list[UnidicSentence]:
+            texts = chain.from_iterable(map(SENTENCE.findall, paragraphs))
+            sentences = map(teacher.mecab.tokenize, texts)
+            return [
+                words
+                for words in sentences_with_rare_words(sentences, max_word_uses)
+                if self._novelty.add([word.form for word in words])
+            ]
 
-        prose = sentences(False, MAX_PROSE_USES)
-        everyday = sentences(True, MAX_EVERYDAY_USES)
-        everyday += CasualWriter(self._entries, Random(0)).rewrites(everyday, prose)
-        return list(map(labeller.rows, prose)), list(map(labeller.rows, everyday))
-
-    @cached_property
-    def _entries(self) -> list[Word]:
-        return [word for word in unidic.entries() if word.form.isalpha()]
-
-    @cached_property
-    def _readings(self) -> Dictionary:
-        """The network is told which of UniDic's classes each word may have."""
-        classes = dict.fromkeys(
-            (word.form, "-".join(word.xpos.split("-")[: 2 if "動詞" in word.xpos else 4]))
-            for word in self._entries
+        prose = select(self._paragraphs(is_everyday=False), MAX_PROSE_WORD_USES)
+        everyday = select(self._paragraphs(is_everyday=True), MAX_EVERYDAY_WORD_USES)
+        everyday += CasualWriter(self._entries, Random(0)).rewrite(everyday, prose)
+        return LabelledText(
+            prose=[teacher.label(words) for words in prose],
+            everyday=[teacher.label(words) for words in everyday],
         )
-        return by_form(Reading(form, form, name, "_") for form, name in classes)
 
-    def dictionary(self) -> Path:
-        """A bare list of UniDic's words."""
-        path = self.work / "words.txt"
-        if not path.exists():
-            words = (
-                word.form
-                for word in self._entries
-                if not word.inflection.startswith(RARE_INFLECTIONS) or self._counts[word.lemma]
-            )
-            write_word_list(words, path)
-        return path
+    def _word_list(self) -> list[str]:
+        return [
+            word.form
+            for word in self._entries
+            if not word.inflection.startswith(RARE_INFLECTIONS) or self._form_counts[word.lemma]
+        ]
+
+    @cached_property
+    def _readings(self) -> ReadingsByForm:
+        """UniDic's word classes, which become part of each word's vector."""
+        readings = dict.fromkeys(
+            Reading(word.form, word.form, _word_class(word), "_") for word in self._entries
+        )
+        return index_by_form(readings)
+
+    @cached_property
+    def _entries(self) -> list[UnidicWord]:
+        return [word for word in unidic.read_entries() if word.form.isalpha()]
 
 
-def _spans(forms: Sequence[str]) -> Iterator[tuple[int, int]]:
-    return pairwise(accumulate((len(form.replace(" ", "")) for form in forms), initial=0))
+def _word_class(word: UnidicWord) -> str:
+    """Shorten an XPOS. For a verb or auxiliary, that drops most of the inflection type."""
+    levels = 2 if VERB in word.xpos else 4
+    return "-".join(word.xpos.split("-")[:levels])

@@ -1,4 +1,4 @@
-"""Dictionaries that come as Python packages, turned into readings."""
+"""Read the dictionaries that are published as Python packages."""
 
 from __future__ import annotations
 
@@ -18,31 +18,39 @@ GERMAN_GENDERS = {"m": "Masc", "f": "Fem", "n": "Neut"}
 
 
 def german_nouns(words: Iterable[str]) -> Iterator[Reading]:
-    """Wiktionary's common nouns, where one of the forms is among `words`."""
+    """Yield all readings of each common noun in Wiktionary that has a form among `words`."""
     wanted = {word.casefold() for word in words}
     with files("german_nouns").joinpath("nouns.csv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file):
-            if row["pos"] == "Substantiv" and row["lemma"].isalpha():
-                readings = list(_declension(row))
-                if any(each.form.casefold() in wanted for each in readings):
-                    yield from readings
+            if row["pos"] != "Substantiv" or not row["lemma"].isalpha():
+                continue
+            readings = list(_decline(row))
+            if any(reading.form.casefold() in wanted for reading in readings):
+                yield from readings
 
 
-def _declension(row: dict[str, str]) -> Iterator[Reading]:
-    cells = [(column.rstrip("*").split(), value) for column, value in row.items() if value]
-    genders = [GERMAN_GENDERS[value] for column, value in cells if column[0] == "genus"]
-    cases = defaultdict(set)
-    for column, form in cells:
-        if column[0] in GERMAN_CASES and form.isalpha():
-            cases[form, GERMAN_NUMBERS[column[1]]].add(GERMAN_CASES[column[0]])
-    for (form, number), own in cases.items():
-        features = {"Case": own, "Number": [number]}
+def _decline(row: dict[str, str]) -> Iterator[Reading]:
+    """Yield a noun's readings. Its columns have names such as "genus 1" and "dativ plural*"."""
+    genders = set()
+    cases_by_form_and_number = defaultdict(set)
+    for column, value in row.items():
+        if not value:
+            continue
+        kind, *qualifiers = column.rstrip("*").split()
+        if kind == "genus":
+            genders.add(GERMAN_GENDERS[value])
+        elif kind in GERMAN_CASES and value.isalpha():
+            number = GERMAN_NUMBERS[qualifiers[0]]
+            cases_by_form_and_number[value, number].add(GERMAN_CASES[kind])
+
+    for (form, number), cases in cases_by_form_and_number.items():
+        features = {"Case": cases, "Number": {number}}
         if genders:
-            features["Gender"] = set(genders)
+            features["Gender"] = genders
         yield Reading(form, row["lemma"], "NOUN", format_feats(features))
 
 
-# Each of OpenCorpora's parts of speech as a UPOS, with the features that it implies.
+# Maps each of OpenCorpora's parts of speech to a UPOS and the features that it implies.
 RUSSIAN_CLASSES = {
     "NOUN": ("NOUN", {}),
     "ADJF": ("ADJ", {"Degree": "Pos"}),
@@ -55,12 +63,21 @@ RUSSIAN_CLASSES = {
     "PRTS": ("VERB", {"VerbForm": "Part", "Variant": "Short"}),
     "GRND": ("VERB", {"VerbForm": "Conv"}),
 }
+# For each feature, maps OpenCorpora's grammemes to its values.
 RUSSIAN_FEATURES = {
     "Animacy": {"anim": "Anim", "inan": "Inan"},
     "Aspect": {"perf": "Perf", "impf": "Imp"},
     "Case": {
-        **{"nomn": "Nom", "gent": "Gen", "datv": "Dat", "accs": "Acc", "ablt": "Ins"},
-        **{"loct": "Loc", "voct": "Voc", "gen2": "Gen", "acc2": "Acc", "loc2": "Loc"},
+        "nomn": "Nom",
+        "gent": "Gen",
+        "gen2": "Gen",
+        "datv": "Dat",
+        "accs": "Acc",
+        "acc2": "Acc",
+        "ablt": "Ins",
+        "loct": "Loc",
+        "loc2": "Loc",
+        "voct": "Voc",
     },
     "Gender": {"masc": "Masc", "femn": "Fem", "neut": "Neut"},
     "Mood": {"indc": "Ind", "impr": "Imp"},
@@ -71,33 +88,35 @@ RUSSIAN_FEATURES = {
     "Voice": {"pssv": "Pass"},
 }
 RUSSIAN_NAMES = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
-# Abbreviations, initials, misspellings, pronouns and ordinals follow the treebank alone.
+# Abbreviations, initials, misspellings, pronouns and ordinals are learnt from the treebank alone.
 RUSSIAN_SKIPPED = frozenset({"Abbr", "Init", "Erro", "Dist", "Apro", "Anum", "Cmp2"})
 
 
 def opencorpora(words: Iterable[str]) -> Iterator[Reading]:
-    """The readings of those `words` that the dictionary lists, in the conventions of Taiga."""
+    """Yield the readings that OpenCorpora lists for `words`, in the treebank's conventions."""
     import pymorphy3
 
+    # Without its other units, the analyzer does not guess at unknown words.
     analyzer = pymorphy3.MorphAnalyzer(
         units=[pymorphy3.units.DictionaryAnalyzer()], probability_estimator_cls=None
     )
     for word in words:
+        is_reflexive = word.endswith(("ся", "сь"))
         for parse in analyzer.parse(word):
-            if labels := _russian_labels(parse.tag, word.endswith(("ся", "сь"))):
-                lemma = parse.normal_form.replace("ё", "е")
-                if labels[0] == "PROPN":
-                    yield Reading(word.title(), lemma.title(), *labels)
-                else:
-                    yield Reading(word, lemma, *labels)
+            if parse.tag.POS not in RUSSIAN_CLASSES or parse.tag.grammemes & RUSSIAN_SKIPPED:
+                continue
+            upos, feats = _russian_upos_and_feats(parse.tag, is_reflexive)
+            lemma = parse.normal_form.replace("ё", "е")
+            if upos == "PROPN":
+                yield Reading(word.title(), lemma.title(), upos, feats)
+            else:
+                yield Reading(word, lemma, upos, feats)
 
 
 @cache
-def _russian_labels(tag: Any, is_reflexive: bool) -> tuple[str, str] | None:
-    if tag.POS not in RUSSIAN_CLASSES or tag.grammemes & RUSSIAN_SKIPPED:
-        return None
-    upos, implied = RUSSIAN_CLASSES[tag.POS]
-    features = dict(implied)
+def _russian_upos_and_feats(tag: Any, is_reflexive: bool) -> tuple[str, str]:
+    upos, implied_features = RUSSIAN_CLASSES[tag.POS]
+    features = dict(implied_features)
     if upos == "VERB":
         features["Voice"] = "Mid" if is_reflexive else "Act"
     for name, values in RUSSIAN_FEATURES.items():
@@ -108,4 +127,5 @@ def _russian_labels(tag: Any, is_reflexive: bool) -> tuple[str, str] | None:
     return upos, format_feats({name: [value] for name, value in features.items()})
 
 
-WORD_LISTS = {"german-nouns": german_nouns, "pymorphy3-dicts-ru": opencorpora}
+# The values of the setting `dictionary_package`.
+PACKAGED_DICTIONARIES = {"german-nouns": german_nouns, "pymorphy3-dicts-ru": opencorpora}
