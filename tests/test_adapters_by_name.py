@@ -27,8 +27,10 @@ def german(data, tmp_path, monkeypatch):
 
 
 def test_it_is_loaded_once_for_each_effort(german):
-    assert as_tagger("de") is as_tagger("German") is not as_tagger("de", "fast")
-    assert as_tagger("de").analyses == german.analyses != hinshi.load().analyses
+    assert as_tagger("de") is as_tagger("German")
+    assert as_tagger("de") is not as_tagger("de", "fast")
+    assert as_tagger("de").analyses == german.analyses
+    assert german.analyses != hinshi.load().analyses
 
 
 def test_arrow_nltk_and_spacy(german):
@@ -63,6 +65,7 @@ def test_pos_tag_takes_the_name_of_any_language(german):
     assert pos_tag(WORDS, lang="deu") == tagged
     assert pos_tag_sents([iter(WORDS), []], lang="de-DE") == [tagged, []]
     assert pos_tag(WORDS, "universal", "deu")[-1] == (".", ".")
-    assert pos_tag(WORDS, lang="en-GB") == pos_tag(WORDS) != tagged
+    assert pos_tag(WORDS, lang="en-GB") == pos_tag(WORDS)
+    assert pos_tag(WORDS) != tagged
     with pytest.raises(TypeError, match="got a string"):
         pos_tag("Hunde bellen", lang="deu")

@@ -1,7 +1,6 @@
 """Arrow columns give what the Python methods give, whatever their layout."""
 
 import struct
-from itertools import accumulate
 
 import pandas as pd
 import polars as pl
@@ -33,21 +32,23 @@ def tokens_of(tagger, text, **options):
 
 
 def around_nulls(words, tag):
+    """Apply `tag` to the words that are not null, and put the nulls back."""
     if words is None:
         return None
     results = iter(tag([word for word in words if word is not None]))
     return [None if word is None else next(results) for word in words]
 
 
-def checked(result, kind):
+def checked(result, data_type):
+    """Validate an Arrow column and its type, and return it as a list."""
     result.validate(full=True)
-    assert result.type == kind
+    assert result.type == data_type
     return result.to_pylist()
 
 
-def in_slices(array, cut):
-    """Chunks that start in the middle of their buffers."""
-    return pa.chunked_array([array[1:cut], array[:0], array[cut:]])
+def in_slices(array, split):
+    """Drop the first row, and return chunks that start in the middle of their buffers."""
+    return pa.chunked_array([array[1:split], array[:0], array[split:]])
 
 
 def strings_from(offsets, data):
@@ -56,18 +57,18 @@ def strings_from(offsets, data):
 
 
 @given(st.lists(st.none() | texts, max_size=20), st.sampled_from(STRING_TYPES), st.integers(1, 12))
-def test_texts_give_tokens(tagger, rows, kind, cut):
-    column = in_slices(pa.array(["left out", *rows], kind), cut)
+def test_texts_give_tokens(tagger, rows, data_type, split):
+    column = in_slices(pa.array(["left out", *rows], data_type), split)
     assert checked(tag_array(column), TOKENS) == [tokens_of(tagger, row) for row in rows]
 
 
 @pytest.mark.parametrize("list_of", LIST_TYPES)
 @given(st.lists(st.none() | words, max_size=12), st.sampled_from(STRING_TYPES), st.integers(1, 12))
-def test_words_give_tags_or_tokens(tagger, list_of, rows, kind, cut):
+def test_words_give_tags_or_tokens(tagger, list_of, rows, data_type, split):
     def tokens(words):
-        return [{**token._asdict(), "sentence": 0} for token in tagger.pipeline.tag_words(words)]
+        return [{**token._asdict(), "sentence": 0} for token in tagger.tag_words(words)]
 
-    column = in_slices(pa.array([["left", None, "out"], *rows], list_of(kind)), cut)
+    column = in_slices(pa.array([["left", None, "out"], *rows], list_of(data_type)), split)
     assert checked(tag_array(column), TAGS) == [around_nulls(row, tagger.tag) for row in rows]
     assert checked(tag_array(column, full=True), TOKENS) == [around_nulls(r, tokens) for r in rows]
 
@@ -108,9 +109,13 @@ def test_a_null_row_hides_its_words():
 def test_series_of_pandas_and_polars(tagger):
     rows = ["The dogs sleep.", None]
     for series in (
-        *(pd.Series(rows, dtype=kind) for kind in (None, object, "category", "string[pyarrow]")),
+        pd.Series(rows),
+        pd.Series(rows, dtype=object),
+        pd.Series(rows, dtype="category"),
+        pd.Series(rows, dtype="string[pyarrow]"),
         pd.Series([rows[0], float("nan")], dtype=object),
-        *(pl.Series(rows, dtype=kind) for kind in (pl.String, pl.Categorical)),
+        pl.Series(rows, dtype=pl.String),
+        pl.Series(rows, dtype=pl.Categorical),
     ):
         assert tag_array(series).to_pylist() == [tokens_of(tagger, row) for row in rows]
     for series in (pd.Series([["the"], None]), pl.Series([["the"], None])):
@@ -118,7 +123,7 @@ def test_series_of_pandas_and_polars(tagger):
     assert tag_array(pl.Series([None, None])).to_pylist() == [None, None]
 
 
-def test_one_lone_surrogate_or_a_column_of_nan_ends_no_job(tagger):
+def test_one_lone_surrogate_or_a_column_of_nan_is_no_error(tagger):
     for column in (["a \ud800 b", None], pd.Series(["a \ud800 b", None], dtype=object)):
         assert tag_array(column).to_pylist() == [tokens_of(tagger, "a \ufffd b"), None]
     assert tag_array([["a", "\udc00"]]).to_pylist() == [tagger.tag(["a", "\ufffd"])]
@@ -157,7 +162,7 @@ def test_bytes_that_are_not_utf8_read_as_replacement_characters(tagger, data):
 
 @pytest.mark.parametrize("offset", [-1, 5, 2**31 - 1, -(2**31)])
 @pytest.mark.parametrize("full", [False, True])
-def test_offsets_out_of_range_are_refused(offset, full):
+def test_offsets_out_of_range_are_rejected(offset, full):
     broken = strings_from([0, 1, offset, 3, 4], b"abcd")
     lists = pa.Array.from_buffers(TAGS, 4, broken.buffers()[:2], children=[pa.array([*"abcd"])])
     for column in (
@@ -174,24 +179,24 @@ def test_offsets_out_of_range_are_refused(offset, full):
 @pytest.mark.skipif(pa.__version__.startswith("18."), reason="PyArrow 18 cannot make such an array")
 @pytest.mark.parametrize("offset", [-1, 5, 2**31 - 1, -(2**31)])
 @pytest.mark.parametrize("full", [False, True])
-def test_views_out_of_range_are_refused(offset, full):
+def test_views_out_of_range_are_rejected(offset, full):
     view = pa.py_buffer(struct.pack("i4sii", 20, b"aaaa", 0, offset))
     column = pa.Array.from_buffers(pa.string_view(), 1, [None, view, pa.py_buffer(b"a" * 20)])
     with pytest.raises((ValueError, IndexError), match=r"(?i)offset|bounds|view"):
         tag_array(column, full=full)
 
 
-def test_a_row_over_the_limit_is_refused():
+def test_a_row_over_the_limit_is_rejected():
     size = _native.MAX_ARROW_ROW_BYTES + 1
     with pytest.raises(hinshi.HinshiError, match="index 1 is longer than the limit of 256 MB"):
-        tag_array(strings_from([*accumulate([0, 1, size])], bytes(size + 1)))
+        tag_array(strings_from([0, 1, 1 + size], bytes(size + 1)))
 
 
-def test_what_the_model_lacks(tagger):
+def test_a_model_without_lemmas_or_a_tokenizer(tagger):
     tensors = _native.Tensors()
-    for entry in tagger.model.tensors.entries():
-        if not entry[0].startswith(("text.", "lemmas.")):
-            tensors.add(*entry)
+    for name, dtype, shape, data in tagger.model.tensors.entries():
+        if not name.startswith(("text.", "lemmas.")):
+            tensors.add(name, dtype, shape, data)
     bare = hinshi.Tagger(Model({}, tensors))
     assert checked(tag_array([["dogs"]], bare, full=True), TOKENS)[0][0]["lemma"] is None
     with pytest.raises(hinshi.ModelError, match="give it tokens"):

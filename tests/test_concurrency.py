@@ -17,7 +17,7 @@ from hinshi.model import BUNDLED_PATH
 
 @pytest.fixture(scope="module")
 def sentences(data):
-    """Enough words for the GIL to be released, and for a second native thread."""
+    """Sentences with enough words for the GIL to be released, and for a second native thread."""
     real = [sentence.forms for sentence in read_tagged(data / "dev.conllu")]
     return real + [["The", f"word{i}s", "went", f"un{i}ly", "."] for i in range(1000)]
 
@@ -27,13 +27,14 @@ def results(tagger, sentences):
     return tagger.tag_batch(sentences, threads=2), tagger.tag_text(text), tagger.tag(sentences[0])
 
 
-def python(code, **environment):
+def run_python(code, **environment):
     command = [sys.executable, "-c", code]
     return subprocess.check_output(command, env={**os.environ, **environment}, timeout=60)
 
 
 def test_threads_share_a_new_tagger(tagger, sentences):
-    shared, jobs = hinshi.load(), [sentences[start:] for start in range(8)]
+    shared = hinshi.load()
+    jobs = [sentences[start:] for start in range(8)]
     with ThreadPoolExecutor(len(jobs)) as pool:
         found = list(pool.map(lambda job: results(shared, job), jobs))
     assert found == [results(tagger, job) for job in jobs]
@@ -42,14 +43,15 @@ def test_threads_share_a_new_tagger(tagger, sentences):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_fork_while_other_threads_are_tagging(tagger, sentences):
-    expected, done = results(tagger, sentences), threading.Event()
+    expected = results(tagger, sentences)
+    done = threading.Event()
 
     def keep_tagging():
         while not done.is_set():
             assert results(tagger, sentences) == expected
 
     def check():
-        sys.exit(results(tagger, sentences) != expected)
+        assert results(tagger, sentences) == expected
 
     with ThreadPoolExecutor(2) as pool:
         busy = [pool.submit(keep_tagging) for _ in range(2)]
@@ -84,7 +86,8 @@ def test_pickles_are_the_same_in_every_process():
                     tagger.tag_text("Use leaves no trace.")
                 print(hashlib.sha256(pickle.dumps(tagger)).hexdigest())
     """
-    first, second = (python(code, PYTHONHASHSEED=seed).split() for seed in "12")
+    first = run_python(code, PYTHONHASHSEED="1").split()
+    second = run_python(code, PYTHONHASHSEED="2").split()
     assert first == second
     assert len(set(first)) == 4
 
@@ -101,7 +104,7 @@ def test_the_bundled_model_is_pickled_by_name(tagger):
 
 def test_tagging_imports_no_adapter_or_heavy_library():
     code = "import sys, hinshi; hinshi.load().tag_text('Dogs bark.'); print(*sys.modules)"
-    modules = set(python(code).decode().split())
+    modules = set(run_python(code).decode().split())
     heavy = {"numpy", "torch", "scipy", "pandas", "pyarrow", "pyspark", "nltk", "spacy", "tqdm"}
     ours = {f"hinshi.{name}" for name in ("arrow", "spark", "nltk", "spacy", "training", "cli")}
     ours |= {"hinshi.pattern", "hinshi.glossary"}

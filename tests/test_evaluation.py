@@ -1,8 +1,11 @@
+"""Scoring against gold tags, from Python and with `hinshi evaluate`."""
+
 import io
 import json
 import random
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -32,25 +35,28 @@ BUNDLES = [
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capfd):
-    """Runs `hinshi evaluate` beside gold.txt and predicted.txt; gives its output or its error."""
+    """Return a function that runs `hinshi evaluate`, and returns its output or its error."""
     monkeypatch.chdir(tmp_path)
     Path("gold.txt").write_text(GOLD)
     Path("predicted.txt").write_text(PREDICTED)
 
     def run(*arguments, status=0):
         assert main(["evaluate", *map(str, arguments)]) == status
-        return capfd.readouterr()[bool(status)]
+        captured = capfd.readouterr()
+        return captured.out if status == 0 else captured.err
 
     return run
 
 
 def tagged(text):
-    """Sentences from lines of word/TAG, where a bare word is untagged."""
-    rows = [[word.partition("/") for word in line.split()] for line in text.splitlines()]
-    return [
-        Sentence([w[0] for w in row], [w[2] or None for w in row], [None] * len(row))
-        for row in rows
-    ]
+    """Return sentences from lines of word/TAG, where a bare word is untagged."""
+    sentences = []
+    for line in text.splitlines():
+        items = [item.partition("/") for item in line.split()]
+        forms = [form for form, _, _ in items]
+        tags = [tag or None for _, _, tag in items]
+        sentences.append(Sentence(forms, upos=tags, xpos=[None] * len(forms)))
+    return sentences
 
 
 def test_scores_on_gold_words():
@@ -99,13 +105,14 @@ def test_features_are_scored_as_bundles_and_one_by_one():
     }
 
 
-def test_features_of_ones_own_are_not_all_right():
+def test_a_gold_without_universal_features_is_compared_on_all_features():
     result = compare([with_features("masc|sg fem|sg")], [with_features("sg|masc masc|sg")])
     assert result.tagsets["feats"].words == Score(1, 2, 2)
 
 
 def test_a_file_without_any_features_is_unlabelled():
-    bare, rich = with_features("_ _", "bare"), with_features("Case=Nom _", "rich")
+    bare = with_features("_ _", source="bare")
+    rich = with_features("Case=Nom _", source="rich")
     assert "feats" not in compare([bare], [rich]).tagsets
     assert "feats" not in compare([rich], [bare]).tagsets
     both = compare([bare, rich], [rich, rich])
@@ -114,7 +121,9 @@ def test_a_file_without_any_features_is_unlabelled():
 
 
 def test_features_in_the_report(run):
-    row = "1\t{}\t_\tNOUN\t_\tNumber={}\t_\t_\t_\t_\n\n".format
+    def row(form, number):
+        return f"1\t{form}\t_\tNOUN\t_\tNumber={number}\t_\t_\t_\t_\n\n"
+
     Path("gold.conllu").write_text(row("cat", "Sing") + row("sheep", "Plur"))
     Path("out.conllu").write_text(row("cat", "Sing") + row("sheep", "Sing"))
     arguments = "gold.conllu", "--predicted", "out.conllu"
@@ -131,7 +140,8 @@ def test_the_command_scores_the_chosen_effort(run, effort):
     words = list(filter(str.isalpha, words))  # A full stop would end the file's one sentence.
     random.Random(0).shuffle(words)
     tags = hinshi.load(effort=effort).tag(words)
-    Path("own.vert").write_text("".join(map("{}\t{}\n".format, words, tags)))
+    lines = [f"{word}\t{tag}\n" for word, tag in zip(words, tags, strict=True)]
+    Path("own.vert").write_text("".join(lines))
     assert json.loads(run("own.vert", "--effort", effort, "--json"))["upos"]["accuracy"] == 100
 
 
@@ -142,40 +152,42 @@ def test_other_words_and_sentences_are_aligned():
     assert result.tagsets["upos"].words == Score(1, 5, 3)
 
 
-def test_tag_sets_with_nothing_in_common_are_refused():
+def test_tag_sets_with_nothing_in_common_are_rejected():
     with pytest.raises(hinshi.HinshiError, match="gold has UPOS, and the tagger gives XPOS"):
         compare(tagged("a/X"), [Sentence(["a"], [None], ["NN"])])
 
 
 @st.composite
 def conllu_of(draw, text):
-    """The text, cut anywhere into sentences, tokens and multiword tokens."""
-    lines, number, start = [], 0, 0
-    for end in [*sorted(draw(st.sets(st.integers(1, len(text) - 1)))), len(text)]:
-        token, start = text[start:end], end
-        words = draw(
-            st.sampled_from(
-                [[token], [token], [token[0], token + "1"], [token + "2", token.upper()]]
-            )
-        )
+    """Return CoNLL-U for the text, split at random into sentences, tokens and multiword tokens."""
+    lines = []
+    word_id = 0
+    split_points = sorted(draw(st.sets(st.integers(1, len(text) - 1))))
+    for start, end in pairwise([0, *split_points, len(text)]):
+        token = text[start:end]
+        is_last = end == len(text)
+        choices = [[token], [token], [token[0], token + "1"], [token + "2", token.upper()]]
+        words = draw(st.sampled_from(choices))
         if len(words) > 1:
-            lines.append(f"{number + 1}-{number + len(words)}\t{token}" + "\t_" * 8)
+            lines.append(f"{word_id + 1}-{word_id + len(words)}\t{token}" + "\t_" * 8)
         for word in words:
-            number += 1
-            lemma, upos = draw(st.sampled_from("_xy")), draw(st.sampled_from(["NOUN", "VERB"]))
-            head = f"{min(number - 1, 1)}\t{'dep' if number > 1 else 'root'}"
-            feats = draw(st.sampled_from(BUNDLES)) if start < len(text) else BUNDLES[-1]
-            lines.append(f"{number}\t{word}\t{lemma}\t{upos}\t{upos[0]}\t{feats}\t{head}\t_\t_")
-        if end == len(text) or draw(st.booleans()):
+            word_id += 1
+            lemma = draw(st.sampled_from("_xy"))
+            upos = draw(st.sampled_from(["NOUN", "VERB"]))
+            head = "0\troot" if word_id == 1 else "1\tdep"
+            # The last word has a feature, or else the file might count as unlabeled.
+            feats = BUNDLES[-1] if is_last else draw(st.sampled_from(BUNDLES))
+            lines.append(f"{word_id}\t{word}\t{lemma}\t{upos}\t{upos[0]}\t{feats}\t{head}\t_\t_")
+        if is_last or draw(st.booleans()):
             lines.append("")
-            number = 0
+            word_id = 0
     return "\n".join(lines) + "\n"
 
 
 def official_counts(gold, predicted):
-    scores = udeval.evaluate(
-        *(udeval.load_conllu(io.StringIO(text), "-", {}) for text in (gold, predicted))
-    )
+    gold_corpus = udeval.load_conllu(io.StringIO(gold), "-", {})
+    predicted_corpus = udeval.load_conllu(io.StringIO(predicted), "-", {})
+    scores = udeval.evaluate(gold_corpus, predicted_corpus)
     names = ("Words", "Sentences", "UPOS", "XPOS", "UFeats", "Lemmas")
     return [(scores[n].correct, scores[n].gold_total, scores[n].system_total) for n in names]
 
@@ -197,7 +209,7 @@ def test_alignment_agrees_with_udeval(tmp_path_factory, gold, predicted):
 
 
 def with_flat_trees(text):
-    """udeval refuses a sentence that has no tree."""
+    """Attach every word to the first, since udeval rejects a sentence that has no tree."""
     rows = [line.split("\t") for line in text.split("\n")]
     for row in rows:
         if row[0].isdecimal():
@@ -206,34 +218,40 @@ def with_flat_trees(text):
 
 
 def test_raw_scores_agree_with_udeval_on_what_hinshi_tag_writes(small, tmp_path):
-    small.model.write(model := tmp_path / "small.hinshi")
-    text, output = tmp_path / "dev.txt", tmp_path / "out.conllu"
+    model = tmp_path / "small.hinshi"
+    text = tmp_path / "dev.txt"
+    output = tmp_path / "out.conllu"
+    small.model.write(model)
     text.write_text(raw_text(read_tagged(DEV)), "utf-8")
     assert main(["tag", str(text), "--model", str(model), "-o", str(output)]) == 0
-    official = official_counts(*(with_flat_trees(p.read_text("utf-8")) for p in (DEV, output)))
-    assert own_counts(evaluate(small, DEV, raw=True)) == official
+    gold = with_flat_trees(DEV.read_text("utf-8"))
+    predicted = with_flat_trees(output.read_text("utf-8"))
+    assert own_counts(evaluate(small, DEV, raw=True)) == official_counts(gold, predicted)
 
 
 def test_evaluate_counts_what_the_tagger_gets_right(tagger):
     gold = list(read_tagged(DEV))
-    gold[0].xpos[0], gold[0].forms[1] = "WRONG", "zorbified"
+    gold[0].xpos[0] = "WRONG"
+    gold[0].forms[1] = "zorbified"
     for sentence in gold:  # Only some features count, which the tests against udeval check.
         sentence.feats = []
+    forms = [form for sentence in gold for form in sentence.forms]
+    unknown_count = sum(not tagger.knows(form) for form in forms)
+    assert unknown_count > 0
     for tagset, scores in evaluate(tagger, gold).tagsets.items():
-        words = [
-            (form, tag == right)
-            for s in gold
-            for form, tag, right in zip(
-                s.forms, tagger.tag(s.forms, tagset), getattr(s, tagset), strict=True
-            )
-        ]
-        assert scores.words == (sum(right for _, right in words), len(words), len(words))
-        assert scores.unknown_words.gold == sum(not tagger.knows(form) for form, _ in words) > 0
+        correct = 0
+        for sentence in gold:
+            pairs = zip(tagger.tag(sentence.forms, tagset), getattr(sentence, tagset), strict=True)
+            correct += sum(predicted == expected for predicted, expected in pairs)
+        assert scores.words == Score(correct, gold=len(forms), predicted=len(forms))
+        assert scores.unknown_words.gold == unknown_count
 
 
 def test_raw_text_follows_paragraphs_and_rebuilds_missing_or_stale_text():
     first, second, third = tagged("Hi/X !/X\nGo/X on/X\nNew/X")
-    first.space_after, second.text, third.text = [False, True], "Go\xa0on", "Old"
+    first.space_after = [False, True]
+    second.text = "Go\xa0on"
+    third.text = "Old"
     third.starts_paragraph = True
     assert raw_text([first, second, third]) == "Hi! Go\xa0on\n\nNew"
 
@@ -258,7 +276,9 @@ def test_json(run):
     assert data["upos"]["confusions"] == [{"gold": "VERB", "predicted": "NOUN", "count": 2}]
     assert [(error["line"], error["word"]) for error in data["upos"]["errors"]] == [(1, 2), (2, 3)]
     raw = json.loads(run(DEV, "--raw", "--json", "--tagset", "xpos"))
-    assert raw["raw"] and "upos" not in raw and raw["xpos"]["f1"] > 80
+    assert raw["raw"]
+    assert "upos" not in raw
+    assert raw["xpos"]["f1"] > 80
 
 
 def test_tags_stay_text_in_the_plot_and_the_terminal(run):
@@ -268,7 +288,8 @@ def test_tags_stay_text_in_the_plot_and_the_terminal(run):
     Path("m.SVG").write_text("my drawing")
     assert "pass --force" in run(*arguments, status=1)
     report = run(*arguments, "--force")
-    assert "\x1b" not in report and r"[c\x1b[2J]" in report
+    assert "\x1b" not in report
+    assert r"[c\x1b[2J]" in report
     assert {"$x_$", "<&>", r"P\x1b"} < set(ElementTree.parse("m.SVG").getroot().itertext())
 
 

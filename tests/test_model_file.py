@@ -1,4 +1,4 @@
-"""A model file opens whole, or is refused with a message."""
+"""A model file opens whole, or is rejected with a message."""
 
 import contextlib
 
@@ -28,24 +28,23 @@ def path(tmp_path_factory):
 
 def test_a_written_model_tags_the_same(small, path):
     small.model.write(path)
-    assert (
-        hinshi.load(path).tag_text(TEXT)
-        == hinshi.load(str(path)).tag_text(TEXT)
-        == small.tag_text(TEXT)
-    )
+    expected = small.tag_text(TEXT)
+    assert hinshi.load(path).tag_text(TEXT) == expected
+    assert hinshi.load(str(path)).tag_text(TEXT) == expected
 
 
 @given(st.floats(0, 1, exclude_max=True))
-def test_a_truncated_file_is_refused(content, path, share):
-    path.write_bytes(content[: int(share * len(content))])
+def test_a_truncated_file_is_rejected(content, path, fraction):
+    path.write_bytes(content[: int(fraction * len(content))])
     with pytest.raises(hinshi.ModelError, match=r"my\.hinshi: .*damaged"):
         hinshi.load(path)
 
 
 @given(st.floats(0, 1, exclude_max=True), st.integers(0, 7), st.booleans())
-def test_a_flipped_bit_is_refused(content, path, share, bit, in_header):
+def test_a_flipped_bit_is_rejected(content, path, fraction, bit, in_header):
     altered = bytearray(content)
-    altered[int(share * (2000 if in_header else len(content)))] ^= 1 << bit
+    size = 2000 if in_header else len(content)
+    altered[int(fraction * size)] ^= 1 << bit
     path.write_bytes(altered)
     with pytest.raises(hinshi.ModelError, match=r"my\.hinshi: "):
         hinshi.load(path)
@@ -74,7 +73,7 @@ def test_a_right_checksum_does_not_excuse_a_wrong_index(small, path):
 
 @pytest.mark.parametrize("name", ["later.weights", "text.later", "window.layers.7.dense.weights"])
 @pytest.mark.parametrize("effort", ["accurate", "fast"])
-def test_a_tensor_that_nothing_reads_is_refused(small, path, name, effort):
+def test_a_tensor_that_nothing_reads_is_rejected(small, path, name, effort):
     Model({}, to_tensors(to_arrays(small.model.tensors) | {name: np.zeros(3, np.int8)})).write(path)
     with pytest.raises(hinshi.ModelError, match=f"does not know, '{name}'"):
         hinshi.load(path, effort=effort)
@@ -88,11 +87,12 @@ def test_no_tensor_can_crash_the_engine(small, data):
 
 @settings(max_examples=60)
 @given(st.data())
-def test_nor_can_those_that_only_a_distilled_model_has(tagger, data):
+def test_no_tensor_of_a_distilled_model_can_crash_the_engine(tagger, data):
     damage_and_use(tagger.model, ("word.gate.", "window.rows.", "sentence.rows."), data)
 
 
 def damage_and_use(model, prefixes, data):
+    """Truncate one tensor or change one of its bytes. The model must work, or raise an error."""
     arrays = to_arrays(model.tensors)
     name = data.draw(st.sampled_from(sorted(name for name in arrays if name.startswith(prefixes))))
     array = arrays[name].copy()
@@ -100,9 +100,9 @@ def damage_and_use(model, prefixes, data):
         array = array[: data.draw(st.integers(0, len(array)))]
     else:
         raw = array.reshape(-1).view(np.uint8)
-        raw[data.draw(st.integers(0, len(raw) - 1))] = data.draw(
-            st.sampled_from([0, 1, 127, 128, 255])
-        )
+        value = data.draw(st.sampled_from([0, 1, 127, 128, 255]))
+        index = data.draw(st.integers(0, len(raw) - 1))
+        raw[index] = value
     effort = data.draw(st.sampled_from(["accurate", "fast"]))
     with contextlib.suppress(_native.ModelError, hinshi.ModelError):
         tagger = hinshi.Tagger(Model({}, to_tensors(arrays | {name: array})), effort=effort)
@@ -124,14 +124,14 @@ def test_loads_of_one_model_share_its_tables_and_nothing_else(tagger):
     other.model.description["credits"] = None
     assert other.model.tensors is tagger.model.tensors
     assert tagger.model.description["credits"]
-    dogs = [each.tag_text("The dog barks.")[0][1] for each in (tagger, other, tagger)]
+    dogs = [loaded.tag_text("The dog barks.")[0][1] for loaded in (tagger, other, tagger)]
     assert [dog.lemma for dog in dogs] == ["dog", "hound", "dog"]
     assert [dog.upos for dog in dogs] == ["NOUN", "VERB", "NOUN"]
 
 
 @pytest.mark.parametrize("is_installed", [False, True])
 @pytest.mark.parametrize("change", [-1, 1])
-def test_a_file_of_the_wrong_length_is_refused(content, tmp_path, is_installed, change):
+def test_a_file_of_the_wrong_length_is_rejected(content, tmp_path, is_installed, change):
     path = tmp_path / "model.hinshi"
     path.write_bytes((content + b"\0")[: len(content) + change])
     with pytest.raises(hinshi.ModelError, match="cut short or damaged"):

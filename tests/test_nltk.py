@@ -1,3 +1,5 @@
+"""`hinshi.nltk` behaves like NLTK."""
+
 import inspect
 import pickle
 import subprocess
@@ -28,7 +30,7 @@ UNIVERSAL = ". ADJ ADP ADV CONJ DET NOUN NUM PRON PRT VERB X"
 
 
 def tokenize(text):
-    """`word_tokenize` without its sentence splitter, which is a download."""
+    """Run NLTK's `word_tokenize` without its sentence splitter, which needs a download."""
     return nltk.word_tokenize(text, preserve_line=True)
 
 
@@ -37,11 +39,11 @@ def tokenize(text):
     ["pos_tag", "pos_tag_sents", "word_tokenize", "sent_tokenize", "WordNetLemmatizer.lemmatize"],
 )
 def test_signatures_are_nltks(name):
-    ours, theirs = (
-        [(p.name, p.default, p.kind) for p in inspect.signature(f).parameters.values()]
-        for f in map(attrgetter(name), (hinshi.nltk, nltk))
-    )
-    assert ours == theirs
+    def parameters(module):
+        signature = inspect.signature(attrgetter(name)(module))
+        return [(item.name, item.default, item.kind) for item in signature.parameters.values()]
+
+    assert parameters(hinshi.nltk) == parameters(nltk)
 
 
 @pytest.mark.parametrize(
@@ -66,7 +68,7 @@ def test_the_universal_tag_set_is_nltks_twelve():
     assert " ".join(tag for _, tag in tagged) == "NOUN PRT NOUN VERB PRT DET ADJ NOUN CONJ VERB ."
 
 
-def test_other_tag_sets_go_as_in_nltk():
+def test_other_tag_sets_behave_as_in_nltk():
     assert pos_tag(["dog"], "brown") == [("dog", nltk.map_tag("en-ptb", "brown", "NN"))]
 
 
@@ -96,7 +98,7 @@ def test_errors_are_nltks():
 def test_a_chunk_grammar_keeps_working():
     tagged = pos_tag(tokenize("The long-haired dog ran to a small house."))
     tree = nltk.RegexpParser("NP: {<DT><JJ>*<NN>}\nPP: {<TO><NP>}").parse(tagged)
-    chunks = [(c.label(), len(c.leaves())) for c in tree if isinstance(c, nltk.Tree)]
+    chunks = [(node.label(), len(node.leaves())) for node in tree if isinstance(node, nltk.Tree)]
     assert chunks == [("NP", 3), ("PP", 4)]
 
 
@@ -115,28 +117,30 @@ def test_the_class_gives_any_tag_set(tagger, tagset, tag):
     assert HinshiTagger(tagger, tagset).tag(["Go", "to", "the", "shop"])[1] == ("to", tag)
 
 
-def test_the_class_refuses_an_unknown_tag_set(tagger):
+def test_the_class_rejects_an_unknown_tag_set(tagger):
     with pytest.raises(hinshi.HinshiError, match="universal"):
         HinshiTagger(tagger, "brown")
 
 
-def test_sentences_are_slices_and_their_words_are_cut_as_in_nltk():
+def test_sentences_are_slices_and_their_words_are_tokenized_as_in_nltk():
     sentences = ['Dr. Lee said, "I can\'t pay $3.50."', "Her well-known dog (a pug) cannot  swim."]
     text = f" {sentences[0]}\n\n{sentences[1]}\n"
     assert sent_tokenize(text) == sentences
     assert word_tokenize(text) == tokenize(sentences[0]) + tokenize(sentences[1])
     assert word_tokenize(text, preserve_line=True) == tokenize(text.replace("\n", " "))
-    assert sent_tokenize(" ") == word_tokenize("") == word_tokenize("", preserve_line=True) == []
+    assert sent_tokenize(" ") == []
+    assert word_tokenize("") == []
+    assert word_tokenize("", preserve_line=True) == []
     with pytest.raises(hinshi.ModelError, match="no model has this name"):
         word_tokenize("Koirat", "turkish")
 
 
-words = "can't I'm DON'T dogs' cannot gonna U.S. 3,000 9:30 a/b x-ray o'clock a@b.org 5% -- ... &"
-quoted = ["{}", "({})", '"{}"', "“{}”", "{},", "{}:", "{}?!", '"{},"', "[{}];", "${}", "#{}"]
+WORDS = "can't I'm DON'T dogs' cannot gonna U.S. 3,000 9:30 a/b x-ray o'clock a@b.org 5% -- ... &"
+FRAMES = ["{}", "({})", '"{}"', "“{}”", "{},", "{}:", "{}?!", '"{},"', "[{}];", "${}", "#{}"]
 
 
 @given(
-    st.lists(st.builds(str.format, st.sampled_from(quoted), st.sampled_from(words.split()))),
+    st.lists(st.builds(str.format, st.sampled_from(FRAMES), st.sampled_from(WORDS.split()))),
     st.sampled_from(["", " end.", ' end."', " (end.)", "..."]),
 )
 def test_words_are_nltks(chunks, end):
@@ -154,17 +158,8 @@ def test_no_character_is_lost(text):
 
 
 def test_a_curly_apostrophe_is_an_apostrophe():
-    assert word_tokenize("It’s ‘odd’, isn’t it") == [
-        "It",
-        "’s",
-        "‘",
-        "odd",
-        "’",
-        ",",
-        "is",
-        "n’t",
-        "it",
-    ]
+    tokens = word_tokenize("It’s ‘odd’, isn’t it")
+    assert tokens == ["It", "’s", "‘", "odd", "’", ",", "is", "n’t", "it"]
 
 
 @pytest.mark.parametrize(
@@ -212,9 +207,8 @@ def test_textblob_takes_the_tagger():
     sentence = textblob.Sentence("We don't like cats.", pos_tagger=HinshiTagger())
     assert " ".join(tag for _, tag in sentence.tags) == "PRP VBP RB VB NNS"
     blob = textblob.TextBlob("I sing. We go.", pos_tagger=HinshiTagger(tagset="upos"))
-    assert (
-        " ".join(tag for _, tag in blob.pos_tagger.tag(blob)) == "PRON VERB PUNCT PRON VERB PUNCT"
-    )
+    tagged = blob.pos_tagger.tag(blob)
+    assert " ".join(tag for _, tag in tagged) == "PRON VERB PUNCT PRON VERB PUNCT"
 
 
 def test_the_functions_work_without_nltk():

@@ -1,3 +1,5 @@
+"""Finding phrases with `Pattern`."""
+
 import pickle
 import re
 import unicodedata
@@ -11,8 +13,11 @@ from hinshi import Pattern, PatternError, Token
 
 
 def sentence_of(rows):
-    cells = [row.split() for row in rows.strip().splitlines()]
-    return [Token(*row[:4], 1.0, at, at + 1, row[4]) for at, row in enumerate(cells)]
+    tokens = []
+    for index, row in enumerate(rows.strip().splitlines()):
+        form, upos, xpos, lemma, feats = row.split()
+        tokens.append(Token(form, upos, xpos, lemma, 1.0, start=index, end=index + 1, feats=feats))
+    return tokens
 
 
 SENTENCE = sentence_of("""
@@ -85,7 +90,8 @@ def test_matches_are_the_tokens_of_tag_text(tagger):
     [sentence] = tagger.tag_text("We saw a big red bus.")
     pattern = pickle.loads(pickle.dumps(Pattern("ADJ* NOUN+", tagger)))
     assert pattern.find(sentence) == pattern.find(iter(sentence)) == [sentence[3:6]]
-    assert (pattern.spans(sentence), pattern.find([])) == ([(3, 6)], [])
+    assert pattern.spans(sentence) == [(3, 6)]
+    assert pattern.find([]) == []
     with pytest.raises(TypeError, match="one sentence of tag_text"):
         pattern.find([sentence])
 
@@ -97,7 +103,8 @@ def test_matches_are_the_tokens_of_tag_text(tagger):
     ),
 )
 def test_phrases_are_the_texts_of_the_matches(tagger, source, parts):
-    pattern, text = Pattern(source), " ".join(parts)
+    pattern = Pattern(source)
+    text = " ".join(parts)
     matches = [match for sentence in tagger.tag_text(text) for match in pattern.find(sentence)]
     assert pattern.phrases(text, tagger) == [text[m[0].start : m[-1].end] for m in matches]
 
@@ -126,44 +133,59 @@ def test_a_phrase_holds_whole_hyphenated_words(tagger, source, phrases):
 
 LETTERS = {"a": "ADJ", "n": "NOUN", "v": "VERB"}
 WORDS = {**LETTERS, ".": "[]", "[^n]": '[upos!="NOUN"]', "[av]": '[upos="ADJ|VERB"]'}
-twins = st.recursive(  # a regular expression over LETTERS, and the same as a pattern
-    st.sampled_from(list(WORDS.items())),
-    lambda inner: (
-        st.builds(
-            lambda a, b, joint: (f"({a[0]}{joint}{b[0]})", f"({a[1]} {joint} {b[1]})"),
-            inner, inner, st.sampled_from(["", "|"]),
-        )
-        | st.builds(
-            lambda a, times: (f"({a[0]}){times}", f"({a[1]}){times}"),
-            inner, st.sampled_from(["*", "+", "?", "{2}", "{1,}", "{0,2}"]),
-        )
-    ),
-    max_leaves=5,
-)  # fmt: skip
 
 
-@given(twins, st.text("anv", max_size=8))
-def test_each_match_is_the_leftmost_and_longest(twin, letters):
-    regex, text = twin
-    expected, start = [], 0
-    while start < len(letters):
-        ends = range(len(letters), start, -1)
-        end = next((end for end in ends if re.fullmatch(regex, letters[start:end])), None)
-        expected += [(start, end)] if end else []
-        start = end or start + 1
+def combine(left, right, operator):
+    left_regex, left_pattern = left
+    right_regex, right_pattern = right
+    return f"({left_regex}{operator}{right_regex})", f"({left_pattern} {operator} {right_pattern})"
+
+
+def repeat(pair, repetition):
+    regex, pattern = pair
+    return f"({regex}){repetition}", f"({pattern}){repetition}"
+
+
+def larger_pairs(pairs):
+    operators = st.sampled_from(["", "|"])
+    repetitions = st.sampled_from(["*", "+", "?", "{2}", "{1,}", "{0,2}"])
+    return st.builds(combine, pairs, pairs, operators) | st.builds(repeat, pairs, repetitions)
+
+
+# Pairs of a regular expression over LETTERS, and the pattern that means the same.
+equivalent_pairs = st.recursive(st.sampled_from(list(WORDS.items())), larger_pairs, max_leaves=5)
+
+
+def leftmost_longest_matches(regex, text):
+    spans = []
+    start = 0
+    while start < len(text):
+        candidates = range(start + 1, len(text) + 1)
+        ends = [end for end in candidates if re.fullmatch(regex, text[start:end])]
+        if ends:
+            spans.append((start, max(ends)))
+            start = max(ends)
+        else:
+            start += 1
+    return spans
+
+
+@given(equivalent_pairs, st.text("anv", max_size=8))
+def test_each_match_is_the_leftmost_and_longest(pair, letters):
+    regex, pattern = pair
     sentence = [Token("w", LETTERS[letter], None, None, 1.0, 0, 1) for letter in letters]
-    assert Pattern(text).spans(sentence) == expected
+    assert Pattern(pattern).spans(sentence) == leftmost_longest_matches(regex, letters)
 
 
 @pytest.mark.parametrize(
     "pattern", ["(NOUN+)+ VERB", "([]* | NOUN)* VERB", "NOUN? " * 60 + "VERB", '"(a+)+b"']
 )
-def test_what_would_make_a_backtracking_engine_hang_ends(pattern):
+def test_patterns_that_hang_a_backtracking_engine_finish(pattern):
     assert found(pattern, [SENTENCE[2]._replace(form="a" * 99)] * 5000) == []
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "fault"),
+    ("before", "after", "reason"),
     [
         ("ADJ* ", "NUON+", "unknown tag 'NUON'; did you mean NOUN"),
         ("", "noun", "did you mean NOUN"),
@@ -199,8 +221,8 @@ def test_what_would_make_a_backtracking_engine_hang_ends(pattern):
         ("(" * 50, "(" * 5000, "nest at most"),
     ],
 )
-def test_a_mistake_is_reported_with_its_place(before, after, fault):
-    with pytest.raises(PatternError, match=f"character {len(before) + 1}: .*{fault}"):
+def test_a_mistake_is_reported_with_its_position(before, after, reason):
+    with pytest.raises(PatternError, match=f"character {len(before) + 1}: .*{reason}"):
         Pattern(before + after)
 
 
@@ -209,7 +231,7 @@ def test_any_text_is_a_pattern_or_a_pattern_error(parts):
     try:
         matches = Pattern("".join(parts)).find(SENTENCE)
     except PatternError as error:
-        assert 0 <= error.place <= len(error.pattern)
+        assert 0 <= error.position <= len(error.pattern)
     else:
         assert all(matches)
 
@@ -227,5 +249,6 @@ def test_every_tag_of_the_bundled_model_is_explained_and_can_be_found(tagger):
     for tag in tagger.tags("upos") + tagger.tags("xpos"):
         assert hinshi.explain(tag)
         assert Pattern(tag).spans([SENTENCE[0]._replace(xpos=tag)]) == [(0, 1)]
-    for feature in {f for *_, feats in tagger.analyses for f in feats.split("|")}:
-        assert "=" not in hinshi.explain(feature)
+    for bundle in tagger.tags("feats"):
+        for feature in bundle.split("|"):
+            assert "=" not in hinshi.explain(feature)

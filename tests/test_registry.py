@@ -19,8 +19,12 @@ def content(small):
 
 @pytest.fixture
 def install(content, tmp_path, monkeypatch):
-    """Installs the small model as pip would. No language package is there before."""
-    others = [p for p in sys.path if "-packages" not in p and not any(Path(p).glob("hinshi_*"))]
+    """Hide all language packages, and return a function that installs the small model like pip."""
+    others = [
+        folder
+        for folder in sys.path
+        if "-packages" not in folder and not any(Path(folder).glob("hinshi_*"))
+    ]
     monkeypatch.setattr(sys, "path", others)
     monkeypatch.chdir(tmp_path)
 
@@ -29,10 +33,11 @@ def install(content, tmp_path, monkeypatch):
         (site / package).mkdir(parents=True)
         (site / package / "__init__.py").write_text("raise SystemExit('a model runs no code')")
         (site / package / "model.hinshi").write_bytes(content)
-        (facts := site / f"{package}-1.dist-info").mkdir()
-        (facts / "METADATA").write_text(f"Name: {package}\nVersion: 1\n")
+        dist_info = site / f"{package}-1.dist-info"
+        dist_info.mkdir()
+        (dist_info / "METADATA").write_text(f"Name: {package}\nVersion: 1\n")
         lines = ["[hinshi.models]", *(f"{name} = {package}" for name in names)]
-        (facts / "entry_points.txt").write_text("\n".join(lines))
+        (dist_info / "entry_points.txt").write_text("\n".join(lines))
         sys.path.insert(0, str(site))
         return site / package / "model.hinshi"
 
@@ -87,7 +92,8 @@ def test_info_lists_what_is_installed_and_what_is_not(install, capsys):
     assert main(["info"]) == 0
     rows = dict(line.split(maxsplit=1) for line in capsys.readouterr().out.splitlines())
     assert rows["installed"] == "en (English), fr (French)"
-    assert "de (German)" in rows["available"] and "French" not in rows["available"]
+    assert "de (German)" in rows["available"]
+    assert "French" not in rows["available"]
 
 
 def test_a_missing_language_gets_the_install_command_and_is_found_once_installed(install, capsys):
@@ -98,8 +104,8 @@ def test_a_missing_language_gets_the_install_command_and_is_found_once_installed
 
 
 def test_an_unknown_name_is_a_missing_file_too(install):
-    for kind in hinshi.ModelError, FileNotFoundError:
-        with pytest.raises(kind, match=r"jp: no such file.*known: en, .*de, .*ja"):
+    for error_type in hinshi.ModelError, FileNotFoundError:
+        with pytest.raises(error_type, match=r"jp: no such file.*known: en, .*de, .*ja"):
             hinshi.load("jp")
 
 
@@ -129,7 +135,9 @@ def test_a_pickle_keeps_its_options_and_notices_another_release_or_none(install)
     model = install("hinshi_de", "de")
     pickled = pickle.dumps(hinshi.load("de", effort="fast", lexicon={"dog": "VERB"}))
     copy = pickle.loads(pickled)
-    assert (copy.effort, copy.tag(["dog"]), pickle.dumps(copy)) == ("fast", ["VERB"], pickled)
+    assert copy.effort == "fast"
+    assert copy.tag(["dog"]) == ["VERB"]
+    assert pickle.dumps(copy) == pickled
     shutil.copy(hinshi.model.BUNDLED_PATH, model)
     with pytest.warns(UserWarning, match="another release of 'de'"):
         pickle.loads(pickled)

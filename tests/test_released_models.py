@@ -14,7 +14,7 @@ NAMES += [f"format-2/{name}" for name in ("default", "distilled", "adapted", "un
 
 
 def recorded(name):
-    """A text, and its sentences as the release tagged them."""
+    """Return a text, and its sentences as the release tagged them."""
     text, *sentences = map(json.loads, (FROZEN / f"{name}.jsonl").read_bytes().splitlines())
     return text, [[hinshi.Token(*fields) for fields in sentence] for sentence in sentences]
 
@@ -48,15 +48,18 @@ def test_they_can_be_adapted(name):
 
     text, sentences = recorded(name)
     examples = [
-        Sentence(*([getattr(token, field) for token in each] for field in ("form", "upos", "xpos")))
-        for each in sentences
+        Sentence(
+            forms=[token.form for token in sentence],
+            upos=[token.upos for token in sentence],
+            xpos=[token.xpos for token in sentence],
+        )
+        for sentence in sentences
     ]
     new = Sentence(["The", "zorb", "sleeps"], ["DET", "PROPN", "VERB"], ["DT", "NNP", "VBZ"])
     assert hinshi.load(FROZEN / f"{name}.hinshi").tag(new.forms) != new.upos
     adapted = train(examples + [new] * 30, init=FROZEN / f"{name}.hinshi", report=None)
     assert adapted.tag(new.forms) == new.upos
-    old, now = (
-        [token for each in both for token in each] for both in (sentences, adapted.tag_text(text))
-    )
+    old = [token for sentence in sentences for token in sentence]
+    now = [token for sentence in adapted.tag_text(text) for token in sentence]
     assert [token.form for token in now] == [token.form for token in old]
     assert sum(a.upos == b.upos for a, b in zip(old, now, strict=True)) > 0.9 * len(old)

@@ -1,3 +1,5 @@
+"""The spaCy component."""
+
 import json
 import pickle
 import subprocess
@@ -44,14 +46,16 @@ def test_tags_and_lemmas_are_set(nlp):
 
 def test_whitespace_tokens_are_marked_and_change_nothing(nlp):
     spaced = analyses(nlp(" We  saw the\ndogs."))
-    assert [a for a in spaced if a[1] == "SPACE"] == [("_SP", "SPACE", s) for s in "  \n"]
-    assert [a for a in spaced if a[1] != "SPACE"] == analyses(nlp("We saw the dogs."))
+    whitespace = [analysis for analysis in spaced if "SPACE" in analysis]
+    words = [analysis for analysis in spaced if "SPACE" not in analysis]
+    assert whitespace == [("_SP", "SPACE", lemma) for lemma in (" ", " ", "\n")]
+    assert words == analyses(nlp("We saw the dogs."))
 
 
 def test_each_sentence_is_tagged_alone(nlp, tagger):
     sentences = [["I", "like", "the"], ["Book", "a", "flight"], ["a"], ["run"]]
     words = [word for sentence in sentences for word in sentence]
-    starts = [at == 0 for sentence in sentences for at in range(len(sentence))]
+    starts = [index == 0 for sentence in sentences for index in range(len(sentence))]
     doc = nlp(Doc(nlp.vocab, words, sent_starts=starts))
     assert [[token.tag_ for token in s] for s in doc.sents] == tagger.tag_batch(sentences, "xpos")
     found = nlp("I like the\n\nBook a flight\n\na\n\nrun")
@@ -65,7 +69,8 @@ def test_sentence_starts_are_set_where_there_are_none(nlp):
     text = "\n The dogs barked.  We woke up. It was late."
     assert sentences(text) == ["The dogs barked.", "We woke up.", "It was late."]
     doc = nlp.make_doc(text)
-    doc[8].is_sent_start, doc[10].is_sent_start = True, False
+    doc[8].is_sent_start = True
+    doc[10].is_sent_start = False
     assert sentences(doc) == ["The dogs barked.", "We woke", "up. It was late."]
 
 
@@ -81,17 +86,18 @@ def test_any_tokens_get_the_tags_of_their_sentences(nlp, tagger, words):
 def test_a_token_of_several_words_has_the_tags_of_the_first(nlp):
     apart = analyses(nlp(Doc(nlp.vocab, ["We", "do", "n't", "\n", "know", "it", "'s", "here"])))
     whole = analyses(nlp(Doc(nlp.vocab, ["We", "don't", "\n", "know", "it's", "here"])))
-    assert whole == [apart[at] for at in (0, 1, 3, 4, 5, 7)]
+    assert whole == [apart[index] for index in (0, 1, 3, 4, 5, 7)]
 
 
 def test_more_words_than_the_cache_holds(tagger, monkeypatch):
     monkeypatch.setattr("hinshi.spacy.annotation.MAX_CACHED_STRINGS", 100)
     nlp = pipeline()
     words = [f"wug{number}s" for number in range(1000)]
-    for some in words, words[::-1]:
-        doc = nlp(Doc(nlp.vocab, some, sent_starts=[at % 4 == 0 for at in range(len(some))]))
+    starts = [index % 4 == 0 for index in range(len(words))]
+    for ordered in words, words[::-1]:
+        doc = nlp(Doc(nlp.vocab, ordered, sent_starts=starts))
         for sentence in list(doc.sents)[::50]:
-            tokens = tagger.pipeline.tag_words(token.text for token in sentence)
+            tokens = tagger.tag_words(token.text for token in sentence)
             assert analyses(sentence) == [(t.xpos, t.upos, t.lemma) for t in tokens]
 
 
@@ -100,11 +106,11 @@ def test_features_are_set_and_can_be_matched(nlp, tagger, data):
     matcher.add("past", [[{"MORPH": {"IS_SUPERSET": ["Tense=Past"]}}]])
     matches = 0
     for sentence in read_tagged(data / "dev.conllu"):
-        starts = [at == 0 for at in range(len(sentence.forms))]
+        starts = [index == 0 for index in range(len(sentence.forms))]
         doc = nlp(Doc(nlp.vocab, sentence.forms, sent_starts=starts))
-        feats = [set(each.split("|")) - {"_"} for each in tagger.tag(sentence.forms, "feats")]
+        feats = [set(bundle.split("|")) - {"_"} for bundle in tagger.tag(sentence.forms, "feats")]
         assert [set(token.morph) for token in doc] == feats
-        past = [at for at, own in enumerate(feats) if "Tense=Past" in own]
+        past = [index for index, own in enumerate(feats) if "Tense=Past" in own]
         assert [start for _, start, _ in matcher(doc)] == past
         matches += len(past)
     assert matches
@@ -129,7 +135,8 @@ def test_evaluate_scores_it_and_its_labels_are_listed(nlp, tagger):
 
 
 def test_the_effort_and_a_users_words_are_saved_with_the_pipeline(tmp_path):
-    (lexicon := tmp_path / "words.tsv").write_text("New York\tX\n")
+    lexicon = tmp_path / "words.tsv"
+    lexicon.write_text("New York\tX\n")
     config = {"effort": "fast", "lexicon": str(lexicon), "lemmas": {"dogs": "$", "a=b": "c"}}
     nlp = pipeline(model="en", **config)
     nlp.to_disk(tmp_path / "saved")
@@ -151,10 +158,11 @@ def test_several_processes_and_pickling_give_the_same(nlp):
 def test_a_saved_pipeline_loads_through_the_entry_point(nlp, tmp_path):
     nlp.to_disk(tmp_path)
     assert not list(tmp_path.rglob("*.hinshi"))
-    # Nor may its first call import anything: a child forked meanwhile would wait for ever.
+    # Its first call must import nothing, since a child that is forked during an import hangs.
     code = """if True:
         import spacy, sys
-        nlp, loaded = spacy.load(sys.argv[1]), set(sys.modules)
+        nlp = spacy.load(sys.argv[1])
+        loaded = set(sys.modules)
         print(nlp("The dogs  barked.")[1].lemma_, *set(sys.modules) - loaded)
     """
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True) == "dog\n"
@@ -259,7 +267,7 @@ def test_a_word_is_divided_at_the_edge_of_an_entity(unspaced):
     assert doc[entity.end].text == word[1:]
 
 
-def test_a_tokenizer_that_cannot_work_with_the_model_is_refused(unspaced):
+def test_a_tokenizer_that_cannot_work_with_the_model_is_rejected(unspaced):
     with pytest.raises(hinshi.HinshiError, match="splits text into characters"):
         spacy.blank("zh").add_pipe("hinshi", config={"model": "en"})
     model, text, _ = unspaced
@@ -267,7 +275,7 @@ def test_a_tokenizer_that_cannot_work_with_the_model_is_refused(unspaced):
         pipeline(model=model)(text)
 
 
-def test_a_language_without_a_model_is_refused():
+def test_a_language_without_a_model_is_rejected():
     for language in "pl", "xx":
         with pytest.raises(hinshi.ModelError, match="no model for the pipeline's language"):
             spacy.blank(language).add_pipe("hinshi")

@@ -89,7 +89,7 @@ def test_tokens_are_not_copied_back_into_columns_after_a_scan(spark, tmp_path):
     assert "ColumnarToRow" in before and "ColumnarToRow" not in after
 
 
-def test_the_way_for_older_versions_gives_the_same(spark, monkeypatch):
+def test_the_pandas_udf_for_older_versions_gives_the_same(spark, monkeypatch):
     monkeypatch.delattr(functions, "arrow_udf", raising=False)
     monkeypatch.setattr("hinshi.spark.AVOID_DOUBLE_EVALUATION", "no.such.setting")
     words = [["the", None, "dogs"], None, []]
@@ -120,10 +120,10 @@ def test_bytes_that_are_not_utf8_do_not_end_the_job(spark):
 
 def test_a_users_model_travels_with_the_job(spark, tagger, tmp_path):
     tensors = hinshi._native.Tensors()
-    for name, kind, shape, data in tagger.model.tensors.entries():
-        tensors.add(
-            name, kind, shape, data.replace(b"DET", b"OWN") if name == "tags.upos" else data
-        )
+    for name, dtype, shape, data in tagger.model.tensors.entries():
+        if name == "tags.upos":
+            data = data.replace(b"DET", b"OWN")
+        tensors.add(name, dtype, shape, data)
     (tmp_path / "models").mkdir()
     Model({}, tensors).write(tmp_path / "models" / "own.hinshi")
     frame = spark.createDataFrame([(["the"],)], "words array<string>")
@@ -134,6 +134,8 @@ def test_a_users_model_travels_with_the_job(spark, tagger, tmp_path):
 
 def test_a_worker_loads_the_model_once(spark, tagger, tmp_path):
     class Logged(hinshi.Tagger):
+        """A tagger that appends the process's id to a file whenever it is unpickled."""
+
         def __reduce__(self):
             log = f"open({str(tmp_path / 'log')!r}, 'a').write('%d ' % __import__('os').getpid())"
             return eval, (f"{log} and __import__('hinshi').load()",)

@@ -1,3 +1,5 @@
+"""Tagging raw text, and getting tokens for a list of words."""
+
 import gc
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -17,10 +19,11 @@ texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=30).map
 
 
 def without(tagger, prefix):
+    """Return a tagger for the same model, without the tensors whose names have this prefix."""
     tensors = _native.Tensors()
-    for entry in tagger.model.tensors.entries():
-        if not entry[0].startswith(prefix):
-            tensors.add(*entry)
+    for name, dtype, shape, data in tagger.model.tensors.entries():
+        if not name.startswith(prefix):
+            tensors.add(name, dtype, shape, data)
     return Tagger(Model(tagger.model.description, tensors))
 
 
@@ -49,10 +52,8 @@ def test_offsets_are_exact_and_tags_are_those_of_the_words(tagger, text, per_lin
     for sentence in tagger.tag_text(text, per_line):
         forms = [token.form for token in sentence]
         assert [token.upos for token in sentence] == tagger.tag(forms)
-        assert [token[:5] for token in sentence] == [
-            t[:5] for t in tagger.pipeline.tag_words(forms)
-        ]
-        for token in sentence:
+        for token, word in zip(sentence, tagger.tag_words(forms), strict=True):
+            assert token == word._replace(start=token.start, end=token.end)
             assert text[token.start : token.end] == token.form
             assert end <= token.start < token.end
             assert 0 < token.confidence <= 1
@@ -73,7 +74,7 @@ def test_many_texts_give_what_each_does(tagger, many, threads, per_line):
     assert tagger.tag_texts(iter(many), threads, per_line) == expected
 
 
-def test_long_texts_among_many_keep_their_places(tagger):
+def test_long_texts_among_many_keep_their_order(tagger):
     many = [f"Café {number} isn’t open. " * (9000 if number == 7 else 4) for number in range(1500)]
     assert tagger.tag_texts(many, 2) == list(map(tagger.tag_text, many))
 
@@ -92,10 +93,11 @@ def test_threads_get_the_same_tokens(tagger):
 
 def test_a_users_words_are_kept_as_given(tagger):
     words = ["New York", "", "doesn't", "\ud800"]
-    tokens = tagger.pipeline.tag_words(iter(words))
+    tokens = tagger.tag_words(iter(words))
     assert [token.form for token in tokens] == words
     assert [" ".join(words)[token.start : token.end] for token in tokens] == words
-    assert tagger.pipeline.tag_words([]) == []
+    assert tagger.tag_words([]) == []
+    assert tagger.pipeline.tag_words(words) == tokens
 
 
 @pytest.mark.parametrize("text", [None, b"Dogs bark.", ["Dogs", "bark"]])
@@ -109,7 +111,7 @@ def test_a_model_without_lemmas_gives_none(tagger):
 
 
 def test_a_model_that_cannot_segment_asks_for_tokens(tagger):
-    unspaced = without(tagger, "text.")
+    no_tokenizer = without(tagger, "text.")
     with pytest.raises(ModelError, match="give it tokens"):
-        unspaced.tag_text("Dogs bark.")
-    assert unspaced.pipeline.tag_words(["the", "dogs"])[1].lemma == "dog"
+        no_tokenizer.tag_text("Dogs bark.")
+    assert no_tokenizer.tag_words(["the", "dogs"])[1].lemma == "dog"

@@ -18,15 +18,15 @@ batches = st.lists(st.lists(any_word, max_size=12), max_size=6)
 
 
 def varied_sentences(count, seed=0):
-    """Common words among so many made-up ones that the cache has to drop some."""
-    draw = random.Random(seed)
+    """Return sentences with so many made-up words that the engine's cache has to drop some."""
+    rng = random.Random(seed)
 
     def word():
-        if draw.random() < 0.5:
-            return draw.choice(WORDS)
-        return "".join(draw.choices("abcdeilnorstuéA1-", k=draw.choice([3, 5, 8, 11, 12, 17])))
+        if rng.random() < 0.5:
+            return rng.choice(WORDS)
+        return "".join(rng.choices("abcdeilnorstuéA1-", k=rng.choice([3, 5, 8, 11, 12, 17])))
 
-    return [[word() for _ in range(draw.randrange(25))] for _ in range(count)]
+    return [[word() for _ in range(rng.randrange(25))] for _ in range(count)]
 
 
 def test_both_tag_sets(tagger):
@@ -40,7 +40,7 @@ def test_both_tag_sets(tagger):
     ]
 
 
-def test_any_iterables_will_do(tagger):
+def test_any_iterables_are_accepted(tagger):
     expected = [tagger.tag(WORDS)]
     assert tagger.tag_batch(iter([iter(WORDS)])) == tagger.tag_batch((tuple(WORDS),)) == expected
 
@@ -74,15 +74,14 @@ def test_tags_depend_on_neither_threads_nor_what_came_before(tagger):
 
 def test_words_that_differ_in_one_byte_are_kept_apart():
     stem = "internationalisations"
-    words = [stem[:size] for size in range(len(stem) + 1)]
-    words += [
-        word[:at] + mark + word[at + 1 :]
-        for word in words
-        for at in range(len(word) + 1)
-        for mark in "\0Q"
-    ]
-    # Two words with one record would both get that of whichever came first.
-    forwards, backwards = hinshi.load(), hinshi.load()
+    prefixes = [stem[:size] for size in range(len(stem) + 1)]
+    words = list(prefixes)
+    for prefix in prefixes:
+        for index in range(len(prefix) + 1):
+            words += [prefix[:index] + char + prefix[index + 1 :] for char in "\0Q"]
+    # If two words shared a cache entry, their tags would depend on which came first.
+    forwards = hinshi.load()
+    backwards = hinshi.load()
     expected = [forwards.best_tags([word]) for word in words]
     assert [backwards.best_tags([word]) for word in reversed(words)][::-1] == expected
 
@@ -96,14 +95,18 @@ def test_asking_for_confidences_changes_no_tag(tagger, words):
         assert all(0 < token.confidence <= 1 for token in tokens)
 
 
-def test_context_makes_an_ambiguous_word_sure(tagger):
-    for words, at, tag in (
+@pytest.mark.parametrize(
+    ("sentence", "index", "tag"),
+    [
         ("I want to go .", 2, "PART"),
         ("We went to the shop .", 2, "ADP"),
         ("I read the book .", 3, "NOUN"),
-    ):
-        best, confidence = tagger.best_tags(words.split())[at][0]
-        assert (best, confidence > 0.98) == (tag, True)
+    ],
+)
+def test_context_settles_an_ambiguous_word(tagger, sentence, index, tag):
+    best, probability = tagger.best_tags(sentence.split())[index][0]
+    assert best == tag
+    assert probability > 0.98
 
 
 @pytest.mark.parametrize("kernel", _native.kernel_names())
@@ -116,7 +119,7 @@ def test_every_kernel_gives_the_same_bits(tagger, kernel, monkeypatch):
         assert other.best_tags(words, 5, "xpos") == tagger.best_tags(words, 5, "xpos")
 
 
-def test_a_kernel_that_the_cpu_lacks_is_refused(monkeypatch):
+def test_a_kernel_that_the_cpu_lacks_is_rejected(monkeypatch):
     monkeypatch.setenv("HINSHI_KERNEL", "abacus")
     with pytest.raises(hinshi.HinshiError, match="portable"):
         hinshi.load()
@@ -160,10 +163,10 @@ def test_wrong_options_are_named(tagger, options):
 @given(st.lists(any_word, max_size=8), st.integers(1, 20))
 def test_best_tags_are_ranked_probabilities(tagger, words, k):
     for best, every in zip(tagger.best_tags(words, k), tagger.best_tags(words, 99), strict=True):
-        shares = [share for _, share in every]
+        probabilities = [probability for _, probability in every]
         assert best == every[:k]
-        assert shares == sorted(shares, reverse=True)
-        assert sum(shares) == pytest.approx(1, abs=1e-4)
+        assert probabilities == sorted(probabilities, reverse=True)
+        assert sum(probabilities) == pytest.approx(1, abs=1e-4)
 
 
 def test_a_lexicon_constrains_its_words_alone(tagger):
@@ -184,9 +187,9 @@ def test_a_lexicon_is_always_obeyed(tagger, data):
         assert tag in lexicon.get(word, [tag])
 
 
-@pytest.mark.parametrize(("tags", "fault"), [(["NOUNE"], "'NOUNE'"), ([], "no tag")])
-def test_a_lexicon_with_a_wrong_tag_is_refused(tags, fault):
-    with pytest.raises(hinshi.HinshiError, match=f"'dog' .*{fault}"):
+@pytest.mark.parametrize(("tags", "message"), [(["NOUNE"], "'NOUNE'"), ([], "no tag")])
+def test_a_lexicon_with_a_wrong_tag_is_rejected(tags, message):
+    with pytest.raises(hinshi.HinshiError, match=f"'dog' .*{message}"):
         hinshi.load(lexicon={"dog": tags})
 
 

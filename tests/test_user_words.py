@@ -1,4 +1,4 @@
-"""A user's own words and lemmas. Expected words stand between bars, sentences between ‖."""
+"""A user's own words and lemmas."""
 
 import pickle
 
@@ -10,8 +10,19 @@ import hinshi
 from hinshi.cli import main
 
 ENTRIES = [
-    *["IL-6", "New York", "New York Times", "asst.", "O'Brien", "cannot", "can", "mg/dL", ".NET"],
-    *["Windows 3", "café au lait", "rock ’n’ roll", "s first"],
+    "IL-6",
+    "New York",
+    "New York Times",
+    "asst.",
+    "O'Brien",
+    "cannot",
+    "can",
+    "mg/dL",
+    ".NET",
+    "Windows 3",
+    "café au lait",
+    "rock ’n’ roll",
+    "s first",
 ]
 
 
@@ -20,12 +31,14 @@ def own(tagger):
     return hinshi.Tagger(tagger.model, dict.fromkeys(ENTRIES, "X"))
 
 
-def cut(tagger, text):
-    """An entry that has applied is starred."""
-    return " ‖ ".join(
-        "|".join(t.form + "*" * (t.upos == "X" and t.form in tagger.lexicon) for t in sentence)
-        for sentence in tagger.tag_text(text)
-    )
+def show_tokens(tagger, text):
+    """Return the text with | between words, ‖ between sentences, and * after a lexicon entry."""
+
+    def show(token):
+        is_entry = token.upos == "X" and token.form in tagger.lexicon
+        return f"{token.form}*" if is_entry else token.form
+
+    return " ‖ ".join("|".join(map(show, sentence)) for sentence in tagger.tag_text(text))
 
 
 @pytest.mark.parametrize(
@@ -50,10 +63,10 @@ def cut(tagger, text):
     ids=ascii,
 )
 def test_an_entry_is_one_token(own, text, expected):
-    assert cut(own, text) == expected
+    assert show_tokens(own, text) == expected
 
 
-def test_an_entry_cuts_no_word_in_two(own, tagger):
+def test_an_entry_never_splits_a_word(own, tagger):
     text = "IL-60 and IL-6R at https://a.org/IL-6 cannoteer"
     assert own.tag_text(text) == tagger.tag_text(text)
 
@@ -68,7 +81,8 @@ ENTRY = st.builds(
 def test_any_entry_is_found_wherever_it_stands(small, entry, frame):
     text = frame.format(entry)
     own = hinshi.Tagger(small.model, {entry: "NOUN"})
-    found = [(t.start, t.upos) for s in own.tag_text(text) for t in s if t.form == entry]
+    tokens = [token for sentence in own.tag_text(text) for token in sentence]
+    found = [(token.start, token.upos) for token in tokens if token.form == entry]
     assert found == [(frame.index("{"), "NOUN")]
 
 
@@ -76,12 +90,12 @@ def lemmas_of(tagger, text):
     return " ".join(token.lemma for sentence in tagger.tag_text(text) for token in sentence)
 
 
-def test_lemmas_may_depend_on_the_tag_and_serve_capitals(tagger):
+def test_lemmas_may_depend_on_the_tag_and_apply_to_capitalized_words(tagger):
     lemmas = {"earnings": "pay", "saw": {"VERB": "view"}, "us": "we", "IL-6": "interleukin"}
     own = hinshi.Tagger(tagger.model, lemmas=lemmas)
-    for each in own, pickle.loads(pickle.dumps(own)):
-        assert lemmas_of(each, "Earnings fell in the US.") == "pay fall in the US ."
-        assert lemmas_of(each, "I saw a saw and IL-6") == "I view a saw and interleukin"
+    for copy in own, pickle.loads(pickle.dumps(own)):
+        assert lemmas_of(copy, "Earnings fell in the US.") == "pay fall in the US ."
+        assert lemmas_of(copy, "I saw a saw and IL-6") == "I view a saw and interleukin"
 
 
 @pytest.mark.parametrize(
@@ -131,7 +145,7 @@ def test_a_lemma_that_is_spelt_like_a_tag_stays_a_lemma(tagger, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("line", "fault"),
+    ("line", "message"),
     [
         ("cat\tNOUN\t12", "a number"),
         ("cat", "its tags"),
@@ -140,15 +154,15 @@ def test_a_lemma_that_is_spelt_like_a_tag_stays_a_lemma(tagger, tmp_path):
         ("a\tDET\ta\t3", "add a header"),
     ],
 )
-def test_a_bad_line_is_named(tagger, tmp_path, line, fault):
+def test_a_bad_line_is_named(tagger, tmp_path, line, message):
     path = tmp_path / "lexicon.tsv"
     path.write_text(f"dog\tNOUN\n{line}\n")
-    with pytest.raises(hinshi.InputError, match=f"lexicon.tsv:2: .*{fault}"):
+    with pytest.raises(hinshi.InputError, match=f"lexicon.tsv:2: .*{message}"):
         hinshi.Tagger(tagger.model, path)
 
 
 @pytest.mark.parametrize("lemma", ["", " ", "a\tb", "a\nb"])
-def test_a_lemma_that_no_format_could_hold_is_refused(tagger, lemma):
+def test_a_lemma_that_no_format_could_hold_is_rejected(tagger, lemma):
     with pytest.raises(hinshi.HinshiError, match="lemma of 'dogs'"):
         hinshi.Tagger(tagger.model, lemmas={"dogs": lemma})
 
@@ -162,7 +176,7 @@ def test_a_lexicon_is_utf8_whatever_the_encoding_of_the_text(tmp_path, monkeypat
     assert (tmp_path / "out.txt").read_text("utf-8").split()[::2] == ["O’Brien/SYM", "café/X"]
 
 
-def test_english_has_names_unless_a_file_has_them(tagger, small, tmp_path, monkeypatch):
+def test_a_model_file_named_en_hides_only_that_name(tagger, small, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     small.model.write("en")
     assert hinshi.load("english").model.checksum == tagger.model.checksum

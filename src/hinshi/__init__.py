@@ -1,4 +1,12 @@
-"""A small, fast part-of-speech tagger with neural accuracy."""
+"""A small, fast part-of-speech tagger with neural accuracy.
+
+>>> import hinshi
+>>> tagger = hinshi.load()
+>>> tagger.tag(["The", "dogs", "bark", "."])
+['DET', 'NOUN', 'VERB', 'PUNCT']
+>>> [token.lemma for token in tagger.tag_text("The dogs barked.")[0]]
+['the', 'dog', 'bark', '.']
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -25,15 +33,16 @@ __all__ = [
     "load",
 ]
 
-# Tagging needs none of these, and starts sooner without their modules.
+# Maps names to the modules that define them. Tagging needs none, and starts sooner without them.
 _IMPORTED_ON_USE = {"explain": "glossary", "Pattern": "pattern", "PatternError": "pattern"}
 
-if not TYPE_CHECKING:  # A type checker would accept any name.
+if not TYPE_CHECKING:  # If a type checker saw `__getattr__`, it would accept any name.
 
     def __getattr__(name: str) -> object:
         if name not in _IMPORTED_ON_USE:
             raise AttributeError(f"module 'hinshi' has no attribute {name!r}")
-        return getattr(import_module(f"hinshi.{_IMPORTED_ON_USE[name]}"), name)
+        module = import_module(f"hinshi.{_IMPORTED_ON_USE[name]}")
+        return getattr(module, name)
 
     def __dir__() -> list[str]:
         return [*globals(), *_IMPORTED_ON_USE]

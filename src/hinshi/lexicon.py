@@ -1,4 +1,8 @@
-"""A user's own words: the tags that each may get, and their lemmas."""
+"""A user's own words: the tags that each may get, and their lemmas.
+
+The entries are stored in the native module, where a million take little memory. It refers to a set
+of allowed tags by a number, which is called a constraint.
+"""
 
 from __future__ import annotations
 
@@ -8,50 +12,55 @@ from typing import Any
 
 from hinshi import _native
 from hinshi.errors import HinshiError
+from hinshi.model import Model
 
 WordTags = Mapping[str, "str | Iterable[str]"] | Collection[str] | str | os.PathLike[str]
 WordLemmas = Mapping[str, "str | Mapping[str, str]"]
 Tags = tuple[str, ...]
 
-UNCONSTRAINED = 0
+UNCONSTRAINED = 0  # The constraint that allows any tag.
+NO_LEMMA = ""
 
 
 class Lexicon:
-    """The entries are kept natively, where a million take little room.
+    """The words that were given to `hinshi.load` as `lexicon` and `lemmas`.
 
-    A constraint is the number of a set of tags.
+    `word in lexicon` tests for an entry, and an empty lexicon is false.
     """
 
     def __init__(
         self,
-        model: _native.Tensors,
+        model: Model,
         analyses: Sequence[Sequence[str]],
         tags: WordTags | None = None,
         lemmas: WordLemmas | None = None,
     ) -> None:
-        self._pairs = [(upos, xpos) for upos, xpos, *_ in analyses]
-        self._known = {tag for pair in self._pairs for tag in pair} - {"_"}
-        self._tag_sets: list[Tags] = [()]
-        self._constraints: dict[str | Tags, int] = {}
-        self._tags, self._lemmas = _native.EntryTable(), _native.EntryTable()
-        # Without spaces, an entry is useful with no tag, since it says where a word ends.
-        self._takes_bare_words = "text.gap_weights" in model
-        if self._takes_bare_words:
-            self._constraints[()] = UNCONSTRAINED
+        pairs = [(upos, xpos) for upos, xpos, _feats in analyses]
+        self._model_tags = {tag for pair in pairs for tag in pair} - {"_"}
+        self._tags_of_constraint: list[Tags] = [()]
+        # The keys are tags as the user wrote them, so that each spelling is checked only once.
+        self._constraint_of_tags: dict[str | Tags, int] = {}
+        self._tag_table = _native.EntryTable()
+        self._lemma_table = _native.EntryTable()
+        # In text without spaces, even an entry with no tag is useful: it says where a word ends.
+        self._allows_bare_words = model.is_unspaced
+        if self._allows_bare_words:
+            self._constraint_of_tags[()] = UNCONSTRAINED
+
         if isinstance(tags, str | os.PathLike):
             self._add_file(tags)
-        elif self._takes_bare_words and isinstance(tags, list | tuple | set | frozenset):
+        elif self._allows_bare_words and isinstance(tags, list | tuple | set | frozenset):
             self._add_tags(dict.fromkeys(tags, ()))
         elif tags is not None:
             self._add_tags(tags)
         if lemmas is not None:
             self._add_lemmas(lemmas)
-        self._has_entries = bool(len(self._tags) or len(self._lemmas))
-        name_tags = self._known & {"PROPN"} or self._known & {"NNP", "NNPS"}
-        names = self._constraint("", name_tags) if name_tags else UNCONSTRAINED
-        allowed = [_allowed_analyses(tags, self._pairs) for tags in self._tag_sets[1:]]
+        self._has_entries = len(self._tag_table) > 0 or len(self._lemma_table) > 0
+
+        proper_nouns = self._proper_noun_constraint()
+        allowed = [_allowed_analyses(tags, pairs) for tags in self._tags_of_constraint[1:]]
         self.native = _native.Lexicon(
-            len(analyses), allowed, self._tags, self._lemmas, names, model
+            len(analyses), allowed, self._tag_table, self._lemma_table, proper_nouns, model.tensors
         )
 
     def __bool__(self) -> bool:
@@ -61,19 +70,21 @@ class Lexicon:
         return word in self.native
 
     def mappings(self) -> tuple[dict[str, Tags], dict[str, dict[str, str]]]:
-        """The tags and lemmas that make this lexicon again."""
-        tags = {word: self._tag_sets[constraint] for word, constraint, _ in self.native.tags()}
+        """Return the `lexicon` and `lemmas` with which `hinshi.load` rebuilds this lexicon."""
+        tags = {
+            word: self._tags_of_constraint[constraint] for word, constraint, _ in self.native.tags()
+        }
         lemmas: dict[str, dict[str, str]] = {}
         for word, constraint, lemma in self.native.lemmas():
-            lemmas.setdefault(word, {})[" ".join(self._tag_sets[constraint])] = lemma
+            joined_tags = " ".join(self._tags_of_constraint[constraint])
+            lemmas.setdefault(word, {})[joined_tags] = lemma
         return tags, lemmas
 
     def _add_tags(self, lexicon: Any) -> None:
-        add, constraints = self._tags.add, self._constraints
         try:
             for word, tags in lexicon.items():
                 key = tags if isinstance(tags, str) else tuple(tags)
-                add(word, constraints.get(key) or self._constraint(word, key), "")
+                self._tag_table.add(word, self._constraint(word, key), NO_LEMMA)
         except (AttributeError, TypeError):
             raise TypeError(
                 "a lexicon must be a file, or map each word to its tags, as in {'Rust': ['PROPN']}"
@@ -81,62 +92,82 @@ class Lexicon:
 
     def _add_lemmas(self, lemmas: WordLemmas) -> None:
         try:
-            for word, given in lemmas.items():
-                for tags, lemma in [("", given)] if isinstance(given, str) else given.items():
-                    if not lemma.strip() or "\t" in lemma or lemma.splitlines() != [lemma]:
-                        raise HinshiError(
-                            f"the lemma of {word!r} must be one line without tabs, not {lemma!r}"
-                        )
-                    key = tuple(tags.split())
-                    self._lemmas.add(
-                        word, self._constraint(word, key) if key else UNCONSTRAINED, lemma
-                    )
+            for word, value in lemmas.items():
+                if isinstance(value, str):
+                    self._add_lemma(word, (), value)
+                    continue
+                for tags, lemma in value.items():
+                    self._add_lemma(word, tuple(tags.split()), lemma)
         except (AttributeError, TypeError):
             raise TypeError(
                 "lemmas must map each word to its lemma, as in {'data': 'data'}, or to one for "
                 "each tag, as in {'leaves': {'NOUN': 'leaf'}}"
             ) from None
 
+    def _add_lemma(self, word: str, tags: Tags, lemma: str) -> None:
+        """Give the word a lemma for these tags, or for any tag if there are none."""
+        if not lemma.strip() or "\t" in lemma or lemma.splitlines() != [lemma]:
+            raise HinshiError(f"the lemma of {word!r} must be one line without tabs, not {lemma!r}")
+        constraint = self._constraint(word, tags) if tags else UNCONSTRAINED
+        self._lemma_table.add(word, constraint, lemma)
+
     def _add_file(self, path: str | os.PathLike[str]) -> None:
         from hinshi.io.lexicons import read_lexicon
 
-        add, add_lemma, constraints = self._tags.add, self._lemmas.add, self._constraints
-        for word, tags, lemma in read_lexicon(path, self._known, self._takes_bare_words):
-            constraint = UNCONSTRAINED
-            if tags:
-                constraint = constraints.get(tags) or self._constraint(word, tags)
-                if earlier := add(word, constraint, ""):  # The lines of one word add up.
-                    add(word, self._constraint(word, self._tag_sets[earlier] + tags), "")
-            elif not lemma and (earlier := add(word, UNCONSTRAINED, "")):
-                add(word, earlier, "")  # A bare word takes no tags away.
+        for word, tags, lemma in read_lexicon(path, self._model_tags, self._allows_bare_words):
+            constraint = self._constraint(word, tags) if tags else UNCONSTRAINED
             if lemma:
-                add_lemma(word, constraint, lemma)
+                self._lemma_table.add(word, constraint, lemma)
+                if not tags:
+                    continue
+            previous = self._tag_table.add(word, constraint, NO_LEMMA)
+            if previous != UNCONSTRAINED:  # A word gets the tags of all its lines.
+                all_tags = self._tags_of_constraint[previous] + tags
+                self._tag_table.add(word, self._constraint(word, all_tags), NO_LEMMA)
 
-    def _constraint(self, word: str, tags: str | Iterable[str]) -> int:
-        key = tags if isinstance(tags, str) else tuple(tags)
-        if key not in self._constraints:
-            tag_set = (key,) if isinstance(key, str) else tuple(sorted(set(key)))
-            if not tag_set or not self._known.issuperset(tag_set):
-                fault = f"the tag {min(set(tag_set) - self._known)!r}" if tag_set else "no tag"
-                known = " ".join(sorted(self._known))
-                raise HinshiError(f"the lexicon gives {word!r} {fault}; the model has {known}")
-            if tag_set not in self._constraints:
-                self._constraints[tag_set] = len(self._tag_sets)
-                self._tag_sets.append(tag_set)
-            self._constraints[key] = self._constraints[tag_set]
-        return self._constraints[key]
+    def _proper_noun_constraint(self) -> int:
+        """Return the constraint for proper nouns, which do not take a lower-case entry's lemma."""
+        tags = self._model_tags & {"PROPN"}
+        if not tags:
+            tags = self._model_tags & {"NNP", "NNPS"}
+        return self._constraint("", tuple(tags)) if tags else UNCONSTRAINED
+
+    def _constraint(self, word: str, tags: str | Tags) -> int:
+        """Return the constraint for a tag or a tuple of tags. `word` is only for error messages."""
+        if tags in self._constraint_of_tags:
+            return self._constraint_of_tags[tags]
+        sorted_tags = (tags,) if isinstance(tags, str) else tuple(sorted(set(tags)))
+        self._check_tags(word, sorted_tags)
+        if sorted_tags not in self._constraint_of_tags:
+            self._constraint_of_tags[sorted_tags] = len(self._tags_of_constraint)
+            self._tags_of_constraint.append(sorted_tags)
+        constraint = self._constraint_of_tags[sorted_tags]
+        self._constraint_of_tags[tags] = constraint
+        return constraint
+
+    def _check_tags(self, word: str, tags: Tags) -> None:
+        unknown = [tag for tag in tags if tag not in self._model_tags]
+        if unknown or not tags:
+            given = f"the tag {unknown[0]!r}" if unknown else "no tag"
+            known = " ".join(sorted(self._model_tags))
+            raise HinshiError(f"the lexicon gives {word!r} {given}; the model has {known}")
 
 
 def _allowed_analyses(tags: Tags, pairs: Sequence[tuple[str, str]]) -> list[int]:
-    """A tag allows every analysis that has it; one that both columns use (SYM) counts as UPOS."""
+    """Return the indices of the analyses that the tags allow, given each one's (UPOS, XPOS).
+
+    A tag alone allows every analysis that has it. A UPOS and an XPOS tag that occur together allow
+    only that pair: VERB with VBG allows neither VERB/VBD nor AUX/VBG.
+    """
     upos_tags = {upos for upos, _ in pairs}
-    matches = {
-        (upos, xpos)
-        for upos, xpos in pairs
-        if upos in tags or (xpos in tags and xpos not in upos_tags)
-    }
-    # Tags of both columns that go together narrow each other: VERB with VBG is that pair alone.
-    exact = {pair for pair in matches if set(pair) <= set(tags)}
-    narrowed = {tag for pair in exact if len(set(pair)) > 1 for tag in pair}
-    allowed = exact | {pair for pair in matches if narrowed.isdisjoint(pair)}
-    return [number for number, pair in enumerate(pairs) if pair in allowed]
+    # A tag that is in both tag sets, such as SYM, counts as UPOS.
+    xpos_tags = set(tags) - upos_tags
+    allowed = {(upos, xpos) for upos, xpos in pairs if upos in tags and xpos in tags}
+    paired_tags: set[str] = set()
+    for upos, xpos in allowed:
+        if upos != xpos:
+            paired_tags.update((upos, xpos))
+    for upos, xpos in pairs:
+        if (upos in tags or xpos in xpos_tags) and paired_tags.isdisjoint((upos, xpos)):
+            allowed.add((upos, xpos))
+    return [index for index, pair in enumerate(pairs) if pair in allowed]

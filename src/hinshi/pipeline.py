@@ -1,99 +1,118 @@
-"""From raw text, or a user's own words, to tokens with tags and lemmas."""
+"""Turning raw text, or a list of words, into tokens with tags and lemmas."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from hinshi import _native
 from hinshi.display import TaggedText
 from hinshi.errors import ModelError
+from hinshi.model import Model
 from hinshi.parallel import Job, check_threads, run_in_order
 from hinshi.tokens import Token
 
-if TYPE_CHECKING:
-    from hinshi.model import Model
-
-CHARACTERS_IN_JOB = 1 << 18
+CHARACTERS_PER_JOB = 1 << 18
 
 
 class LabeledText(NamedTuple):
-    """The words of a text as columns, which cost far less to make than a `Token` for each."""
+    """The words of a text as columns, which are much cheaper to make than a `Token` for each."""
 
-    bounds: list[int]  # Sentence `n` has the words from `bounds[n]` up to `bounds[n + 1]`.
-    starts: list[int]
+    # Sentence `n` has the words from `sentence_bounds[n]` up to `sentence_bounds[n + 1]`.
+    sentence_bounds: list[int]
+    starts: list[int]  # The words' offsets in the text.
     ends: list[int]
     labels: list[Any]
-    multiwords: list[tuple[int, list[str]]]  # The number of each one's first word, and its forms.
+    # For each multiword token, the index of its first word and the forms of all its words.
+    multiwords: list[tuple[int, list[str]]]
 
 
 class Pipeline:
-    """A model's segmenter and lemmatiser around its engine. Safe to share between threads."""
+    """Runs a model's segmenter, engine and lemmatizer in turn. Threads can share it.
+
+    Attributes:
+        has_lemmas: Whether tokens get lemmas.
+        can_segment: Whether the model can split raw text into sentences and words.
+    """
 
     def __init__(self, model: Model, engine: _native.Engine) -> None:
         self.native = _native.Pipeline(model.tensors, engine)
-        self.has_lemmas, self.can_segment = self.native.has_lemmas, self.native.can_segment
-        self._tokens = _native.TokenMaker(self.native, Token, TaggedText)
+        self.has_lemmas = self.native.has_lemmas
+        self.can_segment = self.native.can_segment
+        self._token_maker = _native.TokenMaker(self.native, Token, TaggedText)
 
     def tag_text(self, text: str, sentence_per_line: bool = False) -> TaggedText:
-        """The sentences of a text, each a list of tokens."""
-        self._check(text)
-        return self._tokens.tag_texts([text], bool(sentence_per_line))[0]
+        """See `Tagger.tag_text`."""
+        self._check_text(text)
+        return self._token_maker.tag_texts([text], bool(sentence_per_line))[0]
 
     def tag_texts(
         self, texts: Iterable[str], threads: int = 1, sentence_per_line: bool = False
     ) -> list[TaggedText]:
-        """What `tag_text` gives, for each text. Other Python threads run meanwhile."""
+        """See `Tagger.tag_texts`."""
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise TypeError(
                 f"expected a list of texts, not {type(texts).__name__}; tag_text() takes one text"
             )
         check_threads(threads)
         self.require_segmenter()
+        # A single thread does everything in one job. Between jobs, the garbage collector would
+        # spend time on the results so far.
+        job_size = CHARACTERS_PER_JOB if threads > 1 else sys.maxsize
+        jobs = self._jobs(texts, job_size, bool(sentence_per_line))
         results: list[TaggedText] = []
-        # One thread takes one job, since the garbage collector walks the results of earlier jobs.
-        size = CHARACTERS_IN_JOB if threads > 1 else sys.maxsize
-        run_in_order(self._jobs(texts, size, bool(sentence_per_line)), results.extend, threads)
+        run_in_order(jobs, results.extend, threads)
         return results
 
-    def _jobs(
-        self, texts: Iterable[str], job_size: int, sentence_per_line: bool
-    ) -> Iterator[Job[list[TaggedText]]]:
-        group, size = [], 0
-        for index, text in enumerate(texts):
-            if not isinstance(text, str):
-                raise TypeError(f"the text at index {index} is {type(text).__name__}, not str")
-            group.append(text)
-            size += len(text) + 1
-            if size >= job_size:
-                yield partial(self._tokens.tag_texts, group, sentence_per_line), size
-                group, size = [], 0
-        yield partial(self._tokens.tag_texts, group, sentence_per_line), size
-
     def tag_words(self, words: Iterable[str]) -> list[Token]:
-        """A token for each word of one sentence. Offsets are into `" ".join(words)`."""
-        return self._tokens.tag_words(words)
+        """See `Tagger.tag_words`."""
+        return self._token_maker.tag_words(words)
+
+    def tag_block(self, converter: _native.Converter, block: bytes) -> list[list[Token]]:
+        """Tag a block of the converter's input. The tokens' offsets refer to the block's text."""
+        return self._token_maker.tag_block(converter, block)
 
     def label_words(
         self, sentences: list[list[str]], labels: tuple[Any, ...]
     ) -> tuple[list[Any], list[str]]:
-        """The words' labels, and any lemmas. `labels` has one for each of the model's analyses."""
-        return self._tokens.label_words(sentences, labels)
+        """Tag sentences of words, without making tokens.
+
+        Args:
+            sentences: A list of words for each sentence.
+            labels: Any object for each of `Tagger.analyses`.
+
+        Returns:
+            Two flat lists: the label of each word's analysis, and each word's lemma. The second is
+            empty if there are no lemmas.
+        """
+        return self._token_maker.label_words(sentences, labels)
 
     def label_text(
-        self, text: str, labels: tuple[Any, ...] = (), finest: str = "feats"
+        self, text: str, labels: tuple[Any, ...] = (), finest_tagset: str = "feats"
     ) -> LabeledText:
-        """Without `labels` it only cuts the text. They may depend on no tag set after `finest`."""
-        self._check(text)
-        return LabeledText(*self._tokens.label_text(text, labels, _native.Column[finest]))
+        """Split and tag raw text, without making tokens.
 
-    def tag_block(self, converter: _native.Converter, block: bytes) -> list[list[Token]]:
-        """The sentences in a block of the converter's input. Offsets are into the block's text."""
-        return self._tokens.tag_block(converter, block)
+        Args:
+            text: The text.
+            labels: Any object for each of `Tagger.analyses`. Without them, the text is only split.
+            finest_tagset: The last of `TAGSETS` on which the labels depend. The engine saves the
+                work of predicting later ones.
+        """
+        self._check_text(text)
+        columns = self._token_maker.label_text(text, labels, _native.Column[finest_tagset])
+        return LabeledText(*columns)
 
-    def _check(self, text: str) -> None:
+    def require_segmenter(self) -> None:
+        """Raise `ModelError` if the model cannot tokenize raw text."""
+        if not self.can_segment:
+            raise ModelError(
+                "this model was trained without a tokenizer, so it cannot tag raw text; "
+                "give it tokens, with tag() or `hinshi tag --from tokens`"
+            )
+
+    def _check_text(self, text: str) -> None:
         if not isinstance(text, str):
             raise TypeError(
                 f"expected one text as a str, not {type(text).__name__}; decode bytes first, "
@@ -101,10 +120,19 @@ class Pipeline:
             )
         self.require_segmenter()
 
-    def require_segmenter(self) -> None:
-        """Raises `ModelError` unless the model can cut raw text into words."""
-        if not self.can_segment:
-            raise ModelError(
-                "this model cannot cut raw text into words, as it was trained without that; "
-                "give it tokens, with tag() or `hinshi tag --from tokens`"
-            )
+    def _jobs(
+        self, texts: Iterable[str], job_size: int, sentence_per_line: bool
+    ) -> Iterator[Job[list[TaggedText]]]:
+        """Group the texts into jobs of about `job_size` characters."""
+        group = []
+        size = 0
+        for index, text in enumerate(texts):
+            if not isinstance(text, str):
+                raise TypeError(f"the text at index {index} is {type(text).__name__}, not str")
+            group.append(text)
+            size += len(text) + 1  # An empty text has a cost too.
+            if size >= job_size:
+                yield partial(self._token_maker.tag_texts, group, sentence_per_line), size
+                group = []
+                size = 0
+        yield partial(self._token_maker.tag_texts, group, sentence_per_line), size

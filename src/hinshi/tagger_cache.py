@@ -1,4 +1,4 @@
-"""What the adapters share: each takes a tagger, or what `hinshi.load` takes."""
+"""Turning an adapter's `model` argument into a tagger, without loading a model on every call."""
 
 from __future__ import annotations
 
@@ -9,13 +9,17 @@ from hinshi.model import registry
 from hinshi.tagger import Tagger, load
 from hinshi.tokens import Effort
 
+# A tagger, or what `hinshi.load` takes: a model's name or path, or None for English.
 TaggerOrName = Tagger | str | os.PathLike[str] | None
 
-_installed: dict[tuple[str, str], Tagger] = {}  # By name and effort.
+_installed: dict[tuple[str, str], Tagger] = {}  # The keys are a name and an effort.
 
 
 def as_tagger(model: TaggerOrName, effort: Effort | None = None) -> Tagger:
-    """An installed model is loaded once. A file is read each time, as it may have changed."""
+    """Return a tagger for `model`.
+
+    An installed model is loaded only once. A file is read each time, since it may have changed.
+    """
     if isinstance(model, Tagger):
         if effort not in (None, model.effort):
             raise HinshiError(
@@ -25,7 +29,8 @@ def as_tagger(model: TaggerOrName, effort: Effort | None = None) -> Tagger:
     if not isinstance(model, str | os.PathLike | None):
         raise TypeError(f"model must be a Tagger, a name or a path, not {type(model).__name__}")
     effort = effort or "accurate"
-    if not (name := registry.find(model).name):
+    name = registry.find(model).name
+    if name is None:
         return load(model, effort=effort)
     if (name, effort) not in _installed:
         _installed[name, effort] = load(model, effort=effort)

@@ -1,22 +1,28 @@
-"""What `tag_text` gives for each word."""
+"""The `Token` type, and the names of the tag sets."""
 
 from typing import Literal, NamedTuple
 
 Tagset = Literal["upos", "xpos", "feats"]
 Effort = Literal["accurate", "fast"]
 
-# The columns of tags, from coarse to fine. Each is a field of `Token` and of `formats.Sentence`.
+# The tag sets, from coarse to fine. Each is a field of `Token` and of `formats.Sentence`.
 TAGSETS: tuple[Tagset, ...] = ("upos", "xpos", "feats")
 
 
 # native/pipeline/token_fields.hpp lists the same fields, and loading a model checks that it does.
 class Token(NamedTuple):
-    """A word with its tags. A tag or lemma is None if the model has none of its kind.
+    """A word with its tags. A tag or lemma is None if the model does not predict it.
 
-    `text[start:end]` is the form, except where a word is no slice of the text: French "de" and
-    "le" both carry the offsets of "du", and a word that is broken across lines those of both parts.
-    `confidence` is the probability that the tags are right.
-    `feats` is as in CoNLL-U: "Number=Plur", or "_" for a word without features.
+    Attributes:
+        form: The word.
+        upos: Its universal tag, such as "NOUN".
+        xpos: Its tag in the treebank's own tag set, such as "NNS".
+        lemma: Its dictionary form.
+        confidence: The probability that UPOS and XPOS are both right.
+        start, end: Its offsets in the text. Usually `text[start:end]` is the form, but the words
+            of a multiword token share its offsets: French "de" and "le" both have those of "du".
+            The offsets of a word that is broken across lines cover both parts.
+        feats: Its features as in CoNLL-U, such as "Number=Plur", or "_" if it has none.
     """
 
     form: str
@@ -29,4 +35,5 @@ class Token(NamedTuple):
     feats: str | None = None
 
 
-TOKEN_COLUMNS = ("sentence", *Token._fields)  # Those of a table with a row for each token.
+# The columns of a table that has a row for each token.
+TOKEN_COLUMNS = ("sentence", *Token._fields)

@@ -1,4 +1,4 @@
-"""Adds the English model, and every installed language package, to a frozen application."""
+"""Add the English model, and every installed language package, to a frozen application."""
 
 from importlib.metadata import entry_points
 

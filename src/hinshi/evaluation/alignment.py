@@ -22,65 +22,81 @@ Span = tuple[int, int]
 
 INVISIBLE_CATEGORIES = frozenset(("Zs", "Zl", "Zp", "Cc", "Cf"))
 EXCERPT_LENGTH = 30
-MAX_PAIRS_IN_REGION = 1_000_000
+MAX_PAIRS_IN_REGION = 1_000_000  # Matching by form takes quadratic time.
 
 
 @dataclass
 class Alignment:
+    """Which predicted word goes with each gold word. Words are counted through the whole corpus."""
+
     gold: Sequence[Sentence]
     predicted: Sequence[Sentence]
     gold_forms: list[str]
-    matches: Sequence[int | None]  # for each gold word, the index of the predicted one
+    # For each gold word, the index of the predicted word. It is a range if all words are the same.
+    matches: Sequence[int | None]
     sentences: Score
-    is_one_to_one: bool  # the same words in the same sentences
+    is_one_to_one: bool  # Both sides have the same words in the same sentences.
 
 
 def align_in_order(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
-    """For a tagger that was given the gold's words and sentences."""
+    """Align the output of a tagger that was given the gold's words and sentences."""
     forms = column_of(gold, "forms")
-    sentences = Score(len(gold), len(gold), len(gold))
+    sentences = Score(correct=len(gold), gold=len(gold), predicted=len(gold))
     return Alignment(gold, predicted, forms, range(len(forms)), sentences, is_one_to_one=True)
 
 
 def align(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> Alignment:
+    """Align two tokenizations of one text. It is an error if the texts differ."""
     gold_forms = column_of(gold, "forms")
     predicted_forms = column_of(predicted, "forms")
+    matches: Sequence[int | None]
     if gold_forms == predicted_forms:
-        correct = len(_word_ranges(gold) & _word_ranges(predicted))
-        sentences = Score(correct, len(gold), len(predicted))
-        in_order = range(len(gold_forms))
-        is_one_to_one = correct == len(gold)
-        return Alignment(gold, predicted, gold_forms, in_order, sentences, is_one_to_one)
+        matches = range(len(gold_forms))
+        shared_sentences = _word_ranges(gold) & _word_ranges(predicted)
+        is_one_to_one = len(shared_sentences) == len(gold)
+    else:
+        gold_spans = _CharacterSpans(gold, gold_forms)
+        predicted_spans = _CharacterSpans(predicted, predicted_forms)
+        _require_same_text(gold_spans, predicted_spans)
+        matches = _match_words(gold_spans, predicted_spans)
+        shared_sentences = set(gold_spans.sentence_spans) & set(predicted_spans.sentence_spans)
+        is_one_to_one = False
+    sentences = Score(correct=len(shared_sentences), gold=len(gold), predicted=len(predicted))
+    return Alignment(gold, predicted, gold_forms, matches, sentences, is_one_to_one)
 
-    gold_layout = _Layout(gold)
-    predicted_layout = _Layout(predicted)
-    _require_same_text(gold_layout, predicted_layout)
-    regions = _merge_overlapping(gold_layout.multiword_spans + predicted_layout.multiword_spans)
+
+def _match_words(gold: _CharacterSpans, predicted: _CharacterSpans) -> list[int | None]:
+    """Return the index of the predicted word that matches each gold word, or None."""
+    regions = _merge_overlapping(gold.multiword_spans + predicted.multiword_spans)
     multiword_regions = set(regions)
-    predicted_by_span = predicted_layout.words_by_span(regions)
-    matches: list[int | None] = [None] * len(gold_forms)
-    for span, gold_words in gold_layout.words_by_span(regions).items():
+    predicted_by_span = predicted.words_by_span(regions)
+    matches: list[int | None] = [None] * len(gold.forms)
+    for span, gold_words in gold.words_by_span(regions).items():
         predicted_words = predicted_by_span.get(span, [])
         if span in multiword_regions:
-            left = [visible(gold_forms[word]).lower() for word in gold_words]
-            right = [visible(predicted_forms[word]).lower() for word in predicted_words]
+            left = [visible(gold.forms[word]).lower() for word in gold_words]
+            right = [visible(predicted.forms[word]).lower() for word in predicted_words]
             for i, j in _common_subsequence(left, right):
                 matches[gold_words[i]] = predicted_words[j]
         else:
             for gold_word, predicted_word in zip(gold_words, predicted_words, strict=False):
                 matches[gold_word] = predicted_word
-    correct = len(set(gold_layout.sentence_spans) & set(predicted_layout.sentence_spans))
-    sentences = Score(correct, len(gold), len(predicted))
-    return Alignment(gold, predicted, gold_forms, matches, sentences, is_one_to_one=False)
+    return matches
 
 
 def _word_ranges(sentences: Sequence[Sentence]) -> set[Span]:
-    """Each sentence's start and end, counted in words."""
-    return set(pairwise(accumulate((len(sentence.forms) for sentence in sentences), initial=0)))
+    """Return each sentence's start and end, counted in words."""
+    return set(pairwise(sentence_bounds(sentences)))
+
+
+def sentence_bounds(sentences: Sequence[Sentence]) -> list[int]:
+    """Return the index of each sentence's first word, and then the number of words."""
+    lengths = (len(sentence.forms) for sentence in sentences)
+    return [0, *accumulate(lengths)]
 
 
 def column_of(sentences: Sequence[Sentence], name: str) -> list[Any]:
-    """A field of `Sentence` for all words, with None where a sentence lacks it."""
+    """Return a field of `Sentence` for all words, with None where a sentence lacks it."""
     values: list[Any] = []
     for sentence in sentences:
         values += getattr(sentence, name) or [None] * len(sentence.forms)
@@ -88,16 +104,18 @@ def column_of(sentences: Sequence[Sentence], name: str) -> list[Any]:
 
 
 def visible(text: str) -> str:
+    """Remove spaces and invisible characters."""
     if text.isprintable():
         return text.replace(" ", "")
-    return "".join(c for c in text if unicodedata.category(c) not in INVISIBLE_CATEGORIES)
+    return "".join(char for char in text if unicodedata.category(char) not in INVISIBLE_CATEGORIES)
 
 
-class _Layout:
-    """Where words and sentences lie among a corpus's visible characters."""
+class _CharacterSpans:
+    """The spans of a corpus's words and sentences, in its text without spaces."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, sentences: Sequence[Sentence], forms: list[str]) -> None:
         self.sentences = sentences
+        self.forms = forms
         self.word_spans: list[Span] = []
         self.multiword_spans: list[Span] = []
         self.sentence_spans: list[Span] = []
@@ -118,7 +136,7 @@ class _Layout:
         self.text = "".join(pieces)
 
     def words_by_span(self, regions: list[Span]) -> dict[Span, list[int]]:
-        """Groups word indices by the region that they lie in, or else by their own span."""
+        """Group word indices by the region that they lie in, or else by their own span."""
         groups = defaultdict(list)
         remaining = iter(regions)
         region = next(remaining, None)
@@ -140,12 +158,10 @@ class _Layout:
         return repr(text) if text else "no more text"
 
 
-def _require_same_text(gold: _Layout, predicted: _Layout) -> None:
+def _require_same_text(gold: _CharacterSpans, predicted: _CharacterSpans) -> None:
     if gold.text == predicted.text:
         return
-    # The two different last characters make the end of the shorter text a difference too.
-    pairs = zip(gold.text + " ", predicted.text + "\n", strict=False)
-    offset = next(index for index, (left, right) in enumerate(pairs) if left != right)
+    offset = _first_difference(gold.text, predicted.text)
     gold_sentence = gold.sentence_at(offset)
     predicted_sentence = predicted.sentence_at(offset)
     message = (
@@ -158,19 +174,27 @@ def _require_same_text(gold: _Layout, predicted: _Layout) -> None:
     raise HinshiError(message)
 
 
+def _first_difference(left: str, right: str) -> int:
+    for index, (left_char, right_char) in enumerate(zip(left, right, strict=False)):
+        if left_char != right_char:
+            return index
+    return min(len(left), len(right))
+
+
 def _merge_overlapping(spans: list[Span]) -> list[Span]:
-    """The regions of text that the spans cover, in order."""
+    """Return the regions of text that the spans cover, in order."""
     merged: list[Span] = []
     for start, end in sorted(spans):
         if merged and start < merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+            previous_start, previous_end = merged.pop()
+            merged.append((previous_start, max(end, previous_end)))
         else:
             merged.append((start, end))
     return merged
 
 
 def _common_subsequence(left: list[str], right: list[str]) -> Iterator[tuple[int, int]]:
-    """The positions of a longest common subsequence."""
+    """Yield the pairs of indices of a longest common subsequence."""
     if len(left) * len(right) > MAX_PAIRS_IN_REGION:
         raise HinshiError(f"multiword tokens overlap for {len(left):,} words from {left[0]!r}")
     # lengths[i][j] is the length for left[i:] and right[j:].
@@ -180,7 +204,8 @@ def _common_subsequence(left: list[str], right: list[str]) -> Iterator[tuple[int
         below = lengths[i + 1]
         for j in reversed(range(len(right))):
             row[j] = below[j + 1] + 1 if left[i] == right[j] else max(below[j], row[j + 1])
-    i = j = 0
+    i = 0
+    j = 0
     while lengths[i][j]:
         if left[i] == right[j]:
             yield i, j

@@ -1,4 +1,4 @@
-"""From aligned words to scores.
+"""Computing scores from aligned words.
 
 For speed, whole columns are compared with `map` and `compress`, and Python loops only over errors.
 """
@@ -8,23 +8,25 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, compress, count, pairwise
+from itertools import compress, count, pairwise
 from operator import ne
 from typing import Any
 
 from hinshi.errors import HinshiError
-from hinshi.evaluation.alignment import Alignment, column_of
+from hinshi.evaluation.alignment import Alignment, column_of, sentence_bounds
 from hinshi.evaluation.features import comparable_bundles, count_features
 from hinshi.evaluation.scores import Evaluation, Mistake, Score, TagScores
 from hinshi.formats import Sentence
 from hinshi.tokens import TAGSETS
 
+# A tag or lemma for each word.
 Column = list[str | None]
 
 
 def count_scores(
     alignment: Alignment, knows: Callable[[str], bool] | None, is_raw: bool
 ) -> Evaluation:
+    """Score each column that both sides of the alignment have."""
     gold = _columns(alignment.gold)
     predicted = _columns(alignment.predicted)
     tagsets = [name for name in TAGSETS if name in gold and name in predicted]
@@ -46,22 +48,29 @@ def count_scores(
     tag_scores: dict[str, TagScores] = {
         name: scorer.tags(gold[name], predicted[name]) for name in tagsets
     }
-    return Evaluation(is_raw, scorer.words, alignment.sentences, tag_scores, lemmas, features)
+    return Evaluation(
+        is_raw=is_raw,
+        words=scorer.words,
+        sentences=alignment.sentences,
+        tagsets=tag_scores,
+        lemmas=lemmas,
+        features=features,
+    )
 
 
 def _columns(sentences: Sequence[Sentence]) -> dict[str, Column]:
-    """The columns of tags and lemmas in which some word has a value."""
+    """Return the columns of tags and lemmas in which some word has a value."""
     columns = {name: column_of(sentences, name) for name in (*TAGSETS, "lemmas")}
     return {name: column for name, column in columns.items() if any(column)}
 
 
 class _Scorer:
-    """Scores pairs of columns: one with a value for each gold word, one for each predicted word."""
+    """Scores a gold column against a predicted one, for one alignment."""
 
     def __init__(self, alignment: Alignment, knows: Callable[[str], bool] | None) -> None:
         self.sentences = alignment.gold
         self.matches = alignment.matches
-        self.sentence_starts = [0, *accumulate(len(sentence.forms) for sentence in self.sentences)]
+        self.sentence_starts = sentence_bounds(self.sentences)
         self.has_same_words = isinstance(self.matches, range)
 
         predicted_count = sum(len(sentence.forms) for sentence in alignment.predicted)
@@ -69,9 +78,9 @@ class _Scorer:
         if not self.has_same_words:
             self.unmatched = set(range(predicted_count)).difference(self.matches)
         matched_count = predicted_count - len(self.unmatched)
-        self.words = Score(matched_count, len(self.matches), predicted_count)
+        self.words = Score(correct=matched_count, gold=len(self.matches), predicted=predicted_count)
 
-        self.unknown_words: set[int] | None = None
+        self.unknown_words: set[int] | None = None  # The indices of gold words.
         if knows:
             forms = alignment.gold_forms
             unknown_forms = {form for form in set(forms) if not knows(form)}
@@ -98,14 +107,16 @@ class _Scorer:
                 position = word - self.sentence_starts[sentence_index]
                 mistakes.append(Mistake(sentence, position, gold_tag, aligned[word] or "_"))
 
-        untagged = gold_counts[None]
-        sentence_count = self._count_tagged_sentences(gold) if untagged else len(self.sentences)
+        untagged_count = gold_counts[None]
+        sentence_count = (
+            self._count_tagged_sentences(gold) if untagged_count else len(self.sentences)
+        )
         correct_sentences = sentence_count - len(wrong_sentences)
         return TagScores(
             words=Score(
-                correct=correct_counts.total() - untagged,
-                gold=gold_counts.total() - untagged,
-                predicted=predicted_counts.total() - untagged,
+                correct=correct_counts.total() - untagged_count,
+                gold=gold_counts.total() - untagged_count,
+                predicted=predicted_counts.total() - untagged_count,
             ),
             unknown_words=self._score_unknown_words(gold, wrong_words),
             whole_sentences=Score(correct_sentences, sentence_count, sentence_count),
@@ -116,20 +127,21 @@ class _Scorer:
 
     def lemmas(self, gold: Column, predicted: Column) -> Score:
         # As in the shared task, any lemma is right for a word whose gold has none.
-        errors = sum(
-            self.matches[word] is not None and gold[word] not in (None, "_")
-            for word in _differences(gold, self._align(predicted))
-        )
+        errors = 0
+        for word in _differences(gold, self._align(predicted)):
+            if self.matches[word] is not None and gold[word] not in (None, "_"):
+                errors += 1
         return self.words._replace(correct=self.words.correct - errors)
 
     def features(self, gold: Column, predicted: Column) -> dict[str, Score]:
         pairs = zip(gold, self._align(predicted), strict=True)
         pair_counts = Counter(compress(pairs, gold))  # Only words that have a gold value.
         pair_counts.update((None, predicted[word]) for word in self.unmatched)
-        return _scores_by_name(*count_features(pair_counts))
+        correct_counts, gold_counts, predicted_counts = count_features(pair_counts)
+        return _scores_by_name(correct_counts, gold_counts, predicted_counts)
 
     def _align(self, predicted: Column) -> Column:
-        """For each gold word, the value of the predicted word that it matches."""
+        """Return, for each gold word, the value of the predicted word that it matches."""
         if self.has_same_words:
             return predicted
         return [None if match is None else predicted[match] for match in self.matches]
@@ -146,15 +158,20 @@ class _Scorer:
 
 
 def _differences(left: Column, right: Column) -> Iterable[int]:
+    """Return the indices at which the columns differ."""
     return compress(count(), map(ne, left, right))
 
 
 def _scores_by_name(
     correct: Counter[Any], gold: Counter[Any], predicted: Counter[Any]
 ) -> dict[str, Score]:
-    names = sorted(filter(None, gold + predicted), key=lambda name: (-gold[name], name))
+    """Return a score for each tag or feature that occurs, the most frequent first."""
+    names = [name for name in gold + predicted if name]
+    names.sort(key=lambda name: (-gold[name], name))
     return {name: Score(correct[name], gold[name], predicted[name]) for name in names}
 
 
 def _tags_among(columns: Iterable[str]) -> str:
-    return " and ".join(name.upper() for name in columns if name in TAGSETS) or "no tags"
+    """Name the tag sets among the columns, for an error message."""
+    names = [name.upper() for name in columns if name in TAGSETS]
+    return " and ".join(names) or "no tags"

@@ -1,4 +1,4 @@
-"""Morphological features, compared as whole bundles and one by one."""
+"""Comparing morphological features, as whole bundles and one by one."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 NO_FEATURES = "_"
 # The CoNLL 2018 shared task's UFeats counts only these, and published figures follow it.
-UNIVERSAL = {
+UNIVERSAL_FEATURES = {
     "PronType",
     "NumType",
     "Poss",
@@ -32,8 +32,8 @@ UNIVERSAL = {
 }
 
 
-def values_of(bundle: str | None) -> dict[str, str]:
-    """Each feature's item, by name: "Case=Nom|Poss=Yes" has "Case=Nom" under "Case"."""
+def _items_by_name(bundle: str | None) -> dict[str, str]:
+    """Turn "Case=Nom|Poss=Yes" into {"Case": "Case=Nom", "Poss": "Poss=Yes"}."""
     if not bundle or bundle == NO_FEATURES:
         return {}
     return {item.partition("=")[0]: item for item in bundle.split("|")}
@@ -42,33 +42,33 @@ def values_of(bundle: str | None) -> dict[str, str]:
 def comparable_bundles(
     gold: Iterable[str | None], predicted: Iterable[str | None]
 ) -> dict[str | None, str | None]:
-    """For each bundle, its universal features in one order.
+    """Map each bundle to its universal features, in sorted order.
 
-    If the gold has none of those, every bundle would be right, so all features are kept.
+    If the gold has no universal feature, every bundle would count as right, so all are kept.
     """
-    gold_values = {bundle: values_of(bundle) for bundle in set(gold) if bundle}
-    predicted_values = {bundle: values_of(bundle) for bundle in set(predicted) if bundle}
-    keeps_all = all(UNIVERSAL.isdisjoint(values) for values in gold_values.values())
+    gold_items = {bundle: _items_by_name(bundle) for bundle in set(gold) if bundle}
+    predicted_items = {bundle: _items_by_name(bundle) for bundle in set(predicted) if bundle}
+    keeps_all = all(UNIVERSAL_FEATURES.isdisjoint(items) for items in gold_items.values())
     comparable: dict[str | None, str | None] = {None: None}
-    for bundle, values in (gold_values | predicted_values).items():
-        items = [item for name, item in values.items() if keeps_all or name in UNIVERSAL]
-        comparable[bundle] = "|".join(sorted(items)) or NO_FEATURES
+    for bundle, items in (gold_items | predicted_items).items():
+        kept = [item for name, item in items.items() if keeps_all or name in UNIVERSAL_FEATURES]
+        comparable[bundle] = "|".join(sorted(kept)) or NO_FEATURES
     return comparable
 
 
 def count_features(
     pairs: Counter[tuple[str | None, str | None]],
 ) -> tuple[Counter[str], Counter[str], Counter[str]]:
-    """Each feature's correct, gold and predicted count, from pairs of bundles."""
+    """Return each feature's correct, gold and predicted count, given (gold, predicted) bundles."""
     correct: Counter[str] = Counter()
     gold: Counter[str] = Counter()
     predicted: Counter[str] = Counter()
     for (gold_bundle, predicted_bundle), count in pairs.items():
-        predicted_values = values_of(predicted_bundle)
-        for name, item in values_of(gold_bundle).items():
+        predicted_items = _items_by_name(predicted_bundle)
+        for name, item in _items_by_name(gold_bundle).items():
             gold[name] += count
-            if item == predicted_values.get(name):
+            if item == predicted_items.get(name):
                 correct[name] += count
-        for name in predicted_values:
+        for name in predicted_items:
             predicted[name] += count
     return correct, gold, predicted

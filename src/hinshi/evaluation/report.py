@@ -1,4 +1,4 @@
-"""An evaluation as text tables, or as data for JSON."""
+"""Presenting an evaluation as text tables, or as data for JSON."""
 
 from __future__ import annotations
 
@@ -12,28 +12,32 @@ TOP_CONFUSIONS = 10
 
 
 def as_text(evaluation: Evaluation, per_tag: bool = False, errors: int = 0) -> str:
-    """The summary and the top confusions; on request, each tag's scores and the first errors."""
+    """Return the report that `hinshi evaluate` prints.
+
+    Args:
+        evaluation: The scores.
+        per_tag: Add precision, recall and F1 for each tag.
+        errors: The number of errors to list for each tag set.
+    """
     sections = [f"{evaluation.words.gold:,} words in {evaluation.sentences.gold:,} sentences"]
     sections.append(_raw_summary(evaluation) if evaluation.is_raw else _summary(evaluation))
     for tagset, scores in evaluation.tagsets.items():
         name = tagset.upper()
         if scores.confusions:
-            top = scores.confusions.most_common(TOP_CONFUSIONS)
-            rows = [
-                (f"{gold} tagged {predicted}", f"{count:,}") for (gold, predicted), count in top
-            ]
-            sections.append(_table([(f"{name} confusions", "words"), *rows]))
+            sections.append(_confusion_table(name, scores))
         if tagset == "feats":
             sections.append(_score_table("feature", evaluation.features))
         if per_tag:
             sections.append(_score_table(name, scores.tags))
-        if shown := scores.mistakes[:errors]:
+        shown = scores.mistakes[:errors]
+        if shown:
             title = f"{name} errors ({len(shown):,} of {len(scores.mistakes):,})"
             sections.append("\n".join([title, *map(_mistake_line, shown)]))
     return "\n\n".join(sections)
 
 
 def as_data(evaluation: Evaluation, errors: int = 0) -> dict[str, Any]:
+    """Return the data that `hinshi evaluate --json` prints, with up to `errors` errors."""
     return {
         "raw": evaluation.is_raw,
         "words": _score_data(evaluation.words),
@@ -69,6 +73,13 @@ def _raw_summary(evaluation: Evaluation) -> str:
     return _table([("from raw text", "precision", "recall", "F1"), *rows])
 
 
+def _confusion_table(name: str, scores: TagScores) -> str:
+    rows = [(f"{name} confusions", "words")]
+    for (gold, predicted), count in scores.confusions.most_common(TOP_CONFUSIONS):
+        rows.append((f"{gold} tagged {predicted}", f"{count:,}"))
+    return _table(rows)
+
+
 def _score_table(title: str, scores: dict[str, Score]) -> str:
     rows = [
         (name, *_precision_recall_f1(score), f"{score.gold:,}") for name, score in scores.items()
@@ -84,13 +95,14 @@ def _mistake_line(mistake: Mistake) -> str:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
-    """The first column is aligned left, and the others right."""
+    """Lay out the rows, with the first column aligned left and the others right."""
     cells = [[printable(cell) for cell in row] for row in rows]
-    name_width, *widths = (max(map(width, column)) for column in zip(*cells, strict=True))
+    columns = zip(*cells, strict=True)
+    name_width, *value_widths = [max(map(width, column)) for column in columns]
     lines = []
     for name, *values in cells:
         padded_name = name + " " * (name_width - width(name))
-        padded_values = map(str.rjust, values, widths)
+        padded_values = map(str.rjust, values, value_widths)
         lines.append("  ".join([padded_name, *padded_values]).rstrip())
     return "\n".join(lines)
 
@@ -126,16 +138,18 @@ def _tag_data(scores: TagScores, errors: int) -> dict[str, Any]:
             {"gold": gold, "predicted": predicted, "count": count}
             for (gold, predicted), count in scores.confusions.most_common()
         ],
-        "errors": [
-            {
-                "line": mistake.sentence.line,
-                "word": mistake.position + 1,
-                "form": mistake.form,
-                "gold": mistake.gold,
-                "predicted": mistake.predicted,
-                "before": mistake.context[0],
-                "after": mistake.context[1],
-            }
-            for mistake in scores.mistakes[:errors]
-        ],
+        "errors": [_mistake_data(mistake) for mistake in scores.mistakes[:errors]],
+    }
+
+
+def _mistake_data(mistake: Mistake) -> dict[str, Any]:
+    before, after = mistake.context
+    return {
+        "line": mistake.sentence.line,
+        "word": mistake.position + 1,
+        "form": mistake.form,
+        "gold": mistake.gold,
+        "predicted": mistake.predicted,
+        "before": before,
+        "after": after,
     }

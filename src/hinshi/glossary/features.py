@@ -1,13 +1,20 @@
 """The meanings of the features of Universal Dependencies."""
 
-# For each feature: its meaning, and the meaning of each value.
+from typing import NamedTuple
+
+
+class Feature(NamedTuple):
+    meaning: str
+    values: dict[str, str]  # Maps each value to its meaning.
+
+
 FEATURES = {
-    "Abbr": ("abbreviation", {"Yes": "yes"}),
-    "Animacy": (
+    "Abbr": Feature("abbreviation", {"Yes": "yes"}),
+    "Animacy": Feature(
         "animacy",
         {"Anim": "animate", "Inan": "inanimate", "Hum": "human", "Nhum": "not human"},
     ),
-    "Aspect": (
+    "Aspect": Feature(
         "aspect",
         {
             "Imp": "imperfective",
@@ -18,7 +25,7 @@ FEATURES = {
             "Prosp": "prospective",
         },
     ),
-    "Case": (
+    "Case": Feature(
         "case",
         {
             "Nom": "nominative",
@@ -43,11 +50,11 @@ FEATURES = {
             "Abe": "abessive",
         },
     ),
-    "Definite": (
+    "Definite": Feature(
         "definiteness",
         {"Def": "definite", "Ind": "indefinite", "Cons": "construct state"},
     ),
-    "Degree": (
+    "Degree": Feature(
         "degree",
         {
             "Pos": "positive",
@@ -57,9 +64,9 @@ FEATURES = {
             "Dim": "diminutive",
         },
     ),
-    "Evident": ("evidentiality", {"Fh": "firsthand", "Nfh": "not firsthand"}),
-    "ExtPos": (
-        "part of speech of the fixed phrase that the word starts",
+    "Evident": Feature("evidentiality", {"Fh": "firsthand", "Nfh": "not firsthand"}),
+    "ExtPos": Feature(
+        "part of speech of the fixed expression that starts with this word",
         {
             "ADJ": "adjective",
             "ADP": "adposition",
@@ -76,18 +83,18 @@ FEATURES = {
             "NUM": "numeral",
         },
     ),
-    "Foreign": ("foreign word", {"Yes": "yes"}),
-    "Gender": (
+    "Foreign": Feature("foreign word", {"Yes": "yes"}),
+    "Gender": Feature(
         "gender",
         {"Masc": "masculine", "Fem": "feminine", "Neut": "neuter", "Com": "common"},
     ),
-    "Gender[psor]": (
+    "Gender[psor]": Feature(
         "possessor's gender",
         {"Masc": "masculine", "Fem": "feminine", "Neut": "neuter"},
     ),
-    "Hyph": ("part of a hyphenated word", {"Yes": "yes"}),
-    "InflClass": ("inflection", {"Ind": "indeclinable"}),
-    "Mood": (
+    "Hyph": Feature("part of a hyphenated word", {"Yes": "yes"}),
+    "InflClass": Feature("inflection class", {"Ind": "indeclinable"}),
+    "Mood": Feature(
         "mood",
         {
             "Ind": "indicative",
@@ -99,21 +106,21 @@ FEATURES = {
             "Jus": "jussive",
         },
     ),
-    "NameType": (
-        "kind of name",
+    "NameType": Feature(
+        "type of name",
         {
             "Giv": "given name",
             "Sur": "surname",
             "Pat": "patronymic",
             "Prs": "person",
             "Geo": "place",
-            "Com": "organisation",
+            "Com": "organization",
             "Pro": "product",
             "Zoo": "animal",
             "Oth": "other",
         },
     ),
-    "Number": (
+    "Number": Feature(
         "number",
         {
             "Sing": "singular",
@@ -123,9 +130,9 @@ FEATURES = {
             "Coll": "collective",
         },
     ),
-    "Number[psor]": ("possessor's number", {"Sing": "singular", "Plur": "plural"}),
-    "NumForm": (
-        "how a number is written",
+    "Number[psor]": Feature("possessor's number", {"Sing": "singular", "Plur": "plural"}),
+    "NumForm": Feature(
+        "written form of a numeral",
         {
             "Word": "in letters",
             "Digit": "in digits",
@@ -133,28 +140,30 @@ FEATURES = {
             "Combi": "in digits and letters",
         },
     ),
-    "NumType": (
-        "kind of number",
+    "NumType": Feature(
+        "type of numeral",
         {
             "Card": "cardinal",
             "Ord": "ordinal",
             "Mult": "multiplicative",
             "Frac": "fraction",
             "Range": "range",
-            "Sets": "sets",
+            "Sets": "number of sets",
         },
     ),
-    "PartType": ("kind of particle", {"Int": "interrogative"}),
-    "Person": ("person", {"1": "first", "2": "second", "3": "third", "0": "impersonal"}),
-    "Polarity": ("polarity", {"Pos": "affirmative", "Neg": "negative"}),
-    "Polite": (
+    "PartType": Feature("type of particle", {"Int": "interrogative"}),
+    "Person": Feature("person", {"1": "first", "2": "second", "3": "third", "0": "impersonal"}),
+    "Polarity": Feature("polarity", {"Pos": "affirmative", "Neg": "negative"}),
+    "Polite": Feature(
         "politeness",
-        {"Infm": "informal", "Form": "formal", "Elev": "elevating", "Humb": "humbling"},
+        {"Infm": "informal", "Form": "formal", "Elev": "honorific", "Humb": "humble"},
     ),
-    "Poss": ("possessive", {"Yes": "yes"}),
-    "PrepCase": ("form after a preposition", {"Pre": "used there", "Npr": "not used there"}),
-    "PronType": (
-        "kind of pronoun, determiner or adverb",
+    "Poss": Feature("possessive", {"Yes": "yes"}),
+    "PrepCase": Feature(
+        "prepositional form", {"Pre": "used after a preposition", "Npr": "used elsewhere"}
+    ),
+    "PronType": Feature(
+        "type of pronoun, determiner or adverb",
         {
             "Prs": "personal",
             "Art": "article",
@@ -169,9 +178,9 @@ FEATURES = {
             "Exc": "exclamative",
         },
     ),
-    "PunctSide": ("side of a pair of marks", {"Ini": "opening", "Fin": "closing"}),
-    "PunctType": (
-        "kind of mark",
+    "PunctSide": Feature("side of paired punctuation", {"Ini": "opening", "Fin": "closing"}),
+    "PunctType": Feature(
+        "type of punctuation",
         {
             "Peri": "full stop",
             "Comm": "comma",
@@ -185,8 +194,8 @@ FEATURES = {
             "Elip": "ellipsis",
         },
     ),
-    "Reflex": ("reflexive", {"Yes": "yes"}),
-    "Style": (
+    "Reflex": Feature("reflexive", {"Yes": "yes"}),
+    "Style": Feature(
         "style",
         {
             "Arch": "archaic",
@@ -197,7 +206,7 @@ FEATURES = {
             "Vrnc": "vernacular",
         },
     ),
-    "Tense": (
+    "Tense": Feature(
         "tense",
         {
             "Pres": "present",
@@ -207,10 +216,10 @@ FEATURES = {
             "Pqp": "pluperfect",
         },
     ),
-    "Typo": ("misspelt", {"Yes": "yes"}),
-    "Variant": ("variant", {"Short": "short form"}),
-    "VerbForm": (
-        "form of the verb",
+    "Typo": Feature("misspelled word", {"Yes": "yes"}),
+    "Variant": Feature("variant", {"Short": "short form"}),
+    "VerbForm": Feature(
+        "verb form",
         {
             "Fin": "finite",
             "Inf": "infinitive",
@@ -221,5 +230,7 @@ FEATURES = {
             "Sup": "supine",
         },
     ),
-    "Voice": ("voice", {"Act": "active", "Pass": "passive", "Mid": "middle", "Cau": "causative"}),
+    "Voice": Feature(
+        "voice", {"Act": "active", "Pass": "passive", "Mid": "middle", "Cau": "causative"}
+    ),
 }

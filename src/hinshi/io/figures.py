@@ -1,4 +1,4 @@
-"""What all plots share. This needs matplotlib (extra `plot`)."""
+"""Saving a plot as an image file. This needs matplotlib (extra `plot`)."""
 
 from __future__ import annotations
 
@@ -14,11 +14,13 @@ from hinshi.errors import HinshiError
 from hinshi.io.files import FilePath, replacing
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
-# "PRP$" and "$" are tags, not mathematics.
+DOTS_PER_INCH = 150
+# "PRP$" and "$" are tags, so matplotlib must not read dollar signs as mathematics.
 PLAIN_TEXT: Any = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none"}
 
 
 def image_format(path: FilePath) -> str:
+    """Return the format that the file's extension names, or raise `HinshiError`."""
     extension = PurePath(path).suffix[1:].lower()
     if extension not in IMAGE_FORMATS:
         raise HinshiError(f"{path}: a plot's name must end in .png, .svg or .pdf")
@@ -27,10 +29,10 @@ def image_format(path: FilePath) -> str:
 
 @contextmanager
 def drawing(path: FilePath, inches: tuple[float, float]) -> Iterator[Figure]:
-    """A figure that is saved to `path` when the block ends."""
+    """Yield an empty figure, and save it to `path` when the block ends."""
     extension = image_format(path)
     with matplotlib.rc_context(PLAIN_TEXT):
         figure = Figure(figsize=inches)
         yield figure
         with replacing(path) as file:
-            figure.savefig(file, format=extension, dpi=150, bbox_inches="tight")
+            figure.savefig(file, format=extension, dpi=DOTS_PER_INCH, bbox_inches="tight")

@@ -73,6 +73,11 @@ class Model:
         model.format = version
         return model
 
+    @property
+    def is_unspaced(self) -> bool:
+        """Whether the model finds words in text without spaces, such as Chinese."""
+        return "text.gap_weights" in self.tensors
+
     def check_all_tensors_read(self) -> None:
         """Raise an error if building a tagger has left a tensor unread.
 

@@ -2,48 +2,77 @@
 
 from __future__ import annotations
 
-# Each has its name in English, its other ISO 639 codes, and its own names, also without accents.
-# All but English are packages in the repository's models/ folder.
-_NAMES = {
-    "en": ("English", "eng"),
-    "cs": ("Czech", "ces", "cze", "čeština", "cestina", "česky"),
-    "da": ("Danish", "dan", "dansk"),
-    "de": ("German", "deu", "ger", "deutsch"),
-    "es": ("Spanish", "spa", "español", "espanol", "castellano"),
-    "fi": ("Finnish", "fin", "suomi"),
-    "fr": ("French", "fra", "fre", "français", "francais"),
-    "id": ("Indonesian", "ind", "indonesia", "bahasa indonesia"),
-    "it": ("Italian", "ita", "italiano"),
-    "ja": ("Japanese", "jpn", "日本語", "nihongo"),
+# Maps each language's code to its name in English. All but English are packages in models/.
+READY_MADE = {
+    "en": "English",
+    "cs": "Czech",
+    "da": "Danish",
+    "de": "German",
+    "es": "Spanish",
+    "fi": "Finnish",
+    "fr": "French",
+    "id": "Indonesian",
+    "it": "Italian",
+    "ja": "Japanese",
+    "nb": "Norwegian",
+    "nl": "Dutch",
+    "pt": "Portuguese",
+    "ro": "Romanian",
+    "ru": "Russian",
+    "sv": "Swedish",
+    "uk": "Ukrainian",
+    "zh": "Chinese",
+}
+# Each language's other ISO 639 codes, and its own names with and without accents.
+_ALIASES = {
+    "en": "eng",
+    "cs": "ces, cze, čeština, cestina, česky",
+    "da": "dan, dansk",
+    "de": "deu, ger, deutsch",
+    "es": "spa, español, espanol, castellano",
+    "fi": "fin, suomi",
+    "fr": "fra, fre, français, francais",
+    "id": "ind, indonesia, bahasa indonesia",
+    "it": "ita, italiano",
+    "ja": "jpn, 日本語, nihongo",
     "nb": (
-        *("Norwegian", "no", "nob", "nor", "norsk", "bokmål", "bokmal", "bokmaal"),
-        *("norsk bokmål", "norwegian bokmål", "norwegian bokmal"),
+        "no, nob, nor, norsk, bokmål, bokmal, "
+        "bokmaal, norsk bokmål, norwegian bokmål, norwegian bokmal"
     ),
-    "nl": ("Dutch", "nld", "dut", "nederlands"),
-    "pt": ("Portuguese", "por", "português", "portugues"),
-    "ro": ("Romanian", "ron", "rum", "română", "romana"),
-    "ru": ("Russian", "rus", "русский"),
-    "sv": ("Swedish", "swe", "svenska"),
-    "uk": ("Ukrainian", "ukr", "українська"),
+    "nl": "nld, dut, nederlands",
+    "pt": "por, português, portugues",
+    "ro": "ron, rum, română, romana",
+    "ru": "rus, русский",
+    "sv": "swe, svenska",
+    "uk": "ukr, українська",
     "zh": (
-        *("Chinese", "zho", "chi", "cmn", "mandarin", "中文", "汉语", "漢語"),
-        *("简体中文", "繁體中文", "simplified chinese", "traditional chinese"),
+        "zho, chi, cmn, mandarin, 中文, 汉语, "
+        "漢語, 简体中文, 繁體中文, simplified chinese, traditional chinese"
     ),
 }
-READY_MADE = {code: names[0] for code, names in _NAMES.items()}
-_CODE_OF_NAME = {name.lower(): code for code, names in _NAMES.items() for name in (code, *names)}
 _SCRIPTS = ("latn", "cyrl", "jpan", "hans", "hant")
 
 
-def code_of(name: str) -> str | None:
-    """The code of the ready-made model for a name or a locale, such as `Deutsch` or `pt_BR`."""
+def _codes_by_name() -> dict[str, str]:
+    codes = {}
+    for code, english_name in READY_MADE.items():
+        for name in (code, english_name.lower(), *_ALIASES[code].split(", ")):
+            codes[name] = code
+    return codes
+
+
+_CODES_BY_NAME = _codes_by_name()
+
+
+def language_code(name: str) -> str | None:
+    """Return the code for a name or locale such as "Deutsch" or "pt_BR", if it has a model."""
     name = name.lower()
-    if name in _CODE_OF_NAME:
-        return _CODE_OF_NAME[name]
+    if name in _CODES_BY_NAME:
+        return _CODES_BY_NAME[name]
     language, *subtags = name.replace("_", "-").split("-")
-    # `de-legal` is somebody else's model.
+    # "de-CH" is German, but "de-legal" is the name of some other model.
     if all(map(_is_region_or_script, subtags)):
-        return _CODE_OF_NAME.get(language)
+        return _CODES_BY_NAME.get(language)
     return None
 
 

@@ -1,36 +1,49 @@
-"""The lemma of a word out of context, of which only the word class is known."""
+"""Lemmatizing a word without context, of which only the word class is known.
+
+The lemmatizer needs a full tag, such as "past participle". To get one, the word is put into short
+sentences, until the tagger finds it to be of the given class.
+"""
 
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from hinshi.tagger import Tagger
 
-# The lemmatiser needs a full tag, such as "past participle". The tagger finds one in a short
-# sentence with a gap for the word. For each of WordNet's classes: its UPOS tags, and the sentences.
-ADJECTIVE = {"ADJ"}, ["it is very _", "the _ one"]
+CACHE_SIZE = 1 << 16
+
+
+class WordClass(NamedTuple):
+    upos_tags: set[str]
+    sentences: list[str]  # The word takes the position of "_".
+
+
+ADJECTIVE = WordClass({"ADJ"}, ["it is very _", "the _ one"])
+# The keys are WordNet's.
 WORD_CLASSES = {
-    "n": ({"NOUN"}, ["the _ of it", "all these _ are here"]),
-    "v": ({"VERB", "AUX"}, ["and _ it", "they _ it", "it _ it", "it is _", "it has _ it"]),
+    "n": WordClass({"NOUN"}, ["the _ of it", "all these _ are here"]),
+    "v": WordClass({"VERB", "AUX"}, ["and _ it", "they _ it", "it _ it", "it is _", "it has _ it"]),
     "a": ADJECTIVE,
     "s": ADJECTIVE,
-    "r": ({"ADV"}, ["they do it _"]),
+    "r": WordClass({"ADV"}, ["they do it _"]),
 }
 
 
-@lru_cache(1 << 16)
+@lru_cache(CACHE_SIZE)
 def lemma_of(word: str, pos: str, tagger: Tagger) -> str:
-    """As with WordNet, a word that has capitals or is not of the class comes back as it is."""
+    """Return the lemma. As in WordNet, a word with capitals or of another class is unchanged."""
     if pos not in WORD_CLASSES:
         raise KeyError(f"pos must be one of {', '.join(WORD_CLASSES)}, not {pos!r}")
-    tags, sentences = WORD_CLASSES[pos]
-    is_entry = word in tagger.lexicon
-    if word.islower() or is_entry:
-        for sentence in sentences:
-            words = sentence.split()
-            gap = words.index("_")
-            words[gap] = word
-            token = tagger.tag_words(words)[gap]
-            if token.upos in tags or is_entry:
-                return token.lemma or word
+    word_class = WORD_CLASSES[pos]
+    is_in_lexicon = word in tagger.lexicon
+    if not word.islower() and not is_in_lexicon:
+        return word
+    for sentence in word_class.sentences:
+        words = sentence.split()
+        index = words.index("_")
+        words[index] = word
+        token = tagger.tag_words(words)[index]
+        if token.upos in word_class.upos_tags or is_in_lexicon:
+            return token.lemma or word
     return word

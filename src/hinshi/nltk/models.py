@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hinshi.errors import ModelError
-from hinshi.model.languages import code_of
+from hinshi.model.languages import language_code
 from hinshi.nltk.conventions import PennTagger, UposTagger, has_penn_tags
 from hinshi.tagger import Tagger
 from hinshi.tagger_cache import TaggerOrName, as_tagger
@@ -12,9 +12,11 @@ _english: PennTagger | None = None
 
 
 def use(tagger: TaggerOrName) -> None:
-    """Chooses the English tagger behind `hinshi.nltk`, and so its effort and lexicon.
+    """Choose the English tagger for the functions of `hinshi.nltk`.
 
-    None goes back to the bundled one.
+    Args:
+        tagger: A tagger, or a model's name or path. It must have Penn Treebank tags. None restores
+            the default.
     """
     global _english
     tagger = as_tagger(tagger)
@@ -23,7 +25,8 @@ def use(tagger: TaggerOrName) -> None:
     _english = PennTagger(tagger)
 
 
-def english() -> PennTagger:
+def english_tagger() -> PennTagger:
+    """Return the tagger that `use` has chosen, or else the bundled one."""
     global _english
     if _english is None:
         _english = PennTagger(as_tagger(None))
@@ -31,15 +34,17 @@ def english() -> PennTagger:
 
 
 def tagger_for(language: str) -> Tagger:
-    """NLTK's names for languages, such as "german", are names of ready-made models too."""
-    is_english = isinstance(language, str) and code_of(language) == "en"
-    return english().tagger if is_english else as_tagger(language)
+    """Return the tagger for a language. NLTK's names, such as "german", are also model names."""
+    if isinstance(language, str) and language_code(language) == "en":
+        return english_tagger().tagger
+    return as_tagger(language)
 
 
 def pos_tagger(lang: str) -> PennTagger | UposTagger:
-    code = code_of(lang)
+    """Return the tagger behind `pos_tag`. As in NLTK, an unknown language is not implemented."""
+    code = language_code(lang)
     if code is None:
         raise NotImplementedError(
             f"pos_tag has no model for {lang!r}; for one of your own, use hinshi.nltk.HinshiTagger"
         )
-    return english() if code == "en" else UposTagger(as_tagger(code))
+    return english_tagger() if code == "en" else UposTagger(as_tagger(code))

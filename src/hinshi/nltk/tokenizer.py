@@ -9,80 +9,106 @@ from itertools import chain, pairwise
 
 from hinshi.tagger import Tagger
 
-UNSPACED = ("ja", "zh")  # NLTK has no rules for these, so their tokens are the model's.
+CACHE_SIZE = 1 << 15
+# A double quote that follows a space or an opening mark.
 OPENING_QUOTE = re.compile(r"""(?:"(?<=[\s(\[{<«“‘„].)|''(?<=[\s(\[{<]..))""")
-CLOSING_MARKS = "])}>\"'»”’ \t\r\n"
+CLOSING_MARKS = "])}>\"'»”’ \t\r\n"  # These may follow a sentence's last full stop.
 CLITICS = "ll|re|ve|[smd]"
-MARK = re.compile(
+# Punctuation that is a token of its own.
+PUNCTUATION = re.compile(
     rf"""(
         `+ | '' | \.\.+ | -- | [;@#$%&?!*()\[\]{{}}<>«»“”‘„‒-―]
-        | [:,](?!\d)
-        | ['’](?!\w) | (?<!\w)['’](?!(?:{CLITICS}|[tn])\b)
+        | [:,](?!\d)  # But 7:30 and 1,000 stay whole.
+        | ['’](?!\w)  # A closing quote.
+        | (?<!\w)['’](?!(?:{CLITICS}|[tn])\b)  # An opening quote, but not that of 'll or 'n'.
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
+# The point between the two parts of a contraction.
 CONTRACTION = re.compile(
-    rf"""(?=(?:n['’]t | ['’](?:{CLITICS}))$)
-        | (?<=^can)(?=not$) | (?<=^(?:gon|wan))(?=na$) | (?<=^got)(?=ta$) | (?<=^(?:gim|lem))(?=me$)
+    rf"""
+        (?=(?:n['’]t | ['’](?:{CLITICS}))$)  # do|n't, we|'ll
+        | (?<=^can)(?=not$)
+        | (?<=^(?:gon|wan))(?=na$)
+        | (?<=^got)(?=ta$)
+        | (?<=^(?:gim|lem))(?=me$)
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 
 
-def sentences_of(text: str, tagger: Tagger) -> list[str]:
-    bounds, starts, ends, *_ = tagger.pipeline.label_text(text)
-    return [text[starts[first] : ends[stop - 1]] for first, stop in pairwise(bounds)]
+def split_sentences(text: str, tagger: Tagger) -> list[str]:
+    """Return the text's sentences, as the tagger's model finds them."""
+    words = tagger.pipeline.label_text(text)
+    return [
+        text[words.starts[first] : words.ends[stop - 1]]
+        for first, stop in pairwise(words.sentence_bounds)
+    ]
 
 
-def words_of(text: str, tagger: Tagger, as_one_sentence: bool = False) -> Iterator[list[str]]:
-    """The tokens of each sentence. An entry of the tagger's lexicon is one token."""
-    bounds, starts, ends, *_ = tagger.pipeline.label_text(text)
-    if as_one_sentence:
-        bounds = [0, len(starts)]
+def tokenize_sentences(
+    text: str, tagger: Tagger, as_one_sentence: bool = False
+) -> Iterator[list[str]]:
+    """Yield the tokens of each sentence. An entry of the tagger's lexicon stays one token."""
+    words = tagger.pipeline.label_text(text)
+    word_count = len(words.starts)
+    sentence_bounds = [0, word_count] if as_one_sentence else words.sentence_bounds
+    is_unspaced = tagger.model.is_unspaced
     sentence_start = 0
-    for first, stop in pairwise(bounds):
-        offsets = zip(starts[first:stop], ends[first:stop], strict=True)
-        if tagger.name in UNSPACED:
+    for first, stop in pairwise(sentence_bounds):
+        offsets = zip(words.starts[first:stop], words.ends[first:stop], strict=True)
+        if is_unspaced:  # NLTK has no rules for such text, so its tokens are the model's.
             yield [text[start:end] for start, end in offsets]
             continue
         entries = []
         if tagger.lexicon:
-            entries = [
-                (start, end)
-                for start, end in offsets
-                if _single_spaced(text[start:end]) in tagger.lexicon
-            ]
-        sentence_end = starts[stop] if stop < len(starts) else len(text)
-        yield _sentence_words(text, sentence_start, sentence_end, entries)
+            for start, end in offsets:
+                if _single_spaced(text[start:end]) in tagger.lexicon:
+                    entries.append((start, end))
+        sentence_end = words.starts[stop] if stop < word_count else len(text)
+        yield _tokenize_sentence(text, sentence_start, sentence_end, entries)
         sentence_start = sentence_end
 
 
-def _sentence_words(text: str, start: int, end: int, entries: list[tuple[int, int]]) -> list[str]:
-    """The tokens of `text[start:end]`. `entries` are the offsets of those that must stay whole."""
+def _tokenize_sentence(
+    text: str, start: int, end: int, entries: list[tuple[int, int]]
+) -> list[str]:
+    """Tokenize `text[start:end]`. `entries` are the offsets of the words that must stay whole."""
     words: list[str] = []
-    prefix = " "  # A quote opens after a space, and closes after an entry.
+    # With a space before it, a quote at the start of the sentence opens. After an entry it closes.
+    prefix = " "
     for entry_start, entry_end in entries:
-        words += _split(prefix + text[start:entry_start])
+        words += _tokenize(prefix + text[start:entry_start])
         words.append(_single_spaced(text[entry_start:entry_end]))
         start = entry_end
         prefix = ""
     rest = prefix + text[start:end].rstrip()
-    body = rest.rstrip(CLOSING_MARKS)
-    if body.endswith(".") and not body.endswith(".."):  # Only the last full stop is a token.
-        full_stop = len(body) - 1
-        rest = f"{rest[:full_stop]} {rest[full_stop:]}"
-    return words + _split(rest)
+    return words + _tokenize(_detach_last_full_stop(rest))
+
+
+def _detach_last_full_stop(sentence: str) -> str:
+    """Put a space before the full stop that ends a sentence. Any other belongs to its word."""
+    body = sentence.rstrip(CLOSING_MARKS)
+    if not body.endswith(".") or body.endswith(".."):
+        return sentence
+    full_stop = len(body) - 1
+    return f"{sentence[:full_stop]} {sentence[full_stop:]}"
 
 
 def _single_spaced(text: str) -> str:
     return " ".join(text.split())
 
 
-def _split(text: str) -> list[str]:
-    chunks = OPENING_QUOTE.sub(" `` ", text).replace('"', " '' ").split()
-    return list(chain.from_iterable(map(_split_chunk, chunks)))
+def _tokenize(text: str) -> list[str]:
+    text = OPENING_QUOTE.sub(" `` ", text)
+    text = text.replace('"', " '' ")
+    return list(chain.from_iterable(map(_tokenize_chunk, text.split())))
 
 
-@lru_cache(1 << 15)
-def _split_chunk(chunk: str) -> tuple[str, ...]:
-    return tuple(word for piece in MARK.split(chunk) for word in CONTRACTION.split(piece) if word)
+@lru_cache(CACHE_SIZE)
+def _tokenize_chunk(chunk: str) -> tuple[str, ...]:
+    """Tokenize a string that has no spaces."""
+    tokens = []
+    for piece in PUNCTUATION.split(chunk):
+        tokens += CONTRACTION.split(piece)
+    return tuple(token for token in tokens if token)

@@ -1,26 +1,48 @@
-"""Reads a pattern, by recursive descent. Each method's docstring is its rule of the grammar."""
+"""Parsing a pattern by recursive descent.
+
+The grammar is below. `Parser` has a method for each rule, and skips spaces between any two parts.
+
+    alternatives = sequence ("|" sequence)*
+    sequence     = (("(" alternatives ")" | word) repetition?)+
+    repetition   = "*" | "+" | "?" | "{2}" | "{2,}" | "{,3}" | "{2,3}"
+    word         = "[" disjunction? "]" | value | TAG
+    disjunction  = conjunction ("|" conjunction)*
+    conjunction  = condition ("&" condition)*
+    condition    = "!"? ("(" disjunction ")" | ATTRIBUTE ("=" | "!=") value)
+    value        = QUOTED_REGEX FLAGS*
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import NoReturn, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from hinshi.errors import HinshiError
-from hinshi.pattern.comparisons import BARE_TAG, FIELDS, Comparison, UnsupportedError, Word
+from hinshi.pattern.comparisons import ATTRIBUTE_FIELDS, BARE_TAG, Comparison, TokenFields
+from hinshi.pattern.regex import UnsupportedRegexError
 
-Test = Callable[[Word], bool]
+WordTest = Callable[[TokenFields], bool]
 Result = TypeVar("Result")
 
 MAX_TESTS = 1000
-MAX_REPEATS = 1000  # RE2's limit
+MAX_REPEATS = 1000  # This is RE2's limit.
 MAX_NESTING = 50
+# An error message shows this many characters of the pattern on each side of the error.
+SHOWN_BEFORE = 50
+SHOWN_AFTER = 25
+
 QUOTED = r""""(?:\\.|""|[^"\\])*"|'(?:\\.|[^'\\])*\'"""
+# A word in single quotes. Unlike the tag '', it is not empty.
+SINGLE_QUOTED_WORD = r"'[^'\s]+'"
+TAG = r'[^\s\[\](){}|*+?"&!;]+'
+ATTRIBUTE = r"\w+(?:\[\w+\])?"  # The brackets are for features such as Number[psor].
+COUNT = r"[0-9]{1,9}"
 # One feature of a bundle such as Number=Sing|PronType=Int,Rel.
-FEATURE = r"([A-Za-z]+(?:\[\w+\])?)=([\w.*+?,]+)"
-# A match never leaves its sentence, so this end of a CQP query changes nothing.
+FEATURE = r"(?P<name>[A-Za-z]+(?:\[\w+\])?)=(?P<values>[\w.*+?,]+)"
+# A CQP query may end in `within s;`. That changes nothing, as a match never leaves its sentence.
 END = r"(?:within\s+(?:s\b|<s\s*/>)\s*)?;?\s*\Z"
-# What CQP has and patterns lack, with what to do about it.
+# Maps the syntax that CQP has and patterns lack to advice for the user.
 UNSUPPORTED = {
     r"within\b|containing\b|expand\b": "only `within s` is supported; leave this part out",
     r"</?\w+[^<>]*>": "structures are not supported; a match always lies within one sentence",
@@ -34,172 +56,209 @@ UNSUPPORTED = {
 
 
 class PatternError(HinshiError):
-    """A mistake in a pattern. `place` is the index of the character at fault."""
+    """A pattern has a syntax error, or names a tag that cannot occur.
 
-    def __init__(self, pattern: str, place: int, fault: str) -> None:
-        super().__init__(pattern, place, fault)
-        self.pattern, self.place, self.fault = pattern, place, fault
+    Attributes:
+        pattern: The pattern's text.
+        position: The index of the character at which the error starts.
+        reason: The description of the error.
+    """
+
+    def __init__(self, pattern: str, position: int, reason: str) -> None:
+        super().__init__(pattern, position, reason)
+        self.pattern = pattern
+        self.position = position
+        self.reason = reason
 
     def __str__(self) -> str:
-        start = max(self.place - 50, 0)
-        shown = re.sub(r"[\s\0-\x1f\x7f-\x9f]", " ", self.pattern[start : self.place + 25])
-        pointer = " " * (self.place - start) + "^"
-        return f"pattern, character {self.place + 1}: {self.fault}\n  {shown}\n  {pointer}"
+        start = max(self.position - SHOWN_BEFORE, 0)
+        excerpt = self.pattern[start : self.position + SHOWN_AFTER]
+        excerpt = re.sub(r"[\s\0-\x1f\x7f-\x9f]", " ", excerpt)  # It must stay on one line.
+        pointer = " " * (self.position - start) + "^"
+        return f"pattern, character {self.position + 1}: {self.reason}\n  {excerpt}\n  {pointer}"
+
+
+class ParsedPattern(NamedTuple):
+    # A regular expression as a format string. "{3}" stands for a word that passes `tests[3]`.
+    template: str
+    tests: list[WordTest]
+    lexical_tests: set[int]  # The indices of the tests that name a form or lemma.
+    comparisons: list[Comparison]  # Those of all the tests.
 
 
 class Parser:
-    """`template` is a regular expression in which "{3}" is a word that passes `tests[3]`."""
+    """Parses one pattern. Rules for several words return a template, and the others a test."""
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._at = 0
+        self._position = 0
         self._depth = 0
-        self._numbers: dict[str, int] = {}
-        self.tests: list[Test] = []
-        self.comparisons: list[Comparison] = []
-        self.word_tests: set[int] = set()  # The numbers of the tests that name a form or lemma.
-        self.template = self._alternatives()
-        if not self._is_at_end():
+        self._tests: list[WordTest] = []
+        self._test_indices: dict[str, int] = {}  # A word that is written twice has one test.
+        self._lexical_tests: set[int] = set()
+        self._comparisons: list[Comparison] = []
+
+    def parse(self) -> ParsedPattern:
+        template = self._alternatives()
+        if not self._sees(END):
             self._fail("this ) closes nothing")
+        return ParsedPattern(template, self._tests, self._lexical_tests, self._comparisons)
 
     def _alternatives(self) -> str:
-        """sequence ("|" sequence)*"""
         sequences = [self._sequence()]
         while self._take(r"\|"):
             sequences.append(self._sequence())
         return "|".join(sequences)
 
     def _sequence(self) -> str:
-        """((group | word) repetition?)+"""
-        items: list[str] = []
-        while not items or not (self._next() in ("|", ")") or self._is_at_end()):
-            item = f"(?:{self._inside(self._alternatives)})" if self._take(r"\(") else self._word()
-            items.append(item + self._repetition())
-        return "".join(items)
+        template = ""
+        while True:
+            if self._take(r"\("):
+                template += f"(?:{self._parenthesized(self._alternatives)})"
+            else:
+                template += self._word()
+            template += self._repetition()
+            if self._sees(r"[|)]") or self._sees(END):
+                return template
 
     def _repetition(self) -> str:
-        """one of * + ? {2} {2,} {,3} {2,3}"""
-        place = self._place()
+        start = self._skip_spaces()
         if not self._take(r"\{"):
-            return self._take(r"[*+?]") or ""
-        least = most = self._take(r"[0-9]{1,9}")
+            return self._take(r"[*+?]")
+        min_digits = self._take(COUNT)
+        max_digits = min_digits
         if self._take(","):
-            least, most = least or "0", self._take(r"[0-9]{1,9}")
-        if not least or not self._take(r"\}"):
-            self._fail("expected a repetition such as {2}, {2,} or {0,3}", place)
-        if not int(least) <= int(most or least) <= MAX_REPEATS:
-            self._fail(f"the counts must rise, and be at most {MAX_REPEATS}", place)
-        return f"{{{{{int(least)},{int(most) if most else ''}}}}}"
+            min_digits = min_digits or "0"
+            max_digits = self._take(COUNT)
+        if not min_digits or not self._take(r"\}"):
+            self._fail("expected a repetition such as {2}, {2,} or {0,3}", start)
+        min_count = int(min_digits)
+        max_count = int(max_digits or min_digits)
+        if not min_count <= max_count <= MAX_REPEATS:
+            self._fail(f"the counts must rise, and be at most {MAX_REPEATS}", start)
+        counts = f"{min_count},{max_count}" if max_digits else f"{min_count},"
+        return "{{" + counts + "}}"  # In a format string, literal braces are doubled.
 
     def _word(self) -> str:
-        """[] | [disjunction] | "form" | TAG"""
-        start = self._place()
-        first_comparison = len(self.comparisons)
-        test: Test
+        start = self._skip_spaces()
         for syntax, advice in UNSUPPORTED.items():
-            if self._take(syntax):
-                self._fail(advice, start)
+            if self._sees(syntax):
+                self._fail(advice)
+        first_comparison = len(self._comparisons)
+        test = self._word_test()
+
+        source = self._text[start : self._position].strip()
+        if source not in self._test_indices:
+            if len(self._tests) == MAX_TESTS:
+                self._fail(f'over {MAX_TESTS} different words; list them as in [word="a|b"]', start)
+            self._test_indices[source] = len(self._tests)
+            self._tests.append(test)
+        index = self._test_indices[source]
+        if any(comparison.is_lexical for comparison in self._comparisons[first_comparison:]):
+            self._lexical_tests.add(index)
+        return f"{{{index}}}"
+
+    def _word_test(self) -> WordTest:
+        start = self._skip_spaces()
         if self._take(r"\["):
-            test = (lambda word: True) if self._next() == "]" else self._disjunction()
+            test = _all_of([]) if self._sees(r"\]") else self._disjunction()
             if not self._take(r"\]"):
                 self._fail("expected &, | or the ] that ends this word")
-        elif self._next() == '"' or re.compile(r"'[^'\s]+'").match(self._text, start):
-            test = self._value("word", start)
-        elif tag := self._take(r'[^\s\[\](){}|*+?"&!;]+'):
-            self.comparisons.append(test := Comparison(BARE_TAG, tag, "", (start, start)))
-        else:
+            return test
+        if self._sees('"') or self._sees(SINGLE_QUOTED_WORD):
+            return self._value("word", start)
+        tag = self._take(TAG)
+        if not tag:
             self._fail('expected a word, such as NOUN, "the", [lemma="be"] or []')
-        number = self._numbers.setdefault(self._text[start : self._at].strip(), len(self.tests))
-        if number == MAX_TESTS:
-            self._fail(f'over {MAX_TESTS} different words; list them as in [word="a|b"]', start)
-        if number == len(self.tests):
-            self.tests.append(test)
-        if any(each.fields[0] in ("form", "lemma") for each in self.comparisons[first_comparison:]):
-            self.word_tests.add(number)
-        return f"{{{number}}}"
+        return self._comparison(BARE_TAG, tag, "", attribute_position=start, value_position=start)
 
-    def _disjunction(self) -> Test:
-        """conjunction ("|" conjunction)*"""
+    def _disjunction(self) -> WordTest:
         tests = [self._conjunction()]
         while self._take(r"\|"):
             tests.append(self._conjunction())
-        return lambda word: any(test(word) for test in tests)
+        return _any_of(tests)
 
-    def _conjunction(self) -> Test:
-        """condition ("&" condition)*"""
+    def _conjunction(self) -> WordTest:
         tests = [self._condition()]
         while self._take("&"):
             tests.append(self._condition())
-        return lambda word: all(test(word) for test in tests)
+        return _all_of(tests)
 
-    def _condition(self) -> Test:
-        """!? ((disjunction) | attribute (= | !=) "value")"""
-        is_negated, place = bool(self._take("!")), self._place()
+    def _condition(self) -> WordTest:
+        is_negated = bool(self._take("!"))
         if self._take(r"\("):
-            test = self._inside(self._disjunction)
+            test = self._parenthesized(self._disjunction)
         else:
-            attribute = self._take(r"\w+(?:\[\w+\])?")  # as in Number[psor]
-            operator = self._take("!?=")
-            if attribute and not operator and self._take(r"(not\s+)?(contains|matches)\b"):
-                self._fail(
-                    'write a feature as Tense="Past", and a part of a value as ".*part.*"', place
-                )
-            if not attribute or not operator:
-                self._fail('expected a comparison, such as upos="NOUN" or Tense!="Past"', place)
-            if attribute not in FIELDS and not attribute[0].isupper():
-                names = ", ".join(filter(None, FIELDS))
-                self._fail(f"the attributes are {names}, and features such as Tense", place)
-            test, is_negated = self._value(attribute, place), is_negated != (operator == "!=")
-        return (lambda word: not test(word)) if is_negated else test
+            test = self._attribute_test()
+        return _negation(test) if is_negated else test
 
-    def _value(self, attribute: str, attribute_place: int) -> Test:
-        """a regular expression in quotes, and then flags such as %c"""
-        place = self._place()
-        if not (quoted := self._take(QUOTED)):
+    def _attribute_test(self) -> WordTest:
+        start = self._skip_spaces()
+        attribute = self._take(ATTRIBUTE)
+        operator = self._take("!?=")
+        if attribute and not operator and self._sees(r"(not\s+)?(contains|matches)\b"):
+            advice = 'write a feature as Tense="Past", and a part of a value as ".*part.*"'
+            self._fail(advice, start)
+        if not attribute or not operator:
+            self._fail('expected a comparison, such as upos="NOUN" or Tense!="Past"', start)
+        if attribute not in ATTRIBUTE_FIELDS and not attribute[0].isupper():
+            names = ", ".join(name for name in ATTRIBUTE_FIELDS if name != BARE_TAG)
+            self._fail(f"the attributes are {names}, and features such as Tense", start)
+        test = self._value(attribute, start)
+        return _negation(test) if operator == "!=" else test
+
+    def _value(self, attribute: str, attribute_position: int) -> WordTest:
+        value_position = self._skip_spaces() + 1  # After the opening quote.
+        quoted = self._take(QUOTED)
+        if not quoted:
             self._fail('expected a value between two quotes, such as "be"')
         value = quoted[1:-1].replace('""', '"')
-        flags = ""
-        while given := self._take(r"%[a-z]*"):
-            if not re.fullmatch("%[cdl]+", given):
-                self._fail("the flags are %c, %d and %l", self._at - len(given))
-            flags += given[1:]
-        if attribute == "feats" and re.fullmatch(rf"{FEATURE}(\|{FEATURE})*", value):
-            return self._bundle(value, flags, place + 1)
-        return self._comparison(attribute, value, flags, (attribute_place, place + 1))
+        flags = self._flags()
+        if attribute == "feats" and all(re.fullmatch(FEATURE, item) for item in value.split("|")):
+            return self._bundle(value, flags, value_position)
+        return self._comparison(attribute, value, flags, attribute_position, value_position)
 
-    def _bundle(self, bundle: str, flags: str, place: int) -> Test:
-        """A word needs each feature. One that is named twice may have either value."""
-        choices: dict[str, list[list[Comparison]]] = {}
+    def _flags(self) -> str:
+        flags = ""
+        while group := self._take(r"%[a-z]*"):
+            if not re.fullmatch("%[cdl]+", group):
+                self._fail("the flags are %c, %d and %l", self._position - len(group))
+            flags += group.removeprefix("%")
+        return flags
+
+    def _bundle(self, bundle: str, flags: str, position: int) -> WordTest:
+        """Return a test that a word has each of the features in "Number=Sing|Tense=Past".
+
+        A feature that is named twice may have either value, and "PronType=Int,Rel" needs both.
+        """
+        alternatives: dict[str, list[WordTest]] = {}
         for feature in re.finditer(FEATURE, bundle):
-            places = place + feature.start(), place + feature.start(2)
-            needed = [
-                self._comparison(feature[1], each, flags, places) for each in feature[2].split(",")
+            name = feature["name"]
+            name_position = position + feature.start("name")
+            values_position = position + feature.start("values")
+            tests = [
+                self._comparison(name, value, flags, name_position, values_position)
+                for value in feature["values"].split(",")
             ]
-            choices.setdefault(feature[1], []).append(needed)
-        return lambda word: all(
-            any(all(test(word) for test in needed) for needed in options)
-            for options in choices.values()
-        )
+            alternatives.setdefault(name, []).append(_all_of(tests))
+        return _all_of([_any_of(tests) for tests in alternatives.values()])
 
     def _comparison(
-        self, attribute: str, value: str, flags: str, places: tuple[int, int]
-    ) -> Comparison:
+        self, attribute: str, value: str, flags: str, attribute_position: int, value_position: int
+    ) -> WordTest:
         try:
-            comparison = Comparison(attribute, value, flags, places)
-        except UnsupportedError as error:
-            self._fail(str(error), places[1])
+            comparison = Comparison(attribute, value, flags, attribute_position, value_position)
+        except UnsupportedRegexError as error:
+            self._fail(str(error), value_position)
         except ValueError as error:
-            message = f"a value is a regular expression ({error}); a backslash makes a mark literal"
-            self._fail(message, places[1])
-        self.comparisons.append(comparison)
+            reason = f"invalid regular expression ({error}); a backslash makes a character literal"
+            self._fail(reason, value_position)
+        self._comparisons.append(comparison)
         return comparison
 
-    def _is_at_end(self) -> bool:
-        return re.compile(END).match(self._text, self._place()) is not None
-
-    def _inside(self, rule: Callable[[], Result]) -> Result:
-        """What stands between the ( that was just taken and its )."""
-        opening = self._at - 1
+    def _parenthesized(self, rule: Callable[[], Result]) -> Result:
+        """Apply the rule between the ( that has just been taken and its )."""
+        opening = self._position - 1
         self._depth += 1
         if self._depth > MAX_NESTING:
             self._fail(f"parentheses nest at most {MAX_NESTING} deep", opening)
@@ -209,19 +268,37 @@ class Parser:
         self._depth -= 1
         return result
 
-    def _place(self) -> int:
-        """Of the next character that is not a space."""
-        while self._text[self._at : self._at + 1].isspace():
-            self._at += 1
-        return self._at
+    def _skip_spaces(self) -> int:
+        """Move to the next character that is not a space, and return its position."""
+        while self._position < len(self._text) and self._text[self._position].isspace():
+            self._position += 1
+        return self._position
 
-    def _next(self) -> str:
-        return self._text[self._place() : self._at + 1]
+    def _sees(self, regex: str) -> re.Match[str] | None:
+        """Match the text that comes next, without consuming it."""
+        return re.compile(regex, re.DOTALL).match(self._text, self._skip_spaces())
 
-    def _take(self, regex: str) -> str | None:
-        if match := re.compile(regex, re.DOTALL).match(self._text, self._place()):
-            self._at = match.end()
-        return match[0] if match else None
+    def _take(self, regex: str) -> str:
+        """Consume and return the text that comes next, if it matches. Otherwise return ""."""
+        match = self._sees(regex)
+        if match is None:
+            return ""
+        self._position = match.end()
+        return match[0]
 
-    def _fail(self, fault: str, place: int | None = None) -> NoReturn:
-        raise PatternError(self._text, self._place() if place is None else place, fault) from None
+    def _fail(self, reason: str, position: int | None = None) -> NoReturn:
+        if position is None:
+            position = self._skip_spaces()
+        raise PatternError(self._text, position, reason) from None
+
+
+def _all_of(tests: list[WordTest]) -> WordTest:
+    return lambda word: all(test(word) for test in tests)
+
+
+def _any_of(tests: list[WordTest]) -> WordTest:
+    return lambda word: any(test(word) for test in tests)
+
+
+def _negation(test: WordTest) -> WordTest:
+    return lambda word: not test(word)

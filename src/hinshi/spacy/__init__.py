@@ -22,6 +22,7 @@ from spacy.training import Example
 
 from hinshi.errors import HinshiError
 from hinshi.io.files import replacing
+from hinshi.model.file import HEADER_LENGTH_BYTES
 from hinshi.spacy.annotation import Annotator, labels_of
 from hinshi.spacy.compatibility import Splitting, check_tokenizer, choose_model, splitting_of
 from hinshi.tagger import Tagger, load
@@ -32,10 +33,15 @@ WORDS_FILE = "words.json"
 
 
 class HinshiComponent:
-    """Sets tags, features and lemmas on spaCy's tokens, and sentence starts where none are set.
+    """A spaCy component that sets tags, features, lemmas, and any sentence starts that are unset.
 
-    It merges the tokens of a lexicon entry, and the characters of a Chinese word.
-    `splitting` describes the pipeline's tokenizer. The other arguments are those of `hinshi.load`.
+    It merges the tokens of a lexicon entry, and the characters of a Chinese or Japanese word.
+    Add it to a pipeline with `nlp.add_pipe("hinshi")`.
+
+    Args:
+        model: A model's name or path. It is loaded on first use.
+        splitting: Where the pipeline's tokenizer splits text.
+        options: `effort`, `lexicon` and `lemmas`, as for `hinshi.load`.
     """
 
     def __init__(
@@ -49,20 +55,24 @@ class HinshiComponent:
 
     @property
     def tagger(self) -> Tagger:
-        # Not a cached_property, whose lock a forked child could inherit while it is held.
+        """The `hinshi.Tagger` that the component uses."""
+        # This is not a cached_property, whose lock could be held at the moment of a fork.
         if self._tagger is None:
             self._tagger = load(self._model, **self._options)
         return self._tagger
 
     @property
     def labels(self) -> list[str]:
+        """The possible values of `Token.tag_`."""
         try:
             return labels_of(self.tagger)
         except (FileNotFoundError, HinshiError):
-            # spacy.load asks before `from_disk`, when the config may name files that are gone.
+            # spacy.load reads this before it calls `from_disk`, and the files that the config names
+            # may no longer exist.
             return []
 
     def __call__(self, doc: Doc) -> Doc:
+        """Annotate the document in place, and return it."""
         annotator = self._annotator
         if annotator is None or annotator.vocab is not doc.vocab:
             check_tokenizer(self._splitting, self.tagger)
@@ -75,7 +85,7 @@ class HinshiComponent:
         return vars(self) | {"_annotator": None}
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
-        """For `nlp.evaluate`: the scores of the components that this one replaces."""
+        """Return, for `nlp.evaluate`, the scores of the components that this one replaces."""
         examples = list(examples)
         return {
             **Scorer.score_token_attr(examples, "tag", **options),
@@ -85,19 +95,23 @@ class HinshiComponent:
         }
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Serialize the user's own model and words, if there are any."""
         return bytes(srsly.msgpack_dumps(self._user_files()))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "HinshiComponent":
+        """Restore what `to_bytes` returned."""
         with TemporaryDirectory() as folder:
             _write(Path(folder), _unpack(data))
             return self.from_disk(folder)
 
     def to_disk(self, path: str | os.PathLike[str], *, exclude: Iterable[str] = ()) -> None:
+        """Save the user's own model and words, if there are any, in a folder."""
         _write(Path(path), self._user_files())
 
     def from_disk(
         self, path: str | os.PathLike[str], *, exclude: Iterable[str] = ()
     ) -> "HinshiComponent":
+        """Restore what `to_disk` saved."""
         model_path = Path(path, MODEL_FILE)
         words_path = Path(path, WORDS_FILE)
         if model_path.exists():
@@ -111,24 +125,25 @@ class HinshiComponent:
         return self
 
     def _user_files(self) -> dict[str, bytes]:
-        """A user's model and words are saved with the pipeline. An installed model is not."""
-        words = self.tagger.lexicon.mappings()
-        return {
-            MODEL_FILE: b"" if self.tagger.name else self.tagger.model.to_bytes(),
-            WORDS_FILE: json.dumps(words).encode() if any(words) else b"",
-        }
+        """Return the content of each file to save. It is empty if the file is not needed."""
+        files = {MODEL_FILE: b"", WORDS_FILE: b""}
+        if self.tagger.name is None:  # An installed model is not copied.
+            files[MODEL_FILE] = self.tagger.model.to_bytes()
+        if self.tagger.lexicon:
+            files[WORDS_FILE] = json.dumps(self.tagger.lexicon.mappings()).encode()
+        return files
 
 
 def _unpack(data: bytes) -> dict[str, bytes]:
-    """The files in the result of `to_bytes`."""
-    # With a format-1 model, the bytes are just the user's model file, or empty if there is none.
-    # In such a file, a JSON header follows its 8-byte length.
-    if not data or data[8:9] == b"{":
+    """Return the files in the result of `to_bytes`."""
+    # A pipeline with a model of format 1 was saved as just the user's model file, if it had one.
+    if not data or data.startswith(b"{", HEADER_LENGTH_BYTES):
         return {MODEL_FILE: data}
     return dict(srsly.msgpack_loads(data))
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
+    """Write the files that have content, and remove any earlier copy of the others."""
     folder.mkdir(exist_ok=True)
     for name in (MODEL_FILE, WORDS_FILE):
         if data := files.get(name):
@@ -147,6 +162,7 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
 def make_component(
     nlp: Language, name: str, model: str | None, effort: Effort, lexicon: Any, lemmas: Any
 ) -> HinshiComponent:
+    """Create the component for `nlp.add_pipe`. The default model is that of `nlp.lang`."""
     return HinshiComponent(
         choose_model(nlp, model),
         splitting=splitting_of(nlp),

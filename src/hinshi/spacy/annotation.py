@@ -1,4 +1,8 @@
-"""Writing tags into a spaCy document as arrays, since its token objects cost more than tagging."""
+"""Writing tags into a spaCy document.
+
+The document is read and written as arrays, because making its `Token` objects would take longer
+than tagging. In those arrays, every string is represented by its key in the vocabulary.
+"""
 
 from __future__ import annotations
 
@@ -15,13 +19,13 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from hinshi.pipeline import LabeledText
-from hinshi.spacy.compatibility import is_unspaced
 from hinshi.spacy.merging import merge_tokens
 from hinshi.tagger import Tagger
 
 INPUT_ATTRIBUTES = [IDS[name] for name in ("ORTH", "SPACY", "IDX", "SENT_START")]
 OUTPUT_ATTRIBUTES = [IDS[name] for name in ("TAG", "POS", "MORPH", "SENT_START", "LEMMA")]
-OUTPUT_ROW = struct.Struct("3QqQ")
+OUTPUT_ROW = struct.Struct("3QqQ")  # Each has 64 bits, and SENT_START is signed.
+KEEP = 0  # In a row, this value keeps what the token already has.
 SENT_START_COLUMN = OUTPUT_ATTRIBUTES.index(IDS["SENT_START"])
 LEMMA_COLUMN = OUTPUT_ATTRIBUTES.index(IDS["LEMMA"])
 
@@ -32,12 +36,13 @@ IS_NOT_START = -1
 
 MAX_CACHED_STRINGS = 1 << 16
 
-# By a token's index, the words that the tagger sees in its place: several, or none.
+# Maps a token's index to the words that the tagger sees instead: several for a multiword token,
+# and none for whitespace.
 Expansions = dict[int, list[str]]
 
 
 class _Cache(dict[Any, Any]):
-    """A function's results. It is emptied when full, which costs less than an LRU cache's order."""
+    """Caches a function's results. It is emptied when full, which is faster than `lru_cache`."""
 
     def __init__(self, function: Callable[[Any], Any]) -> None:
         self._function = function
@@ -56,16 +61,17 @@ class Annotator:
     def __init__(self, vocab: Vocab, tagger: Tagger) -> None:
         self.vocab = vocab
         self.tagger = tagger
-        self._is_unspaced = is_unspaced(tagger)
+        self._is_unspaced = tagger.model.is_unspaced
         self._tags = ["_SP", *labels_of(tagger)]
         self._vocab_has_tags = False
         self._rows = tuple(self._row(*analysis) for analysis in tagger.analyses)
         self._space_row = self._row("SPACE", "_SP", "_")
-        # spaCy's string store converts from or to UTF-8 on every call.
+        # spaCy's string store is slow, since it converts from or to UTF-8 on every call.
         self._string_of_key = _Cache(vocab.strings.__getitem__).__getitem__
         self._add_string = _Cache(vocab.strings.add).__getitem__
 
     def annotate(self, doc: Doc) -> None:
+        """Set the tags, features, lemmas and sentence starts of the document, in place."""
         if not doc:
             return
         columns = doc.to_array(INPUT_ATTRIBUTES).T
@@ -81,7 +87,7 @@ class Annotator:
             if self._merge(doc, tokens, text, words):
                 self.annotate(doc)  # Start again, with the new tokens.
                 return
-            predicted_starts = [words.starts[index] for index in words.bounds[:-1]]
+            predicted_starts = [words.starts[index] for index in words.sentence_bounds[:-1]]
             expansions = _multiword_tokens(tokens, offsets, words)
         starts = _sentence_starts(tokens, offsets, sent_starts, predicted_starts)
 
@@ -91,23 +97,24 @@ class Annotator:
         if expansions:
             table = self._one_row_per_token(table, expansions, token_keys)
         table[starts, SENT_START_COLUMN] = IS_START
-        if not table.all():  # What the model does not give stays as it is.
-            table = np.where(table, table, doc.to_array(OUTPUT_ATTRIBUTES))
+        is_kept = table == KEEP
+        if is_kept.any():
+            table = np.where(is_kept, doc.to_array(OUTPUT_ATTRIBUTES), table)
         doc.from_array(OUTPUT_ATTRIBUTES, table)
 
     def _merge(self, doc: Doc, tokens: list[str], text: str, words: LabeledText) -> bool:
-        """Merges characters into words, or tokens into lexicon entries. False if there are none."""
+        """Merge characters into words, or tokens into lexicon entries. Return whether any were."""
         offsets = zip(words.starts, words.ends, strict=True)
         if self._is_unspaced and all(len(token) == 1 or token.isspace() for token in tokens):
             return merge_tokens(doc, offsets, allow_partial=True)
         lexicon = self.tagger.lexicon
-        if lexicon and not doc.has_annotation("DEP"):
+        if lexicon and not doc.has_annotation("DEP"):  # Merging would alter a parse.
             entries = [(start, end) for start, end in offsets if text[start:end] in lexicon]
             return merge_tokens(doc, entries, allow_partial=False)
         return False
 
     def _tag(self, sentences: list[list[str]]) -> Any:
-        """An array with a row of `OUTPUT_ATTRIBUTES` for each word."""
+        """Return an array with a row of `OUTPUT_ATTRIBUTES` for each word."""
         rows, lemmas = self.tagger.pipeline.label_words(sentences, self._rows)
         table = _as_array(rows)
         # The vocabulary forgets the strings of a memory zone when the zone ends.
@@ -122,33 +129,36 @@ class Annotator:
         return table
 
     def _one_row_per_token(self, table: Any, expansions: Expansions, token_keys: Any) -> Any:
-        """A multiword token gets the row of its first word: "zum" that of "zu"."""
+        """Turn the rows of words into rows of tokens. "zum" gets that of its first word, "zu"."""
         word_counts = np.ones(len(token_keys), np.intp)
         word_counts[list(expansions)] = [len(words) for words in expansions.values()]
         is_space = word_counts == 0
         row_indices = word_counts.cumsum() - word_counts
+        # The row for whitespace is added at the end.
         row_indices[is_space] = len(table)
-        table = np.vstack([table, _as_array([self._space_row])])[row_indices]
-        table[is_space, LEMMA_COLUMN] = token_keys[is_space]
+        table = np.vstack([table, _as_array([self._space_row])])
+        table = table[row_indices]
+        table[is_space, LEMMA_COLUMN] = token_keys[is_space]  # Whitespace is its own lemma.
         return table
 
     def _row(self, upos: str, xpos: str, feats: str) -> bytes:
-        """The `OUTPUT_ATTRIBUTES` of one analysis. A 0 keeps the token's present value."""
+        """Return the packed `OUTPUT_ATTRIBUTES` of one analysis."""
         tagsets = self.tagger.tagsets
-        tag = self.vocab.strings[xpos if "xpos" in tagsets or xpos != "_" else upos]
-        pos = UNIVERSAL_TAGS.get(upos, 0)  # spaCy rejects any other.
-        morph = self.vocab.morphology.add(feats) if "feats" in tagsets else 0
-        lemma = 0
+        has_xpos = "xpos" in tagsets or xpos != "_"
+        tag = self.vocab.strings[xpos if has_xpos else upos]
+        pos = UNIVERSAL_TAGS.get(upos, KEEP)  # spaCy rejects a tag that is not universal.
+        morph = self.vocab.morphology.add(feats) if "feats" in tagsets else KEEP
+        lemma = KEEP  # It depends on the word, so `_tag` fills it in.
         return OUTPUT_ROW.pack(tag, pos, morph, IS_NOT_START, lemma)
 
 
 def labels_of(tagger: Tagger) -> list[str]:
-    """The values of `tag_`."""
+    """Return the possible values of `Token.tag_`."""
     return tagger.tags("xpos" if "xpos" in tagger.tagsets else None)
 
 
 def _join(tokens: list[str], spaces: list[int]) -> str:
-    """The same as `doc.text`, which would make an object for each token."""
+    """Return the same as `doc.text`, which would make an object for each token."""
     parts = [""] * (2 * len(tokens))
     parts[::2] = tokens
     parts[1::2] = [" " if has_space else "" for has_space in spaces]
@@ -162,22 +172,24 @@ def _as_array(rows: Iterable[bytes]) -> Any:
 def _sentence_starts(
     tokens: list[str], offsets: list[int], sent_starts: list[int], predicted_offsets: list[int]
 ) -> list[int]:
-    """The tokens that start sentences. A prediction counts only where SENT_START is unset."""
+    """Return the tokens that start sentences. A prediction counts only where none is set."""
     starts = {0}
     if IS_START in sent_starts[1:]:
         starts.update(index for index, value in enumerate(sent_starts) if value == IS_START)
     for offset in predicted_offsets:
         index = bisect_left(offsets, offset)
-        if index == len(tokens) or offsets[index] != offset or sent_starts[index] != UNSET:
+        is_token_start = index < len(tokens) and offsets[index] == offset
+        if not is_token_start or sent_starts[index] != UNSET:
             continue
-        starts_with_whitespace = index - 1 in starts and tokens[index - 1].isspace()
-        if not starts_with_whitespace:
+        # A whitespace token must not become a sentence by itself.
+        follows_leading_space = index - 1 in starts and tokens[index - 1].isspace()
+        if not follows_leading_space:
             starts.add(index)
     return sorted(starts)
 
 
 def _multiword_tokens(tokens: list[str], offsets: list[int], words: LabeledText) -> Expansions:
-    """The tokens that spaCy keeps whole, such as "zum", and the model knows as "zu dem"."""
+    """Find the tokens that spaCy keeps whole, such as "zum", and the model splits: "zu dem"."""
     expansions = {}
     for first, forms in words.multiwords:
         start = words.starts[first]
@@ -189,7 +201,7 @@ def _multiword_tokens(tokens: list[str], offsets: list[int], words: LabeledText)
 
 
 def _sentences(tokens: list[str], starts: list[int], expansions: Expansions) -> list[list[str]]:
-    """The words of each sentence, with the expansions in place of their tokens."""
+    """Return the words of each sentence, with each expansion substituted for its token."""
     sentences = []
     pending = sorted(expansions, reverse=True)
     for start, end in pairwise([*starts, len(tokens)]):

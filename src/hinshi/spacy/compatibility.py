@@ -13,14 +13,14 @@ from hinshi.model import registry
 from hinshi.tagger import Tagger
 from hinshi.tagger_cache import as_tagger
 
-MULTILINGUAL = ("xx", "mul")  # spaCy's codes for a pipeline of no particular language
+MULTILINGUAL = ("xx", "mul")  # spaCy's codes for a pipeline of no particular language.
 
 
 class Splitting(Enum):
     """Where a pipeline's tokenizer splits text."""
 
-    AT_SPACES = auto()  # and at punctuation: spaCy's default tokenizer
-    AT_CHARACTERS = auto()  # spaCy's default for Chinese
+    AT_SPACES = auto()  # spaCy's default tokenizer, which also splits at punctuation.
+    AT_CHARACTERS = auto()  # spaCy's default for Chinese.
     OTHER = auto()
 
 
@@ -33,7 +33,7 @@ def splitting_of(nlp: Language) -> Splitting:
 
 
 def choose_model(nlp: Language, model: str | None) -> str:
-    """The configured model, or else that of the pipeline's language.
+    """Return the configured model, or else that of the pipeline's language.
 
     An installed model is checked now. A file is checked on first use, because `spacy.load` makes
     the component before it hands over the saved copy of the file.
@@ -45,8 +45,8 @@ def choose_model(nlp: Language, model: str | None) -> str:
     try:
         name = registry.find(model).name
     except MissingModelError:
-        return model  # It may be a file that is gone.
-    if name is None:
+        return model  # It may be the name of a file that no longer exists.
+    if name is None:  # The model is a file.
         return model
 
     check_tokenizer(splitting_of(nlp), as_tagger(model))
@@ -59,22 +59,17 @@ def choose_model(nlp: Language, model: str | None) -> str:
 
 
 def check_tokenizer(splitting: Splitting, tagger: Tagger) -> None:
-    """Raises `HinshiError` if the tokens would be nothing like the model's words."""
-    if splitting is Splitting.AT_SPACES and is_unspaced(tagger):
+    """Raise `HinshiError` if the tokens would be nothing like the model's words."""
+    if splitting is Splitting.AT_SPACES and tagger.model.is_unspaced:
         raise HinshiError(
             "this model is for text without spaces, but the pipeline's tokenizer splits at spaces; "
             "use spacy.blank('zh') or spacy.blank('ja'), or set nlp.tokenizer before add_pipe"
         )
-    if splitting is Splitting.AT_CHARACTERS and not is_unspaced(tagger):
+    if splitting is Splitting.AT_CHARACTERS and not tagger.model.is_unspaced:
         raise HinshiError(
             "the pipeline's tokenizer splits text into characters, and this model cannot join them "
             "into words; use a pipeline of the model's language, or spacy.blank('xx')"
         )
-
-
-def is_unspaced(tagger: Tagger) -> bool:
-    """Whether the model finds words in text without spaces, such as Chinese."""
-    return "text.gap_weights" in tagger.model.tensors
 
 
 def _require_model_for(language: str) -> None:

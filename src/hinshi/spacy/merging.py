@@ -1,18 +1,19 @@
-"""Merging spaCy's tokens, without harm to the annotations of earlier components."""
+"""Merging spaCy's tokens while keeping the annotations of earlier components."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import chain, pairwise
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
 
 def merge_tokens(doc: Doc, offsets: Iterable[tuple[int, int]], allow_partial: bool) -> bool:
-    """Makes one token of each range of characters, and says whether the document changed.
+    """Merge the tokens in each range of characters, and return whether the document changed.
 
-    No token may cross the start of a sentence, or an edge of an entity or span. A range that
-    would is left alone or, with `allow_partial`, merged on each side of the boundary.
+    A token must not cross the start of a sentence, or the edge of an entity or span. A range that
+    holds such a boundary is left alone. With `allow_partial`, each side of it is merged.
     """
     # The words of a multiword token share one range.
     candidates = (doc.char_span(start, end) for start, end in dict.fromkeys(offsets))
@@ -35,7 +36,7 @@ def merge_tokens(doc: Doc, offsets: Iterable[tuple[int, int]], allow_partial: bo
 
 
 def _boundaries(doc: Doc) -> set[int]:
-    """The indices of the tokens that must not be merged with the token before them."""
+    """Return the indices of the tokens that must not be merged with the token before them."""
     boundaries = {token.i for token in doc if token.is_sent_start}
     for span in chain(doc.ents, *doc.spans.values()):
         boundaries.update((span.start, span.end))
@@ -44,15 +45,23 @@ def _boundaries(doc: Doc) -> set[int]:
 
 def _retokenize(doc: Doc, merges: list[Span]) -> None:
     # spaCy updates `doc.ents`, but `doc.spans` would keep their old token indices.
-    saved = [
-        (group, index, span.start_char, span.end_char, span.label, span.kb_id, span.id)
-        for group in doc.spans.values()
-        for index, span in enumerate(group)
-    ]
+    saved_groups = [(group, list(map(_save_span, group))) for group in doc.spans.values()]
     with doc.retokenize() as retokenizer:
         for span in merges:
             retokenizer.merge(span)
-    for group, index, start, end, label, kb_id, span_id in saved:
-        moved = doc.char_span(start, end, label, kb_id, span_id=span_id)
-        if moved is not None:  # An empty span has no characters to be found by.
-            group[index] = moved
+    for group, saved_spans in saved_groups:
+        for index, saved in enumerate(saved_spans):
+            moved = doc.char_span(**saved)
+            if moved is not None:  # An empty span cannot be found by its characters.
+                group[index] = moved
+
+
+def _save_span(span: Span) -> dict[str, Any]:
+    """Return the arguments with which `Doc.char_span` finds the span again."""
+    return {
+        "start_idx": span.start_char,
+        "end_idx": span.end_char,
+        "label": span.label,
+        "kb_id": span.kb_id,
+        "span_id": span.id,
+    }
