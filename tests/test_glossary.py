@@ -7,6 +7,8 @@ import pytest
 import hinshi
 from hinshi.glossary import FEATURES, STTS, UPOS, XPOS
 
+ROOT = Path(__file__).parent.parent
+
 
 @pytest.mark.parametrize(
     ("tag", "meaning"),
@@ -28,9 +30,17 @@ def test_explain_rejects_what_it_does_not_know(tag):
         hinshi.explain(tag)
 
 
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("models/*/*/model.hinshi")), ids=lambda path: path.parent.name
+)
+def test_every_feature_of_a_language_package_is_explained(path):
+    for bundle in hinshi.load(path).tags("feats"):
+        assert "=" not in hinshi.explain(bundle)
+
+
 def table_under(heading):
     """Return the rows of the first table under a heading of docs/tags.md."""
-    page = (Path(__file__).parent.parent / "docs" / "tags.md").read_text("utf-8")
+    page = (ROOT / "docs" / "tags.md").read_text("utf-8")
     _, _, section = page.partition(f"# {heading}\n")
     _, _, after_header = section.partition("---|\n")
     table, _, _ = after_header.partition("\n\n")

@@ -10,10 +10,20 @@ class Feature(NamedTuple):
 
 FEATURES = {
     "Abbr": Feature("abbreviation", {"Yes": "yes"}),
+    "AdpType": Feature(
+        "type of adposition",
+        {
+            "Prep": "preposition",
+            "Post": "postposition",
+            "Voc": "vocalized preposition",
+            "Comprep": "part of a compound preposition",
+        },
+    ),
     "Animacy": Feature(
         "animacy",
         {"Anim": "animate", "Inan": "inanimate", "Hum": "human", "Nhum": "not human"},
     ),
+    "Animacy[gram]": Feature("grammatical animacy", {"Anim": "animate", "Inan": "inanimate"}),
     "Aspect": Feature(
         "aspect",
         {
@@ -25,6 +35,7 @@ FEATURES = {
             "Prosp": "prospective",
         },
     ),
+    "BadStyle": Feature("nonstandard word", {"Yes": "yes"}),
     "Case": Feature(
         "case",
         {
@@ -50,6 +61,21 @@ FEATURES = {
             "Abe": "abessive",
         },
     ),
+    "Clitic": Feature(
+        "clitic",
+        {
+            "Yes": "yes",
+            "Han": "-han",
+            "Ka": "-ka",
+            "Kaan": "-kaan",
+            "Kin": "-kin",
+            "Ko": "-ko",
+            "Pa": "-pa",
+            "S": "-s",
+        },
+    ),
+    "Clusivity": Feature("clusivity", {"In": "inclusive", "Ex": "exclusive"}),
+    "Connegative": Feature("verb form used with a negative auxiliary", {"Yes": "yes"}),
     "Definite": Feature(
         "definiteness",
         {"Def": "definite", "Ind": "indefinite", "Cons": "construct state"},
@@ -62,6 +88,21 @@ FEATURES = {
             "Sup": "superlative",
             "Abs": "absolute superlative",
             "Dim": "diminutive",
+        },
+    ),
+    "Derivation": Feature(
+        "derivational suffix",
+        {
+            "Inen": "-inen",
+            "Ja": "-ja",
+            "Lainen": "-lainen",
+            "Llinen": "-llinen",
+            "Minen": "-minen",
+            "Sti": "-sti",
+            "Ton": "-ton",
+            "Ttain": "-ttain",
+            "U": "-u",
+            "Vs": "-uus",
         },
     ),
     "Evident": Feature("evidentiality", {"Fh": "firsthand", "Nfh": "not firsthand"}),
@@ -93,6 +134,7 @@ FEATURES = {
         {"Masc": "masculine", "Fem": "feminine", "Neut": "neuter"},
     ),
     "Hyph": Feature("part of a hyphenated word", {"Yes": "yes"}),
+    "InfForm": Feature("form of the infinitive", {"1": "first", "2": "second", "3": "third"}),
     "InflClass": Feature("inflection class", {"Ind": "indeclinable"}),
     "Mood": Feature(
         "mood",
@@ -151,13 +193,18 @@ FEATURES = {
             "Sets": "number of sets",
         },
     ),
-    "PartType": Feature("type of particle", {"Int": "interrogative"}),
+    "PartForm": Feature(
+        "form of the participle", {"Pres": "present", "Past": "past", "Agt": "agent"}
+    ),
+    "PartType": Feature("type of particle", {"Int": "interrogative", "Inf": "infinitive marker"}),
     "Person": Feature("person", {"1": "first", "2": "second", "3": "third", "0": "impersonal"}),
+    "Person[psor]": Feature("possessor's person", {"1": "first", "2": "second", "3": "third"}),
     "Polarity": Feature("polarity", {"Pos": "affirmative", "Neg": "negative"}),
     "Polite": Feature(
         "politeness",
         {"Infm": "informal", "Form": "formal", "Elev": "honorific", "Humb": "humble"},
     ),
+    "Position": Feature("position", {"Prenom": "before the noun", "Postnom": "after the noun"}),
     "Poss": Feature("possessive", {"Yes": "yes"}),
     "PrepCase": Feature(
         "prepositional form", {"Pre": "used after a preposition", "Npr": "used elsewhere"}
@@ -195,6 +242,7 @@ FEATURES = {
         },
     ),
     "Reflex": Feature("reflexive", {"Yes": "yes"}),
+    "Strength": Feature("form of the pronoun", {"Strong": "strong", "Weak": "weak"}),
     "Style": Feature(
         "style",
         {
@@ -217,6 +265,7 @@ FEATURES = {
         },
     ),
     "Typo": Feature("misspelled word", {"Yes": "yes"}),
+    "Uninflect": Feature("uninflected word", {"Yes": "yes"}),
     "Variant": Feature("variant", {"Short": "short form"}),
     "VerbForm": Feature(
         "verb form",
