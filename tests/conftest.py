@@ -1,3 +1,5 @@
+"""Settings and fixtures that all the tests share."""
+
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ pytest_plugins = ["extras"]
 
 DATA = Path(__file__).parent / "data"
 
+# Property-based tests try the same examples on every run, and do not depend on timing.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -27,7 +30,7 @@ def data():
 
 @pytest.fixture(scope="session")
 def small():
-    """A small model with every part that the engine has."""
+    """A small model that uses every part of the engine, with layers of unusual sizes."""
     from hinshi.training import train
 
     layers = [
@@ -35,9 +38,14 @@ def small():
         {"pooling": "maxout", "units": 6, "group": 2},
     ]
     changes = {
-        "word": {"lexical_units": 10, "rare_units": 3, "spelling_units": 7, "mix_units": 9},
-        "word.input_dropout": 0,
-        "word.word_dropout": 0,
+        "word": {
+            "lexical_units": 10,
+            "rare_units": 3,
+            "spelling_units": 7,
+            "mix_units": 9,
+            "input_dropout": 0,
+            "word_dropout": 0,
+        },
         "stages": {
             "window": {"margin": 3, "layers": layers},
             "context": {"hidden_radius": 2, "layers": [{"pooling": "relu", "units": 11}]},

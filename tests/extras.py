@@ -1,7 +1,7 @@
-"""Skips the tests that need an extra which is not installed, or with --all-extras fails them.
+"""A pytest plugin that skips a test if one of hinshi's extras is not installed.
 
-A test says what it needs with `@pytest.mark.extra("spark")`. Whole files are listed here, since
-they cannot even be imported without their extra.
+A single test names its extra with `@pytest.mark.extra("spark")`. Files that cannot even be imported
+without an extra are listed here. With --all-extras, such tests fail instead of being skipped.
 """
 
 import os
@@ -12,25 +12,33 @@ from importlib import metadata
 import pytest
 from packaging.requirements import Requirement
 
-EXTRA_OF_FILES = {
+EXTRA_BY_FILE_PATTERN = {
     "test_benchmark*.py": "benchmark",
     "test_*recipe*.py": "recipes",
     "test_spark.py": "spark",
 }
 
 
+def requirements_of(extra):
+    """Return the requirements that an extra adds to hinshi's own."""
+    assert extra in metadata.metadata("hinshi").get_all("Provides-Extra")
+    requirements = map(Requirement, metadata.requires("hinshi"))
+    return [
+        requirement
+        for requirement in requirements
+        if requirement.marker and requirement.marker.evaluate({"extra": extra})
+    ]
+
+
 @cache
-def what_is_missing(extra):
-    """The first thing that an extra of hinshi needs and this machine lacks, or None."""
+def first_missing_dependency(extra):
+    """Return the name of something that the extra needs and that is not installed, or None."""
     if extra == "spark" and not (shutil.which("java") or os.environ.get("JAVA_HOME")):
         return "Java"
-    assert extra in metadata.metadata("hinshi").get_all("Provides-Extra")
-    for requirement in map(Requirement, metadata.requires("hinshi")):
-        if not requirement.marker or not requirement.marker.evaluate({"extra": extra}):
-            continue
-        if requirement.name == "hinshi":
+    for requirement in requirements_of(extra):
+        if requirement.name == "hinshi":  # One extra includes others, as in hinshi[train,plot].
             for included in sorted(requirement.extras):
-                if missing := what_is_missing(included):
+                if missing := first_missing_dependency(included):
                     return missing
         elif not any(metadata.distributions(name=requirement.name)):
             return requirement.name
@@ -38,7 +46,8 @@ def what_is_missing(extra):
 
 
 def require(extra, config):
-    if missing := what_is_missing(extra):
+    """Skip or fail the current test or module, unless the extra is installed."""
+    if missing := first_missing_dependency(extra):
         reason = f"needs the extra {extra!r}, and {missing} is not installed"
         if config.getoption("--all-extras"):
             pytest.fail(reason, pytrace=False)
@@ -46,8 +55,10 @@ def require(extra, config):
 
 
 class ModuleWithExtra(pytest.Module):
+    """A test module that checks for its extra before it is imported."""
+
     def collect(self):
-        for pattern, extra in EXTRA_OF_FILES.items():
+        for pattern, extra in EXTRA_BY_FILE_PATTERN.items():
             if self.path.match(pattern):
                 require(extra, self.config)
         return super().collect()

@@ -1,4 +1,4 @@
-"""Which modules import which, and when."""
+"""hinshi's modules import each other in one direction, and tagging imports nothing late."""
 
 import ast
 import subprocess
@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -26,64 +27,103 @@ LAYERS = [
     {"io"},
     {"tokens", "feats", "errors"},
 ]
+# Makes a first call of each kind, and prints the modules that those calls imported.
+FIRST_CALLS = """
+import sys
+import hinshi
+import hinshi.nltk
+
+already_imported = set(sys.modules)
+
+words = ["Dogs", "bark", "."]
+tagger = hinshi.load()
+tagger.tag_text("Dogs don’t bark.")
+tagger.tag_texts(["Dogs bark."] * 5000, threads=2)
+for tagset in tagger.tagsets:
+    tagger.tag(words, tagset)
+    tagger.best_tags(words, 2, tagset)
+    tagger.tag_batch([words] * 5000, tagset, threads=2)
+tagger.pipeline.tag_words(words)
+tagger.knows("dog")
+
+hinshi.nltk.pos_tag(words)
+hinshi.nltk.pos_tag_sents([words], tagset="universal")
+hinshi.nltk.word_tokenize("Dogs bark.")
+hinshi.nltk.WordNetLemmatizer().lemmatize("dogs")
+
+print(*set(sys.modules) - already_imported)
+"""
 
 
-def imported_names(node):
-    """Also those inside functions, and those that only the type checker sees."""
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        assert not node.level, "imports are absolute"
-        yield from (f"{node.module}.{alias.name}" for alias in node.names)
-    else:
-        for child in ast.iter_child_nodes(node):
-            yield from imported_names(child)
+class Import(NamedTuple):
+    """Each module is its path under src/hinshi, such as ("formats", "conllu")."""
+
+    importer: tuple[str, ...]
+    imported: tuple[str, ...]
+
+
+def imported_names(path):
+    """Yield the dotted names that a file imports, even in a function or under TYPE_CHECKING."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "imports must be absolute"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def find_module(name_parts, modules):
+    """Return the module that a dotted name refers to, or the module that defines the name."""
+    for parts in (name_parts, name_parts[:-1]):
+        for candidate in (tuple(parts), (*parts, "__init__")):
+            if candidate in modules:
+                return candidate
+    pytest.fail(f"hinshi.{'.'.join(name_parts)} does not exist")
+
+
+def layer_index(module):
+    for index, layer in enumerate(LAYERS):
+        if module[0] in layer:
+            return index
+    return len(LAYERS)
 
 
 @pytest.fixture(scope="module")
 def imports():
-    """Pairs of an importing and an imported module, each like ("formats", "conllu")."""
+    """Every import of one of hinshi's Python modules by another."""
     files = {path.relative_to(SOURCE).with_suffix("").parts: path for path in SOURCE.rglob("*.py")}
-    pairs = set()
+    found = set()
     for module, path in files.items():
-        for name in imported_names(ast.parse(path.read_bytes())):
+        for name in imported_names(path):
             package, *parts = name.split(".")
             if package == "hinshi" and "_native" not in parts:
-                meanings = parts, [*parts, "__init__"], parts[:-1], [*parts[:-1], "__init__"]
-                pairs.add((module, next(m for m in map(tuple, meanings) if m in files)))
-    assert (("tagger",), ("model", "__init__")) in pairs
-    return pairs
+                found.add(Import(module, find_module(parts, files)))
+    # The tests below would also pass if no imports were found.
+    assert Import(("tagger",), ("model", "__init__")) in found
+    return found
 
 
 def test_imports_run_down_the_layers(imports):
-    def depth(module):
-        return next((n for n, layer in enumerate(LAYERS) if module[0] in layer), len(LAYERS))
-
-    assert {(user, used) for user, used in imports if depth(used) < depth(user)} == set()
+    upward = [pair for pair in imports if layer_index(pair.imported) < layer_index(pair.importer)]
+    assert upward == []
 
 
 def test_no_modules_or_folders_import_each_other_in_a_circle(imports):
-    """Within any folder, each of its files and each of its folders is one node."""
+    """An import links the two files or folders at which the modules' paths part.
+
+    For example, a/b/x.py importing a/c/y.py is an edge from a/b to a/c.
+    """
     graph = defaultdict(set)
-    for user, used in imports:
-        fork = next(n for n in range(1, len(user) + 1) if user[:n] != used[:n])
-        graph["/".join(user[:fork])].add("/".join(used[:fork]))
+    for importer, imported in imports:
+        assert importer != imported
+        depth = 1
+        while importer[:depth] == imported[:depth]:
+            depth += 1
+        graph["/".join(importer[:depth])].add("/".join(imported[:depth]))
     TopologicalSorter(graph).prepare()  # It raises CycleError, which names the circle.
 
 
 def test_first_calls_import_nothing():
-    """A child that is forked while another thread imports a module waits for it for ever."""
-    code = """if True:
-        import sys, hinshi, hinshi.nltk
-        loaded = set(sys.modules)
-        tagger, words = hinshi.load(), ["Dogs", "bark", "."]
-        tagger.tag_text("Dogs don’t bark."), tagger.tag_texts(["Dogs bark."] * 5000, threads=2)
-        for tagset in tagger.tagsets:
-            tagger.tag(words, tagset), tagger.best_tags(words, 2, tagset)
-            tagger.tag_batch([words] * 5000, tagset, threads=2)
-        tagger.pipeline.tag_words(words), tagger.knows("dog")
-        hinshi.nltk.pos_tag(words), hinshi.nltk.pos_tag_sents([words], tagset="universal")
-        hinshi.nltk.word_tokenize("Dogs bark."), hinshi.nltk.WordNetLemmatizer().lemmatize("dogs")
-        print(*set(sys.modules) - loaded)
-    """
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
+    """If a process forks while another thread imports a module, the child can hang on its lock."""
+    output = subprocess.check_output([sys.executable, "-c", FIRST_CALLS], text=True)
+    assert output.split() == []
