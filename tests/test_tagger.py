@@ -1,6 +1,7 @@
 """Tagging tokens with the bundled model."""
 
 import random
+import typing
 import unicodedata
 
 import pytest
@@ -38,6 +39,11 @@ def test_both_tag_sets(tagger):
         [],
         ["DT", "NNS"],
     ]
+
+
+def test_the_annotations_of_load_can_be_resolved():
+    """Libraries that validate arguments, or build documentation, do this."""
+    assert typing.get_type_hints(hinshi.load)["effort"] == typing.Literal["accurate", "fast"]
 
 
 def test_any_iterables_are_accepted(tagger):

@@ -14,8 +14,8 @@ from hinshi import _native
 from hinshi.errors import HinshiError
 from hinshi.model import Model
 
-WordTags = Mapping[str, "str | Iterable[str]"] | Collection[str] | str | os.PathLike[str]
-WordLemmas = Mapping[str, "str | Mapping[str, str]"]
+WordTags = Mapping[str, str | Iterable[str]] | Collection[str] | str | os.PathLike[str]
+WordLemmas = Mapping[str, str | Mapping[str, str]]
 Tags = tuple[str, ...]
 
 UNCONSTRAINED = 0  # The constraint that allows any tag.

@@ -12,7 +12,7 @@ from hinshi.pattern import regex
 from hinshi.pattern.hyphens import HYPHENS
 
 # The fields of a token that a pattern reads, by name.
-TokenFields = Mapping[str, "str | None"]
+TokenFields = Mapping[str, str | None]
 
 BARE_TAG = ""  # The attribute of a tag that stands alone, which may be in either tag set.
 # Maps each attribute to the fields of `Token` that it reads. Any other attribute is a feature.
