@@ -88,38 +88,22 @@ class _Scorer:
 
     def tags(self, gold: Column, predicted: Column) -> TagScores:
         aligned = self._align(predicted)
-        gold_counts = Counter(gold)
-        # Count as if every tag were right, and then correct the counts for each error.
-        correct_counts = gold_counts.copy()
-        predicted_counts = gold_counts + Counter(predicted[word] for word in self.unmatched)
         wrong_words = [word for word in _differences(gold, aligned) if gold[word]]
-        wrong_sentences = set()
-        mistakes = []
-        for word in wrong_words:
-            gold_tag = gold[word] or ""
-            sentence_index = bisect_right(self.sentence_starts, word) - 1
-            correct_counts[gold_tag] -= 1
-            predicted_counts[gold_tag] -= 1
-            wrong_sentences.add(sentence_index)
-            if self.matches[word] is not None:
-                predicted_counts[aligned[word]] += 1
-                sentence = self.sentences[sentence_index]
-                position = word - self.sentence_starts[sentence_index]
-                mistakes.append(Mistake(sentence, position, gold_tag, aligned[word] or "_"))
+        # A word that was tokenized wrongly is not correct, but it has no predicted tag to report.
+        mistagged_words = [word for word in wrong_words if self.matches[word] is not None]
+        mistakes = [self._mistake(word, gold, aligned) for word in mistagged_words]
 
-        untagged_count = gold_counts[None]
-        sentence_count = (
-            self._count_tagged_sentences(gold) if untagged_count else len(self.sentences)
-        )
-        correct_sentences = sentence_count - len(wrong_sentences)
+        gold_counts = Counter(gold)
+        del gold_counts[None]
+        correct_counts = gold_counts - Counter(gold[word] for word in wrong_words)
+        predicted_counts = correct_counts.copy()
+        predicted_counts.update(aligned[word] for word in mistagged_words)
+        predicted_counts.update(predicted[word] for word in self.unmatched)
+
         return TagScores(
-            words=Score(
-                correct=correct_counts.total() - untagged_count,
-                gold=gold_counts.total() - untagged_count,
-                predicted=predicted_counts.total() - untagged_count,
-            ),
+            words=Score(correct_counts.total(), gold_counts.total(), predicted_counts.total()),
             unknown_words=self._score_unknown_words(gold, wrong_words),
-            whole_sentences=Score(correct_sentences, sentence_count, sentence_count),
+            whole_sentences=self._score_whole_sentences(gold, wrong_words),
             tags=_scores_by_name(correct_counts, gold_counts, predicted_counts),
             confusions=Counter((mistake.gold, mistake.predicted) for mistake in mistakes),
             mistakes=mistakes,
@@ -146,15 +130,31 @@ class _Scorer:
             return predicted
         return [None if match is None else predicted[match] for match in self.matches]
 
-    def _count_tagged_sentences(self, gold: Column) -> int:
-        return sum(any(gold[start:end]) for start, end in pairwise(self.sentence_starts))
+    def _sentence_index(self, word: int) -> int:
+        return bisect_right(self.sentence_starts, word) - 1
+
+    def _mistake(self, word: int, gold: Column, aligned: Column) -> Mistake:
+        index = self._sentence_index(word)
+        return Mistake(
+            sentence=self.sentences[index],
+            position=word - self.sentence_starts[index],
+            gold=gold[word] or "_",
+            predicted=aligned[word] or "_",
+        )
+
+    def _score_whole_sentences(self, gold: Column, wrong_words: list[int]) -> Score:
+        total = len(self.sentences)
+        if None in gold:  # A sentence that has no gold tag at all is not counted.
+            total = sum(any(gold[start:end]) for start, end in pairwise(self.sentence_starts))
+        wrong_sentences = {self._sentence_index(word) for word in wrong_words}
+        return Score(correct=total - len(wrong_sentences), gold=total, predicted=total)
 
     def _score_unknown_words(self, gold: Column, wrong_words: list[int]) -> Score | None:
         if self.unknown_words is None:
             return None
         total = sum(gold[word] is not None for word in self.unknown_words)
         errors = len(self.unknown_words.intersection(wrong_words))
-        return Score(total - errors, total, total)
+        return Score(correct=total - errors, gold=total, predicted=total)
 
 
 def _differences(left: Column, right: Column) -> Iterable[int]:

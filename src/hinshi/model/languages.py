@@ -25,30 +25,47 @@ READY_MADE = {
 }
 # Each language's other ISO 639 codes, and its own names with and without accents.
 _ALIASES = {
-    "en": "eng",
-    "cs": "ces, cze, čeština, cestina, česky",
-    "da": "dan, dansk",
-    "de": "deu, ger, deutsch",
-    "es": "spa, español, espanol, castellano",
-    "fi": "fin, suomi",
-    "fr": "fra, fre, français, francais",
-    "id": "ind, indonesia, bahasa indonesia",
-    "it": "ita, italiano",
-    "ja": "jpn, 日本語, nihongo",
-    "nb": (
-        "no, nob, nor, norsk, bokmål, bokmal, "
-        "bokmaal, norsk bokmål, norwegian bokmål, norwegian bokmal"
-    ),
-    "nl": "nld, dut, nederlands",
-    "pt": "por, português, portugues",
-    "ro": "ron, rum, română, romana",
-    "ru": "rus, русский",
-    "sv": "swe, svenska",
-    "uk": "ukr, українська",
-    "zh": (
-        "zho, chi, cmn, mandarin, 中文, 汉语, "
-        "漢語, 简体中文, 繁體中文, simplified chinese, traditional chinese"
-    ),
+    "en": ["eng"],
+    "cs": ["ces", "cze", "čeština", "cestina", "česky"],
+    "da": ["dan", "dansk"],
+    "de": ["deu", "ger", "deutsch"],
+    "es": ["spa", "español", "espanol", "castellano"],
+    "fi": ["fin", "suomi"],
+    "fr": ["fra", "fre", "français", "francais"],
+    "id": ["ind", "indonesia", "bahasa indonesia"],
+    "it": ["ita", "italiano"],
+    "ja": ["jpn", "日本語", "nihongo"],
+    "nb": [
+        "no",
+        "nob",
+        "nor",
+        "norsk",
+        "bokmål",
+        "bokmal",
+        "bokmaal",
+        "norsk bokmål",
+        "norwegian bokmål",
+        "norwegian bokmal",
+    ],
+    "nl": ["nld", "dut", "nederlands"],
+    "pt": ["por", "português", "portugues"],
+    "ro": ["ron", "rum", "română", "romana"],
+    "ru": ["rus", "русский"],
+    "sv": ["swe", "svenska"],
+    "uk": ["ukr", "українська"],
+    "zh": [
+        "zho",
+        "chi",
+        "cmn",
+        "mandarin",
+        "中文",
+        "汉语",
+        "漢語",
+        "简体中文",
+        "繁體中文",
+        "simplified chinese",
+        "traditional chinese",
+    ],
 }
 _SCRIPTS = ("latn", "cyrl", "jpan", "hans", "hant")
 
@@ -56,7 +73,7 @@ _SCRIPTS = ("latn", "cyrl", "jpan", "hans", "hant")
 def _codes_by_name() -> dict[str, str]:
     codes = {}
     for code, english_name in READY_MADE.items():
-        for name in (code, english_name.lower(), *_ALIASES[code].split(", ")):
+        for name in (code, english_name.lower(), *_ALIASES[code]):
             codes[name] = code
     return codes
 

@@ -64,8 +64,8 @@ class Annotator:
         self._is_unspaced = tagger.model.is_unspaced
         self._tags = ["_SP", *labels_of(tagger)]
         self._vocab_has_tags = False
-        self._rows = tuple(self._row(*analysis) for analysis in tagger.analyses)
-        self._space_row = self._row("SPACE", "_SP", "_")
+        self._rows = tuple(self._row(upos, xpos, feats) for upos, xpos, feats in tagger.analyses)
+        self._space_row = self._row(upos="SPACE", xpos="_SP", feats="_")
         # spaCy's string store is slow, since it converts from or to UTF-8 on every call.
         self._string_of_key = _Cache(vocab.strings.__getitem__).__getitem__
         self._add_string = _Cache(vocab.strings.add).__getitem__
@@ -103,7 +103,7 @@ class Annotator:
         doc.from_array(OUTPUT_ATTRIBUTES, table)
 
     def _merge(self, doc: Doc, tokens: list[str], text: str, words: LabeledText) -> bool:
-        """Merge characters into words, or tokens into lexicon entries. Return whether any were."""
+        """Merge characters into words, or tokens into entries. Return whether `doc` changed."""
         offsets = zip(words.starts, words.ends, strict=True)
         if self._is_unspaced and all(len(token) == 1 or token.isspace() for token in tokens):
             return merge_tokens(doc, offsets, allow_partial=True)
@@ -174,7 +174,7 @@ def _sentence_starts(
 ) -> list[int]:
     """Return the tokens that start sentences. A prediction counts only where none is set."""
     starts = {0}
-    if IS_START in sent_starts[1:]:
+    if IS_START in sent_starts[1:]:  # Usually none is set, and this is quicker than the loop.
         starts.update(index for index, value in enumerate(sent_starts) if value == IS_START)
     for offset in predicted_offsets:
         index = bisect_left(offsets, offset)
