@@ -1,4 +1,4 @@
-"""A model's analyses, and which of them a treebank's or a dictionary's tags stand for."""
+"""A model's analyses, and how to find them from the tags of a treebank or a dictionary."""
 
 from __future__ import annotations
 
@@ -15,109 +15,142 @@ from hinshi.tokens import TAGSETS
 from hinshi.training.arrays import Arrays, pack_strings
 from hinshi.training.data.dictionary_file import Tags
 
-Analysis = tuple[str, ...]  # UPOS, XPOS and features; "_" where there are none
+Analysis = tuple[str, ...]  # a UPOS, an XPOS and features
 
-NAMES = "PROPN"
-# An analysis that is this much rarer than another which fits as well is taken for a slip.
+PROPN = "PROPN"
+NO_TAG = "_"  # In a model without UPOS, this is every word's part of speech.
+
+# A dictionary's features match an analysis that has at least this fraction of them.
+MIN_SHARED_FEATURES = 0.5
+# Of two analyses that match equally well, one with under this fraction of the other's uses is
+# taken for an annotation error.
 MIN_RELATIVE_USE = 0.05
 
 
 class Matches(NamedTuple):
+    """The analyses that some tags may stand for."""
+
     analyses: tuple[int, ...] = ()
-    is_exact: bool = False  # whether the tags leave no choice, beyond the values that they list
+    # True if the word has all of them, as for "Case=Acc,Nom". False if the tags leave it open.
+    is_exact: bool = False
+
+    @staticmethod
+    def of(analysis: int | None) -> Matches:
+        """Return the match of a word of tagged text. A partly tagged one has no analysis."""
+        return Matches(() if analysis is None else (analysis,), is_exact=True)
+
+
+def shares_lemmas_across_tags(upos: str) -> bool:
+    """Return whether a word's exception should also apply when its XPOS or features differ.
+
+    That helps when the tagger is wrong about them. But it would harm names, since "Americans" says
+    nothing about "Reynolds". In a model without UPOS, it would give the noun "building" the lemma
+    "build".
+    """
+    return upos not in (PROPN, NO_TAG)
 
 
 class Analyses:
-    """An analysis is referred to by its index. The commonest come first in a model."""
+    """The analyses of a model, which lists the most frequent first. Each is known by its index.
+
+    Attributes:
+        names: The tags of each analysis.
+        upos: The UPOS of each.
+        features: The parsed features of each.
+        uses: How often tagged text has each. `Evidence` counts these.
+        of_upos: The analyses of each UPOS.
+    """
 
     def __init__(self, names: Sequence[Analysis]) -> None:
         self.names = list(names)
-        self.upos = [name[0] for name in names]
-        self.features = [parse_feats(name[2]) for name in names]
-        self.uses = [0] * len(names)  # in tagged text
-        self.of_upos: dict[str, list[int]] = defaultdict(list)
-        self._indices: dict[Analysis, int] = {}
-        for index, name in enumerate(names):
-            self.of_upos[name[0]].append(index)
-            self._indices[name] = index
-            self._indices.setdefault(name[:2], index)
-        self.of_upos = dict(self.of_upos)
-        self._has_column = [any(name[column] != "_" for name in names) for column in range(3)]
+        self.upos = [upos for upos, _, _ in names]
+        self.features = [parse_feats(feats) for _, _, feats in names]
+        self.uses = [0] * len(names)
+        self._indices = {name: index for index, name in enumerate(names)}
+        self._first_with_pair: dict[tuple[str, str], int] = {}
+        of_upos = defaultdict(list)
+        for index, (upos, xpos, _) in enumerate(names):
+            of_upos[upos].append(index)
+            self._first_with_pair.setdefault((upos, xpos), index)
+        self.of_upos = dict(of_upos)
+
+        self.has_upos = any(upos != NO_TAG for upos, _, _ in names)
+        self._has_xpos = any(xpos != NO_TAG for _, xpos, _ in names)
+        self._has_feats = any(feats != NO_TAG for _, _, feats in names)
         self.find = cache(self._find)
         self.match = cache(self._match)
 
     def extended(self, names: Iterable[Analysis]) -> Analyses:
+        """Return these analyses followed by some new ones, which have no uses."""
         extended = Analyses([*self.names, *names])
         extended.uses[: len(self.uses)] = self.uses
         return extended
 
-    @property
-    def has_upos(self) -> bool:
-        return self._has_column[0]
-
-    def shares_words(self, upos: str) -> bool:
-        """Whether a word has the same lemma when the tagger is wrong about its other tags.
-
-        Names do not: "Americans" says nothing about "Reynolds". Nor does a model without UPOS, in
-        which the noun "building" would become "build".
-        """
-        return upos not in (NAMES, "_")
-
     def _find(
         self, upos: str | None, xpos: str | None, feats: str | None
     ) -> tuple[str | None, int | None]:
-        """The UPOS and the analysis of a tagged word. Either is None if the tags do not tell."""
-        given = zip((upos, xpos, feats), self._has_column, strict=True)
-        upos, xpos, feats = (tag if is_used else "_" for tag, is_used in given)
+        """Return the UPOS and the analysis of a tagged word. Either is None if it is unknown."""
+        if not self.has_upos:
+            upos = NO_TAG
+        if not self._has_xpos:
+            xpos = NO_TAG
+        if not self._has_feats:
+            feats = NO_TAG
         if upos not in self.of_upos:
             return None, None
-        if feats is None and xpos is not None and self._has_column[1]:
-            return upos, self._indices.get((upos, xpos))
+        if feats is None and xpos is not None and self._has_xpos:
+            return upos, self._first_with_pair.get((upos, xpos))
         return upos, self._indices.get((upos, xpos or "", feats or ""))
 
-    def upos_with(self, xpos: str) -> list[str]:
-        return list(dict.fromkeys(name[0] for name in self.names if name[1] == xpos))
+    def upos_with_xpos(self, wanted: str) -> list[str]:
+        """Return each UPOS that occurs with an XPOS."""
+        return list(dict.fromkeys(upos for upos, xpos, _ in self.names if xpos == wanted))
 
-    def comparable(self, upos: str, feats: str) -> Features:
-        """Those of a dictionary's features that the model has for this part of speech."""
+    def known_features(self, upos: str, feats: str) -> Features:
+        """Parse a dictionary's features, and keep those that the model uses with this UPOS."""
         used = {name for index in self.of_upos[upos] for name in self.features[index]}
         return {name: values for name, values in parse_feats(feats).items() if name in used}
 
     def _match(self, upos: str, tags: Tags) -> Matches:
-        """The analyses that a dictionary's row may stand for. A row may list several values."""
-        features = self.comparable(upos, tags.feats)
+        """Return the analyses that the tags of a dictionary's row may stand for."""
+        features = self.known_features(upos, tags.feats)
         candidates = self.of_upos[upos]
-        if tags.xpos and self._has_column[1]:
+        if tags.xpos and self._has_xpos:
             candidates = [index for index in candidates if self.names[index][1] == tags.xpos]
         elif not features:
             return Matches()
+
         found: list[int] = []
         is_exact = True
+        # A feature may list several values, and each combination of them is matched.
         for values in product(*map(sorted, features.values())):
-            fitting = self._best_fits(dict(zip(features, values, strict=True)), candidates)
-            is_exact = is_exact and len(fitting) <= 1
-            found += fitting
+            best = self._best_matches(dict(zip(features, values, strict=True)), candidates)
+            found += best
+            if len(best) > 1:
+                is_exact = False
         return Matches(tuple(dict.fromkeys(found)), is_exact)
 
-    def _best_fits(self, wanted: dict[str, str], candidates: Sequence[int]) -> list[int]:
-        """Of those with no other value for a wanted feature, the ones that have most of them."""
-        agreements = {}
+    def _best_matches(self, wanted: dict[str, str], candidates: Sequence[int]) -> list[int]:
+        """Return the candidates that have most of the wanted features, and contradict none."""
+        shared_counts = {}
         for index in candidates:
-            own = self.features[index]
-            if all(value in own[name] for name, value in wanted.items() if name in own):
-                agreements[index] = len(wanted.keys() & own.keys())
-        best = max(agreements.values(), default=0)
-        if 2 * best < len(wanted):
+            features = self.features[index]
+            shared = wanted.keys() & features.keys()
+            if all(wanted[name] in features[name] for name in shared):
+                shared_counts[index] = len(shared)
+        max_shared = max(shared_counts.values(), default=0)
+        if max_shared < MIN_SHARED_FEATURES * len(wanted):
             return []
-        fitting = [index for index, count in agreements.items() if count == best]
-        top_use = max((self.uses[index] for index in fitting), default=0)
-        return [index for index in fitting if self.uses[index] >= MIN_RELATIVE_USE * top_use]
+        best = [index for index, count in shared_counts.items() if count == max_shared]
+        max_uses = max((self.uses[index] for index in best), default=0)
+        return [index for index in best if self.uses[index] >= MIN_RELATIVE_USE * max_uses]
 
     def to_arrays(self) -> Arrays:
-        """The tag set, as the engine's lemmatiser reads it."""
+        """Return the tensors of the tag set, which the engine's lemmatizer needs."""
         arrays = {}
         columns = []
-        for tagset, tags in zip(TAGSETS, zip(*self.names, strict=True), strict=True):
+        for column, tagset in enumerate(TAGSETS):
+            tags = [name[column] for name in self.names]
             numbers = {tag: number for number, tag in enumerate(dict.fromkeys(tags))}
             arrays[f"tags.{tagset}"] = pack_strings(numbers)
             columns.append([numbers[tag] for tag in tags])

@@ -1,4 +1,4 @@
-"""A user's dictionaries, indexed by word, and the slips that they show in a treebank."""
+"""Index the rows of a user's dictionaries by word."""
 
 from __future__ import annotations
 
@@ -8,22 +8,22 @@ from functools import cache
 from typing import NamedTuple
 
 from hinshi.training.data.dictionary_file import Row, Tags
-from hinshi.training.lemmas.analyses import NAMES, Analyses, Matches
-from hinshi.training.lemmas.edits import Edits, find_edits
+from hinshi.training.lemmas.analyses import NO_TAG, PROPN, Analyses, Matches
 from hinshi.training.lemmas.spelling import Orthography
-from hinshi.training.lemmas.treebank import WELL_ATTESTED, Attested, Word, lemma_counts
+from hinshi.training.lemmas.treebank import Attested, LemmaKey, WordKey, count_all_lemmas
 
-# For these the dictionary comes first, and for others the treebank. "_" stands for no UPOS.
-OPEN_CLASSES = ("NOUN", NAMES, "VERB", "AUX", "ADJ", "ADV", "_")
-# With this much of the treebank's common lemmas, absence from the dictionary means something.
-FULL_COVERAGE = 0.7
-MIN_WORDS_FOR_REGULAR_EDIT = 3
-ENDING = 2  # letters
+# In these parts of speech the dictionary overrules the treebank. In others the treebank wins.
+OPEN_CLASSES = ("NOUN", PROPN, "VERB", "AUX", "ADJ", "ADV", NO_TAG)
+# A dictionary covers a part of speech if it lists more than this fraction of the treebank's
+# repeated lemmas. A lemma that it lacks is then suspect.
+MIN_COVERAGE = 0.7
+# If a smaller fraction of a part of speech's lemmas are listed with forms, its lemmas are bare.
+MIN_INFLECTED_FRACTION = 0.5
+# Two forms of a lemma that end in the same letters, this many, are probably in the same cell.
+ENDING_LENGTH = 2
 
-Lemma = tuple[str, str]  # in lower case, with its UPOS
 
-
-class Entry(NamedTuple):
+class DictionaryEntry(NamedTuple):
     lemma: str
     matches: Matches
     tags: Tags
@@ -34,136 +34,109 @@ class Entry(NamedTuple):
 
 
 class Dictionary:
+    """What the dictionaries say about each word and lemma.
+
+    Attributes:
+        entries: The entries of each word. A row without a UPOS is entered under several.
+        frequencies: The count of every lemma, which is 0 if the dictionary gives none.
+        spellings: The ways in which each lemma is written, with its capitals.
+        inflected_lemmas: The lemmas that are listed with a form other than themselves.
+        bare_lemmas: All lemmas of each UPOS that is mostly listed without forms, as in WordNet.
+            Their regular forms are left to the guesser.
+        covered: The parts of speech of which the dictionary lists most lemmas.
+    """
+
     def __init__(
         self, rows: Iterable[Row], attested: Attested, analyses: Analyses, orthography: Orthography
     ) -> None:
         self._analyses = analyses
-        self.entries: dict[Word, list[Entry]] = defaultdict(list)
-        self.frequencies: dict[Lemma, float] = {}  # It has every lemma.
-        self.spellings: dict[Lemma, set[str]] = defaultdict(set)
-        self._inflected: set[Lemma] = set()
-        # The last letters of each lemma's forms that come without features.
-        self.endings: set[tuple[str, str, str]] = set()
-        attested_lemmas = count_lemmas(attested)
+        self.entries: dict[WordKey, list[DictionaryEntry]] = {}
+        self.frequencies: dict[LemmaKey, float] = {}
+        self.spellings: dict[LemmaKey, set[str]] = defaultdict(set)
+        self.inflected_lemmas: set[LemmaKey] = set()
+        self._featureless_endings: set[tuple[str, str, str]] = set()  # lemma, UPOS and ending
+
+        attested_lemmas = count_all_lemmas(attested)
         parts_of_speech = cache(self._parts_of_speech)
         for row in rows:
             form = orthography.read(row.form)
             lemma = orthography.read(row.lemma)
             if not form or not lemma:
                 continue
-            for upos in parts_of_speech(row.tags, lemma.word != lemma.written):
-                key = lemma.word, upos
-                # Dictionaries list auxiliaries as verbs.
-                if upos == "AUX" and row.tags.upos == "VERB" and key not in attested_lemmas:
-                    continue
-                entry = Entry(lemma.word, analyses.match(upos, row.tags), row.tags)
-                self.entries[form.word, upos].append(entry)
-                self.frequencies[key] = self.frequencies.get(key, 0) + row.frequency
-                self.spellings[key].add(lemma.written)
-                if form.word != lemma.word:
-                    self._inflected.add(key)
-                    if not row.tags.feats:
-                        self.endings.add((*key, form.word[-ENDING:]))
-        self.entries = dict(self.entries)
-        # Where a part of speech is mostly listed without its forms, those are left to be inferred.
-        lemmas = defaultdict(list)
-        for each, upos in self.frequencies:
-            lemmas[upos].append(each)
-        inflected = Counter(upos for _, upos in self._inflected)
-        self.bare_lemmas = {
-            upos: own for upos, own in lemmas.items() if 2 * inflected[upos] < len(own)
-        }
-        self.covered = self._covered_parts_of_speech(attested_lemmas)
+            has_capitals = lemma.word != lemma.written
+            for upos in parts_of_speech(row.tags, has_capitals):
+                # A verb's row serves for an auxiliary only if the treebank has that auxiliary.
+                is_verb_as_auxiliary = upos == "AUX" and row.tags.upos == "VERB"
+                if not is_verb_as_auxiliary or (lemma.word, upos) in attested_lemmas:
+                    self._add(form.word, lemma.word, upos, row)
+                    self.spellings[lemma.word, upos].add(lemma.written)
+        self.bare_lemmas = self._find_bare_lemmas()
+        self.covered = self._find_covered(attested_lemmas)
+
+    def _add(self, word: str, lemma: str, upos: str, row: Row) -> None:
+        entry = DictionaryEntry(lemma, self._analyses.match(upos, row.tags), row.tags)
+        self.entries.setdefault((word, upos), []).append(entry)
+        key = (lemma, upos)
+        self.frequencies[key] = self.frequencies.get(key, 0) + row.frequency
+        if word != lemma:
+            self.inflected_lemmas.add(key)
+            if not row.tags.feats:
+                self._featureless_endings.add((lemma, upos, word[-ENDING_LENGTH:]))
 
     def _parts_of_speech(self, tags: Tags, has_capitals: bool) -> list[str]:
+        """Return each UPOS of the model that a row applies to."""
         if not self._analyses.has_upos:
-            wanted: Sequence[str] = ["_"]
+            candidates = [NO_TAG]
+        elif tags.upos == "VERB":
+            candidates = ["VERB", "AUX"]  # Dictionaries list auxiliaries as verbs.
         elif tags.upos:
-            wanted = ["VERB", "AUX"] if tags.upos == "VERB" else [tags.upos]
-        elif tags.xpos and self._analyses.upos_with(tags.xpos):
-            wanted = self._analyses.upos_with(tags.xpos)
+            candidates = [tags.upos]
+        elif tags.xpos and self._analyses.upos_with_xpos(tags.xpos):
+            candidates = self._analyses.upos_with_xpos(tags.xpos)
         elif has_capitals:
-            wanted = ["NOUN", NAMES]
+            candidates = ["NOUN", PROPN]
         else:
-            wanted = ["NOUN", "VERB", "ADJ", "ADV"]
-        return [upos for upos in wanted if upos in self._analyses.of_upos]
+            candidates = ["NOUN", "VERB", "ADJ", "ADV"]
+        return [upos for upos in candidates if upos in self._analyses.of_upos]
 
-    def _covered_parts_of_speech(self, attested: Mapping[Lemma, int]) -> set[str]:
-        common = [key for key, count in attested.items() if count > 1 and key[0].isalpha()]
-        totals = Counter(upos for _, upos in common)
-        listed = Counter(upos for lemma, upos in common if (lemma, upos) in self.frequencies)
-        return {upos for upos in listed if listed[upos] > FULL_COVERAGE * totals[upos]}
+    def _find_bare_lemmas(self) -> dict[str, list[str]]:
+        lemmas_by_upos = defaultdict(list)
+        for lemma, upos in self.frequencies:
+            lemmas_by_upos[upos].append(lemma)
+        inflected_counts = Counter(upos for _, upos in self.inflected_lemmas)
+        return {
+            upos: lemmas
+            for upos, lemmas in lemmas_by_upos.items()
+            if inflected_counts[upos] < MIN_INFLECTED_FRACTION * len(lemmas)
+        }
 
-    def lists(self, lemma: str, upos: str) -> bool:
+    def _find_covered(self, attested_lemmas: Mapping[LemmaKey, int]) -> set[str]:
+        totals: Counter[str] = Counter()
+        listed: Counter[str] = Counter()
+        for (lemma, upos), count in attested_lemmas.items():
+            if count > 1 and lemma.isalpha():
+                totals[upos] += 1
+                if self.has_lemma(lemma, upos):
+                    listed[upos] += 1
+        return {upos for upos in listed if listed[upos] > MIN_COVERAGE * totals[upos]}
+
+    def has_lemma(self, lemma: str, upos: str) -> bool:
         return (lemma, upos) in self.frequencies
 
-    def lemmas_of(self, word: str, upos: str) -> list[str]:
-        return list(dict.fromkeys(entry.lemma for entry in self.entries.get((word, upos), ())))
+    def entries_of(self, word: str, upos: str) -> Sequence[DictionaryEntry]:
+        return self.entries.get((word, upos), ())
 
-    def analyses_form(self, word: str, upos: str) -> bool:
-        """False for a word that is listed only as a bare lemma: it may be another's form too."""
-        entries = self.entries.get((word, upos), ())
+    def lemmas_of(self, word: str, upos: str) -> list[str]:
+        return list(dict.fromkeys(entry.lemma for entry in self.entries_of(word, upos)))
+
+    def has_form(self, word: str, upos: str) -> bool:
+        """Return whether a word is listed with another lemma, or with its analysis.
+
+        A word that is only a bare lemma does not count, as it may be another lemma's form too.
+        """
+        entries = self.entries_of(word, upos)
         return any(entry.lemma != word or entry.matches.analyses for entry in entries)
 
-    def without_slips(self, attested: Attested, may_be_convention: bool) -> Attested:
-        """For an open-class form that is listed, tagged text only chooses among its lemmas."""
-        edits = Counter(
-            (upos, find_edits(word, lemma))
-            for (word, upos), seen in attested.items()
-            for lemma in lemma_counts(seen)
-        )
-        regular = {key for key, count in edits.items() if count >= MIN_WORDS_FOR_REGULAR_EDIT}
-        reviewed = {}
-        for (word, upos), seen in attested.items():
-            slips = {
-                lemma
-                for lemma, count in lemma_counts(seen).items()
-                if self._is_slip(
-                    (word, upos),
-                    lemma,
-                    may_be_convention and count >= WELL_ATTESTED,
-                    regular,
-                    attested,
-                )
-            }
-            kept = Counter({key: count for key, count in seen.items() if key[1] not in slips})
-            if kept:
-                reviewed[word, upos] = kept
-        return reviewed
-
-    def _is_slip(
-        self,
-        key: Word,
-        lemma: str,
-        is_common: bool,
-        regular: set[tuple[str, Edits]],
-        attested: Attested,
-    ) -> bool:
-        word, upos = key
-        entries = self.entries.get(key, ())
-        if upos not in OPEN_CLASSES or not entries or lemma in self.lemmas_of(word, upos):
-            return False
-        # A row without tags may be meant for another part of speech.
-        if not any(entry.is_tagged for entry in entries):
-            is_other_form = self.analyses_form(word, upos) and not self.lists(lemma, upos)
-            return (
-                is_other_form and lemma != word and (upos, find_edits(word, lemma)) not in regular
-            )
-        if is_common and lemma != word and lemma.replace(".", "") == word:  # "pm" is "p.m."
-            return False
-        if not self.lists(lemma, upos):
-            # A dictionary of verbs may lack "would".
-            return upos != "AUX" or lemma == word or (lemma, upos) not in attested
-        is_regular = (upos, find_edits(word, lemma)) in regular
-        if not self.analyses_form(word, upos):  # "years" is a lemma, and so is "yr".
-            return not is_regular and not is_common
-        # The regular forms of a bare lemma count as listed.
-        return not is_regular or not is_common or (lemma, upos) in self._inflected
-
-
-def count_lemmas(attested: Attested) -> Counter[Lemma]:
-    counts: Counter[Lemma] = Counter()
-    for (_, upos), seen in attested.items():
-        for (_, lemma), count in seen.items():
-            counts[lemma, upos] += count
-    return counts
+    def has_form_ending_like(self, word: str, lemma: str, upos: str) -> bool:
+        """Return whether a lemma has a form without features that ends as `word` does."""
+        return (lemma, upos, word[-ENDING_LENGTH:]) in self._featureless_endings

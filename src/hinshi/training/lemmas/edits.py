@@ -1,11 +1,15 @@
-"""How a form becomes its lemma: an edit at each end. native/lemmas/edits.hpp applies them."""
+"""Describe how a word becomes its lemma, as an edit at each end. native/lemmas/ applies them."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-MIN_STEM = 3  # letters that a word and its lemma must share after a prefix
-PREFIX_SIZES = range(2, 6)
+# The lengths of an inflectional prefix, such as the "ge" of German participles.
+PREFIX_LENGTHS = range(2, 6)
+# A word and its lemma could share fewer letters after such a prefix by chance.
+MIN_STEM_LENGTH = 3
+# An edit that fewer words have is irregular.
+MIN_WORDS_FOR_REGULAR_EDIT = 3
 
 
 class Edit(NamedTuple):
@@ -15,40 +19,64 @@ class Edit(NamedTuple):
     added: str
 
 
+class Edits(NamedTuple):
+    beginning: Edit
+    ending: Edit
+
+
 NO_EDIT = Edit("", "")
-Edits = tuple[Edit, Edit]  # at the beginning and at the end
+NO_EDITS = Edits(NO_EDIT, NO_EDIT)
+
+
+class _Stem(NamedTuple):
+    """The letters that a word and its lemma have in common."""
+
+    word_start: int
+    lemma_start: int
+    length: int
 
 
 def find_edits(word: str, lemma: str) -> Edits:
-    """Only the ending changes, unless a prefix hides the stem, as in "aufgeräumt"."""
+    """Return the edits that turn a word into its lemma.
+
+    Usually only the ending changes. "aufgeräumt" also has "aufge" replaced, for "aufräumen".
+    """
     if word == lemma:
-        return NO_EDIT, NO_EDIT
-    shared = shared_length(word, lemma)
-    best = (0, 0, shared)  # where the stem starts in the word and in the lemma, and its length
-    if len(lemma) - shared >= MIN_STEM:
-        # A prefix may also replace the first letter of a stem, as in Indonesian "menulis".
-        for lemma_start in (shared,) if shared else (0, 1):
-            for size in PREFIX_SIZES:
-                length = shared_length(word[shared + size :], lemma[lemma_start:])
-                if length >= MIN_STEM and lemma_start + length > best[1] + best[2]:
-                    best = (shared + size, lemma_start, length)
-    start, lemma_start, length = best
+        return NO_EDITS
+    word_start, lemma_start, length = _find_stem(word, lemma)
     # "gegeben" loses its first "ge", and not its second.
-    while lemma_start and word[start - 1] == lemma[lemma_start - 1]:
-        start -= 1
+    while lemma_start > 0 and word[word_start - 1] == lemma[lemma_start - 1]:
+        word_start -= 1
         lemma_start -= 1
         length += 1
-    # The edit of "stopped" is from -pped to -p, so that it does not fit "seeped".
-    end = start + length
+    # The edit of "stopped" is from -pped to -p, so that it does not apply to "seeped".
+    end = word_start + length
     if length > 1 and end < len(word) and word[end] == word[end - 1]:
         length -= 1
-    beginning = Edit(word[:start], lemma[:lemma_start])
-    ending = Edit(word[start + length :], lemma[lemma_start + length :])
-    return beginning, ending
+    beginning = Edit(word[:word_start], lemma[:lemma_start])
+    ending = Edit(word[word_start + length :], lemma[lemma_start + length :])
+    return Edits(beginning, ending)
 
 
-def shared_length(one: str, other: str) -> int:
-    length = min(len(one), len(other))
-    while one[:length] != other[:length]:
+def _find_stem(word: str, lemma: str) -> _Stem:
+    """Return the common start of both, unless skipping a prefix covers more of the lemma."""
+    shared = common_prefix_length(word, lemma)
+    best = _Stem(word_start=0, lemma_start=0, length=shared)
+    if len(lemma) - shared < MIN_STEM_LENGTH:
+        return best
+    # A prefix may also replace the stem's first letter: Indonesian "menulis" is from "tulis".
+    lemma_starts = [shared] if shared > 0 else [0, 1]
+    for lemma_start in lemma_starts:
+        for prefix_length in PREFIX_LENGTHS:
+            word_start = shared + prefix_length
+            length = common_prefix_length(word[word_start:], lemma[lemma_start:])
+            if length >= MIN_STEM_LENGTH and lemma_start + length > best.lemma_start + best.length:
+                best = _Stem(word_start, lemma_start, length)
+    return best
+
+
+def common_prefix_length(first: str, second: str) -> int:
+    length = min(len(first), len(second))
+    while first[:length] != second[:length]:
         length -= 1
     return length

@@ -1,4 +1,4 @@
-"""The words whose lemma is sure, and what they show about each class."""
+"""Collect the words whose lemma is certain, and find out from them which contexts inflect."""
 
 from __future__ import annotations
 
@@ -6,92 +6,113 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from hinshi.training.lemmas.analyses import Matches
-from hinshi.training.lemmas.classes import Classes, Example
+from hinshi.training.lemmas.contexts import Contexts, LemmaExample, WordInContext
 from hinshi.training.lemmas.dictionary import Dictionary
-from hinshi.training.lemmas.edits import NO_EDIT, Edit, find_edits
+from hinshi.training.lemmas.edits import NO_EDITS, Edit, find_edits
 from hinshi.training.lemmas.evidence import Evidence
-from hinshi.training.lemmas.treebank import WELL_ATTESTED, lemma_counts
+from hinshi.training.lemmas.treebank import MIN_CONVENTION_COUNT, lemma_counts
 
-MAX_REGULAR_ENDINGS = 5  # of each class
-# Typos and abbreviations stay well below this fraction of a class's words.
-MIN_INFLECTED_FRACTION = 0.1
-# A word's rare lemma teaches nothing if another is this many times as common.
-MAX_RARITY = 10
-
-
-def sure_examples(evidence: Evidence) -> list[Example]:
-    """The treebank's come first."""
-    return [*_attested(evidence), *_listed(evidence), *_with_features_from_text(evidence)]
+# A word's rare lemma is no example if another of its lemmas is over this many times as frequent.
+MAX_FREQUENCY_RATIO = 10
+# A context inflects if this fraction of its words differ from their lemmas. Typos and
+# abbreviations alone stay well below it.
+MIN_INFLECTION_RATE = 0.1
+# The regular endings of a context are this many of its most frequent ones.
+MAX_REGULAR_ENDINGS = 5
 
 
-def _attested(evidence: Evidence) -> Iterator[Example]:
-    for (word, upos), seen in evidence.attested.items():
-        totals = lemma_counts(seen)
-        for analysis, lemma in seen:
-            if totals[lemma] * MAX_RARITY >= max(totals.values()):
-                matches = Matches(() if analysis is None else (analysis,), True)
-                is_common = totals[lemma] >= WELL_ATTESTED and (word, upos) not in evidence.taught
-                yield Example(word, upos, matches, find_edits(word, lemma), is_common)
+def certain_examples(evidence: Evidence) -> list[LemmaExample]:
+    """Return an example for each word whose lemma a source gives. The attested come first."""
+    return [
+        *_attested_examples(evidence),
+        *_listed_examples(evidence),
+        *_examples_with_tags_from_text(evidence),
+    ]
 
 
-def _listed(evidence: Evidence) -> Iterator[Example]:
+def _attested_examples(evidence: Evidence) -> Iterator[LemmaExample]:
+    for (word, upos), attestations in evidence.attested.items():
+        counts = lemma_counts(attestations)
+        is_in_treebank = (word, upos) in evidence.treebank
+        for analysis, lemma in attestations:
+            if counts[lemma] * MAX_FREQUENCY_RATIO >= max(counts.values()):
+                edits = find_edits(word, lemma)
+                is_common = is_in_treebank and counts[lemma] >= MIN_CONVENTION_COUNT
+                yield LemmaExample(word, upos, Matches.of(analysis), edits, is_common)
+
+
+def _listed_examples(evidence: Evidence) -> Iterator[LemmaExample]:
+    """An entry without tags may be of another part of speech, so it is only a last resort."""
     for (word, upos), entries in evidence.dictionary.entries.items():
         for entry in entries:
             if entry.is_tagged or not evidence.attested:
-                yield Example(word, upos, entry.matches, find_edits(word, entry.lemma))
+                yield LemmaExample(word, upos, entry.matches, find_edits(word, entry.lemma))
 
 
-def _with_features_from_text(evidence: Evidence) -> Iterator[Example]:
-    """Tagged text shows the features of the words whose lemma comes without them."""
-    for word, analysis in evidence.text:
+def _examples_with_tags_from_text(evidence: Evidence) -> Iterator[LemmaExample]:
+    """Where a source gives a word's lemma but not its analysis, tagged text can supply that."""
+    for word, analysis in evidence.word_counts:
         upos = evidence.analyses.upos[analysis]
-        seen = evidence.attested.get((word, upos), Counter())
-        entries = evidence.dictionary.entries.get((word, upos), [])
-        has_features = any(each is not None for each, _ in seen)
-        if has_features or any(entry.matches.is_exact for entry in entries):
+        attestations = evidence.attested.get((word, upos), Counter())
+        if any(attested_analysis is not None for attested_analysis, _ in attestations):
             continue
-        lemmas = list(lemma_counts(seen)) or evidence.dictionary.lemmas_of(word, upos)
-        # A bare lemma may be another's form too, so it counts only where nothing else does.
-        is_bare = not seen and lemmas == [word]
-        if len(lemmas) == 1 and not (is_bare and evidence.attested):
-            yield Example(word, upos, Matches((analysis,), True), find_edits(word, lemmas[0]))
+        if any(entry.matches.is_exact for entry in evidence.dictionary.entries_of(word, upos)):
+            continue
+        lemmas = list(lemma_counts(attestations)) or evidence.dictionary.lemmas_of(word, upos)
+        # A bare lemma may also be a form of another lemma, so it too is only a last resort.
+        is_bare_lemma = not attestations and lemmas == [word]
+        if len(lemmas) == 1 and not (is_bare_lemma and evidence.attested):
+            yield LemmaExample(word, upos, Matches.of(analysis), find_edits(word, lemmas[0]))
 
 
-def inflected_fractions(examples: Sequence[Example], classes: Classes) -> list[float]:
-    """For each context, the fraction of its words that differ from their lemmas."""
-    totals = [0] * len(classes.upos)
-    inflected = [0] * len(classes.upos)
-    for example in examples:
-        if example.matches.is_exact:
-            for context in {*classes.contexts(example.matches), classes.group[example.upos]}:
+class InflectionRates:
+    """How often the words of each context differ from their lemmas.
+
+    Attributes:
+        of_context: The fraction of each context's words that do.
+        inflecting: The contexts with a high rate, among those that an analysis belongs to.
+    """
+
+    def __init__(self, examples: Sequence[LemmaExample], contexts: Contexts) -> None:
+        totals: Counter[int] = Counter()
+        inflected: Counter[int] = Counter()
+        for example in examples:
+            if not example.matches.is_exact:
+                continue
+            for context in {*contexts.of_matches(example.matches), contexts.group[example.upos]}:
                 totals[context] += 1
-                if example.edits != (NO_EDIT, NO_EDIT):
+                if example.edits != NO_EDITS:
                     inflected[context] += 1
-    return [count / max(total, 1) for count, total in zip(inflected, totals, strict=True)]
+        self.of_context = [
+            inflected[context] / max(totals[context], 1) for context in range(len(contexts))
+        ]
+        self.inflecting = {context for context in contexts.representative if self.is_high(context)}
 
-
-def inflecting_contexts(fractions: Sequence[float], classes: Classes) -> set[int]:
-    return {each for each in classes.representative if fractions[each] >= MIN_INFLECTED_FRACTION}
+    def is_high(self, context: int) -> bool:
+        return self.of_context[context] >= MIN_INFLECTION_RATE
 
 
 def contested_forms(
-    examples: Sequence[Example], dictionary: Dictionary, classes: Classes, inflecting: set[int]
-) -> list[tuple[str, int]]:
-    """The regular forms that two bare lemmas may both have, as "pin" and "pine" may "pined"."""
+    examples: Sequence[LemmaExample],
+    dictionary: Dictionary,
+    contexts: Contexts,
+    rates: InflectionRates,
+) -> list[WordInContext]:
+    """Return the regular forms that two bare lemmas could have: "pined", of "pin" or "pine"."""
     endings: dict[int, Counter[Edit]] = defaultdict(Counter)
     for example in examples:
         if example.matches.is_exact:
-            for context in classes.contexts(example.matches) & inflecting:
-                endings[context][example.edits[1]] += 1
+            for context in contexts.of_matches(example.matches) & rates.inflecting:
+                endings[context][example.edits.ending] += 1
+
     contested = []
     for context, counts in endings.items():
-        lemmas = dictionary.bare_lemmas.get(classes.upos[context], ())
-        forms = Counter(
-            lemma.removesuffix(added) + removed
-            for (removed, added), count in counts.most_common(MAX_REGULAR_ENDINGS)
-            if count > 1
-            for lemma in lemmas
-            if lemma.endswith(added)
-        )
+        lemmas = dictionary.bare_lemmas.get(contexts.upos[context], [])
+        regular = [edit for edit, count in counts.most_common(MAX_REGULAR_ENDINGS) if count > 1]
+        forms: Counter[str] = Counter()
+        for edit in regular:
+            for lemma in lemmas:
+                if lemma.endswith(edit.added):
+                    forms[lemma.removesuffix(edit.added) + edit.removed] += 1
         contested += [(form, context) for form, count in forms.items() if count > 1]
     return contested

@@ -1,236 +1,194 @@
-"""Tables for the readings that the guesser misses. Every reading is checked through the engine."""
+"""Store the readings that the guesser gets wrong as exceptions, within the model's size limit."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
 
-from hinshi import _native
-from hinshi.errors import HinshiError
-from hinshi.training.arrays import Arrays, to_tensors
+from hinshi.training.arrays import Arrays
+from hinshi.training.lemmas.analyses import shares_lemmas_across_tags
 from hinshi.training.lemmas.capitals import Capitals
-from hinshi.training.lemmas.classes import Classes
+from hinshi.training.lemmas.checks import (
+    LemmaCheck,
+    failed_indices,
+    lemmatize,
+    treebank_checks,
+    with_overrides,
+)
+from hinshi.training.lemmas.contexts import Contexts, WordInContext
 from hinshi.training.lemmas.edits import NO_EDIT, find_edits
 from hinshi.training.lemmas.evidence import Evidence
-from hinshi.training.lemmas.readings import Ranker, Readings
-from hinshi.training.lemmas.spelling import Casing, Orthography, Shape
-from hinshi.training.lemmas.tables import ExceptionTables, Rule, respelling
-from hinshi.training.lemmas.treebank import (
-    WELL_ATTESTED,
-    Word,
-    consistent_occurrences,
-    lemma_counts,
-)
+from hinshi.training.lemmas.ranker import Ranker
+from hinshi.training.lemmas.readings import Readings
+from hinshi.training.lemmas.spelling import Casing, Shape
+from hinshi.training.lemmas.tables import ExceptionTables, LemmaRule, replacement_rule
+from hinshi.training.lemmas.treebank import WordKey
 
-MAX_BYTES = 900_000  # The words with two lemmas and the overrides come on top.
-BYTES_PER_WORD = 12  # about
-LISTED_WORTH = 2  # When words are dropped, being in a dictionary counts as this many occurrences.
-
-
-class Check(NamedTuple):
-    """A form and its analysis, with the lemma that the engine must give."""
-
-    form: str
-    analysis: int
-    lemma: str
-    ignores_case: bool = False
-
-
-def failures(checks: Sequence[Check], arrays: Arrays, orthography: Orthography) -> list[int]:
-    """The indices of the checks that fail."""
-    found = run_engine(checks, arrays)
-    return [
-        index
-        for index, (check, lemma) in enumerate(zip(checks, found, strict=True))
-        if lemma != check.lemma
-        and not (check.ignores_case and orthography.fold(lemma) == check.lemma)
-    ]
-
-
-def run_engine(checks: Sequence[Check], arrays: Arrays) -> list[str]:
-    lemmatiser = _native.Lemmatizer(to_tensors(arrays))
-    return lemmatiser.lemmas([each.form for each in checks], [each.analysis for each in checks])
-
-
-def with_overrides(checks: Sequence[Check], arrays: Arrays, orthography: Orthography) -> Arrays:
-    """Arrays that pass every check. Of two checks on one form and analysis, the later counts."""
-    wrong = [checks[index] for index in failures(checks, arrays, orthography)]
-    wrong_keys = {(orthography.fold(check.form), check.analysis) for check in wrong}
-    wanted = {}
-    for check in checks:
-        form = orthography.read(check.form)
-        if form and (form.word, check.analysis) in wrong_keys:
-            wanted[form.word, form.shape, check.analysis] = check
-    tables = ExceptionTables(arrays)
-    final = list(wanted.values())
-    for index in failures(final, arrays, orthography):
-        check = final[index]
-        if form := orthography.read(check.form):
-            tables.add_override(form, check.analysis, check.lemma)
-    arrays = arrays | tables.to_arrays()
-    for index in failures(final, arrays, orthography):
-        raise HinshiError(f"the lemma of {final[index].form!r} cannot be stored in a model")
-    return arrays
+# The overrides and the neighbours' classifiers come on top of this.
+MAX_BYTES = 900_000
+# Words are dropped in batches until the tables fit. A batch has a word for each this many bytes of
+# excess, and some more, so that few batches are needed.
+BYTES_PER_WORD = 12
+EXTRA_DROPPED_WORDS = 100
+# The rarest words are dropped first. Being in a dictionary counts as this many occurrences.
+LISTED_WORD_COUNT = 2
 
 
 class Exporter:
+    """Adds tables of exceptions to a guesser.
+
+    Attributes:
+        dropped_words: The words whose exceptions there was no room for.
+    """
+
     def __init__(
-        self,
-        guesser: Arrays,
-        evidence: Evidence,
-        classes: Classes,
-        capitals: Capitals,
+        self, guesser: Arrays, evidence: Evidence, contexts: Contexts, capitals: Capitals
     ) -> None:
-        """`guesser` holds all that the engine needs but the tables."""
         self._guesser = guesser
         self._evidence = evidence
         self._attested = evidence.attested
         self._dictionary = evidence.dictionary
-        self._analyses = evidence.analyses
-        self._classes = classes
-        self._capitals = capitals
         self._orthography = evidence.orthography
-        self._exceptions: dict[tuple[str, int], Rule] = {}
-        self.dropped: set[str] = set()  # words that there was no room for
+        self._contexts = contexts
+        self._capitals = capitals
+        self._exceptions: dict[WordInContext, LemmaRule] = {}
+        self.dropped_words: set[str] = set()
 
     def export(self, readings: Readings, ranker: Ranker) -> Arrays:
-        grouped = self._add_group_exceptions(ranker)
-        keys = []
+        """Return a lemmatizer that gives all the readings, except those of dropped words."""
+        group_lemmas = self._add_group_exceptions(ranker)
+
         checks = []
-        for key, lemma in readings.items():
-            for check in self._checks(*key, lemma):
-                keys.append(key)
+        checked_readings = []  # the key of each check's reading
+        for (word, context), lemma in readings.items():
+            for check in self._reading_checks(word, context, lemma):
                 checks.append(check)
-        for index in failures(checks, self._packed(), self._orthography):
-            word, context = keys[index]
-            self._exceptions[word, context] = self._rule(word, context, readings[word, context])
-        arrays = self._packed()
-        while _size(arrays) > MAX_BYTES and self._drop_rarest(_size(arrays) - MAX_BYTES):
-            arrays = self._packed()
-        kept = [
-            check for key, check in zip(keys, checks, strict=True) if key[0] not in self.dropped
+                checked_readings.append((word, context))
+        for index in failed_indices(checks, self._pack(), self._orthography):
+            word, context = checked_readings[index]
+            self._add_exception(word, context, readings[word, context])
+        arrays = self._pack_within_limit()
+
+        # Exceptions have short hashes, which may clash. Overrides repair what still goes wrong.
+        final_checks = [
+            check
+            for (word, _), check in zip(checked_readings, checks, strict=True)
+            if word not in self.dropped_words
         ]
-        kept += self._group_checks(grouped, readings)
-        kept += _treebank_checks(self._evidence)
-        return with_overrides(kept, arrays, self._orthography)
+        final_checks += self._group_checks(group_lemmas, readings)
+        final_checks += treebank_checks(self._evidence)
+        return with_overrides(final_checks, arrays, self._orthography)
 
-    def _add_group_exceptions(self, ranker: Ranker) -> dict[Word, str]:
-        """So that "went" gets its lemma even with the tags of a present tense.
+    def _add_group_exceptions(self, ranker: Ranker) -> dict[WordKey, str]:
+        """Add exceptions for a whole UPOS, so that "went" is "go" even if it is tagged as present.
 
-        Gives each word's lemma under the commonest analysis of its part of speech.
+        Return each word's lemma under the commonest analysis of its UPOS.
         """
-        words = [
-            (word, upos)
-            for word, upos in dict.fromkeys([*self._attested, *self._dictionary.entries])
-            if self._analyses.shares_words(upos)
-        ]
-        checks = [Check(word, self._classes.commonest[upos], word) for word, upos in words]
-        grouped = {}
-        for (word, upos), found in zip(words, run_engine(checks, self._packed()), strict=True):
-            lemma = found if found == word else self._orthography.fold(found)
-            allowed = ranker.sure_lemmas(word, upos)
-            if lemma not in allowed and (allowed or not self._dictionary.lists(lemma, upos)):
-                group = self._classes.group[upos]
+        all_keys = dict.fromkeys([*self._attested, *self._dictionary.entries])
+        keys = [(word, upos) for word, upos in all_keys if shares_lemmas_across_tags(upos)]
+        analyses = [self._contexts.commonest_analysis[upos] for _, upos in keys]
+        guesses = lemmatize([word for word, _ in keys], analyses, self._pack())
+
+        group_lemmas = {}
+        for (word, upos), guess in zip(keys, guesses, strict=True):
+            lemma = word if guess == word else self._orthography.fold(guess)
+            given = ranker.given_lemmas(word, upos)
+            is_right = lemma in given if given else self._dictionary.has_lemma(lemma, upos)
+            if not is_right:
+                group = self._contexts.group[upos]
                 lemma = ranker.choose(word, group)
-                self._exceptions[word, group] = self._rule(word, group, lemma)
-            grouped[word, upos] = lemma
-        return grouped
+                self._add_exception(word, group, lemma)
+            group_lemmas[word, upos] = lemma
+        return group_lemmas
 
-    def _group_checks(self, grouped: Mapping[Word, str], readings: Readings) -> Iterator[Check]:
-        for (word, upos), lemma in grouped.items():
-            analysis = self._classes.commonest[upos]
-            has_own = (word, self._classes.of_analysis[analysis]) in readings
-            if (
-                not has_own
-                and word not in self.dropped
-                and (word, self._classes.group[upos]) not in readings
-            ):
-                yield Check(word, analysis, lemma, ignores_case=True)
+    def _group_checks(
+        self, group_lemmas: Mapping[WordKey, str], readings: Readings
+    ) -> Iterator[LemmaCheck]:
+        """Check the lemmas of `_add_group_exceptions`, where no reading takes their place."""
+        for (word, upos), lemma in group_lemmas.items():
+            analysis = self._contexts.commonest_analysis[upos]
+            contexts = (self._contexts.of_analysis[analysis], self._contexts.group[upos])
+            has_reading = any((word, context) in readings for context in contexts)
+            if not has_reading and word not in self.dropped_words:
+                yield LemmaCheck(word, analysis, lemma, ignores_case=True)
 
-    def _checks(self, word: str, context: int, lemma: str) -> Iterator[Check]:
-        """A treebank's word is checked in any case, and a dictionary's in its own."""
-        upos = self._classes.upos[context]
-        analysis = self._classes.representative[context]
-        yield Check(word, analysis, lemma, ignores_case=True)
-        usual = self._capitals.usual_spelling(lemma, upos)
-        if usual is None:
-            return
-        if word.isalpha() and ((word, upos) in self._attested or len(word) == 1):
-            forms = [word, word.capitalize(), word.upper()]
-        elif usual != lemma and word.isalpha():
-            forms = [word.upper() if usual.isupper() else word.capitalize()]
-        else:
-            return
-        for form in forms:
+    def _reading_checks(self, word: str, context: int, lemma: str) -> Iterator[LemmaCheck]:
+        """Check a reading's letters, and then its capitals for each likely way of typing it."""
+        analysis = self._contexts.representative[context]
+        yield LemmaCheck(word, analysis, lemma, ignores_case=True)
+        for form in self._typed_forms(word, self._contexts.upos[context], lemma):
             spelling = self._orthography.read(form)
-            if spelling and spelling.word == word:
-                expected = self._capitals.spelling(lemma, context, spelling.shape)
-                if expected is None and word == lemma:
-                    expected = form
-                if expected is not None:
-                    yield Check(form, analysis, expected)
+            if not spelling or spelling.word != word:
+                continue  # Capitals changed its letters, as from ß to SS.
+            expected = self._capitals.spelling(lemma, context, spelling.shape)
+            if expected is not None:
+                yield LemmaCheck(form, analysis, expected)
+            elif word == lemma:
+                yield LemmaCheck(form, analysis, form)
 
-    def _rule(self, word: str, context: int, lemma: str) -> Rule:
-        upos = self._classes.upos[context]
+    def _typed_forms(self, word: str, upos: str, lemma: str) -> list[str]:
+        """Return an attested word in every case, and a listed one in the case of its lemma."""
+        usual = self._capitals.usual_spelling(lemma, upos)
+        if usual is None or not word.isalpha():
+            return []
+        if (word, upos) in self._attested or len(word) == 1:
+            return [word, word.capitalize(), word.upper()]
+        if usual == lemma:
+            return []
+        return [word.upper()] if usual.isupper() else [word.capitalize()]
+
+    def _add_exception(self, word: str, context: int, lemma: str) -> None:
+        self._exceptions[word, context] = self._rule(word, context, lemma)
+
+    def _rule(self, word: str, context: int, lemma: str) -> LemmaRule:
+        upos = self._contexts.upos[context]
         beginning, ending = find_edits(word, lemma)
         spellings = [self._capitals.spelling(lemma, context, shape) for shape in Shape]
-        usual = self._capitals.usual_spelling(lemma, upos) or spellings[Shape.SMALL] or lemma
-        # An edit's letters are in lower case, and a casing changes only those that the word keeps.
-        keeps_capitals = beginning == NO_EDIT and usual.endswith(ending.added)
+        usual = self._capitals.usual_spelling(lemma, upos) or spellings[Shape.LOWER] or lemma
+        # An edit adds lower-case letters, and a casing changes only those that the word keeps. So
+        # the two cannot give a lemma such as "McDonald", or "I" for "me".
         is_mixed = self._orthography.casing_of(usual) == Casing.KEEP
-        if usual != lemma and (is_mixed or not keeps_capitals):
-            return respelling(word, usual)
-        casings = [self._orthography.casing_of(each) if each else Casing.KEEP for each in spellings]
-        return Rule(beginning, ending, casings)
+        may_add_capital = beginning != NO_EDIT or not usual.endswith(ending.added)
+        if usual != lemma and (is_mixed or may_add_capital):
+            return replacement_rule(word, usual)
+        casings = [
+            self._orthography.casing_of(spelling) if spelling else Casing.KEEP
+            for spelling in spellings
+        ]
+        return LemmaRule(beginning, ending, casings)
 
-    def _packed(self) -> Arrays:
+    def _pack(self) -> Arrays:
         tables = ExceptionTables(self._guesser)
         for (word, context), rule in self._exceptions.items():
-            is_listed = (word, self._classes.upos[context]) in self._dictionary.entries
+            # A dictionary's ordinary words are no secret, but its names may be.
+            is_listed = (word, self._contexts.upos[context]) in self._dictionary.entries
             is_public = is_listed and rule.ending.added.islower()
-            tables.add_exception(word, context, rule, is_public)
+            tables.add_exception(word, context, rule, is_public=is_public)
         return self._guesser | tables.to_arrays()
 
-    def _drop_rarest(self, excess_bytes: int) -> bool:
-        """A word's entries correct each other, so they go together. The treebank's all stay."""
-        counts: Counter[str] = Counter()
-        for (word, _), count in self._evidence.text.items():
+    def _pack_within_limit(self) -> Arrays:
+        """Drop the exceptions of rare words until the tables fit, or only attested ones remain."""
+        while True:
+            arrays = self._pack()
+            size = sum(array.nbytes for name, array in arrays.items() if name.startswith("lemmas."))
+            if size <= MAX_BYTES:
+                return arrays
+            count = (size - MAX_BYTES) // BYTES_PER_WORD + EXTRA_DROPPED_WORDS
+            rarest = self._droppable_words()[:count]
+            if not rarest:
+                return arrays
+            # A word's exceptions correct each other, so all of them are dropped together.
+            self.dropped_words.update(rarest)
+            for word, context in list(self._exceptions):
+                if word in self.dropped_words:
+                    del self._exceptions[word, context]
+
+    def _droppable_words(self) -> list[str]:
+        """Return the words that have exceptions but are not attested, the rarest first."""
+        listed = {word for word, _ in self._dictionary.entries}
+        counts = Counter(dict.fromkeys(listed, LISTED_WORD_COUNT))
+        for (word, _), count in self._evidence.word_counts.items():
             counts[word] += count
         attested = {word for word, _ in self._attested}
-        listed = {word for word, _ in self._dictionary.entries}
         words = dict.fromkeys(word for word, _ in self._exceptions if word not in attested)
-        rarest = sorted(
-            words, key=lambda word: counts[word] + (LISTED_WORTH if word in listed else 0)
-        )
-        self.dropped.update(rarest[: excess_bytes // BYTES_PER_WORD + 100])
-        self._exceptions = {
-            k: rule for k, rule in self._exceptions.items() if k[0] not in self.dropped
-        }
-        return bool(rarest)
-
-
-def _treebank_checks(evidence: Evidence) -> Iterator[Check]:
-    """Lemmas that depend on more than a word's class, and those that a treebank insists on."""
-    orthography = evidence.orthography
-    for (word, upos), seen in evidence.treebank.items():
-        if len(lemma_counts(seen)) > 1:
-            is_rare = seen.total() <= WELL_ATTESTED and upos not in evidence.dictionary.covered
-            rarest_first = seen.most_common()[::-1]
-            best = {analysis: (lemma, count) for (analysis, lemma), count in rarest_first}
-            for analysis, (lemma, count) in best.items():
-                # One occurrence does not stand against many in the rest of the class.
-                if analysis is not None and (count > 1 or is_rare):
-                    yield Check(word, analysis, lemma, ignores_case=True)
-    for each in consistent_occurrences(evidence.gold, orthography):
-        spelt = orthography.read(each.lemma or "")
-        seen = evidence.treebank.get((orthography.fold(each.form), each.upos or ""), Counter())
-        if each.analysis is not None and spelt and seen[each.analysis, spelt.word]:
-            # A dictionary's "CEO" shows the treebank's "ceo" to be a slip.
-            listed = evidence.dictionary.spellings.get((spelt.word, each.upos or ""), ())
-            is_slip = each.form.isupper() and spelt.written.islower() and set(listed) == {each.form}
-            yield Check(each.form, each.analysis, spelt.written, ignores_case=is_slip)
-
-
-def _size(arrays: Arrays) -> int:
-    return sum(array.nbytes for name, array in arrays.items() if name.startswith("lemmas."))
+        return sorted(words, key=lambda word: counts[word])

@@ -1,139 +1,176 @@
-"""The guesser: trees that list a word's likely edits, and the lemmas that are known to exist.
+"""Make the guesser's tensors: trees that list a word's likely edits, and the known lemmas.
 
-native/lemmas/guesser.hpp applies it, in training too. It is the one source of candidates.
+native/lemmas/guesser.hpp applies them. Training gets its candidate lemmas from that code too.
 """
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
+from itertools import chain
 from math import log
 
 import numpy as np
 
 from hinshi import _native
 from hinshi.training.arrays import Arrays, pack_strings
-from hinshi.training.lemmas.analyses import NAMES, Analyses
+from hinshi.training.lemmas.affix_trees import TreeExample, grow_tree, pack_trees, prune
+from hinshi.training.lemmas.analyses import PROPN, Analyses, shares_lemmas_across_tags
 from hinshi.training.lemmas.capitals import Capitals
-from hinshi.training.lemmas.classes import Classes, Example
-from hinshi.training.lemmas.dictionary import MIN_WORDS_FOR_REGULAR_EDIT, Lemma
-from hinshi.training.lemmas.edits import NO_EDIT, Edit, Edits
-from hinshi.training.lemmas.spelling import Casing
-from hinshi.training.lemmas.trees import Example as TreeExample
-from hinshi.training.lemmas.trees import grow_tree, pack_numbers, pack_trees, prune
+from hinshi.training.lemmas.contexts import Contexts, LemmaExample
+from hinshi.training.lemmas.edits import MIN_WORDS_FOR_REGULAR_EDIT, NO_EDIT, NO_EDITS, Edit, Edits
+from hinshi.training.lemmas.spelling import CASING_BITS, Casing
+from hinshi.training.lemmas.tables import pack_numbers
+from hinshi.training.lemmas.treebank import LemmaKey
 
-STEPS_IN_NAT = 4  # as in the engine
-MAX_BONUS = 63  # steps
+# The engine's scores are natural logarithms, multiplied by this and rounded.
+SCORE_SCALE = 4
+MAX_BONUS = 63  # It shares a byte with a casing.
+# These two bound the size of the model, and the number of candidates that tagging tries.
 MAX_NODES = 9_000
-MAX_EDITS_IN_LIST = 8
-# "underwent" follows "went", but a word ends in "was" or "men" by chance too often.
-MIN_MODEL_LENGTH = 4
+MAX_EDITS_PER_NODE = 8
+# An irregular word is a pattern for words that end in this many of its letters. "underwent"
+# follows "went", but too many words end in "was" or "men" by chance.
+MIN_PATTERN_LENGTH = 4
+# A common word counts double, which is enough to give it a node of its own.
+PATTERN_WEIGHT = 2
+# Trees hold their edits in plain text. An edit that only one rare word has could reveal that word,
+# so it may add only this many letters.
+MAX_UNIQUE_ADDITION = 2
 
 
-def learn_trees(
-    examples: Sequence[Example], classes: Classes, analyses: Analyses, inflecting: Container[int]
+def learn_edit_trees(
+    examples: Sequence[LemmaExample],
+    contexts: Contexts,
+    analyses: Analyses,
+    inflecting: Container[int],
 ) -> Arrays:
-    """Each word teaches its class and its group."""
-    beginnings: list[list[TreeExample[Edit]]] = [[] for _ in classes.upos]
-    endings: list[list[TreeExample[Edit]]] = [[] for _ in classes.upos]
-    word_counts = Counter(edits for _, edits in {(each.word, each.edits) for each in examples})
-    for (word, context, edits), weight in _weights(examples, classes, word_counts).items():
-        # Where few names inflect, the others keep their spelling: "Reynolds" is no plural.
-        if classes.upos[context] == NAMES and context not in inflecting:
+    """Learn two trees for each context: one over a word's first letters, and one over its last."""
+    beginnings: list[list[TreeExample[Edit]]] = [[] for _ in range(len(contexts))]
+    endings: list[list[TreeExample[Edit]]] = [[] for _ in range(len(contexts))]
+    distinct = {(example.word, example.edits) for example in examples}
+    edit_counts = Counter(edits for _, edits in distinct)
+    for (word, context, edits), weight in _weigh_examples(examples, contexts, edit_counts).items():
+        # Where few names inflect, all others keep their spelling: "Reynolds" is not a plural.
+        if contexts.upos[context] == PROPN and context not in inflecting:
             continue
         beginning, ending = edits
-        reach = len(ending.removed)
-        if word_counts[edits] < MIN_WORDS_FOR_REGULAR_EDIT:  # "made" is no model for "bade".
-            reach = max(reach, min(len(word), MIN_MODEL_LENGTH))
-        beginnings[context].append((word, beginning, len(beginning.removed), weight))
-        endings[context].append((word[::-1], ending, reach, weight))
-    front = [grow_tree(own, NO_EDIT) for own in beginnings]
-    back = [grow_tree(own, NO_EDIT) for own in endings]
-    prune(front + back, MAX_NODES)
+        ending_depth = len(ending.removed)
+        if edit_counts[edits] < MIN_WORDS_FOR_REGULAR_EDIT:  # "made" is no pattern for "bade".
+            ending_depth = max(ending_depth, min(len(word), MIN_PATTERN_LENGTH))
+        beginnings[context].append(TreeExample(word, beginning, len(beginning.removed), weight))
+        endings[context].append(TreeExample(word[::-1], ending, ending_depth, weight))
 
-    lists = _EditLists()
-    routes = [
-        (classes.group[upos], analyses.shares_words(upos), context)
-        for upos, context in zip(analyses.upos, classes.of_analysis, strict=True)
-    ]
-    arrays = pack_trees("lemmas.beginnings", front, lists.number_of)
-    arrays |= pack_trees("lemmas.endings", back, lists.number_of)
-    return arrays | lists.to_arrays() | {"lemmas.pairs": np.array(routes, np.uint32)}
+    beginning_trees = [grow_tree(tree_examples, NO_EDIT) for tree_examples in beginnings]
+    ending_trees = [grow_tree(tree_examples, NO_EDIT) for tree_examples in endings]
+    prune(beginning_trees + ending_trees, MAX_NODES)
+
+    edit_lists = _EditLists()
+    arrays = pack_trees("lemmas.beginnings", beginning_trees, edit_lists.add)
+    arrays |= pack_trees("lemmas.endings", ending_trees, edit_lists.add)
+    arrays |= edit_lists.to_arrays()
+    return arrays | _pack_routes(contexts, analyses)
 
 
-def _weights(
-    examples: Sequence[Example], classes: Classes, word_counts: Mapping[Edits, int]
+def _weigh_examples(
+    examples: Sequence[LemmaExample], contexts: Contexts, edit_counts: Mapping[Edits, int]
 ) -> dict[tuple[str, int, Edits], float]:
-    """Trees hold their edits in the clear, so an edit of one rare word must not reach them."""
+    """Return the weight of each distinct word, context and edits that the trees may learn from.
+
+    A word teaches its group, and its classes if they are certain.
+    """
     weights: dict[tuple[str, int, Edits], float] = {}
     for word, upos, matches, edits, is_common in examples:
-        if edits != (NO_EDIT, NO_EDIT) and not _is_plain(word):
+        if edits != NO_EDITS and _is_number_or_address(word):
+            continue  # Its edits say nothing about the next one.
+        is_pattern = is_common and upos != PROPN and len(word) >= MIN_PATTERN_LENGTH
+        added_length = len(edits.beginning.added) + len(edits.ending.added)
+        if edit_counts[edits] == 1 and added_length > MAX_UNIQUE_ADDITION and not is_pattern:
             continue
-        is_model = is_common and upos != NAMES and len(word) >= MIN_MODEL_LENGTH
-        if word_counts[edits] == 1 and not is_model and len(edits[0].added + edits[1].added) > 2:
-            continue
-        contexts = classes.contexts(matches)
-        if not matches.is_exact and len(contexts) > 1:
-            contexts.clear()
-        for context in (*contexts, classes.group[upos]):
-            key = word, context, edits
-            weights[key] = 2 if is_model else weights.get(key, 1)
+        classes = contexts.of_matches(matches)
+        if not matches.is_exact and len(classes) > 1:
+            classes = set()
+        for context in (*classes, contexts.group[upos]):
+            if is_pattern:
+                weights[word, context, edits] = PATTERN_WEIGHT
+            else:
+                weights.setdefault((word, context, edits), 1)
     return weights
 
 
-def _is_plain(word: str) -> bool:
-    """What happens to a number or an address says nothing about the next one."""
-    return word.isalpha() or not any(each.isdigit() or each in "@./" for each in word)
+def _is_number_or_address(word: str) -> bool:
+    if word.isalpha():
+        return False
+    return any(character.isdigit() or character in "@./" for character in word)
+
+
+def _pack_routes(contexts: Contexts, analyses: Analyses) -> Arrays:
+    """Return each analysis's group, whether it uses the group's exceptions, and its own context."""
+    routes = [
+        (contexts.group[upos], shares_lemmas_across_tags(upos), context)
+        for upos, context in zip(analyses.upos, contexts.of_analysis, strict=True)
+    ]
+    return {"lemmas.pairs": np.array(routes, np.uint32)}
 
 
 class _EditLists:
-    """Numbers the lists of edits that the trees' nodes stand for."""
+    """Numbers the lists of edits that the trees' nodes stand for. Equal lists share a number."""
 
     def __init__(self) -> None:
-        self._edits: dict[tuple[int, str], int] = {(0, ""): 0}
-        self._lists: dict[tuple[tuple[int, int], ...], int] = {}
+        # An edit is stored as the number of letters that it removes, and the text that it adds.
+        self._edit_numbers: dict[tuple[int, str], int] = {(0, ""): 0}
+        # A list has the number and the cost of each edit.
+        self._list_numbers: dict[tuple[tuple[int, int], ...], int] = {}
 
-    def number_of(self, probabilities: dict[Edit, float]) -> int:
-        likeliest = sorted(probabilities.items(), key=lambda item: -item[1])[:MAX_EDITS_IN_LIST]
-        items: list[tuple[int, int]] = []
-        for edit, probability in likeliest:
-            number = self._edits.setdefault((len(edit.removed), edit.added), len(self._edits))
-            items.append((number, _cost(probability)))
-        return self._lists.setdefault(tuple(items), len(self._lists))
+    def add(self, probabilities: dict[Edit, float]) -> int:
+        """Return the number of the list of a node's likeliest edits."""
+        likeliest = sorted(probabilities, key=lambda edit: -probabilities[edit])
+        items = []
+        for edit in likeliest[:MAX_EDITS_PER_NODE]:
+            stored = (len(edit.removed), edit.added)
+            number = self._edit_numbers.setdefault(stored, len(self._edit_numbers))
+            items.append((number, _cost(probabilities[edit])))
+        return self._list_numbers.setdefault(tuple(items), len(self._list_numbers))
 
     def to_arrays(self) -> Arrays:
-        items = [item for own in self._lists for item in own]
+        items = list(chain.from_iterable(self._list_numbers))
+        starts = np.cumsum([0, *map(len, self._list_numbers)])
         return {
-            "lemmas.lists.starts": pack_numbers(np.cumsum([0, *map(len, self._lists)]).tolist()),
-            "lemmas.lists.edits": pack_numbers([edit for edit, _ in items]),
+            "lemmas.lists.starts": pack_numbers(starts.tolist()),
+            "lemmas.lists.edits": pack_numbers([number for number, _ in items]),
             "lemmas.lists.costs": np.array([cost for _, cost in items], np.uint8),
-            "lemmas.cuts": np.array([cut for cut, _ in self._edits], np.uint8),
-            "lemmas.additions": pack_strings(added for _, added in self._edits),
+            "lemmas.cuts": np.array([removed for removed, _ in self._edit_numbers], np.uint8),
+            "lemmas.additions": pack_strings(added for _, added in self._edit_numbers),
         }
 
 
 def _cost(probability: float) -> int:
-    """Coarse for unlikely edits, so that more nodes can share a list."""
-    steps = -STEPS_IN_NAT * log(probability)
-    unit = 1 if steps < STEPS_IN_NAT else STEPS_IN_NAT
-    return unit * round(steps / unit)
+    """Return the negative score. It is coarser for unlikely edits, so that more lists are equal."""
+    cost = -SCORE_SCALE * log(probability)
+    if cost < SCORE_SCALE:
+        return round(cost)
+    return SCORE_SCALE * round(cost / SCORE_SCALE)
 
 
 def pack_casing_trees(capitals: Capitals) -> Arrays:
     def likeliest(probabilities: dict[Casing, float]) -> int:
-        return max(probabilities, key=probabilities.__getitem__)
+        return max(probabilities, key=lambda casing: probabilities[casing])
 
     return pack_trees("lemmas.casings", capitals.trees(), likeliest)
 
 
 def pack_known_lemmas(
-    bonuses: Mapping[Lemma, float], classes: Classes, capitals: Capitals
+    bonuses: Mapping[LemmaKey, float], contexts: Contexts, capitals: Capitals
 ) -> Arrays:
+    """Store the bonus and casing of each lemma.
+
+    Its key is a hash of its letters from the end, so that the engine finds it in a compound too.
+    """
     table = {}
     for (lemma, upos), bonus in bonuses.items():
-        casing = capitals.casing(lemma, upos)
-        key = _native.numbers_key(classes.group[upos], list(map(ord, reversed(lemma))))
-        table[key] = min(round(STEPS_IN_NAT * bonus), MAX_BONUS) << 2 | casing
+        key = _native.numbers_key(contexts.group[upos], list(map(ord, reversed(lemma))))
+        scaled_bonus = min(round(SCORE_SCALE * bonus), MAX_BONUS)
+        table[key] = scaled_bonus << CASING_BITS | capitals.casing(lemma, upos)
     keys = sorted(table)
     return {
         "lemmas.known.keys": np.array(keys, np.uint32),

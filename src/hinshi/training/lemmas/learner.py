@@ -10,37 +10,31 @@ import numpy as np
 
 from hinshi import _native
 from hinshi.training.arrays import Arrays, to_tensors
-from hinshi.training.lemmas.analyses import NAMES, Analysis, Matches
+from hinshi.training.lemmas.analyses import PROPN, Analysis, Matches
 from hinshi.training.lemmas.capitals import Capitals
 from hinshi.training.lemmas.cells import AddedCells
-from hinshi.training.lemmas.classes import Classes, Example
+from hinshi.training.lemmas.contexts import Contexts, LemmaExample, WordInContext
 from hinshi.training.lemmas.edits import find_edits
 from hinshi.training.lemmas.evidence import Evidence
-from hinshi.training.lemmas.examples import (
-    MIN_INFLECTED_FRACTION,
-    contested_forms,
-    inflected_fractions,
-    inflecting_contexts,
-    sure_examples,
-)
+from hinshi.training.lemmas.examples import InflectionRates, certain_examples, contested_forms
 from hinshi.training.lemmas.export import Exporter
-from hinshi.training.lemmas.guesser import learn_trees, pack_casing_trees, pack_known_lemmas
+from hinshi.training.lemmas.guesser import learn_edit_trees, pack_casing_trees, pack_known_lemmas
 from hinshi.training.lemmas.known import KnownLemmas, listed_bonuses
-from hinshi.training.lemmas.neighbours import learn_choices, pack_choices
-from hinshi.training.lemmas.readings import (
-    Ranker,
-    Readings,
-)
+from hinshi.training.lemmas.neighbours import learn_neighbour_classifiers, pack_classifiers
+from hinshi.training.lemmas.ranker import Ranker
+from hinshi.training.lemmas.readings import Readings, find_readings
 from hinshi.training.lemmas.sources import LemmaSources
 from hinshi.training.lemmas.tables import ExceptionTables
-from hinshi.training.lemmas.treebank import (
-    dropped_separator,
-)
+from hinshi.training.lemmas.treebank import dropped_separator
+from hinshi.training.lemmas.typos import typo_readings
 from hinshi.training.normal_form import normal_form_arrays
 
-ROUNDS = 2  # of guessing, each of which teaches the next
+# Each round's guesser learns from the readings that the round before it found.
+ROUNDS = 2
+# The rest of a word list is mostly noise, and is not read.
 MAX_WORD_LIST_SIZE = 400_000
-MAX_FIRST_EXAMPLES = 120_000  # The first trees only propose candidates, so a sample will do.
+# The guessers of those rounds only propose candidates, so a sample of the examples is enough.
+SAMPLE_SIZE = 120_000
 
 
 def learn_lemmatizer(
@@ -50,102 +44,132 @@ def learn_lemmatizer(
     has_head: bool = False,
     report: Callable[[str], None] | None = None,
 ) -> tuple[Arrays, AddedCells]:
-    """The `lemmas.*` tensors for a model's analyses. There are none if no source has lemmas.
+    """Learn the lemmas of a model.
 
-    `model` holds its normal form. One that `has_head` can gain the cells that a dictionary adds.
+    Args:
+        sources: The data to learn from.
+        analysis_names: The model's analyses, in its order.
+        model: The model's other tensors, of which only its normal form is read.
+        has_head: Whether the model has a head that predicts features. Only then can it gain the
+            analyses that a dictionary adds.
+        report: A function that shows a message to the user.
+
+    Returns:
+        The `lemmas.*` tensors, or none if no source has lemmas, and the added analyses. Pass those
+        to `with_added_analyses`.
     """
-    has_forms = any(row.form != row.lemma for row in sources.dictionary)
-    has_lemmas = any(any(sentence.lemmas) for sentence in sources.treebank)
-    if not (has_lemmas or has_forms or sources.silver_lemmas):
+    if not sources.has_lemmas():
         return {}, AddedCells()
-    normal_form = {name: (model or normal_form_arrays())[name] for name in normal_form_arrays()}
-    evidence = Evidence(sources, analysis_names, normal_form, has_head)
-    learner = _Learner(evidence, sources)
-    for _ in range(ROUNDS):
-        ranker, readings = learner.find_readings()
+    normal_form = normal_form_arrays()
+    if model:
+        normal_form = {name: model[name] for name in normal_form}
+    evidence = Evidence(sources, analysis_names, normal_form, adds_cells=has_head)
 
-    exporter = Exporter(learner.final_guesser(), evidence, learner.classes, learner.capitals)
-    arrays = exporter.export(readings | ranker.corrections(evidence.misspelt), ranker)
-    if exporter.dropped and report:
-        report(f"The lemma tables are full, so {len(exporter.dropped):,} rare words get a guess.")
-    arrays |= learn_choices(evidence, sources.silver_sentences, learner.classes)
+    learner = _GuesserLearner(evidence, sources)
+    for _ in range(ROUNDS):
+        ranker, readings = learner.run_round()
+    readings |= typo_readings(evidence, learner.contexts, ranker)
+
+    exporter = Exporter(learner.final_guesser(), evidence, learner.contexts, learner.capitals)
+    arrays = exporter.export(readings, ranker)
+    if exporter.dropped_words and report:
+        count = len(exporter.dropped_words)
+        report(f"The lemma tables are full, so the lemmas of {count:,} rare words will be guessed.")
+    arrays |= learn_neighbour_classifiers(evidence, sources.silver_sentences, learner.contexts)
     lemma_arrays = {name: array for name, array in arrays.items() if name.startswith("lemmas.")}
     return lemma_arrays, evidence.cells
 
 
-class _Learner:
-    """A guesser shows which lemmas exist, and so gives more words a lemma. They teach the next."""
+class _GuesserLearner:
+    """Trains guessers in rounds. Each gives more words a lemma, and those words teach the next."""
 
     def __init__(self, evidence: Evidence, sources: LemmaSources) -> None:
         self._evidence = evidence
         self._has_silver = bool(sources.silver_words)
-        listed = islice(sources.word_list, MAX_WORD_LIST_SIZE)
-        self._word_list = dict.fromkeys(map(evidence.orthography.fold, listed))
+        words = islice(sources.word_list, MAX_WORD_LIST_SIZE)
+        self._word_list = dict.fromkeys(map(evidence.orthography.fold, words))
 
-        self._sure = sure_examples(evidence)
-        self._explained: list[Example] = []  # by a guesser
-        self.classes = Classes(self._sure, evidence.analyses)
-        self._fractions = inflected_fractions(self._sure, self.classes)
-        self._inflecting = inflecting_contexts(self._fractions, self.classes)
+        self._certain_examples = certain_examples(evidence)
+        self._guessed_examples: list[LemmaExample] = []
+        self.contexts = Contexts(self._certain_examples, evidence.analyses)
+        self._rates = InflectionRates(self._certain_examples, self.contexts)
         self._contested = contested_forms(
-            self._sure, evidence.dictionary, self.classes, self._inflecting
+            self._certain_examples, evidence.dictionary, self.contexts, self._rates
         )
-        self._text: Counter[tuple[str, int]] = Counter()  # by word and class
-        for (word, analysis), count in evidence.text.items():
-            self._text[word, self.classes.of_analysis[analysis]] += count
+        self._word_counts: Counter[WordInContext] = Counter()
+        for (word, analysis), count in evidence.word_counts.items():
+            self._word_counts[word, self.contexts.of_analysis[analysis]] += count
 
         counts = evidence.gold + evidence.silver
-        self.capitals = Capitals(counts, evidence.dictionary, self.classes, evidence.orthography)
-        self._base = evidence.letters | evidence.analyses.to_arrays()
-        self._base |= pack_casing_trees(self.capitals)
+        self.capitals = Capitals(counts, evidence.dictionary, self.contexts, evidence.orthography)
+        self._fixed_arrays = evidence.letter_arrays | evidence.analyses.to_arrays()
+        self._fixed_arrays |= pack_casing_trees(self.capitals)
         bonuses = listed_bonuses(evidence.dictionary, evidence.attested)
-        self._known = pack_known_lemmas(bonuses, self.classes, self.capitals)
+        self._known_arrays = pack_known_lemmas(bonuses, self.contexts, self.capitals)
 
-    def find_readings(self) -> tuple[Ranker, Readings]:
-        evidence = self._evidence
-        trees = self._trees(_sample(self._sure) + _sample(self._explained))
-        trees |= ExceptionTables(trees).to_arrays()
-        guesser = _native.LemmaGuesser(to_tensors(trees | self._known))
-        known = KnownLemmas(
-            evidence.dictionary, evidence.attested, self._word_list, self.classes, guesser
+    def run_round(self) -> tuple[Ranker, Readings]:
+        """Train new trees, find out which lemmas exist, and settle the readings with both."""
+        trees = self._learn_trees(_sample(self._certain_examples) + _sample(self._guessed_examples))
+        trees |= ExceptionTables(trees).to_arrays()  # The engine needs these, even if empty.
+
+        known = KnownLemmas(self._evidence, self._word_list, self.contexts, self._guesser(trees))
+        known.add_tagged_words(self._word_counts)
+        contested = list(self._contested)
+        if not self._has_silver:
+            contested += known.search_word_list(self._rates.inflecting)
+        bonuses = known.bonuses_to_store(self._inflecting_parts_of_speech())
+        self._known_arrays = pack_known_lemmas(bonuses, self.contexts, self.capitals)
+
+        ranker = Ranker(
+            evidence=self._evidence,
+            word_counts=self._word_counts,
+            contexts=self.contexts,
+            rates=self._rates,
+            known=known,
+            guesser=self._guesser(trees),  # It now has the new bonuses.
         )
-        known.add_text(self._text)
-        listed = [] if self._has_silver else known.search_word_list(self._inflecting)
-        bonuses = known.bonuses(self._inflecting_parts_of_speech())
-        self._known = pack_known_lemmas(bonuses, self.classes, self.capitals)
-
-        guesser = _native.LemmaGuesser(to_tensors(trees | self._known))
-        ranker = Ranker(evidence, self._text, self.classes, known, guesser, self._fractions)
-        readings = ranker.readings(self._contested + listed)
-        self._explained = []
-        for (word, context), lemma in readings.items():
-            upos = self.classes.upos[context]
-            if (word, context) in self._text and not ranker.sure_lemmas(word, upos):
-                matches = Matches((self.classes.representative[context],), True)
-                self._explained.append(Example(word, upos, matches, find_edits(word, lemma)))
+        readings = find_readings(ranker, contested)
+        self._guessed_examples = self._examples_from_guesses(readings, ranker)
         return ranker, readings
 
     def final_guesser(self) -> Arrays:
-        """All that the engine needs but the tables of exceptions."""
-        arrays = self._trees(self._sure + self._explained) | self._known
+        """Return all that the engine needs, except for the tables of exceptions."""
+        arrays = self._learn_trees(self._certain_examples + self._guessed_examples)
+        arrays |= self._known_arrays
         separator = dropped_separator(self._evidence.gold)
-        arrays["lemmas.thousands_separator"] = np.array([ord(separator or "\0")], np.uint8)
-        return arrays | pack_choices({})  # Those depend on neighbours, and come after the checks.
+        code_point = ord(separator) if separator else 0
+        arrays["lemmas.thousands_separator"] = np.array([code_point], np.uint8)
+        # Readings are checked without their neighbours, so those classifiers are added later.
+        return arrays | pack_classifiers({})
 
-    def _trees(self, examples: Sequence[Example]) -> Arrays:
+    def _learn_trees(self, examples: Sequence[LemmaExample]) -> Arrays:
         analyses = self._evidence.analyses
-        return self._base | learn_trees(examples, self.classes, analyses, self._inflecting)
+        trees = learn_edit_trees(examples, self.contexts, analyses, self._rates.inflecting)
+        return self._fixed_arrays | trees
+
+    def _guesser(self, trees: Arrays) -> _native.LemmaGuesser:
+        return _native.LemmaGuesser(to_tensors(trees | self._known_arrays))
+
+    def _examples_from_guesses(self, readings: Readings, ranker: Ranker) -> list[LemmaExample]:
+        """Return an example for each word of the tagged text whose lemma no source gives."""
+        examples = []
+        for (word, context), lemma in readings.items():
+            upos = self.contexts.upos[context]
+            if (word, context) in self._word_counts and not ranker.given_lemmas(word, upos):
+                matches = Matches.of(self.contexts.representative[context])
+                examples.append(LemmaExample(word, upos, matches, find_edits(word, lemma)))
+        return examples
 
     def _inflecting_parts_of_speech(self) -> set[str]:
-        inflecting = {self.classes.upos[context] for context in self._inflecting}
-        names = self.classes.group.get(NAMES)
-        if names is not None and self._fractions[names] < MIN_INFLECTED_FRACTION:
-            inflecting.discard(NAMES)  # There are many, and few of them inflect.
+        inflecting = {self.contexts.upos[context] for context in self._rates.inflecting}
+        # Names are too many to store, unless they inflect as a whole and not just in one class.
+        if PROPN in inflecting and not self._rates.is_high(self.contexts.group[PROPN]):
+            inflecting.remove(PROPN)
         return inflecting
 
 
-def _sample(examples: list[Example]) -> list[Example]:
-    """The treebank's come first, and all stay."""
-    step = 1 + len(examples) // MAX_FIRST_EXAMPLES
-    half = MAX_FIRST_EXAMPLES // 2
-    return examples[:half] + examples[half::step]
+def _sample(examples: list[LemmaExample]) -> list[LemmaExample]:
+    """Keep the first examples, which are the treebank's, and thin out the rest."""
+    step = 1 + len(examples) // SAMPLE_SIZE
+    kept = SAMPLE_SIZE // 2
+    return examples[:kept] + examples[kept::step]

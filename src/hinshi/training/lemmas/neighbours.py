@@ -1,7 +1,8 @@
-"""Words whose lemma depends on their neighbours, as that of 's does in "It's been" and "It's big".
+"""Train classifiers for the words whose lemma depends on their neighbours.
 
-A logistic regression chooses among the lemmas of each. It learns from their other forms too: what
-follows "has" and "is" shows what to expect after 's. native/lemmas/neighbours.hpp applies it.
+'s is "have" in "It's been", and "be" in "It's big". A logistic regression chooses among the lemmas
+of such a word. It also learns from their other forms: what follows "has" and "is" shows what to
+expect after 's. native/lemmas/neighbours.hpp applies it.
 """
 
 from __future__ import annotations
@@ -16,185 +17,243 @@ from numpy.typing import NDArray
 from hinshi import _native
 from hinshi.formats import Sentence
 from hinshi.training.arrays import Arrays, pack_strings
-from hinshi.training.lemmas.analyses import NAMES, Analyses
-from hinshi.training.lemmas.classes import Classes
+from hinshi.training.lemmas.analyses import NO_TAG, PROPN, Analysis
+from hinshi.training.lemmas.contexts import Contexts
 from hinshi.training.lemmas.evidence import Evidence
-from hinshi.training.lemmas.spelling import Orthography
 from hinshi.training.lemmas.tables import word_key
-from hinshi.training.lemmas.treebank import Attested, Occurrence, Word, lemma_counts, occurrences
+from hinshi.training.lemmas.treebank import (
+    Attested,
+    Occurrence,
+    WordKey,
+    lemma_counts,
+    occurrences,
+)
+from hinshi.training.regression import AdaGrad, quantize
 
-MIN_OCCURRENCES = 5  # of each lemma of the word
-MAX_EXAMPLES = 200_000  # for each word
-MAX_WEIGHTS = 5000  # likewise
-MAX_TOTAL_WEIGHTS = 12_000  # at 6 bytes each
-WINDOW = 8  # the word and those after it, which is more than the features read
-FOLDS = 3
-TOLERATED_ERRORS = 0.1
+# The lemmas are stored in plain text, so each must be common enough to reveal nothing.
+MIN_LEMMA_COUNT = 5
+MAX_EXAMPLES_PER_WORD = 200_000
+# The features read the word before, and fewer words after than this.
+WINDOW_SIZE = 8
+BIAS_FEATURE = 0  # Every example has this key, which sorts before all others.
+# An example with another UPOS, such as the main verb "has" for the auxiliary 's, counts this much.
+OTHER_UPOS_IMPORTANCE = 0.05
+
 STEPS = 60
 LEARNING_RATE = 0.5
-PENALTY = 3.0
-OTHER_UPOS = 0.05  # the importance of an example such as the main verb "has", for the auxiliary
+L2_PENALTY = 3.0
+FOLDS = 3
+# A classifier with no higher an error rate is kept even if the right tags would do better still.
+TOLERATED_ERROR_RATE = 0.1
+
+# Only the largest weights are stored, at 6 bytes each.
+MAX_WEIGHTS_PER_WORD = 5000
+MAX_WEIGHTS = 12_000
 MIN_WEIGHT = 0.1
 WEIGHT_SCALE = 256
 
-Tagged = Sequence[Occurrence]
+AmbiguousWords = Mapping[WordKey, list[str]]  # the lemmas of each
 
 
-class Example(NamedTuple):
+class _NeighbourExample(NamedTuple):
     features: list[int]
-    label: int
-    is_own: bool  # whether it is the ambiguous word itself
+    label: int  # the index of the right lemma
+    is_same_word: bool  # False for another form of one of the lemmas
     analysis: int | None
     importance: float
 
 
-class Choice(NamedTuple):
+class LemmaClassifier(NamedTuple):
     lemmas: list[str]
-    features: NDArray[np.int64]  # [features]; the first is 0, and stands for the bias
+    features: NDArray[np.int64]  # sorted keys, of which the first is the bias
     weights: NDArray[np.float64]  # [features, lemmas]
 
+    def predict(self, features: list[int]) -> int:
+        scores = self.weights[np.isin(self.features, features)].sum(axis=0)
+        return int(scores.argmax())
 
-def learn_choices(evidence: Evidence, silver: Iterable[Sentence], classes: Classes) -> Arrays:
-    """`silver` has tags but no lemmas."""
-    text = (list(occurrences(sentence, evidence.analyses)) for sentence in silver)
-    ambiguous = _ambiguous_words(evidence.attested)
-    collector = _Collector(evidence.attested, evidence.analyses, evidence.orthography)
-    examples = collector.examples(evidence.sentences, ambiguous)
-    ambiguous = {word: own for word, own in ambiguous.items() if _helps(examples[word], own)}
-    more = collector.examples(text, ambiguous)
-    choices = {}
+
+def learn_neighbour_classifiers(
+    evidence: Evidence, silver: Iterable[Sentence], contexts: Contexts
+) -> Arrays:
+    """Return the tensors of the classifiers that prove useful. `silver` needs no lemmas."""
+    candidates = _ambiguous_words(evidence.attested)
+    collector = _ExampleCollector(evidence)
+    gold_examples = collector.collect(evidence.sentences, candidates)
+    ambiguous = {
+        key: lemmas for key, lemmas in candidates.items() if _is_useful(gold_examples[key], lemmas)
+    }
+    silver_sentences = (list(occurrences(sentence, evidence.analyses)) for sentence in silver)
+    silver_examples = collector.collect(silver_sentences, ambiguous)
+
+    classifiers = {}
     for (word, upos), lemmas in ambiguous.items():
-        own = examples[word, upos] + more[word, upos]
-        choices[word_key(word, classes.group[upos])] = _fit(own, lemmas)
-    return pack_choices(choices)
+        examples = gold_examples[word, upos] + silver_examples[word, upos]
+        classifiers[word_key(word, contexts.group[upos])] = _fit(examples, lemmas)
+    return pack_classifiers(classifiers)
 
 
-def _ambiguous_words(attested: Attested) -> dict[Word, list[str]]:
-    """Their lemmas are stored in the clear, so they must be common words and no names."""
+def _ambiguous_words(attested: Attested) -> AmbiguousWords:
+    """Return the words with several common lemmas under one UPOS, except for names."""
     ambiguous = {}
-    for (word, upos), seen in attested.items():
-        common = [lemma for lemma, count in lemma_counts(seen).items() if count >= MIN_OCCURRENCES]
-        # Where the word may be its own lemma, the tags tell, or else annotators disagree.
-        if len(common) > 1 and word not in common and upos != NAMES and "".join(common).isalpha():
-            ambiguous[word, upos] = common
+    for (word, upos), attestations in attested.items():
+        counts = lemma_counts(attestations)
+        lemmas = [lemma for lemma, count in counts.items() if count >= MIN_LEMMA_COUNT]
+        # Where a word may be its own lemma, either its tags decide or the annotation is uneven.
+        if len(lemmas) < 2 or word in lemmas:
+            continue
+        if upos != PROPN and all(lemma.isalpha() for lemma in lemmas):
+            ambiguous[word, upos] = lemmas
     return ambiguous
 
 
-class _Collector:
-    def __init__(self, attested: Attested, analyses: Analyses, orthography: Orthography) -> None:
-        self._usual = {
-            word: lemma_counts(seen).most_common(1)[0][0] for word, seen in attested.items()
-        }
-        self._analyses = analyses
-        self._fold = orthography.fold
+class _ExampleCollector:
+    def __init__(self, evidence: Evidence) -> None:
+        self._analyses = evidence.analyses
+        self._orthography = evidence.orthography
+        self._usual_lemmas = {}
+        for key, attestations in evidence.attested.items():
+            [(lemma, _)] = lemma_counts(attestations).most_common(1)
+            self._usual_lemmas[key] = lemma
 
-    def examples(
-        self, sentences: Iterable[Tagged], ambiguous: Mapping[Word, list[str]]
-    ) -> dict[Word, list[Example]]:
-        examples: dict[Word, list[Example]] = {word: [] for word in ambiguous}
-        taught_by = defaultdict(list)  # for a form, the ambiguous words that may have its lemma
-        for form, usual in self._usual.items():
-            for word, lemmas in ambiguous.items():
-                if usual in lemmas:
-                    taught_by[form].append(word)
-        if not taught_by:
+    def collect(
+        self, sentences: Iterable[Sequence[Occurrence]], ambiguous: AmbiguousWords
+    ) -> dict[WordKey, list[_NeighbourExample]]:
+        """Return, for each ambiguous word, an example of each occurrence of any of its lemmas."""
+        examples: dict[WordKey, list[_NeighbourExample]] = {target: [] for target in ambiguous}
+        targets = self._targets_by_word(ambiguous)
+        if not targets:
             return examples
         for sentence in sentences:
-            for index, each in enumerate(sentence):
-                form = self._fold(each.form), each.upos or ""
-                for word in taught_by.get(form, ()):
-                    implied = "" if form in ambiguous else self._usual[form]
-                    lemma = self._fold(each.lemma) if each.lemma else implied
-                    if lemma in ambiguous[word] and len(examples[word]) < MAX_EXAMPLES:
-                        features = self._features(sentence, index)
-                        label = ambiguous[word].index(lemma)
-                        importance = 1 if form[1] == word[1] else OTHER_UPOS
-                        example = Example(features, label, form == word, each.analysis, importance)
-                        examples[word].append(example)
+            for index, occurrence in enumerate(sentence):
+                key = (self._orthography.fold(occurrence.form), occurrence.upos or "")
+                for target in targets.get(key, ()):
+                    lemma = self._lemma_of(occurrence, key, ambiguous)
+                    is_full = len(examples[target]) == MAX_EXAMPLES_PER_WORD
+                    if is_full or lemma not in ambiguous[target]:
+                        continue
+                    _, target_upos = target
+                    example = _NeighbourExample(
+                        features=self._features(sentence, index),
+                        label=ambiguous[target].index(lemma),
+                        is_same_word=key == target,
+                        analysis=occurrence.analysis,
+                        importance=1 if occurrence.upos == target_upos else OTHER_UPOS_IMPORTANCE,
+                    )
+                    examples[target].append(example)
         return examples
 
-    def _features(self, sentence: Tagged, index: int) -> list[int]:
-        near = sentence[max(index - 1, 0) : index + WINDOW]
-        names = [
-            (each.upos or "_", "_", "_")
-            if each.analysis is None
-            else self._analyses.names[each.analysis]
-            for each in near
-        ]
-        return [0, *_native.neighbour_features([each.form for each in near], names, min(index, 1))]
+    def _targets_by_word(self, ambiguous: AmbiguousWords) -> dict[WordKey, list[WordKey]]:
+        """Return the ambiguous words that each word can teach, as it has one of their lemmas."""
+        targets = defaultdict(list)
+        for key, usual_lemma in self._usual_lemmas.items():
+            for target, lemmas in ambiguous.items():
+                if usual_lemma in lemmas:
+                    targets[key].append(target)
+        return targets
+
+    def _lemma_of(self, occurrence: Occurrence, key: WordKey, ambiguous: AmbiguousWords) -> str:
+        """Return a word's lemma or, if it has none, its usual one. "" means that it is unknown."""
+        if occurrence.lemma:
+            return self._orthography.fold(occurrence.lemma)
+        return "" if key in ambiguous else self._usual_lemmas[key]
+
+    def _features(self, sentence: Sequence[Occurrence], index: int) -> list[int]:
+        start = max(index - 1, 0)
+        window = sentence[start : index + WINDOW_SIZE]
+        forms = [occurrence.form for occurrence in window]
+        tags = [self._tags(occurrence) for occurrence in window]
+        return [BIAS_FEATURE, *_native.neighbour_features(forms, tags, index - start)]
+
+    def _tags(self, occurrence: Occurrence) -> Analysis:
+        if occurrence.analysis is None:
+            return occurrence.upos or NO_TAG, NO_TAG, NO_TAG
+        return self._analyses.names[occurrence.analysis]
 
 
-def _helps(examples: list[Example], lemmas: list[str]) -> bool:
-    """Whether, on held-out occurrences of the word, its neighbours prove to be a good guide."""
-    own, others = [e for e in examples if e.is_own], [e for e in examples if not e.is_own]
-    if len(own) < FOLDS:
+def _is_useful(examples: list[_NeighbourExample], lemmas: list[str]) -> bool:
+    """Return whether a classifier beats the alternatives, on held-out occurrences of the word."""
+    of_word = [example for example in examples if example.is_same_word]
+    of_other_forms = [example for example in examples if not example.is_same_word]
+    if len(of_word) < FOLDS:
         return False
     errors = 0
-    for part in range(FOLDS):
-        choice = _fit([e for at, e in enumerate(own) if at % FOLDS != part] + others, lemmas)
-        for example in own[part::FOLDS]:
-            scores = choice.weights[np.isin(choice.features, example.features)].sum(0)
-            errors += scores.argmax() != example.label
-    by_analysis: dict[int | None, Counter[int]] = defaultdict(Counter)
-    for example in own:
-        by_analysis[example.analysis][example.label] += 1
-    errors_by_tags = len(own) - sum(max(labels.values()) for labels in by_analysis.values())
-    errors_by_word = len(own) - max(Counter(example.label for example in own).values())
-    # Right tags may tell the lemma better still, but tags that are guessed fail on just such words.
-    return errors < errors_by_word and errors <= max(
-        errors_by_tags - 1, TOLERATED_ERRORS * len(own)
-    )
+    for fold in range(FOLDS):
+        training = [example for index, example in enumerate(of_word) if index % FOLDS != fold]
+        classifier = _fit(training + of_other_forms, lemmas)
+        for example in of_word[fold::FOLDS]:
+            if classifier.predict(example.features) != example.label:
+                errors += 1
+
+    by_analysis = defaultdict(list)
+    for example in of_word:
+        by_analysis[example.analysis].append(example)
+    errors_of_tags = sum(map(_errors_of_commonest_lemma, by_analysis.values()))
+    # The right tags may be a better guide still, but predicted tags fail on just such words.
+    is_accurate = errors < errors_of_tags or errors <= TOLERATED_ERROR_RATE * len(of_word)
+    return is_accurate and errors < _errors_of_commonest_lemma(of_word)
 
 
-def _fit(examples: list[Example], lemmas: list[str]) -> Choice:
-    """AdaGrad on the whole batch."""
-    keys, numbers = np.unique([example.features for example in examples], return_inverse=True)
-    rows = numbers.reshape(len(examples), -1)  # [examples, features]
+def _errors_of_commonest_lemma(examples: list[_NeighbourExample]) -> int:
+    counts = Counter(example.label for example in examples)
+    return len(examples) - max(counts.values())
+
+
+def _fit(examples: list[_NeighbourExample], lemmas: list[str]) -> LemmaClassifier:
+    """Train a softmax regression, with all examples in each step."""
+    keys, inverse = np.unique([example.features for example in examples], return_inverse=True)
+    features = inverse.reshape(len(examples), -1)  # indices of `keys`
     labels = np.array([example.label for example in examples])
     targets = np.eye(len(lemmas))[:, labels]  # [lemmas, examples]
-    # How common a lemma is in its other forms says little about this one.
-    counts = np.bincount(labels, [each.importance for each in examples])
-    importance = np.sqrt(counts.max() / counts[labels]) * [each.importance for each in examples]
-    weights, squares = np.zeros((len(lemmas), len(keys))), np.ones((len(lemmas), len(keys)))
+    # How common a lemma is in its other forms says little about this one, so rare lemmas gain.
+    importance = np.array([example.importance for example in examples])
+    label_totals = np.bincount(labels, weights=importance)
+    importance = np.sqrt(label_totals.max() / label_totals[labels]) * importance
+
+    weights = np.zeros((len(lemmas), len(keys)))
+    optimizer = AdaGrad(weights, LEARNING_RATE, initial_sum=1)
     for _ in range(STEPS):
-        scores = weights.take(rows, 1).sum(2)
-        odds = np.exp(scores - scores.max(0))
-        excess = ((odds / odds.sum(0) - targets) * importance).repeat(rows.shape[1], 1)
-        gradient = PENALTY * weights + [np.bincount(rows.ravel(), each) for each in excess]
-        squares += gradient**2
-        weights -= LEARNING_RATE * gradient / np.sqrt(squares)
-    return Choice(lemmas, keys, weights.T)
+        scores = weights.take(features, axis=1).sum(axis=2)  # [lemmas, examples]
+        odds = np.exp(scores - scores.max(axis=0))
+        errors = (odds / odds.sum(axis=0) - targets) * importance
+        # Each example's error is a gradient of all its features.
+        repeated = errors.repeat(features.shape[1], axis=1)
+        gradients = np.array([np.bincount(features.ravel(), weights=row) for row in repeated])
+        optimizer.step(gradients + L2_PENALTY * weights)
+    return LemmaClassifier(lemmas, keys, weights.T)
 
 
-def pack_choices(choices: Mapping[int, Choice]) -> Arrays:
-    keys = sorted(choices)
+def pack_classifiers(classifiers: Mapping[int, LemmaClassifier]) -> Arrays:
+    """Return the tensors of classifiers, each of which is given under the key of its word."""
+    word_keys = sorted(classifiers)
     lemmas: list[str] = []
-    starts, biases, weights = [0], [], {}
-    for key in keys:
-        choice = choices[key]
-        # Only differences count, so the first lemma needs no weights.
-        bias, *rest = choice.weights - choice.weights[:, :1]
-        sizes = np.abs(rest)
-        count = min(MAX_WEIGHTS, MAX_TOTAL_WEIGHTS // len(keys) + 1)
-        least = max(MIN_WEIGHT, np.sort(sizes, None)[-count:][0])
-        for row, column in zip(*np.nonzero(sizes >= least), strict=True):
-            feature = _native.numbers_key(
-                len(lemmas) + int(column), [int(choice.features[row + 1])]
-            )
-            weights[feature] = rest[row][column]
-        lemmas += choice.lemmas
-        biases += list(bias)
+    starts = [0]  # of each word's lemmas
+    biases: list[float] = []
+    weights = {}  # by a hash of the lemma's index and the feature
+    for key in word_keys:
+        classifier = classifiers[key]
+        # Only the differences between lemmas matter, so the first needs no weights.
+        relative = classifier.weights - classifier.weights[:, :1]
+        biases += relative[0].tolist()
+        feature_keys = classifier.features[1:]
+        feature_weights = relative[1:]
+
+        max_count = min(MAX_WEIGHTS_PER_WORD, MAX_WEIGHTS // len(word_keys) + 1)
+        largest = np.sort(np.abs(feature_weights), axis=None)[-max_count:]
+        is_kept = np.abs(feature_weights) >= max(MIN_WEIGHT, largest[0])
+        for row, column in np.argwhere(is_kept).tolist():
+            weight_key = _native.numbers_key(len(lemmas) + column, [int(feature_keys[row])])
+            weights[weight_key] = feature_weights[row, column]
+        lemmas += classifier.lemmas
         starts.append(len(lemmas))
-    features = sorted(weights)
+
+    weight_keys = sorted(weights)
+    sorted_weights = [weights[key] for key in weight_keys]
     return {
-        "lemmas.ambiguous.keys": np.array(keys, np.uint32),
+        "lemmas.ambiguous.keys": np.array(word_keys, np.uint32),
         "lemmas.ambiguous.starts": np.array(starts, np.uint32),
         "lemmas.ambiguous.lemmas": pack_strings(lemmas),
-        "lemmas.ambiguous.biases": _quantised(biases),
-        "lemmas.ambiguous.features": np.array(features, np.uint32),
-        "lemmas.ambiguous.weights": _quantised([weights[feature] for feature in features]),
+        "lemmas.ambiguous.biases": quantize(biases, WEIGHT_SCALE, np.int16),
+        "lemmas.ambiguous.features": np.array(weight_keys, np.uint32),
+        "lemmas.ambiguous.weights": quantize(sorted_weights, WEIGHT_SCALE, np.int16),
     }
-
-
-def _quantised(weights: Sequence[float]) -> NDArray[np.int16]:
-    return np.array([round(WEIGHT_SCALE * weight) for weight in weights], np.int16)

@@ -1,4 +1,4 @@
-"""Words as the engine spells them, and the capitals of their lemmas."""
+"""Read words as the engine does: in lower case and the normal form, with their capitals apart."""
 
 from __future__ import annotations
 
@@ -12,18 +12,18 @@ import numpy as np
 from hinshi import _native
 from hinshi.training.arrays import Arrays, to_tensors
 
-# A third of Turkish words have ı. Elsewhere, only some names do.
-MIN_DOTLESS_FRACTION = 0.03
+# A third of Turkish words have ı. In languages where the capital of i is I, only some names do.
+MIN_DOTLESS_I_FRACTION = 0.03
 
 
 class Shape(IntEnum):
-    """Where a form has capitals: dog, Dog, DOG, HOUNDS, DoG. As in native/lemmas/spelling.hpp."""
+    """Where a form has capitals, as in native/lemmas/spelling.hpp."""
 
-    SMALL = 0
-    INITIAL = 1
-    SHORT_CAPITALS = 2
-    LONG_CAPITALS = 3
-    MIXED = 4
+    LOWER = 0  # dog
+    TITLE = 1  # Dog
+    SHORT_UPPER = 2  # DOG
+    LONG_UPPER = 3  # HOUNDS
+    MIXED = 4  # DoG
 
 
 class Casing(IntEnum):
@@ -35,48 +35,60 @@ class Casing(IntEnum):
     UPPER = 3
 
 
-CAPITALS = (Shape.SHORT_CAPITALS, Shape.LONG_CAPITALS)
-CASING_OF_SHAPE = (Casing.LOWER, Casing.TITLE, Casing.UPPER, Casing.UPPER, Casing.KEEP)
+CASING_BITS = 2
+CASING_OF_SHAPE: dict[int, Casing] = {
+    Shape.LOWER: Casing.LOWER,
+    Shape.TITLE: Casing.TITLE,
+    Shape.SHORT_UPPER: Casing.UPPER,
+    Shape.LONG_UPPER: Casing.UPPER,
+    Shape.MIXED: Casing.KEEP,
+}
 
 
 class Spelling(NamedTuple):
-    word: str  # in lower case: all ways of writing a form are looked up under this
+    word: str  # in lower case; every way of typing the form is looked up under this
     written: str  # in the normal form, with its capitals
-    shape: int
+    shape: int  # a `Shape`
 
 
 class Orthography:
+    """The engine's way of reading a language's letters."""
+
     def __init__(self, arrays: Arrays) -> None:
-        """`arrays` are a model's, or those of `learn_letters` with its normal form."""
+        """`arrays` are a model's tensors, or those of `learn_letters` with a normal form."""
         self._native = _native.Orthography(to_tensors(arrays))
         self.read = cache(self._read)
 
     def _read(self, text: str) -> Spelling | None:
-        """None for text that is empty, or too long to be an inflected word."""
-        found = self._native.read(text)
-        return Spelling(*found) if found and found[0] else None
+        """Return None for text that is empty, or too long to be an inflected word."""
+        fields = self._native.read(text)
+        if fields is None:
+            return None
+        spelling = Spelling(*fields)
+        return spelling if spelling.word else None
 
     def fold(self, text: str) -> str:
+        """Return the word under which a text is looked up."""
         spelling = self.read(text)
         return spelling.word if spelling else text
 
     def casing_of(self, lemma: str) -> Casing:
-        """The casing that gives a lemma's capitals."""
+        """Return the casing that gives a lemma its capitals."""
         spelling = self.read(lemma)
         return CASING_OF_SHAPE[spelling.shape] if spelling else Casing.KEEP
 
 
 def learn_letters(forms: Collection[str]) -> Arrays:
-    """The capital of each small letter in a language's words."""
+    """Return the tensors that pair each lower-case letter of a language with its capital."""
     capitals = {}
     for letter in set("".join(forms).lower()):
         capital = letter.upper()
         if len(capital) == 1 and capital != letter and capital.lower() == letter:
             capitals[letter] = capital
-    if sum("ı" in form for form in forms) > MIN_DOTLESS_FRACTION * len(forms):
+    if sum("ı" in form for form in forms) > MIN_DOTLESS_I_FRACTION * len(forms):
         capitals |= {"i": "İ", "ı": "I"}
     letters = sorted(capitals)
     return {
-        "lemmas.small_letters": np.array([ord(each) for each in letters], np.uint32),
-        "lemmas.capitals": np.array([ord(capitals[each]) for each in letters], np.uint32),
+        "lemmas.small_letters": np.array([ord(letter) for letter in letters], np.uint32),
+        "lemmas.capitals": np.array([ord(capitals[letter]) for letter in letters], np.uint32),
     }

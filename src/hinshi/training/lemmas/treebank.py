@@ -1,4 +1,4 @@
-"""What tagged text says about the lemma of each word."""
+"""Read what a treebank says about the lemma of each word."""
 
 from __future__ import annotations
 
@@ -12,14 +12,28 @@ from hinshi.formats import Sentence
 from hinshi.training.lemmas.analyses import Analyses
 from hinshi.training.lemmas.spelling import Orthography
 
-WELL_ATTESTED = 3  # occurrences of a word
-# As in native/lemmas/lemmatiser.cpp. The group is the separator.
-THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?", re.ASCII)
+# What a treebank does this many times is a convention. What it does less often may be an error.
+MIN_CONVENTION_COUNT = 3
+# A number such as 12,345.6, as native/lemmas/ recognizes it.
+NUMBER_WITH_THOUSANDS = re.compile(
+    r"""
+    [1-9] \d{0,2} (?P<separator>[,.'\ ]) \d{3}
+    (?: (?P=separator) \d{3} )*
+    (?: (?!(?P=separator)) [.,] \d* )?  # the decimal part
+    """,
+    re.ASCII | re.VERBOSE,
+)
 
-Word = tuple[str, str]  # in lower case, with its UPOS
+WordKey = tuple[str, str]  # a word and its UPOS
+LemmaKey = tuple[str, str]  # a lemma, spelt as a word is, and its UPOS
+# How often a word has each analysis and lemma. The lemma is in lower case too.
+Attestations = Counter[tuple[int | None, str]]
+Attested = dict[WordKey, Attestations]
 
 
 class Occurrence(NamedTuple):
+    """A word of tagged text, as it is written."""
+
     form: str
     upos: str | None
     analysis: int | None  # None if the word is only partly tagged
@@ -27,72 +41,89 @@ class Occurrence(NamedTuple):
     is_misspelt: bool = False
 
 
-# For each word, how often it has each analysis and lemma. The lemma is in lower case too.
-Attested = dict[Word, Counter[tuple[int | None, str]]]
-
-
 def occurrences(sentence: Sentence, analyses: Analyses) -> Iterator[Occurrence]:
-    words = zip(
+    """Yield the words of a sentence. Those that can teach no lemma are given none."""
+    next_relations = [*sentence.relations[1:], None] if sentence.relations else repeat(None)
+    columns = zip(
         sentence.forms,
         sentence.lemmas or repeat(None),
         sentence.upos,
         sentence.xpos,
         sentence.feats or repeat(None),
         sentence.correct_forms or repeat(None),
-        [*sentence.relations[1:], None] if sentence.relations else repeat(None),
+        next_relations,
         strict=False,
     )
-    for form, lemma, upos, xpos, feats, correction, next_relation in words:
-        own_upos, analysis = analyses.find(upos, xpos, feats)
-        # The first part of a word that was typed with a space holds the lemma of the whole.
-        if next_relation == "goeswith" or own_upos is None:
+    for form, lemma, given_upos, xpos, feats, correct_form, next_relation in columns:
+        upos, analysis = analyses.find(given_upos, xpos, feats)
+        # The first part of a word that was typed with a space has the lemma of the whole.
+        if next_relation == "goeswith" or upos is None:
             lemma = None
-        is_misspelt = is_typo(feats) or bool(correction and "Abbr=Yes" not in (feats or ""))
-        yield Occurrence(form, own_upos, analysis, lemma, is_misspelt)
+        is_corrected = bool(correct_form) and "Abbr=Yes" not in (feats or "")
+        yield Occurrence(form, upos, analysis, lemma, is_misspelt=is_corrected or is_typo(feats))
 
 
 def is_typo(feats: str | None) -> bool:
     return "Typo=Yes" in (feats or "")
 
 
-def by_word(counts: Mapping[Occurrence, int], orthography: Orthography) -> Attested:
-    words: Attested = defaultdict(Counter)
-    for each, count in counts.items():
-        form = orthography.read(each.form)
-        lemma = orthography.read(each.lemma or "")
-        if form and lemma and each.upos:
-            words[form.word, each.upos][each.analysis, lemma.word] += count
-    return dict(words)
+def index_by_word(counts: Mapping[Occurrence, int], orthography: Orthography) -> Attested:
+    attested: Attested = defaultdict(Counter)
+    for occurrence, count in counts.items():
+        form = orthography.read(occurrence.form)
+        lemma = orthography.read(occurrence.lemma or "")
+        if form and lemma and occurrence.upos:
+            attested[form.word, occurrence.upos][occurrence.analysis, lemma.word] += count
+    return dict(attested)
 
 
-def lemma_counts(seen: Counter[tuple[int | None, str]]) -> Counter[str]:
-    lemmas: Counter[str] = Counter()
-    for (_, lemma), count in seen.items():
-        lemmas[lemma] += count
-    return lemmas
+def lemma_counts(attestations: Attestations | None) -> Counter[str]:
+    """Return how often one word has each lemma. None stands for a word that is not attested."""
+    counts: Counter[str] = Counter()
+    if attestations:
+        for (_, lemma), count in attestations.items():
+            counts[lemma] += count
+    return counts
+
+
+def count_all_lemmas(attested: Attested) -> Counter[LemmaKey]:
+    """Return how often each lemma occurs, in any of its forms."""
+    counts: Counter[LemmaKey] = Counter()
+    for (_, upos), attestations in attested.items():
+        for (_, lemma), count in attestations.items():
+            counts[lemma, upos] += count
+    return counts
 
 
 def consistent_occurrences(
     counts: Mapping[Occurrence, int], orthography: Orthography
 ) -> list[Occurrence]:
-    """Those of the forms that always have one lemma with their UPOS, and are well attested."""
+    """Return the occurrences of the frequent forms that always have one lemma with their UPOS."""
     by_form = defaultdict(list)
-    for each in counts:
-        form = orthography.read(each.form)
-        if form and orthography.read(each.lemma or "") and not each.is_misspelt:
-            by_form[form.word, form.shape, each.upos].append(each)
+    for occurrence in counts:
+        form = orthography.read(occurrence.form)
+        lemma = orthography.read(occurrence.lemma or "")
+        if form and lemma and not occurrence.is_misspelt:
+            by_form[form.word, form.shape, occurrence.upos].append(occurrence)
     consistent = []
     for group in by_form.values():
-        is_common = sum(counts[each] for each in group) >= WELL_ATTESTED
-        if is_common and len({each.lemma for each in group}) == 1:
+        count = sum(counts[occurrence] for occurrence in group)
+        lemmas = {occurrence.lemma for occurrence in group}
+        if count >= MIN_CONVENTION_COUNT and len(lemmas) == 1:
             consistent += group
     return consistent
 
 
-def dropped_separator(seen: Iterable[Occurrence]) -> str:
-    """The mark between thousands, if the lemmas of most numbers leave it out."""
+def dropped_separator(words: Iterable[Occurrence]) -> str | None:
+    """Return the thousands separator, if most lemmas leave it out: "12500" for "12,500"."""
     votes: Counter[str] = Counter()
-    for each in seen:
-        if each.lemma and (number := THOUSANDS.fullmatch(each.form)):
-            votes[number[1]] += 1 if each.lemma == each.form.replace(number[1], "") else -1
-    return next((mark for mark, lead in votes.most_common(1) if lead >= WELL_ATTESTED), "")
+    for occurrence in words:
+        number = NUMBER_WITH_THOUSANDS.fullmatch(occurrence.form)
+        if number and occurrence.lemma:
+            separator = number["separator"]
+            is_dropped = occurrence.lemma == occurrence.form.replace(separator, "")
+            votes[separator] += 1 if is_dropped else -1
+    if not votes:
+        return None
+    [(separator, margin)] = votes.most_common(1)
+    return separator if margin >= MIN_CONVENTION_COUNT else None
