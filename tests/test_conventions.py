@@ -23,7 +23,7 @@ def test_the_first_file_wins_against_a_larger_one(tmp_path):
     words = ["su", "perro", "come"]
     assert tagger.tag(words) == ["DET", "NOUN", "VERB"]
     assert tagger.tag(words, "feats") == ["_", "Number=Sing", "Tense=Pres|VerbForm=Fin"]
-    assert "200 FEATS and 100 UPOS labels of it are left out" in said[0]
+    assert "200 FEATS and 100 UPOS labels in it are left out" in said[0]
 
 
 def test_a_first_file_too_small_to_tell_overrules_nothing(tmp_path):

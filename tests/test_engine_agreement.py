@@ -10,10 +10,11 @@ import torch
 import hinshi
 from hinshi import _native
 from hinshi.formats import read_tagged
-from hinshi.training import assembly, train
+from hinshi.training import train
+from hinshi.training.export import assembly
 from hinshi.training.features import selection
 from hinshi.training.network.scan import gated_scans
-from hinshi.training.prediction import predict
+from hinshi.training.validation.prediction import predict
 
 THREE_LAYERS = [
     {"pooling": "l2", "units": 8, "group": 4},
@@ -116,14 +117,14 @@ def other_tags(tagger, network, expected, sentences):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_trained_networks(shape, data, sentences, vectors, monkeypatch):
-    trained, export = [], assembly.export
+    trained, export = [], assembly.export_network
 
     def watched(network, encoder, sample):
         trained[:] = network, encoder
         return export(network, encoder, sample)
 
-    monkeypatch.setattr(assembly, "export", watched)
-    monkeypatch.setattr(selection, "LEAST_DIRECT_COUNT", 2)
+    monkeypatch.setattr(assembly, "export_network", watched)
+    monkeypatch.setattr(selection, "MIN_DIRECT_COUNT", 2)
     preset, changes = SHAPES[shape]
     files = {"dev": data / "dev.conllu", "vectors": vectors}
     options = {

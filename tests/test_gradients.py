@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hinshi.training.network.layers import pool
-from hinshi.training.network.rows import Table, sum_rows
+from hinshi.training.network.rows import RowTable, sum_rows
 from hinshi.training.settings import Layer
 
 sizes = st.integers(1, 6)
@@ -29,7 +29,7 @@ def test_sums_of_rows(count, width, sums, members):
 @given(sizes, sizes, sizes, sizes)
 def test_only_a_tables_trained_rows_get_a_gradient(count, width, sums, members):
     torch.manual_seed(0)
-    table, picked = Table(count, width), torch.randint(count + 1, (sums, members))
+    table, picked = RowTable(count, width), torch.randint(count + 1, (sums, members))
     torch.nn.init.normal_(table.rows[1:])
     table.is_trained[2::3] = False
     assert not table.is_trained[0]

@@ -11,10 +11,10 @@ from hinshi import _native
 from hinshi.formats import Sentence
 from hinshi.training.arrays import to_tensors
 from hinshi.training.data.dictionary_file import Row, Tags, read_dictionary
+from hinshi.training.data.normal_form import normal_form_arrays
 from hinshi.training.lemmas import LemmaSources, export, learn_lemmatizer
 from hinshi.training.lemmas.analyses import Analyses
 from hinshi.training.lemmas.tables import word_key
-from hinshi.training.normal_form import normal_form_arrays
 
 PAIRS = {
     "NN": "NOUN",

@@ -3,6 +3,8 @@
 import json
 import random
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -42,6 +44,18 @@ def test_one_file_is_all_that_the_command_needs(data, tmp_path, capsys):
     assert evaluate(tagger, data / "dev.conllu").tagsets["upos"].words.f1 > 85
     [tokens] = tagger.tag_text("Dogs don't bark.")
     assert [token.lemma for token in tokens] == ["dog", "do", "not", "bark", "."]
+
+
+def test_train_is_the_function_and_only_it_needs_pytorch():
+    code = """if True:
+        import inspect, sys
+        from hinshi.training import PRESETS
+        assert "torch" not in sys.modules
+        from hinshi.training.train import fit
+        from hinshi.training import train
+        assert inspect.isfunction(train)
+    """
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_the_seed_decides_the_model(gold):
@@ -112,8 +126,8 @@ def test_a_thousand_tags_of_ones_own(tmp_path):
 @pytest.mark.parametrize("preset", ["default", "distilled"])
 def test_batches_of_round_sizes_learn_too(gold, preset, monkeypatch):
     """Only big data gets them, and with them bfloat16 where the CPU has it."""
-    monkeypatch.setattr("hinshi.training.features.feeder.LEAST_WORDS_FOR_BFLOAT16", 1)
-    monkeypatch.setattr("hinshi.training.data.batching.STEPS_IN_TINY_RUN", 40)
+    monkeypatch.setattr("hinshi.training.features.sampler.MIN_WORDS_FOR_BFLOAT16", 1)
+    monkeypatch.setattr("hinshi.training.data.batching.MIN_STEPS_IN_RUN", 40)
     settings = {"epochs": 5, "word.least_count": 1, "optimiser.sparse_rate": 0.05}
     tagger = quickly(gold, dev=gold, preset=preset, settings=settings)
     assert tagger.model.description["dev_accuracy"]["upos"] > 70
@@ -337,7 +351,7 @@ def test_an_interrupt_during_the_last_export_loses_nothing(gold, tmp_path, monke
         monkeypatch.undo()
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("hinshi.training.assembly.export", interrupted_once)
+    monkeypatch.setattr("hinshi.training.export.assembly.export_network", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         quickly(gold[:5], tmp_path / "m")
     assert hinshi.load(tmp_path / "m").model.description["epoch"] == 1

@@ -22,13 +22,12 @@ from hinshi.errors import HinshiError
 from hinshi.formats import Sentence, read_tagged
 from hinshi.io.files import read_lines
 from hinshi.training.arrays import to_tensors
-from hinshi.training.data.corpus import Corpus
+from hinshi.training.data.corpus import encode_corpus
 from hinshi.training.data.dictionary_file import read_dictionary
-from hinshi.training.data.labels import TagCollector
+from hinshi.training.data.normal_form import normal_form_arrays
 from hinshi.training.data.vectors import read_vectors
 from hinshi.training.lemmas import LemmaSources, learn_lemmatizer
 from hinshi.training.lemmas.analyses import Analyses
-from hinshi.training.normal_form import normal_form_arrays
 
 TREEBANKS = ("en_ewt", "en_gum_open")
 FOLDS = 3
@@ -52,7 +51,7 @@ def measure(run: Run) -> Iterator[ResultTable]:
     for name in TREEBANKS:
         sentences += read_tagged(run.data.treebank(name, "train"))
     dictionary = read_dictionary(run.options.dictionary).rows
-    corpus = Corpus(sentences, run.options.silver, TagCollector(), None)
+    corpus = encode_corpus(sentences, run.options.silver)
     silver_words = corpus.count_silver_words()
     word_list = read_vectors(run.options.vectors).words if run.options.vectors else []
     analyses = list_analyses(sentences)

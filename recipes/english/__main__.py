@@ -14,17 +14,17 @@ from hinshi import formats
 from hinshi.model import Model
 from hinshi.training import train
 from hinshi.training.arrays import to_arrays, to_tensors
-from hinshi.training.data.files import Inputs
-from hinshi.training.data.treebanks import files_of, without
+from hinshi.training.data.inputs import Inputs, read_inputs
+from hinshi.training.data.treebanks import group_by_file, without_column
 from hinshi.training.data.vectors import read_vectors
 from hinshi.training.finishing import with_lemmas
-from hinshi.training.from_files import fit, read_inputs
 from hinshi.training.lemmas.learner import MAX_WORD_LIST_SIZE
-from hinshi.training.saving import report_to_stderr
+from hinshi.training.reporting import report_to_stderr
 from hinshi.training.segmentation import learn_segmenter, read_hints
+from hinshi.training.train import fit
 from recipes.distil import vectors
 from recipes.english import headlines, odd_text
-from recipes.english.continuation import Continuation
+from recipes.english.continuation import prepare_continuation
 from recipes.english.corrections import corrected, corrected_gold
 from recipes.english.silver_words import read_silver, write_silver
 from recipes.words import UNSEEN_TEXTS, text_files
@@ -118,7 +118,7 @@ class Recipe:
         odd = islice(read_silver([self.odd, self.news]), 0, None, 10)
         write_silver(chain(short, later, odd), path)
         inputs = self._inputs(path)
-        inputs = replace(inputs, sentences=next(files_of(inputs.sentences)))
+        inputs = replace(inputs, sentences=next(group_by_file(inputs.sentences)))
         self._continue("shrunk", "finished", inputs, FINISHING)
 
     def export(self) -> None:
@@ -150,11 +150,10 @@ class Recipe:
         }
 
     def _inputs(self, *silver: Path) -> Inputs:
-        others = (), (), silver, ()
-        inputs = read_inputs(self.treebanks, self.dev, others, None, None, report_to_stderr)
-        ewt, gum = files_of(map(corrected_gold, inputs.sentences))
+        inputs = read_inputs(self.treebanks, self.dev, silver=silver, report=report_to_stderr)
+        ewt, gum = group_by_file(map(corrected_gold, inputs.sentences))
         # GUM's features follow other conventions, such as a plural "you".
-        return replace(inputs, sentences=ewt + without(gum, "feats"))
+        return replace(inputs, sentences=ewt + without_column(gum, "feats"))
 
     def _vectors(self) -> Path:
         path = self.work / "vectors.bin"
@@ -169,11 +168,9 @@ class Recipe:
     def _continue(self, source: str, target: str, inputs: Inputs, changes: dict[str, Any]) -> None:
         if self.options.epochs:
             changes = changes | {"epochs": self.options.epochs}
-        start = Continuation(self._model(source), inputs, changes)
+        start = prepare_continuation(self._model(source), inputs, changes)
         checkpoint = self.work / f"{target}.checkpoint"
-        trained = fit(
-            start, start.settings, inputs, {}, 0, checkpoint=checkpoint, report=report_to_stderr
-        ).model
+        trained = fit(start, checkpoint_path=checkpoint, report=report_to_stderr).model
         trained.write(self.work / f"{target}.hinshi")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,57 +12,69 @@ import torch
 
 from hinshi import _native
 from hinshi.model import Model
-from hinshi.training.arrays import to_arrays, to_tensors
-from hinshi.training.data.corpus import Corpus
-from hinshi.training.data.files import Inputs
+from hinshi.training.arrays import Arrays, to_arrays, to_tensors
+from hinshi.training.data.corpus import encode_corpus
+from hinshi.training.data.inputs import Inputs
 from hinshi.training.data.labels import TagCollector
+from hinshi.training.data.normal_form import normal_form_arrays
 from hinshi.training.data.recasing import Recasing
+from hinshi.training.data.tag_set import TagSet
 from hinshi.training.export import restoration
-from hinshi.training.features.feeder import Feeder
+from hinshi.training.features.encoder import Encoder
 from hinshi.training.features.keys import attributes_of
+from hinshi.training.features.sampler import BatchSampler
 from hinshi.training.network.cascade import Network
 from hinshi.training.network.embedding import EmbeddingPart
-from hinshi.training.normal_form import normal_form_arrays
 from hinshi.training.settings import Settings
+from hinshi.training.starting_point import StartingPoint
+from hinshi.training.validation.dev_set import DevSet
 
 
-class Continuation:
-    """Unlike adapting, it trains every row but those of rare words, and rehearses nothing."""
+def prepare_continuation(base: Model, inputs: Inputs, changes: Mapping[str, Any]) -> StartingPoint:
+    """Prepare to train every weight but the rows of rare words. Nothing is rehearsed."""
+    arrays = to_arrays(base.tensors)
+    base_settings = restoration.restore_settings(base, arrays)
+    settings = base_settings.changed(changes)
+    fixed_arrays = normal_form_arrays() | {"vocabulary": arrays["vocabulary"]}
+    collector = TagCollector(restoration.restore_tags(base, arrays))
+    corpus = encode_corpus(inputs.sentences, inputs.silver, inputs.encoding, collector)
+    recasing = Recasing(corpus.forms, settings.recasing)
+    encoder = restoration.restore_encoder(base, arrays, settings)
+    encoder.normal_form = _native.NormalForm(to_tensors(fixed_arrays))
+    attributes = attributes_of(recasing.forms, encoder.normal_form)
+    return StartingPoint(
+        inputs=inputs,
+        settings=settings,
+        seed=0,
+        sampler=BatchSampler(corpus, recasing, attributes, encoder, settings),
+        dev=DevSet(inputs.dev, corpus.tags, corpus.vocabulary),
+        build_network=partial(_restore_network, arrays, base_settings, encoder, corpus.tags),
+        fixed_arrays=fixed_arrays,
+        base_checksum=base.checksum,
+    )
 
-    def __init__(self, base: Model, inputs: Inputs, changes: Mapping[str, Any]) -> None:
-        self._arrays = arrays = to_arrays(base.tensors)
-        learned = list(dict.fromkeys(restoration.table_attributes(arrays)))
-        restored = Settings().changed(base.description["settings"])
-        self._restored = restored.changed({"word.blocks": [], "word.learned": learned})
-        self.settings = self._restored.changed(changes)
-        self.origin = base.checksum
-        self.fixed = normal_form_arrays() | {"vocabulary": arrays["vocabulary"]}
-        tags = TagCollector(restoration.restore_tags(base, arrays))
-        corpus = Corpus(inputs.sentences, inputs.silver, tags, inputs.encoding)
-        recasing = Recasing(corpus.forms, self.settings.recasing)
-        encoder = restoration.restore_encoder(arrays, self.settings)
-        encoder.normal_form = _native.NormalForm(to_tensors(self.fixed))
-        attributes = attributes_of(recasing.forms, encoder.normal_form)
-        self.feeder = Feeder(corpus, recasing, attributes, encoder, self.settings)
 
-    def network(self, settings: Settings) -> Network:
-        encoder, tags = self.feeder.encoder, self.feeder.corpus.tags
-        old = Network(self._restored, encoder.sizes(), tags)
-        restoration.restore_weights(self._arrays, old, encoder)
-        new = Network(settings, encoder.sizes(), tags)
-        _copy_weights(old, new)
-        self._freeze_rare_words(new)
-        return new
+def _restore_network(
+    arrays: Arrays, base_settings: Settings, encoder: Encoder, tags: TagSet, settings: Settings
+) -> Network:
+    old = Network(base_settings, encoder.sizes(), tags)
+    restoration.restore_weights(arrays, old, encoder)
+    new = Network(settings, encoder.sizes(), tags)
+    _copy_weights(old, new)
+    _freeze_rare_words(arrays, encoder, new)
+    return new
 
-    def _freeze_rare_words(self, network: Network) -> None:
-        """Their rows are stored short, and training would fill them."""
-        attributes = restoration.table_attributes(self._arrays)
-        _, rare_table = (number for number, name in enumerate(attributes) if name == "lower")
-        rare_keys = self._arrays[f"embedding.table{rare_table}.keys"]
-        part, module = self.feeder.encoder.parts[0], network.embedding.parts[0]
-        assert isinstance(module, EmbeddingPart)
-        rows = part.first_rows()["lower"] + np.searchsorted(part.learned["lower"], rare_keys)
-        module.learned.is_trained[rows] = False
+
+def _freeze_rare_words(arrays: Arrays, encoder: Encoder, network: Network) -> None:
+    """The rows of rare words are stored with fewer units, and training would fill the rest."""
+    attributes = restoration.table_attributes(arrays)
+    _, rare_table = (number for number, name in enumerate(attributes) if name == "lower")
+    rare_keys = arrays[f"embedding.table{rare_table}.keys"]
+    part = encoder.parts[0]
+    module = network.embedding.parts[0]
+    assert isinstance(module, EmbeddingPart)
+    rows = part.first_rows()["lower"] + np.searchsorted(part.learned["lower"], rare_keys)
+    module.learned.is_trained[rows] = False
 
 
 @torch.no_grad()

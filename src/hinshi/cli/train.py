@@ -12,7 +12,7 @@ from typing import Any
 from hinshi.cli.options import add_format_arguments
 from hinshi.formats import TAGGED_FORMATS
 from hinshi.io.files import check_replaceable
-from hinshi.training.presets import PRESETS
+from hinshi.training.settings.presets import PRESETS
 
 
 def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _resumes_own_draft(arguments: argparse.Namespace) -> bool:
     if not arguments.checkpoint:
         return False
-    from hinshi.training.saving import is_draft_of
+    from hinshi.training.checkpoint import is_draft_of
 
     return is_draft_of(arguments.output, arguments.checkpoint)
 

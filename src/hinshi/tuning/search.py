@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import time
 import zlib
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -14,13 +15,15 @@ from optuna.trial import FixedTrial
 from hinshi.errors import HinshiError
 from hinshi.io.files import FilePath
 from hinshi.tagger import Tagger
-from hinshi.training.data.files import Paths
+from hinshi.training.data.inputs import Paths, read_inputs
 from hinshi.training.data.treebanks import Treebank
-from hinshi.training.from_files import choose_settings, fit, read_inputs
-from hinshi.training.preparation import Preparation
-from hinshi.training.presets import Changes, preset_name
-from hinshi.training.saving import OnEpoch, Report, report_to_stderr, say_nothing
+from hinshi.training.loop import OnEpoch
+from hinshi.training.output import check_model_output, check_output
+from hinshi.training.reporting import Report, report_nothing, report_to_stderr
 from hinshi.training.settings import Settings
+from hinshi.training.settings.changes import Changes
+from hinshi.training.settings.presets import preset_name
+from hinshi.training.train import choose_settings, fit, prepare_new_model
 from hinshi.tuning.space import parameters_of, suggest
 from hinshi.tuning.study import SAMPLERS, enqueue_start, finished_count, make_sampler, open_study
 from hinshi.tuning.trials import Trials
@@ -61,13 +64,23 @@ def tune(
     deadline = time.monotonic() + 60 * (minutes or math.inf)
     max_trials = trials or (math.inf if minutes else DEFAULT_TRIALS)
     output = Path(output)
-    say = report or say_nothing
-    inputs = read_inputs(treebank, dev, (vectors, text, silver, dictionary), format, encoding, say)
-    preset = preset_name(preset, bool(inputs.silver))
+    say = report or report_nothing
+    inputs = read_inputs(
+        treebank,
+        dev,
+        vectors=vectors,
+        text=text,
+        silver=silver,
+        dictionaries=dictionary,
+        format=format,
+        encoding=encoding,
+        report=say,
+    )
+    preset = preset_name(preset, has_silver=bool(inputs.silver))
     base = choose_settings(preset, settings, inputs)
-    inputs.check_model_output(output, settings, force=force)
+    check_model_output(output, [*inputs.files, settings], force=force)
     for suffix in (".json", ".png"):
-        inputs.check_output(f"{output}{suffix}", settings)
+        check_output(f"{output}{suffix}", [*inputs.files, settings])
     if output.exists() and not output.is_file():
         raise HinshiError(f"{output} must be a file: a search writes it more than once")
     fingerprint = f"{zlib.crc32(repr((base, seed)).encode(), inputs.checksum()):08x}"
@@ -75,11 +88,12 @@ def tune(
         say("The search replaces the layers, dropout and rates in the settings.")
 
     # No searched setting changes the statistics, the tokeniser or the lemmas.
-    prepare = cache(lambda: Preparation(base, inputs, True, None, None, seed, say_nothing))
+    prepare = cache(lambda: prepare_new_model(inputs, base, seed=seed))
 
     def trainer(settings: Settings, on_epoch: OnEpoch | None = None) -> Tagger:
         description = {"preset": preset, "credits": {}, "study": fingerprint}
-        return fit(prepare(), settings, inputs, description, seed, on_epoch=on_epoch)
+        start = replace(prepare(), settings=settings, description=description)
+        return fit(start, on_epoch=on_epoch)
 
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)

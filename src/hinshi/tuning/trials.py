@@ -16,9 +16,9 @@ from hinshi.errors import DivergenceError, HinshiError, ModelError
 from hinshi.io.files import replacing
 from hinshi.model import Model
 from hinshi.tagger import Tagger
-from hinshi.training.loop import merit
-from hinshi.training.saving import Report
+from hinshi.training.reporting import Report
 from hinshi.training.settings import Settings
+from hinshi.training.validation.dev_set import dev_score
 from hinshi.tuning.plot import plot_trials
 from hinshi.tuning.space import suggest
 from hinshi.tuning.study import completed
@@ -113,5 +113,5 @@ class Trials:
 
 
 def _objective_value(accuracy: dict[str, float]) -> float:
-    all_words, unknown_words = merit(accuracy)
+    all_words, unknown_words = dev_score(accuracy)
     return all_words + UNKNOWN_WEIGHT * unknown_words

@@ -1,1 +1,1 @@
-"""Going on with a model's training, on a user's sentences, without forgetting the rest."""
+"""Training a model further on new sentences, without making it forget the rest."""

@@ -1,1 +1,1 @@
-"""Treebanks, silver text and vectors, read and checked, and their grouping into batches."""
+"""Reading and checking treebanks, silver text, dictionaries and vectors, and batching sentences."""

@@ -1,4 +1,4 @@
-"""Sentences in the wrong case, as people type queries, shout and write headlines."""
+"""Changing the case of training sentences, as in search queries, shouting and headlines."""
 
 from __future__ import annotations
 
@@ -6,36 +6,45 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hinshi.training.arrays import Numbers
+from hinshi.training.arrays import Integers
+
+MIN_HEADLINE_CAPITAL_LENGTH = 4  # Headlines leave short words, such as "the", in lower case.
 
 
-def _capitalised(form: str) -> str:
+def capitalize(form: str) -> str:
+    """Unlike `str.capitalize`, leave the rest of the word as it is."""
     return form[:1].upper() + form[1:]
 
 
-def _in_headline(form: str) -> str:
-    return _capitalised(form) if len(form) > 3 else form
+def _headline_case(form: str) -> str:
+    return capitalize(form) if len(form) >= MIN_HEADLINE_CAPITAL_LENGTH else form
 
 
-# Each with its share of the recased sentences.
+# Each way to recase a word, with its fraction of the recased sentences.
 CASINGS: dict[Callable[[str], str], float] = {
     str.lower: 3 / 8,
     str.upper: 3 / 8,
-    _capitalised: 1 / 8,
-    _in_headline: 1 / 8,
+    capitalize: 1 / 8,
+    _headline_case: 1 / 8,
 }
 
 
 class Recasing:
-    def __init__(self, forms: list[str], share: float) -> None:
-        """`self.forms` starts with `forms`, and goes on with their other casings."""
-        casings = CASINGS if share else {}
-        numbers = {form: number for number, form in enumerate(forms)}
-        recased = [[numbers.setdefault(c(form), len(numbers)) for form in forms] for c in casings]
-        self.forms = list(numbers)
-        self._numbers = np.array([range(len(forms)), *recased], np.int32)
-        self._shares = [1 - share, *(share * each for each in casings.values())]
+    """Recases sentences at random. Its `forms` are the given ones, then their other casings."""
 
-    def apply(self, words: Numbers, lengths: Numbers, random: np.random.Generator) -> Numbers:
-        casings = random.choice(len(self._shares), len(lengths), p=self._shares)
-        return self._numbers[np.repeat(casings, lengths), words].astype(np.int64)
+    def __init__(self, forms: list[str], probability: float) -> None:
+        indices = {form: index for index, form in enumerate(forms)}
+        # A row for each casing maps the index of a form to that of the recased form.
+        rows = [list(range(len(forms)))]
+        self._probabilities = [1 - probability]
+        if probability > 0:
+            for recase, fraction in CASINGS.items():
+                rows.append([indices.setdefault(recase(form), len(indices)) for form in forms])
+                self._probabilities.append(probability * fraction)
+        self.forms = list(indices)
+        self._recased = np.array(rows, np.int32)
+
+    def apply(self, words: Integers, lengths: Integers, random: np.random.Generator) -> Integers:
+        """Draw a casing for each sentence, and return its words as indices into `forms`."""
+        casings = random.choice(len(self._probabilities), len(lengths), p=self._probabilities)
+        return self._recased[np.repeat(casings, lengths), words].astype(np.int64)

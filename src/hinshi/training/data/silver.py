@@ -1,60 +1,75 @@
-"""Text that a teacher has labelled: a word, UPOS, XPOS, and perhaps features and a lemma."""
+"""Checking the labels in silver files, and encoding them as cells."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from hinshi.errors import HinshiError, InputError
 from hinshi.io.files import FilePath
-from hinshi.tokens import TAGSETS
-from hinshi.training.data.labels import EMPTY_CELL, TagCollector
+from hinshi.training.data.labels import EMPTY_CELL, EncodedSentence, TagCollector
 from hinshi.training.data.silver_file import likeliest, probabilities, read_silver
+from hinshi.training.data.tag_set import FEATS
+
+# The same labels recur very often, so the encodings of this many are cached.
+CACHED_CELLS = 1 << 16
+CACHED_LINES = 1 << 14
 
 
-class SilverReader:
-    def __init__(self, tags: TagCollector) -> None:
-        self.lemmas: Counter[tuple[str, ...]] = Counter()  # form, likeliest tags and lemma
-        self._tags = tags
-        self._cell = lru_cache(1 << 16)(self._new_cell)
+class _EncodedLabels(NamedTuple):
+    cells: bytes
+    # The likeliest UPOS, XPOS and features, and the lemma. It is empty if there is no lemma.
+    tags_and_lemma: tuple[str, ...]
 
-    def read(self, path: FilePath, encoding: str | None) -> Iterator[tuple[list[str], bytes]]:
-        """Each sentence's words, and their cells end to end."""
-        parse = lru_cache(1 << 14)(self._parse)
+
+class SilverEncoder:
+    """Encodes silver files, and counts the lemmas in them."""
+
+    def __init__(self, collector: TagCollector) -> None:
+        # The keys are a form, its likeliest UPOS, XPOS and features, and its lemma.
+        self.lemma_counts: Counter[tuple[str, ...]] = Counter()
+        self._collector = collector
+        self._encode_cell_cached = lru_cache(CACHED_CELLS)(self._encode_cell)
+
+    def encode_file(self, path: FilePath, encoding: str | None) -> Iterator[EncodedSentence]:
+        encode_labels = lru_cache(CACHED_LINES)(self._encode_labels)
         for first_line, forms, labels in read_silver(path, encoding):
             cells: list[bytes] = []
             try:
                 for form, text in zip(forms, labels, strict=True):
-                    packed, lemma = parse(text)
-                    cells.append(packed)
-                    if lemma:
-                        self.lemmas[(form, *lemma)] += 1
+                    word_cells, tags_and_lemma = encode_labels(text)
+                    cells.append(word_cells)
+                    if tags_and_lemma:
+                        self.lemma_counts[(form, *tags_and_lemma)] += 1
             except HinshiError as error:
                 raise InputError(path, first_line + len(cells), str(error)) from None
-            yield forms, b"".join(cells)
+            yield EncodedSentence(forms, b"".join(cells))
 
-    def _parse(self, columns: str) -> tuple[bytes, tuple[str, ...]]:
-        given = columns.split("\t")
-        if len(given) < 2 or "".join(given[4:]).strip():
+    def _encode_labels(self, text: str) -> _EncodedLabels:
+        """Encode the part of a line that follows the word."""
+        columns = text.split("\t")
+        if len(columns) < 2 or "".join(columns[4:]).strip():
             raise HinshiError(
                 "expected a word, UPOS, XPOS, and perhaps features and a lemma, separated by tabs"
             )
-        *cells, lemma = (*given, "", "")[:4]
-        if (cells[0].strip().lower(), cells[1].strip().lower()) == TAGSETS[:2]:
+        upos, xpos, feats, lemma = [*columns, "", ""][:4]
+        if upos.strip().lower() == "upos" and xpos.strip().lower() == "xpos":
             raise HinshiError("this is a title line, which a silver file does not have; remove it")
-        packed = b"".join(map(self._cell, range(len(cells)), cells))
-        if lemma.strip() in ("", "_"):
-            return packed, ()
-        return packed, (*map(likeliest, cells), lemma.strip())
 
-    def _new_cell(self, column: int, cell: str) -> bytes:
-        shares = probabilities(cell)
-        if TAGSETS[column] == "feats":
-            if any(tag != "_" and "=" not in tag for tag, _ in shares):
-                raise HinshiError(
-                    f"expected features such as Number=Plur in column 4, not {cell!r}"
-                )
-        elif cell.strip() == "_":
+        tag_cells = (upos, xpos, feats)
+        cells = b"".join(map(self._encode_cell_cached, range(len(tag_cells)), tag_cells))
+        lemma = lemma.strip()
+        if lemma in ("", "_"):
+            return _EncodedLabels(cells, ())
+        return _EncodedLabels(cells, (*map(likeliest, tag_cells), lemma))
+
+    def _encode_cell(self, column: int, cell: str) -> bytes:
+        tags = probabilities(cell)
+        # "_" is a missing UPOS or XPOS, but as features it says that the word has none.
+        if not tags or (column != FEATS and cell.strip() == "_"):
             return EMPTY_CELL
-        return self._tags.cell(column, shares) if shares else EMPTY_CELL
+        if column == FEATS and any(tag != "_" and "=" not in tag for tag, _ in tags):
+            raise HinshiError(f"expected features such as Number=Plur in column 4, not {cell!r}")
+        return self._collector.encode_cell(column, tags)

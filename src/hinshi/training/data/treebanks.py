@@ -1,10 +1,10 @@
-"""Reading tagged sentences, and settling what their files' columns and blanks mean."""
+"""Reading tagged sentences for training, and interpreting their columns and blanks."""
 
 from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -13,33 +13,55 @@ from hinshi.errors import HinshiError
 from hinshi.formats import Sentence, read_tagged
 from hinshi.io.files import FilePath
 from hinshi.tokens import TAGSETS
-from hinshi.training.data.batching import parts_of
-from hinshi.training.data.labels import foreign_tags
-from hinshi.training.tags import SCORED_COLUMNS
+from hinshi.training.data.batching import assign_parts
+from hinshi.training.data.labels import describe_foreign_tags
+from hinshi.training.reporting import Report
 
-# Files, or sentences already in memory.
+# One file, several files, or sentences that are already in memory.
 Treebank = FilePath | Iterable[FilePath] | Iterable[Sentence]
 
-# One sentence in this many is held out, up to the limit.
-HELD_OUT_PARTS = 20
-MOST_HELD_OUT = 2000
+# The dev set is one of this many equal parts, or of more parts if it would be too large.
+MIN_PARTS = 20
+MAX_HELD_OUT_SENTENCES = 2000
+HELD_OUT_PART = 7  # An arbitrary one, away from the start of the data.
+
+# Tag sets are compared only if the later file has this many tagged words, and if the earlier files
+# have shown most of their tags, so that the probability of a new one is below this.
+MIN_WORDS_TO_COMPARE = 50
+MAX_NEW_TAG_PROBABILITY = 0.1
+
+# A word's blanks are deliberate if chance would explain them with a probability below this.
+MAX_CHANCE_OF_BLANKS = 0.01
 
 
 def read_treebank(treebank: Treebank, format: str | None, encoding: str | None) -> list[Sentence]:
+    """Return the sentences of a treebank, with None for every label that is missing."""
+    items = [treebank] if isinstance(treebank, str | os.PathLike) else treebank
     sentences: list[Sentence] = []
-    for item in [treebank] if isinstance(treebank, str | os.PathLike) else treebank:
-        is_path = isinstance(item, str | os.PathLike)
-        sentences += read_tagged(item, format, encoding) if is_path else [_checked(item)]  # type: ignore[arg-type]
+    for item in items:
+        if isinstance(item, str | os.PathLike):
+            sentences += read_tagged(item, format, encoding)
+        else:
+            sentences.append(_check_sentence(item))
     if not any(map(is_tagged, sentences)):
         raise HinshiError("there are no sentences with UPOS or XPOS tags to learn from")
+
     kept: list[Sentence] = []
-    for file in files_of(sentence for sentence in sentences if sentence.forms):
-        has_features = any(feats not in (None, "_") for each in file for feats in each.feats)
-        kept += map(_features_of_tagged_words, file) if has_features else without(file, "feats")
+    for file in group_by_file(sentence for sentence in sentences if sentence.forms):
+        if has_features(file):
+            kept += map(_without_features_of_untagged_words, file)
+        else:
+            kept += without_column(file, "feats")
     return kept
 
 
-def columns_of(sentence: Sentence) -> list[list[str | None]]:
+def group_by_file(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    for _, file in groupby(sentences, key=lambda sentence: sentence.source):
+        yield list(file)
+
+
+def tag_columns(sentence: Sentence) -> list[list[str | None]]:
+    """Return a sentence's UPOS, XPOS and features. A column that it lacks is filled with None."""
     return [getattr(sentence, name) or [None] * len(sentence.forms) for name in TAGSETS]
 
 
@@ -47,100 +69,135 @@ def is_tagged(sentence: Sentence) -> bool:
     return any(sentence.upos) or any(sentence.xpos)
 
 
-def tag_uses(sentences: Iterable[Sentence], column: str) -> Counter[str]:
+def has_features(sentences: Iterable[Sentence]) -> bool:
+    """Return whether any word has features. If none has, "_" only means "not annotated"."""
+    return any(feats not in (None, "_") for sentence in sentences for feats in sentence.feats)
+
+
+def count_tags(sentences: Iterable[Sentence], column: str) -> Counter[str]:
     return Counter(tag for sentence in sentences for tag in getattr(sentence, column) if tag)
 
 
-def without(sentences: list[Sentence], column: str) -> list[Sentence]:
-    def cleared(sentence: Sentence) -> Sentence:
-        blanks: dict[str, Any] = {column: [None] * len(sentence.forms)}
-        return replace(sentence, **blanks)
+def without_column(sentences: list[Sentence], column: str) -> list[Sentence]:
+    cleared = []
+    for sentence in sentences:
+        if getattr(sentence, column):
+            blanks: dict[str, Any] = {column: [None] * len(sentence.forms)}
+            sentence = replace(sentence, **blanks)
+        cleared.append(sentence)
+    return cleared
 
-    return [cleared(each) if getattr(each, column) else each for each in sentences]
 
-
-def in_one_tag_set(sentences: list[Sentence], report: Callable[[str], None]) -> list[Sentence]:
-    """Where a file's tags are of another set than those before it, the earlier files win."""
+def in_one_tag_set(sentences: list[Sentence], report: Report) -> list[Sentence]:
+    """Remove a file's UPOS or XPOS column if it uses another tag set than the files before it."""
     kept: list[Sentence] = []
-    known: dict[str, Counter[str]] = {column: Counter() for column in TAGSETS[:SCORED_COLUMNS]}
-    for file in files_of(sentences):
-        for column, earlier in known.items():
-            uses = tag_uses(file, column)
-            # Tags seen once tell how many new ones the same set would bring (Good and Turing).
-            novelty = (1 + sum(count == 1 for count in earlier.values())) / (1 + earlier.total())
-            is_judged = uses.total() >= 50 and novelty < 0.1
-            if is_judged and (fault := foreign_tags(uses, earlier, column, 0.25 + 5 * novelty)):
-                fault = f"{file[0].source} and the files before it differ in their {fault}"
-                file = without(file, column)
-                if not any(map(is_tagged, file)):
-                    raise HinshiError(f"{fault}; train on files with one tag set")
-                report(f"{fault}, so its {column.upper()} column is left out.")
-            else:
-                earlier += uses
+    earlier_counts: dict[str, Counter[str]] = {"upos": Counter(), "xpos": Counter()}
+    for file in group_by_file(sentences):
+        for column in earlier_counts:
+            counts = count_tags(file, column)
+            difference = _describe_other_tag_set(counts, earlier_counts[column], column)
+            if not difference:
+                earlier_counts[column] += counts
+                continue
+            problem = f"{file[0].source} and the files before it differ in their {difference}"
+            file = without_column(file, column)
+            if not any(map(is_tagged, file)):
+                raise HinshiError(f"{problem}; train on files with one tag set")
+            report(f"{problem}, so its {column.upper()} column is left out.")
         kept += file
     return kept
 
 
 def with_blank_xpos(sentences: list[Sentence]) -> list[Sentence]:
-    """Where a kind of word never has an XPOS, although its neighbours do, "_" is its XPOS."""
-    words = [
-        (form.lower(), upos, xpos)
-        for each in sentences
-        if any(each.xpos)
-        for form, upos, xpos in zip(each.forms, each.upos, each.xpos, strict=True)
-        if upos
-    ]
-    blanks = Counter((form, upos) for form, upos, xpos in words if not xpos)
-    if not blanks:
+    """Turn a blank XPOS into the tag "_" where the treebank leaves it blank on purpose.
+
+    Some treebanks give punctuation no XPOS, for example. The model should then predict "_" for
+    punctuation. Any other blank is a missing label, from which nothing is learnt.
+    """
+    always_blank = _words_without_xpos(sentences)
+    if not always_blank:
         return sentences
-    filled = {(form, upos) for form, upos, xpos in words if xpos}
-    filled_upos, chance = {upos for _, upos in filled}, blanks.total() / len(words)
-    always = {
-        word
-        for word, count in blanks.items()
-        if word not in filled and (word[1] not in filled_upos or chance**count < 0.01)
-    }
-
-    def marked(each: Sentence) -> list[str | None]:
-        words = zip(map(str.lower, each.forms), each.upos, strict=True)
-        return ["_" if word in always else tag for word, tag in zip(words, each.xpos, strict=True)]
-
-    return [replace(each, xpos=marked(each)) for each in sentences]
+    marked = []
+    for sentence in sentences:
+        words = zip(sentence.forms, sentence.upos, sentence.xpos, strict=True)
+        tags = ["_" if (form.lower(), upos) in always_blank else xpos for form, upos, xpos in words]
+        marked.append(replace(sentence, xpos=tags))
+    return marked
 
 
 def hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
-    """Training and dev sentences, the latter from all over the data."""
+    """Split sentences into a training set and a dev set, which is drawn from all over the data.
+
+    If there are too few sentences, both sets are the whole data.
+    """
     tagged = [index for index, sentence in enumerate(sentences) if is_tagged(sentence)]
-    if len(tagged) < HELD_OUT_PARTS:
+    if len(tagged) < MIN_PARTS:
         return sentences, sentences
-    parts = max(HELD_OUT_PARTS, len(tagged) // MOST_HELD_OUT)
-    held = {i for i, part in zip(tagged, parts_of(len(tagged), parts), strict=True) if part == 7}
-    return (
-        [sentence for index, sentence in enumerate(sentences) if index not in held],
-        [sentences[index] for index in sorted(held)],
-    )
+    part_count = max(MIN_PARTS, len(tagged) // MAX_HELD_OUT_SENTENCES)
+    parts = assign_parts(len(tagged), part_count)
+    held_out = {index for index, part in zip(tagged, parts, strict=True) if part == HELD_OUT_PART}
+    training = [sentence for index, sentence in enumerate(sentences) if index not in held_out]
+    dev = [sentences[index] for index in sorted(held_out)]
+    return training, dev
 
 
-def files_of(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    return (list(file) for _, file in groupby(sentences, lambda sentence: sentence.source))
+def _describe_other_tag_set(counts: Counter[str], earlier: Counter[str], column: str) -> str | None:
+    """Describe how a file's tags differ from the earlier files', or return None if they match."""
+    # The Good-Turing estimate: tags that were seen once tell how often a new one will appear.
+    singletons = list(earlier.values()).count(1)
+    new_tag_probability = (1 + singletons) / (1 + earlier.total())
+    if counts.total() < MIN_WORDS_TO_COMPARE or new_tag_probability >= MAX_NEW_TAG_PROBABILITY:
+        return None
+    # A file in the same tag set may be on another topic, so the margin is generous.
+    max_fraction = 0.25 + 5 * new_tag_probability
+    return describe_foreign_tags(counts, earlier, column, max_fraction)
 
 
-def _features_of_tagged_words(sentence: Sentence) -> Sentence:
-    """The "_" of a word without any tag says nothing about its features."""
-    words = zip(*columns_of(sentence), strict=True)
+def _words_without_xpos(sentences: list[Sentence]) -> set[tuple[str, str]]:
+    """Return the lowercase form and UPOS of the words that never have an XPOS, by design."""
+    blank_counts: Counter[tuple[str, str]] = Counter()
+    words_with_xpos = set()
+    word_count = 0
+    for sentence in sentences:
+        if not any(sentence.xpos):
+            continue
+        for form, upos, xpos in zip(sentence.forms, sentence.upos, sentence.xpos, strict=True):
+            if not upos:
+                continue
+            word_count += 1
+            if xpos:
+                words_with_xpos.add((form.lower(), upos))
+            else:
+                blank_counts[form.lower(), upos] += 1
+
+    upos_with_xpos = {upos for _, upos in words_with_xpos}
+    blank_probability = blank_counts.total() / max(word_count, 1)
+    always_blank = set()
+    for (form, upos), count in blank_counts.items():
+        if (form, upos) in words_with_xpos:
+            continue
+        if upos not in upos_with_xpos or blank_probability**count < MAX_CHANCE_OF_BLANKS:
+            always_blank.add((form, upos))
+    return always_blank
+
+
+def _without_features_of_untagged_words(sentence: Sentence) -> Sentence:
+    """On a word with no UPOS or XPOS, "_" does not mean that the word has no features."""
+    words = zip(*tag_columns(sentence), strict=True)
     return replace(sentence, feats=[feats if upos or xpos else None for upos, xpos, feats in words])
 
 
-def _checked(sentence: object) -> Sentence:
+def _check_sentence(sentence: object) -> Sentence:
+    """Check a sentence that was passed from Python, and return it with None for blank tags."""
     if not isinstance(sentence, Sentence):
         raise TypeError(
             f"expected files or hinshi.formats.Sentence(words, upos, xpos), not {sentence!r:.60}"
         )
-    if {len(sentence.upos), len(sentence.xpos), len(sentence.feats or sentence.forms)} != {
-        len(sentence.forms)
-    }:
+    columns = [sentence.upos, sentence.xpos]
+    if sentence.feats:
+        columns.append(sentence.feats)
+    if any(len(column) != len(sentence.forms) for column in columns):
         raise HinshiError(f"each word needs a tag, or None, in each column: {sentence.forms!r:.60}")
-    upos, xpos = (
-        [None if t == "_" else t for t in tags] for tags in (sentence.upos, sentence.xpos)
-    )
+    upos = [None if tag == "_" else tag for tag in sentence.upos]
+    xpos = [None if tag == "_" else tag for tag in sentence.xpos]
     return replace(sentence, upos=upos, xpos=xpos)

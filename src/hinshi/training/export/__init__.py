@@ -1,1 +1,1 @@
-"""A trained network as the integers of a model file, and the way back for adapting."""
+"""Converting a trained network to the integers of a model file, and back for adapting."""

@@ -1,32 +1,48 @@
-"""The temperatures that turn each stage's scores into confidences."""
+"""Fitting the temperatures that turn each stage's scores into confidences."""
 
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
+from torch import Tensor
 
 from hinshi.training.arrays import Arrays
-from hinshi.training.data.dev_set import DevSet
-from hinshi.training.export.quantisation import floats
 from hinshi.training.features.encoder import Encoder
 from hinshi.training.network.cascade import Network
-from hinshi.training.prediction import predict
+from hinshi.training.validation.dev_set import DevSet
+from hinshi.training.validation.prediction import predict
 
-TEMPERATURES = np.geomspace(0.05, 5, 41)
-MOST_RIVALS = 16
+CANDIDATE_TEMPERATURES = np.geomspace(0.05, 5, 41)
+MAX_RIVAL_PAIRS = 16  # The other pairs add almost nothing to the softmax.
+MIN_LIKELIHOOD = 1e-4  # It limits the loss of one confident mistake.
+# The weight that all the other dev words have, beside those that a stage decided.
+POOLED_WEIGHT = 0.02
 
 
-def temperatures(network: Network, encoder: Encoder, dev: DevSet) -> Arrays:
-    """For each effort's stages, the ones at which their confidences best foretell mistakes."""
+def fit_temperatures(network: Network, encoder: Encoder, dev: DevSet) -> Arrays:
+    """Choose, for each stage of each effort, the temperature with the best log loss on `dev`."""
     arrays = {}
     for effort, cascade in network.settings.stages.cascades().items():
-        analyses, scores, stages = predict(network, encoder, dev.forms, effort)
-        is_given, is_right = dev.has_right_pair(analyses.numpy())
-        gaps = network.pair_scores(scores)
-        gaps = (gaps - gaps.amax(1, keepdim=True)).topk(min(gaps.shape[1], MOST_RIVALS)).values
-        confidences = np.stack([1 / (gaps / t).exp().sum(1).numpy() for t in TEMPERATURES])
-        losses = -np.log(np.where(is_right, confidences, 1 - confidences) + 1e-4) * is_given
-        # A stage that decided few words leans on the others, and a tiny dev set on 1.
-        prior = 0.02 * losses.sum(1) + np.log(TEMPERATURES) ** 2
-        totals = [losses[:, stages.numpy() == at].sum(1) + prior for at in range(len(cascade))]
-        arrays[f"cascades.{effort}.temperatures"] = floats(TEMPERATURES[np.argmin(totals, 1)])
+        prediction = predict(network, encoder, dev.forms, effort)
+        is_correct = dev.has_correct_pair(prediction.analyses.numpy())
+        confidences = _confidences(network.pair_scores(prediction.scores))
+        losses = -np.log(np.where(is_correct, confidences, 1 - confidences) + MIN_LIKELIHOOD)
+        losses[:, ~dev.is_tagged] = 0
+
+        # This pulls a stage that decided few words towards the others, and a tiny dev set to 1.
+        prior = POOLED_WEIGHT * losses.sum(axis=1) + np.log(CANDIDATE_TEMPERATURES) ** 2
+        temperatures = []
+        for stage in range(len(cascade)):
+            is_decided_here = prediction.stages.numpy() == stage
+            total = losses[:, is_decided_here].sum(axis=1) + prior
+            temperatures.append(CANDIDATE_TEMPERATURES[total.argmin()])
+        arrays[f"cascades.{effort}.temperatures"] = np.array(temperatures, np.float32)
     return arrays
+
+
+def _confidences(pair_scores: Tensor) -> NDArray[np.float32]:
+    """Return [temperatures, words]: the softmax probability of each word's best pair."""
+    gaps = pair_scores - pair_scores.amax(dim=1, keepdim=True)
+    gaps = gaps.topk(min(gaps.shape[1], MAX_RIVAL_PAIRS)).values
+    sums = [(gaps / temperature).exp().sum(dim=1).numpy() for temperature in CANDIDATE_TEMPERATURES]
+    return np.asarray(1 / np.stack(sums))

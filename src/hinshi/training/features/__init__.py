@@ -1,1 +1,1 @@
-"""What the network is told of each word: corpus statistics, templates and learned rows."""
+"""The inputs that describe each word to the network: statistics, templates and learned rows."""

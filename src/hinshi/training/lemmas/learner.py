@@ -10,6 +10,7 @@ import numpy as np
 
 from hinshi import _native
 from hinshi.training.arrays import Arrays, to_tensors
+from hinshi.training.data.normal_form import normal_form_arrays
 from hinshi.training.lemmas.analyses import PROPN, Analysis, Matches
 from hinshi.training.lemmas.capitals import Capitals
 from hinshi.training.lemmas.cells import AddedCells
@@ -27,7 +28,6 @@ from hinshi.training.lemmas.sources import LemmaSources
 from hinshi.training.lemmas.tables import ExceptionTables
 from hinshi.training.lemmas.treebank import dropped_separator
 from hinshi.training.lemmas.typos import typo_readings
-from hinshi.training.normal_form import normal_form_arrays
 
 # Each round's guesser learns from the readings that the round before it found.
 ROUNDS = 2

@@ -1,1 +1,1 @@
-"""The float network, its losses and its optimisers: tensors in, tensors out."""
+"""The float network in PyTorch, with its losses and optimizers."""

@@ -1,4 +1,4 @@
-"""The whole float network, which training fits and the engine is tested against."""
+"""The whole float network. Training fits it, and the engine is tested against it."""
 
 from __future__ import annotations
 
@@ -7,102 +7,158 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from hinshi.training.data.tag_set import NO_PAIR, UPOS, TagSet
 from hinshi.training.network.batch import Batch, InputSizes
 from hinshi.training.network.embedding import Embedding
-from hinshi.training.network.head import Head, SentenceReader
-from hinshi.training.network.layers import chosen_words
-from hinshi.training.network.rows import of_words
-from hinshi.training.network.sentence_stage import SentenceStage
-from hinshi.training.network.stages import ContextStage, Neighbours, State, WindowStage, WordStage
+from hinshi.training.network.head import AnalysisHead, SentenceReader
+from hinshi.training.network.layers import select_words
+from hinshi.training.network.rows import rows_of_words
+from hinshi.training.network.sentence_stage import SentenceScorer
+from hinshi.training.network.stages import (
+    ContextScorer,
+    NeighbourReader,
+    SharedState,
+    WindowScorer,
+    WordScorer,
+)
 from hinshi.training.settings import Settings
-from hinshi.training.tags import NO_PAIR, TagSet
 
-# A late stage also trains on words a little surer than those it will get.
-TRAINING_MARGIN = 2.0
+# A late stage is also trained on words whose margin is up to this much above its own.
+EXTRA_TRAINING_MARGIN = 2.0
+LOWEST_SCORE = -1e4
 
 
 class Ranking(NamedTuple):
-    best: Tensor  # [words, 2]: the places of the best UPOS and XPOS among the scores
-    margin: Tensor  # over the runner-up, in the column where it is smaller; -1 if they are no pair
+    best: Tensor  # [words, 2]: the indices of the best UPOS and XPOS among the scores.
+    # The lead over the runner-up, in the column where it is smaller. It is -1 if the two best
+    # classes make no pair.
+    margin: Tensor
 
 
 class StageScores(NamedTuple):
-    words: Tensor | None  # those that the stage scored, if not all
-    scores: Tensor  # for these words: UPOS and then XPOS classes, without tag history
+    words: Tensor | None  # The words that the stage scored, or None for all.
+    scores: Tensor  # For those words, the UPOS and then the XPOS classes, without tag history.
 
 
-class Scores(NamedTuple):
+class NetworkOutput(NamedTuple):
     stages: dict[str, StageScores]
-    history: Tensor
-    word_ranking: Ranking | None  # with the exit gate's share in its margin, if there is one
-    state: State
+    history: Tensor  # What the tag history adds to the scores.
+    word_ranking: Ranking | None  # The word stage's, with the exit gate's addition to the margin.
+    state: SharedState
 
 
 class Network(nn.Module):
-    pair_places: Tensor
-    pair_of: Tensor
+    """An embedding, a cascade of stages that score classes, and heads that choose analyses."""
+
+    pair_places: Tensor  # [pairs, 2]: the indices of each pair's classes among the scores.
+    pair_of: Tensor  # [UPOS classes, XPOS classes]: their pair, or NO_PAIR.
 
     def __init__(self, settings: Settings, sizes: InputSizes, tags: TagSet) -> None:
         super().__init__()
-        self.settings, self.tags = settings, tags
-        stages, scores = settings.stages, sum(tags.sizes)
-        self.embedding = embedding = Embedding(sizes, settings.word)
-        self.word = WordStage(stages.word, embedding, sizes, scores)
-        self.window = WindowStage(stages.window, embedding, sizes, scores)
-        radii = (-1, settings.head.radius) if embedding.has_layers else (settings.head.radius, -1)
-        readers: dict[str, Neighbours | SentenceReader] = {}
-        readers["fast"] = Neighbours(embedding, self.window, radii, has_mean=False)
-        # The stages after the window stage, each the last of one effort's cascade.
-        self.last_margins: dict[str, float | None] = {}
-        if stages.context:
-            self.context = ContextStage(stages.context, embedding, self.window, scores)
-            self.last_margins["context"] = stages.context.margin
-        if stages.sentence:
-            self.sentence = SentenceStage(stages.sentence, embedding, self.window, sizes, scores)
-            self.last_margins["sentence"] = stages.sentence.margin
-            readers["accurate"] = SentenceReader([*self.sentence.outputs, embedding.output])
-        self.heads = nn.ModuleDict()
-        for effort, reader in readers.items() if tags.needs_head else ():
-            self.heads[effort] = Head(settings.head, reader, tags)
-        self.register_buffer("pair_places", torch.tensor(tags.pairs + [0, tags.sizes[0]]))  # noqa: RUF005
-        self.register_buffer("pair_of", torch.tensor(tags.pair_of))
+        self.settings = settings
+        self.tags = tags
+        stages = settings.stages
+        score_count = sum(tags.sizes)
+        self.embedding = Embedding(sizes, settings.word)
+        self.word = WordScorer(stages.word, self.embedding, sizes, score_count)
+        self.window = WindowScorer(stages.window, self.embedding, sizes, score_count)
 
-    def forward(self, batch: Batch, with_gate: bool = True) -> Scores:
-        state = State(batch, self.embedding(batch))
-        word = self.word(state)
-        window = word + self.window(state)
-        stages = {"word": StageScores(None, word), "window": StageScores(None, window)}
-        margins = self.rank(window).margin if self.last_margins else None
-        for name, margin in self.last_margins.items():
-            words, base = None, window
-            if margins is not None and margin is not None:
-                words = chosen_words(margins < margin + TRAINING_MARGIN)
-                base = of_words(window, words)
-            stages[name] = StageScores(words, base + self.get_submodule(name)(state, words))
-        ranking = None
+        # Each stage after the window stage ends the cascade of one effort.
+        self.late_margins: dict[str, float | None] = {}
+        if stages.context:
+            self.context = ContextScorer(stages.context, self.embedding, self.window, score_count)
+            self.late_margins["context"] = stages.context.margin
+        if stages.sentence:
+            self.sentence = SentenceScorer(
+                stages.sentence, self.embedding, self.window, sizes, score_count
+            )
+            self.late_margins["sentence"] = stages.sentence.margin
+
+        self.heads = nn.ModuleDict()
+        if tags.needs_head:
+            self.heads["fast"] = AnalysisHead(settings.head, self._fast_reader(), tags)
+        if tags.needs_head and stages.sentence:
+            reader = SentenceReader([*self.sentence.outputs, self.embedding.output])
+            self.heads["accurate"] = AnalysisHead(settings.head, reader, tags)
+
+        column_starts = torch.tensor([0, tags.sizes[UPOS]])
+        self.register_buffer("pair_places", torch.tensor(tags.pairs) + column_starts)
+        self.register_buffer("pair_of", torch.tensor(tags.pair_of_classes))
+
+    def forward(self, batch: Batch, with_gate: bool = True) -> NetworkOutput:
+        state = SharedState(batch, self.embedding(batch))
+        word_scores = self.word(state)
+        window_scores = word_scores + self.window(state)
+        stages = {
+            "word": StageScores(None, word_scores),
+            "window": StageScores(None, window_scores),
+            **self._run_late_stages(state, window_scores),
+        }
+        word_ranking = None
         if self.word.gate and with_gate:
-            best, alone = self.rank(word)
-            ranking = Ranking(best, alone + self.word.gate(state.embeddings, batch.forms, best))
-        return Scores(stages, self.word.sparse_scores(batch.history), ranking, state)
+            best, margin = self.rank(word_scores)
+            word_ranking = Ranking(
+                best, margin + self.word.gate(state.embeddings, batch.forms, best)
+            )
+        return NetworkOutput(stages, self.word.sparse_scores(batch.history), word_ranking, state)
 
     @torch.no_grad()
     def rank(self, scores: Tensor) -> Ranking:
-        tags, margins = [], []
-        # Words along the last axis, and no `argmax`, which a CPU takes one score at a time.
-        for column in scores.T.clone(memory_format=torch.contiguous_format).split(self.tags.sizes):
-            top = column.amax(0)
-            places = torch.arange(len(column), 0, -1, dtype=top.dtype, device=top.device)
-            first = (torch.eq(column, top, out=torch.empty_like(column)) * places[:, None]).amax(0)
-            tags.append(tag := len(column) - first.clamp(min=1).long())
-            margins.append(top - column.scatter_(0, tag[None], -1e4).amax(0))
-        margin = torch.minimum(*margins).masked_fill(self.pair_of[tags[0], tags[1]] == NO_PAIR, -1)
-        return Ranking(torch.stack([tags[0], tags[1] + self.tags.sizes[0]], 1), margin)
+        """Return each word's best UPOS and XPOS class, and its margin."""
+        # With the words along the last axis, a CPU compares many scores at once.
+        transposed = scores.T.clone(memory_format=torch.contiguous_format)
+        upos_scores, xpos_scores = transposed.split(self.tags.sizes)
+        upos, upos_margin = _best_and_margin(upos_scores)
+        xpos, xpos_margin = _best_and_margin(xpos_scores)
+        margin = torch.minimum(upos_margin, xpos_margin)
+        margin = margin.masked_fill(self.pair_of[upos, xpos] == NO_PAIR, -1)
+        return Ranking(self.score_indices(upos, xpos), margin)
+
+    def score_indices(self, upos: Tensor, xpos: Tensor) -> Tensor:
+        """Return [words, 2]: the indices of each word's two classes among the scores."""
+        return torch.stack([upos, xpos + self.tags.sizes[UPOS]], dim=1)
 
     def pair_scores(self, scores: Tensor) -> Tensor:
-        upos, xpos = (scores.index_select(1, places) for places in self.pair_places.T)
-        return upos + xpos
+        """Convert the scores of classes to [words, pairs]."""
+        upos_indices, xpos_indices = self.pair_places.T
+        return scores.index_select(1, upos_indices) + scores.index_select(1, xpos_indices)
 
     def parameter_count(self) -> int:
-        """The weights and biases of the layers, without the tables of words and features."""
-        left_out = ("rows", "boundary", "word.bias")
-        return sum(w.numel() for name, w in self.named_parameters() if not name.endswith(left_out))
+        """Count the weights and biases of the layers, but not the tables of words and features."""
+        return sum(
+            weights.numel()
+            for name, weights in self.named_parameters()
+            if not name.endswith(("rows", "boundary", "word.bias"))
+        )
+
+    def _fast_reader(self) -> NeighbourReader:
+        """The fast head reads embeddings, or the window stage's units if there are no layers."""
+        radius = self.settings.head.radius
+        if self.embedding.has_layers:
+            return NeighbourReader(self.embedding, self.window, embedding_radius=radius)
+        return NeighbourReader(self.embedding, self.window, hidden_radius=radius)
+
+    def _run_late_stages(self, state: SharedState, window_scores: Tensor) -> dict[str, StageScores]:
+        if not self.late_margins:
+            return {}
+        margins = self.rank(window_scores).margin
+        stages = {}
+        for name, max_margin in self.late_margins.items():
+            words = None
+            if max_margin is not None:
+                words = select_words(margins < max_margin + EXTRA_TRAINING_MARGIN)
+            scores = rows_of_words(window_scores, words) + self.get_submodule(name)(state, words)
+            stages[name] = StageScores(words, scores)
+        return stages
+
+
+def _best_and_margin(scores: Tensor) -> tuple[Tensor, Tensor]:
+    """Return each word's best class and its lead. `scores` is [classes, words], and is changed."""
+    top = scores.amax(dim=0)
+    # This finds the first maximum, like `argmax`, which on a CPU compares one score at a time.
+    is_top = torch.eq(scores, top, out=torch.empty_like(scores))
+    countdown = torch.arange(len(scores), 0, -1, dtype=top.dtype, device=top.device)
+    distance_to_end = (is_top * countdown[:, None]).amax(dim=0)
+    best = len(scores) - distance_to_end.clamp(min=1).long()
+    runner_up = scores.scatter_(0, best[None], LOWEST_SCORE).amax(dim=0)
+    return best, top - runner_up

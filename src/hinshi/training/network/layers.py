@@ -1,4 +1,4 @@
-"""The pieces of the network. A piece's path in the network is its name in a model file."""
+"""The network's building blocks. A module's path in the network is its name in a model file."""
 
 from __future__ import annotations
 
@@ -9,10 +9,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hinshi.training.network.batch import ROUND_ROWS
+from hinshi.training.network.batch import ROW_MULTIPLE
 from hinshi.training.settings import Layer
 
-EPSILON = 1e-8
+# The square root has no gradient at zero, where dropout can leave a whole group.
+L2_EPSILON = 1e-8
+BYTE_VALUES = 256
 
 
 class Activation(nn.Identity):
@@ -24,10 +26,10 @@ class Activation(nn.Identity):
 
 
 class Dense(nn.Linear):
-    """A layer that the engine runs in integers, on `inputs` end to end."""
+    """A linear layer that the engine runs in integers, on the concatenation of `inputs`."""
 
     def __init__(self, inputs: Sequence[Activation], outputs: int) -> None:
-        super().__init__(sum(each.units for each in inputs), outputs)
+        super().__init__(sum(activation.units for activation in inputs), outputs)
         self.inputs = tuple(inputs)
 
     def matrix(self) -> Tensor:
@@ -37,46 +39,42 @@ class Dense(nn.Linear):
         return functional.linear(values, self.matrix(), self.bias)
 
 
-def lowered(values: Tensor) -> Tensor:
-    """In the precision of the layer that they are about to be copied into."""
-    return values.bfloat16() if torch.is_autocast_enabled(values.device.type) else values
-
-
-def chosen_words(is_wanted: Tensor) -> Tensor:
-    """Their numbers, and those of a few others where a round number of rows is faster."""
-    if torch.is_autocast_enabled(is_wanted.device.type):
-        is_wanted = is_wanted | ((~is_wanted).cumsum(0) <= -is_wanted.sum() % ROUND_ROWS)
-    return is_wanted.nonzero()[:, 0]
-
-
 class HiddenLayer(nn.Module):
+    """A linear layer, pooling and dropout. Without `inputs`, the linear layer is left out."""
+
     def __init__(self, inputs: Sequence[Activation], layer: Layer) -> None:
-        """Without `inputs`, it is given its linear outputs, and only pools them."""
         super().__init__()
         self.layer = layer
         self.dense = Dense(inputs, layer.width) if inputs else nn.Identity()
         self.units = Activation(layer.units)
 
     def forward(self, values: Tensor, added: Tensor | None = None) -> Tensor:
-        sums = self.dense(values) if added is None else self.dense(values) + added
-        return dropout(self.units(pool(sums, self.layer)), self.layer.dropout, self.training)
+        """`added` is added to the linear layer's output, before pooling."""
+        sums = self.dense(values)
+        if added is not None:
+            sums = sums + added
+        units = self.units(pool(sums, self.layer))
+        return dropout(units, self.layer.dropout, self.training)
 
 
 class HiddenLayers(nn.Sequential):
     def __init__(self, inputs: Sequence[Activation], layers: Sequence[Layer]) -> None:
         super().__init__()
         for layer in layers:
-            self.append(hidden := HiddenLayer(inputs, layer))
+            hidden = HiddenLayer(inputs, layer)
+            self.append(hidden)
             inputs = [hidden.units]
         self.outputs = tuple(inputs)
+        # This is how a model file describes the layers.
         self.shapes = [(layer.pooling == "l2", layer.units, layer.group) for layer in layers]
 
 
 def pool(values: Tensor, layer: Layer) -> Tensor:
-    """One output for each group of inputs. A group's members lie `units` apart, as lanes do."""
-    if layer.group > 1 or layer.pooling == "l2":
+    """Reduce each group of values to one. Its members lie `units` apart, to suit SIMD lanes."""
+    is_l2 = layer.pooling == "l2"
+    if is_l2 or layer.group > 1:
         groups = values.view(len(values), layer.group, layer.units)
-        values = Pool.apply(groups, layer.pooling == "l2")  # type: ignore[no-untyped-call]
+        values = Pool.apply(groups, is_l2)  # type: ignore[no-untyped-call]
     return values.relu() if layer.pooling == "relu" else values
 
 
@@ -85,12 +83,13 @@ class Pool(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, groups: Tensor, is_l2: bool) -> Tensor:
-        # The root has no gradient at zero, where dropout can leave a whole group.
-        pooled = torch.full_like(groups[:, 0], EPSILON) if is_l2 else groups.amax(1)
         if is_l2:
-            for members in groups.unbind(1):
+            pooled = torch.full_like(groups[:, 0], L2_EPSILON)
+            for members in groups.unbind(dim=1):
                 pooled.addcmul_(members, members, value=1 / groups.shape[1])
             pooled.sqrt_()
+        else:
+            pooled = groups.amax(dim=1)
         context.is_l2 = is_l2
         context.save_for_backward(groups, pooled)
         return pooled
@@ -99,17 +98,33 @@ class Pool(torch.autograd.Function):
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         groups, pooled = context.saved_tensors
         if context.is_l2:
-            return groups * (gradient / pooled).div_(groups.shape[1])[:, None], None
-        is_best = torch.eq(groups, pooled[:, None], out=torch.empty_like(groups))
-        return is_best.mul_(gradient[:, None]), None
+            factors = (gradient / pooled).div_(groups.shape[1])
+            return groups * factors[:, None], None
+        mask = torch.eq(groups, pooled[:, None], out=torch.empty_like(groups))
+        return mask.mul_(gradient[:, None]), None
 
 
-def dropout(values: Tensor, share: float, training: bool) -> Tensor:
-    """As PyTorch's, which spends most of a training step on drawing its random numbers."""
-    if not training or not share:
+def dropout(values: Tensor, probability: float, training: bool) -> Tensor:
+    """Like PyTorch's dropout, but much faster, because it draws only one random byte a value."""
+    if not training or probability == 0:
         return values
-    bits = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device)
-    bits.random_(-(2**63), None)
-    draws = bits.view(torch.uint8)[: values.numel()].view(values.shape)
-    dropped = min(round(256 * share), 255)
-    return values * draws.to(values.dtype).ge_(dropped).mul_(256 / (256 - dropped))
+    random_words = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device)
+    random_words.random_(-(2**63), None)  # This range fills all 64 bits.
+    random_bytes = random_words.view(torch.uint8)[: values.numel()].view(values.shape)
+    threshold = min(round(BYTE_VALUES * probability), BYTE_VALUES - 1)
+    mask = random_bytes.to(values.dtype).ge_(threshold)
+    return values * mask.mul_(BYTE_VALUES / (BYTE_VALUES - threshold))
+
+
+def to_autocast_dtype(values: Tensor) -> Tensor:
+    """Convert values to bfloat16 under autocast. Doing so before they are copied saves time."""
+    return values.bfloat16() if torch.is_autocast_enabled(values.device.type) else values
+
+
+def select_words(is_wanted: Tensor) -> Tensor:
+    """Return the indices of the wanted words. Under autocast, other words are added as padding."""
+    if torch.is_autocast_enabled(is_wanted.device.type):
+        padding = -is_wanted.sum() % ROW_MULTIPLE
+        unwanted_so_far = (~is_wanted).cumsum(dim=0)
+        is_wanted = is_wanted | (unwanted_so_far <= padding)
+    return is_wanted.nonzero()[:, 0]

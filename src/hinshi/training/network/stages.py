@@ -1,129 +1,171 @@
-"""The stages that look at a few words. Each adds to the scores of the one before it."""
+"""The stages that look at a few words. Each adds to the scores of the stage before it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hinshi.training import settings
-from hinshi.training.network.batch import REACH, Batch, InputSizes, around
+from hinshi.training.network.batch import REACH, Batch, InputSizes, narrow_windows
 from hinshi.training.network.embedding import Embedding, RecordRows
 from hinshi.training.network.exit_gate import ExitGate
-from hinshi.training.network.layers import Activation, Dense, HiddenLayers, lowered
-from hinshi.training.network.rows import Table, of_words, sum_window, take_rows
+from hinshi.training.network.layers import Activation, Dense, HiddenLayers, to_autocast_dtype
+from hinshi.training.network.rows import RowTable, concatenate_rows, rows_of_words, sum_window
+from hinshi.training.settings import ContextStage, WindowStage, WordStage
+
+# As a radius, this leaves an input out. Model files store it the same way.
+NOT_READ = -1
 
 
 @dataclass
-class State:
-    """What the stages leave for those after them, and for the heads."""
+class SharedState:
+    """The values that each stage leaves for the later stages and the heads."""
 
     batch: Batch
     embeddings: Tensor  # [1 + forms, units]
     window_units: Tensor = field(init=False)  # [words, units]
-    sentence_units: Tensor = field(init=False)
+    sentence_units: Tensor = field(init=False)  # [words, units]
 
     def embeddings_around(self, words: Tensor | None, radius: int) -> Tensor:
-        forms = around(of_words(self.batch.forms, words), radius)
-        return take_rows(lowered(self.embeddings), forms)
+        """Return the concatenated embeddings of the window around each word."""
+        forms = narrow_windows(rows_of_words(self.batch.forms, words), radius)
+        return concatenate_rows(to_autocast_dtype(self.embeddings), forms)
 
 
-class WordStage(nn.Module):
+class WordScorer(nn.Module):
+    """The word stage: linear scores from nearby embeddings and from sparse features."""
+
     def __init__(
-        self, stage: settings.WordStage, embedding: Embedding, sizes: InputSizes, scores: int
+        self, settings: WordStage, embedding: Embedding, sizes: InputSizes, score_count: int
     ) -> None:
         super().__init__()
-        self.stage = stage
-        self.bias = nn.Parameter(torch.zeros(scores))
-        self.sparse = Table(sizes.sparse_rows, scores)
-        width = (2 * stage.radius + 1) * scores
-        self.rows = RecordRows(embedding, width, 0) if embedding.has_layers else None
-        self.gate = ExitGate(embedding.output, scores) if stage.exit_gate else None
+        self.settings = settings
+        self.keep_probability = 1 - settings.feature_dropout
+        self.bias = nn.Parameter(torch.zeros(score_count))
+        self.sparse = RowTable(sizes.sparse_rows, score_count)
+        width = (2 * settings.radius + 1) * score_count
+        self.rows = RecordRows(embedding, width) if embedding.has_layers else None
+        self.gate = ExitGate(embedding.output, score_count) if settings.exit_gate else None
 
-    def forward(self, state: State) -> Tensor:
+    def forward(self, state: SharedState) -> Tensor:
         scores: Tensor = self.bias
-        if self.stage.templates or self.rows is None:
+        # Without rows, this is needed even if it is all zeros, to give each word its own scores.
+        if self.settings.templates or self.rows is None:
             scores = scores + self.sparse_scores(state.batch.features)
-        if self.rows:
+        if self.rows is not None:
             rows = self.rows(state.embeddings, state.batch)
-            scores = scores + sum_window(rows, state.batch.forms, self.stage.radius)
+            scores = scores + sum_window(rows, state.batch.forms, self.settings.radius)
         return scores
 
     def sparse_scores(self, features: Tensor) -> Tensor:
-        if self.training and self.stage.feature_dropout:
+        """Return the sum of each word's feature weights. `features` holds their rows."""
+        if self.training and self.settings.feature_dropout:
             draws = torch.rand(features.shape, device=features.device)
-            features = features * (draws >= self.stage.feature_dropout)
+            features = features.masked_fill(draws < self.settings.feature_dropout, 0)
         scores: Tensor = self.sparse(features)
-        return scores * self.sparse_share if features.numel() else scores
-
-    @property
-    def sparse_share(self) -> float:
-        """Tagging sees the features that training dropped, too."""
-        return 1.0 if self.training else 1 - self.stage.feature_dropout
+        if self.training:
+            return scores
+        # No features are dropped in evaluation, so their sum is scaled down instead.
+        return scores * self.keep_probability
 
 
-class WindowStage(nn.Module):
+class WindowScorer(nn.Module):
+    """The window stage: hidden layers over the words within a small radius."""
+
     def __init__(
-        self, stage: settings.WindowStage, embedding: Embedding, sizes: InputSizes, scores: int
+        self, settings: WindowStage, embedding: Embedding, sizes: InputSizes, score_count: int
     ) -> None:
         super().__init__()
-        self.radius, width = stage.radius, stage.layers[0].width
+        self.radius = settings.radius
+        width = settings.layers[0].width
         self.bias = nn.Parameter(torch.zeros(width))
-        self.rows = None  # Then an embedding is itself these rows.
+        self.rows = None  # Without word layers, the embeddings themselves are these rows.
         if embedding.has_layers:
             self.rows = RecordRows(embedding, (2 * self.radius + 1) * width, sizes.direct_rows)
-        self.layers = HiddenLayers([], stage.layers)
-        self.output = Dense(self.layers.outputs, scores)
+        self.layers = HiddenLayers([], settings.layers)
+        self.output = Dense(self.layers.outputs, score_count)
 
-    def forward(self, state: State) -> Tensor:
-        rows = self.rows(state.embeddings, state.batch) if self.rows else state.embeddings
+    def forward(self, state: SharedState) -> Tensor:
+        rows = state.embeddings
+        if self.rows is not None:
+            rows = self.rows(state.embeddings, state.batch)
         sums = sum_window(rows, state.batch.forms, self.radius) + self.bias
         state.window_units = self.layers(sums)
         scores: Tensor = self.output(state.window_units)
         return scores
 
 
-class Neighbours(nn.Module):
-    """A layer's input: the window stage's units and the embeddings around a word, and the mean
-    of its sentence's embeddings. A radius of -1 leaves a part out."""
+class NeighbourReader(nn.Module):
+    """Gathers a layer's input from around each word. Each of its three parts is optional.
+
+    They are the window stage's units within `hidden_radius`, the embeddings within
+    `embedding_radius`, and the mean embedding of the sentence.
+    """
 
     def __init__(
-        self, embedding: Embedding, window: WindowStage, radii: Sequence[int], has_mean: bool
+        self,
+        embedding: Embedding,
+        window: WindowScorer,
+        *,
+        hidden_radius: int = NOT_READ,
+        embedding_radius: int = NOT_READ,
+        has_mean: bool = False,
     ) -> None:
         super().__init__()
-        self.shape = hidden_radius, radius, _ = (*radii, int(has_mean))
-        self.outputs: list[Activation] = [*window.layers.outputs] * (2 * hidden_radius + 1)
-        if radius >= 0:
-            self.outputs += [embedding.output] * (2 * radius + 1 + has_mean)
-
-    def forward(self, state: State, words: Tensor | None) -> Tensor:
-        batch, (hidden_radius, radius, has_mean) = state.batch, self.shape
-        pieces = []
-        if hidden_radius >= 0:
-            units = functional.pad(lowered(state.window_units), (0, 0, 1, 0))
-            pieces.append(take_rows(units, around(of_words(batch.words, words), hidden_radius)))
-        if radius >= 0:
-            pieces.append(state.embeddings_around(words, radius))
+        self.hidden_radius = hidden_radius
+        self.embedding_radius = embedding_radius
+        self.has_mean = has_mean
+        self.outputs: list[Activation] = []
+        if hidden_radius != NOT_READ:
+            self.outputs += list(window.layers.outputs) * (2 * hidden_radius + 1)
+        if embedding_radius != NOT_READ:
+            self.outputs += [embedding.output] * (2 * embedding_radius + 1)
         if has_mean:
-            forms, starts = batch.forms[:, REACH], batch.lengths.cumsum(0) - batch.lengths
-            means = functional.embedding_bag(forms, state.embeddings.float(), starts, mode="mean")
-            sentences = of_words(torch.repeat_interleave(batch.lengths), words)
-            pieces.append(of_words(lowered(means), sentences))
-        return torch.cat(pieces, 1) if len(pieces) > 1 else pieces[0]
+            self.outputs.append(embedding.output)
+
+    def forward(self, state: SharedState, words: Tensor | None) -> Tensor:
+        parts = []
+        if self.hidden_radius != NOT_READ:
+            # Row 0, for the positions outside a sentence, is all zeros.
+            units = functional.pad(to_autocast_dtype(state.window_units), (0, 0, 1, 0))
+            windows = narrow_windows(rows_of_words(state.batch.words, words), self.hidden_radius)
+            parts.append(concatenate_rows(units, windows))
+        if self.embedding_radius != NOT_READ:
+            parts.append(state.embeddings_around(words, self.embedding_radius))
+        if self.has_mean:
+            parts.append(_sentence_means(state, words))
+        return torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]
 
 
-class ContextStage(nn.Module):
+class ContextScorer(nn.Module):
+    """The context stage: hidden layers over a wider window and the sentence's mean embedding."""
+
     def __init__(
-        self, stage: settings.ContextStage, embedding: Embedding, window: WindowStage, scores: int
+        self, settings: ContextStage, embedding: Embedding, window: WindowScorer, score_count: int
     ) -> None:
         super().__init__()
-        self.neighbours = Neighbours(embedding, window, (stage.hidden_radius, stage.radius), True)
-        self.layers = HiddenLayers(self.neighbours.outputs, stage.layers)
-        self.output = Dense(self.layers.outputs, scores)
+        self.neighbours = NeighbourReader(
+            embedding,
+            window,
+            hidden_radius=settings.hidden_radius,
+            embedding_radius=settings.radius,
+            has_mean=True,
+        )
+        self.layers = HiddenLayers(self.neighbours.outputs, settings.layers)
+        self.output = Dense(self.layers.outputs, score_count)
 
-    def forward(self, state: State, words: Tensor | None) -> Tensor:
+    def forward(self, state: SharedState, words: Tensor | None) -> Tensor:
         scores: Tensor = self.output(self.layers(self.neighbours(state, words)))
         return scores
+
+
+def _sentence_means(state: SharedState, words: Tensor | None) -> Tensor:
+    """Return, for each word, the mean embedding of its sentence."""
+    lengths = state.batch.lengths
+    forms = state.batch.forms[:, REACH]
+    starts = lengths.cumsum(dim=0) - lengths
+    means = functional.embedding_bag(forms, state.embeddings.float(), starts, mode="mean")
+    sentences = rows_of_words(torch.repeat_interleave(lengths), words)
+    return rows_of_words(to_autocast_dtype(means), sentences)

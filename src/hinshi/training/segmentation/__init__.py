@@ -13,7 +13,7 @@ from hinshi.formats import Sentence
 from hinshi.io.files import FilePath
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.data.dictionary_file import DictionaryFile
-from hinshi.training.normal_form import normal_form_arrays
+from hinshi.training.data.normal_form import normal_form_arrays
 from hinshi.training.segmentation.augmentation import homographs, rearranged, without_capitals
 from hinshi.training.segmentation.hints import read_hints as read_hints
 from hinshi.training.segmentation.layouts import Page, Question, lay_out_lines, lay_out_prose

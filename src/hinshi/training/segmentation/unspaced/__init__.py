@@ -11,7 +11,7 @@ from hinshi import _native
 from hinshi.io.files import FilePath
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.data.dictionary_file import DictionaryFile
-from hinshi.training.normal_form import normal_form_arrays
+from hinshi.training.data.normal_form import normal_form_arrays
 from hinshi.training.segmentation.spelling import Written
 from hinshi.training.segmentation.unspaced.alphabet import learn_alphabet
 from hinshi.training.segmentation.unspaced.blocks import silver_blocks, treebank_blocks

@@ -1,4 +1,4 @@
-"""All that decides how a model is built and trained. docs/training.md explains each setting."""
+"""The groups of settings, with their defaults and rules. docs/training.md explains each setting."""
 
 from __future__ import annotations
 
@@ -7,15 +7,22 @@ from dataclasses import dataclass, field
 
 from hinshi import _native
 from hinshi.errors import HinshiError
-from hinshi.training.setting_groups import Group, check, check_choice
+from hinshi.training.settings.base import MAX_UNITS, SettingsGroup, check, check_choice
 
 BLOCKS = ("embeddings", "tags", "supertags", "neighbours")
+# These attributes depend only on a word's form. The later ones depend on its tags.
 SPELLING_ATTRIBUTES = _native.ATTRIBUTES[: _native.ATTRIBUTES.index("ambiguity")]
+MAX_TEMPLATES = 256
+MAX_TEMPLATE_PARTS = 3
+MAX_SCAN_BLOCKS = 16
+
+# The stages of one effort in order, each with its margin.
+Cascade = dict[str, float | None]
 
 
 @dataclass(frozen=True)
-class Layer(Group):
-    """`units` hidden units, each of which pools `group` linear outputs of the layer below."""
+class Layer(SettingsGroup):
+    """A hidden layer. Each of its `units` pools `group` linear functions of the layer below."""
 
     pooling: str = "relu"
     units: int = 64
@@ -24,7 +31,7 @@ class Layer(Group):
 
     def validate(self) -> None:
         check_choice("pooling", self.pooling, ("l2", "maxout", "relu"))
-        check(0 < self.width <= 4096, "a layer's units times group must be 1 to 4096")
+        check(0 < self.width <= MAX_UNITS, f"a layer's units times group must be 1 to {MAX_UNITS}")
 
     @property
     def width(self) -> int:
@@ -32,8 +39,8 @@ class Layer(Group):
 
 
 @dataclass(frozen=True)
-class Word(Group):
-    """What is known of a word, and how that becomes its embedding."""
+class Word(SettingsGroup):
+    """The inputs that describe a word, and the layers that turn them into its embedding."""
 
     blocks: tuple[str, ...] = BLOCKS
     smoothing: float = 0.5
@@ -61,42 +68,50 @@ class Word(Group):
             all(sizes) or not any(sizes),
             "lexical_units, spelling_units and mix_units must all be 0, or all be above 0",
         )
-        check(
-            not self.rare_units or (self.rare_units < sizes[0] and "lower" in self.learned),
-            "rare_units must be below lexical_units, and needs learned rows for lower",
-        )
-        check(self.has_layers or not self.direct_words, "direct_words needs lexical_units")
+        if self.rare_units:
+            check(
+                self.rare_units < self.lexical_units and "lower" in self.learned,
+                "rare_units must be below lexical_units, and needs learned rows for lower",
+            )
+        if self.direct_words:
+            check(self.has_layers, "direct_words needs lexical_units")
 
     @property
     def has_layers(self) -> bool:
-        """Without them, a word's input goes straight to the window stage, as in the paper."""
+        """Whether there are word layers. In the paper, inputs go directly to the window stage."""
         return self.lexical_units > 0
 
 
 @dataclass(frozen=True)
-class WordStage(Group):
-    """Linear scores from the words within `radius`, and from sparse features."""
+class WordStage(SettingsGroup):
+    """The first stage: linear scores from the words within `radius`, and from sparse features."""
 
     radius: int = 3
     templates: tuple[str, ...] = ()
-    most_weights: int = 32_000_000  # of the sparse features, which the commonest share out
+    most_weights: int = 32_000_000
     feature_dropout: float = 0.0
     exit_gate: bool = False
 
     def validate(self) -> None:
         for template in self.templates:
             parse_template(template)
-        check(len(self.templates) <= 256, "there may be at most 256 templates")
         check(
-            not (self.exit_gate and (self.radius or self.templates)),
-            "exit_gate needs a radius of 0 and no templates",
+            len(self.templates) <= MAX_TEMPLATES, f"there may be at most {MAX_TEMPLATES} templates"
         )
+        if self.exit_gate:
+            check(
+                self.radius == 0 and not self.templates,
+                "exit_gate needs a radius of 0 and no templates",
+            )
 
 
 @dataclass(frozen=True)
-class WindowStage(Group):
-    """Hidden layers over a few words. Each later stage scores the words that have a smaller
-    margin than its own so far, or all words if that is None."""
+class WindowStage(SettingsGroup):
+    """The second stage: hidden layers over a few words.
+
+    This stage and the later ones score only the words whose best tag so far leads by less than
+    `margin`. With None, they score every word.
+    """
 
     margin: float | None = None
     radius: int = 1
@@ -108,7 +123,7 @@ class WindowStage(Group):
 
 @dataclass(frozen=True)
 class ContextStage(WindowStage):
-    """Hidden layers over more words, the window stage's units and the sentence's mean."""
+    """Hidden layers over a wider window, the window stage's units and the sentence's mean."""
 
     margin: float | None = 1.0
     radius: int = 3
@@ -117,18 +132,21 @@ class ContextStage(WindowStage):
 
 
 @dataclass(frozen=True)
-class SentenceStage(Group):
+class SentenceStage(SettingsGroup):
     """Blocks of gated scans over the whole sentence, one for each of `hidden_units`."""
 
     margin: float | None = None
-    window_margin: float | None = None  # the window stage's, where this stage follows it
+    window_margin: float | None = None  # The window stage's margin when this stage follows it.
     units: int = 64
     scan_units: int = 32
     hidden_units: tuple[int, ...] = (128, 128)
     dropout: float = 0.0
 
     def validate(self) -> None:
-        check(0 < len(self.hidden_units) <= 16, "hidden_units must list 1 to 16 blocks")
+        check(
+            0 < len(self.hidden_units) <= MAX_SCAN_BLOCKS,
+            f"hidden_units must list 1 to {MAX_SCAN_BLOCKS} blocks",
+        )
         sizes = (self.units, self.scan_units, *self.hidden_units)
         check(
             all(size > 0 and size % _native.LANES == 0 for size in sizes),
@@ -137,23 +155,35 @@ class SentenceStage(Group):
 
 
 @dataclass(frozen=True)
-class Stages(Group):
+class Stages(SettingsGroup):
+    """The stages that score tags. The last two are optional."""
+
     word: WordStage = field(default_factory=WordStage)
     window: WindowStage = field(default_factory=WindowStage)
     context: ContextStage | None = None
     sentence: SentenceStage | None = None
 
-    def cascades(self) -> dict[str, dict[str, float | None]]:
-        """For each effort that differs, its stages in order, with their margins."""
-        fast: dict[str, float | None] = {"word": None, "window": self.window.margin}
-        cascades = {"fast": fast | ({"context": self.context.margin} if self.context else {})}
-        if last := self.sentence:
-            cascades["accurate"] = fast | {"window": last.window_margin, "sentence": last.margin}
+    def cascades(self) -> dict[str, Cascade]:
+        """Return the cascade of each effort. Without a sentence stage, there is only "fast"."""
+        cascades: dict[str, Cascade] = {"fast": {"word": None, "window": self.window.margin}}
+        if self.context:
+            cascades["fast"]["context"] = self.context.margin
+        if self.sentence:
+            cascades["accurate"] = {
+                "word": None,
+                "window": self.sentence.window_margin,
+                "sentence": self.sentence.margin,
+            }
         return cascades
+
+    @property
+    def has_word_exit(self) -> bool:
+        """Whether a word can be decided by the word stage alone, at any effort."""
+        return any(cascade["window"] is not None for cascade in self.cascades().values())
 
 
 @dataclass(frozen=True)
-class Head(Group):
+class Head(SettingsGroup):
     """The layer that chooses features, and the tags of a set too big for the stages."""
 
     radius: int = 3
@@ -165,7 +195,9 @@ class Head(Group):
 
 
 @dataclass(frozen=True)
-class Optimiser(Group):
+class Optimiser(SettingsGroup):
+    """The update rule, its learning rates and its regularization."""
+
     name: str = "ftrl"
     rate: float = 0.02
     sparse_rate: float = 0.1
@@ -179,7 +211,12 @@ class Optimiser(Group):
 
 
 @dataclass(frozen=True)
-class Settings(Group):
+class Settings(SettingsGroup):
+    """All the settings of a training run. docs/training.md explains each one.
+
+    Settings are immutable. Start from a preset: `PRESETS["default"].changed({"epochs": 20})`.
+    """
+
     word: Word = field(default_factory=Word)
     stages: Stages = field(default_factory=Stages)
     head: Head = field(default_factory=Head)
@@ -193,45 +230,29 @@ class Settings(Group):
     def validate(self) -> None:
         check_choice("loss", self.loss, ("hinge", "softmax"))
         self.check_positive("epochs", "batch_words")
-        stages = self.stages
-        check(
-            self.word.has_layers
-            or not (stages.word.exit_gate or stages.context or stages.sentence),
-            "exit_gate and the context and sentence stages need word.lexical_units",
-        )
-
-    def idle(self, has_vectors: bool, has_silver: bool) -> dict[str, str]:
-        """The settings that would do nothing, each with what it lacks."""
-        word, stages, is_ftrl = self.word, self.stages, self.optimiser.name == "ftrl"
-        has_vectors &= "embeddings" in word.blocks
-        is_counted = bool(set(word.blocks) - {"embeddings"})
-        has_margin = any(each["window"] is not None for each in stages.cascades().values())
-        needs = {
-            "word.vector_units": (has_vectors, "vectors and the embeddings block"),
-            "word.smoothing": (is_counted, "a block of counts"),
-            "word.input_dropout": (is_counted or has_vectors, "a block"),
-            "word.least_count": ({"form", "lower"} & set(word.learned), "learned rows for words"),
-            "word.row_dropout": (word.learned, "learned rows"),
-            "stages.word.feature_dropout": (stages.word.templates, "templates"),
-            "stages.word.most_weights": (stages.word.templates, "templates"),
-            "stages.word.exit_gate": (has_margin, "a margin for the window stage"),
-            "optimiser.beta": (is_ftrl, "ftrl"),
-            "optimiser.l1": (is_ftrl, "ftrl"),
-            "gold_share": (has_silver, "silver text"),
-        }
-        return {name: need for name, (is_met, need) in needs.items() if not is_met}
+        if self.stages.word.exit_gate or self.stages.context or self.stages.sentence:
+            check(
+                self.word.has_layers,
+                "exit_gate and the context and sentence stages need word.lexical_units",
+            )
 
 
 def parse_template(template: str) -> list[tuple[int, int]]:
-    """The (attribute, offset) parts of a template such as "tag@-1 lower@0"."""
+    """Return the attribute index and the offset of each part of a template: "tag@-1 lower@0"."""
     parts = []
     for part in template.split():
         match = re.fullmatch(r"(\w+)@([-+]?[0-9])", part)
         if not match:
             raise HinshiError(f"a template's part must look like lower@-1, not {part!r}")
-        check_choice("a template's attribute", match[1], _native.ATTRIBUTES)
-        last = -1 if match[1] == "tag" else _native.MAX_REACH
-        check(-_native.MAX_REACH <= int(match[2]) <= last, f"{part} is out of reach")
-        parts.append((_native.ATTRIBUTES.index(match[1]), int(match[2])))
-    check(1 <= len(parts) <= 3, f"a template has one to three parts, unlike {template!r}")
+        attribute = match[1]
+        offset = int(match[2])
+        check_choice("a template's attribute", attribute, _native.ATTRIBUTES)
+        # Tagging runs from left to right, so only earlier words have a tag.
+        max_offset = -1 if attribute == "tag" else _native.MAX_REACH
+        check(-_native.MAX_REACH <= offset <= max_offset, f"{part} is out of reach")
+        parts.append((_native.ATTRIBUTES.index(attribute), offset))
+    check(
+        1 <= len(parts) <= MAX_TEMPLATE_PARTS,
+        f"a template must have 1 to {MAX_TEMPLATE_PARTS} parts, but {template!r} has {len(parts)}",
+    )
     return parts

@@ -1,4 +1,4 @@
-"""The tensor that marks a model as reading words in the normal form, with its own variants."""
+"""The tensor that makes a model look words up in their normal form."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from hinshi.training.arrays import Arrays
 
 
 def normal_form_arrays(variants: Mapping[str, str] | None = None) -> Arrays:
-    """`variants` maps a character to the one that it is read as: {"語": "语"}."""
+    """Return that tensor. `variants` maps characters to those read instead: {"語": "语"}."""
     rows = []
     for variant, usual in sorted((variants or {}).items()):
         if len(variant) != 1 or len(usual) != 1 or variant.isascii():

@@ -4,20 +4,20 @@ import pytest
 import torch
 
 from hinshi.training.network.losses import hinge
-from hinshi.training.network.optimisers import Adam, Ftrl, Soap
+from hinshi.training.network.optimizers import Adam, Ftrl, Soap
 from hinshi.training.settings import Optimiser
 
 
-def step(optimiser, weights, gradient):
+def step(optimizer, weights, gradient):
     weights.grad = gradient
-    optimiser.step()
+    optimizer.step()
 
 
 def test_ftrl_matches_its_formula():
     alpha, beta, l1, l2 = 0.5, 1.0, 0.25, 2.0
     starts, gradients = [0.5, -0.25, 0.0, 0.1], [[3.0, -1.0, 0.2, 0.5], [-4.0, 2.0, 0.01, 0.0]]
     weights = torch.tensor(starts, dtype=torch.float64, requires_grad=True)
-    optimiser = Ftrl([weights], alpha, Optimiser(beta=beta, l1=l1, l2=l2))
+    optimizer = Ftrl([weights], alpha, Optimiser(beta=beta, l1=l1, l2=l2))
     state = [(w, -w * (beta / alpha + l2) - math.copysign(l1, w) * (w != 0), 0.0) for w in starts]
     for gradient in gradients:
         for at, ((w, z, n), g) in enumerate(zip(state, gradient, strict=True)):
@@ -25,7 +25,7 @@ def test_ftrl_matches_its_formula():
             n += g * g
             shrunk = 0 if abs(z) <= l1 else z - math.copysign(l1, z)
             state[at] = -shrunk / ((beta + math.sqrt(n)) / alpha + l2), z, n
-        step(optimiser, weights, torch.tensor(gradient, dtype=torch.float64))
+        step(optimizer, weights, torch.tensor(gradient, dtype=torch.float64))
         assert weights.tolist() == pytest.approx([w for w, _, _ in state])
         if gradient is gradients[0]:
             # z = -2.25 + 3 - 6 * 0.5, so w = (2.25 - 0.25) / ((1 + 3) / 0.5 + 2).
@@ -43,8 +43,8 @@ def test_ftrl_without_penalties_is_adagrad():
     ]
     for _ in range(10):
         gradient = torch.randn(20, generator=random, dtype=torch.float64)
-        for optimiser, weights in pairs:
-            step(optimiser, weights, gradient.clone())
+        for optimizer, weights in pairs:
+            step(optimizer, weights, gradient.clone())
     assert torch.allclose(ours, theirs)
 
 
@@ -58,20 +58,20 @@ def test_adam_is_pytorchs_but_for_its_floor():
     ]
     for _ in range(10):
         gradient = 1e4 * torch.randn(5, 4, generator=random).T
-        for optimiser, weights in pairs:
-            step(optimiser, weights, gradient.clone())
+        for optimizer, weights in pairs:
+            step(optimizer, weights, gradient.clone())
     assert torch.allclose(ours, theirs, atol=1e-4)
 
 
 def test_a_sparse_gradient_gives_what_a_dense_one_does():
     tables = [torch.linspace(-1, 1, 12).reshape(4, 3).requires_grad_() for _ in range(2)]
     for table, sparse in zip(tables, (True, False), strict=True):
-        optimiser = Ftrl([table], 0.1, Optimiser(l1=0.1, l2=1))
+        optimizer = Ftrl([table], 0.1, Optimiser(l1=0.1, l2=1))
         for rows in ([2, 0, 2], [1, 3]):
             torch.nn.functional.embedding(
                 torch.tensor(rows), table, sparse=sparse
             ).square().sum().backward()
-            optimiser.step()
+            optimizer.step()
     assert torch.allclose(*tables, atol=1e-6)
 
 
@@ -81,14 +81,14 @@ def fit_correlated_inputs(kind, outputs=6, interrupt_at=None):
     inputs = torch.randn(200, 1, generator=random) + 0.05 * torch.randn(200, 12, generator=random)
     targets = inputs @ torch.randn(12, outputs, generator=random)
     weights = torch.zeros(outputs, 12, requires_grad=True)
-    optimiser = kind([weights], 0.2, Optimiser())
+    optimizer = kind([weights], 0.2, Optimiser())
     for number in range(150):
         if number == interrupt_at:
-            states, optimiser = optimiser.states, kind([weights], 0.2, Optimiser())
-            optimiser.states = states
+            states, optimizer = optimizer.states, kind([weights], 0.2, Optimiser())
+            optimizer.states = states
         loss = (inputs @ weights.T - targets).square().sum()
         loss.backward()
-        optimiser.step(1 - number / 150)
+        optimizer.step(1 - number / 150)
     return loss.item()
 
 
@@ -101,19 +101,22 @@ def test_soap_resumes_exactly():
 
 
 def test_soap_leaves_a_very_wide_matrix_to_adam():
-    wide = Soap.LONGEST_SIDE + 1
+    wide = Soap.MAX_SIDE + 1
     assert fit_correlated_inputs(Soap, wide) == fit_correlated_inputs(Adam, wide)
 
 
 def test_soap_keeps_still_without_a_gradient():
     weights = torch.ones(3, 4, requires_grad=True)
-    optimiser = Soap([weights], 0.1, Optimiser())
+    optimizer = Soap([weights], 0.1, Optimiser())
     for _ in range(5):
-        step(optimiser, weights, torch.zeros(3, 4))
+        step(optimizer, weights, torch.zeros(3, 4))
     assert (weights == 1).all()
 
 
 def test_the_hinge_is_crammer_and_singers():
     scores = torch.tensor([[2.0, 0.5, 0.0], [1.0, 0.75, 0.5], [0.0, 1.0, 3.0], [0.0, 9.0, 0.0]])
-    tags, shares = torch.zeros(4, 1, dtype=torch.int64), torch.tensor([[1.0], [1.0], [1.0], [0.0]])
-    assert hinge(scores, tags, shares) == 0 + 0.75 + 4  # The last word is untagged.
+    tags, probabilities = (
+        torch.zeros(4, 1, dtype=torch.int64),
+        torch.tensor([[1.0], [1.0], [1.0], [0.0]]),
+    )
+    assert hinge(scores, tags, probabilities) == 0 + 0.75 + 4  # The last word is untagged.

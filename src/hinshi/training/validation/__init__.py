@@ -1,0 +1,1 @@
+"""Tagging the dev set with the float network, and scoring the result."""
