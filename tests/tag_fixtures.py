@@ -30,7 +30,7 @@ def tag(tmp_path, monkeypatch, capsys):
     def tag(*arguments, stdin="", step=None):
         data = stdin if isinstance(stdin, bytes) else stdin.encode()
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Trickle(data, step))))
-        monkeypatch.setattr("hinshi.io.files._pauses", lambda _: step is not None)
+        monkeypatch.setattr("hinshi.io.byte_stream._has_paused", lambda _: step is not None)
         return (main(["tag", *map(str, arguments)]), *capsys.readouterr())
 
     return tag

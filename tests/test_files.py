@@ -8,7 +8,8 @@ import threading
 import pytest
 
 from hinshi.errors import HinshiError, InputError
-from hinshi.io import decoding, files
+from hinshi.io import byte_stream, decoding
+from hinshi.io.file_types import COMPRESSIONS
 from hinshi.io.files import read_lines, replacing, writing
 
 LINES = ["Café 😀", "", "a\u2028b\x0cc", "last"]
@@ -34,7 +35,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes a
     ids=["plain", "unended", "bom", "utf16", "utf16be", "crlf", "cr", "gz", "bz2", "xz"],
 )
 def test_lines_are_the_same_however_they_were_saved(tmp_path, monkeypatch, data, chunk_bytes):
-    monkeypatch.setattr(files, "CHUNK_BYTES", chunk_bytes)
+    monkeypatch.setattr(byte_stream, "CHUNK_BYTES", chunk_bytes)
     (tmp_path / "file").write_bytes(data)
     assert list(read_lines(tmp_path / "file")) == LINES
 
@@ -83,7 +84,7 @@ def test_text_may_begin_like_something_else(tmp_path, text):
     assert list(read_lines(tmp_path / "a")) == [text]
 
 
-@pytest.mark.parametrize("suffix", files.COMPRESSIONS)
+@pytest.mark.parametrize("suffix", COMPRESSIONS)
 def test_compressed_files_round_trip_and_a_truncated_one_is_refused(tmp_path, suffix):
     path = tmp_path / f"a.txt{suffix}"
     with writing(path) as write:

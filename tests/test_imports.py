@@ -21,7 +21,7 @@ LAYERS = [
     {"corpus", "formats"},
     {"nltk", "spacy", "spark", "arrow", "tagger_cache"},
     {"__init__", "_pyinstaller", "pattern"},
-    {"tagger", "pipeline", "lexicon", "lexicon_file", "parallel"},
+    {"tagger", "pipeline", "lexicon", "parallel"},
     {"display", "glossary"},
     {"model"},
     {"io"},

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import hinshi
 from hinshi.cli import main
 from hinshi.cli.language_check.common_words import COMMON_WORDS
-from hinshi.cli.language_check.judgement import Judge
+from hinshi.cli.language_check.detector import LanguageDetector
 from hinshi.model import registry
 
 GERMAN = "Der Hund schläft auf dem Sofa, und die Katze ist nicht im Garten."
@@ -55,8 +55,8 @@ ODD_ENGLISH = [
 
 
 @pytest.fixture(scope="module")
-def judge(tagger):
-    return Judge(tagger.knows)
+def detector(tagger):
+    return LanguageDetector(tagger.knows)
 
 
 @pytest.fixture
@@ -72,29 +72,29 @@ def stderr_of(tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("code", TEXTS)
-def test_a_sentence_shows_its_language(judge, code):
-    assert judge.foreign_language(TEXTS[code]) == code
+def test_a_sentence_shows_its_language(detector, code):
+    assert detector.foreign_language(TEXTS[code]) == code
 
 
 @pytest.mark.parametrize("text", ODD_ENGLISH)
-def test_odd_english_is_let_be(judge, text):
-    assert judge.foreign_language(text) is None
+def test_odd_english_is_accepted(detector, text):
+    assert detector.foreign_language(text) is None
 
 
 @given(st.sampled_from(sorted(TEXTS)), st.sets(st.sampled_from(sorted(COMMON_WORDS))))
-def test_a_model_that_knows_the_words_is_let_be_whatever_else_it_knows(code, others):
+def test_a_model_that_knows_the_words_is_accepted_whatever_else_it_knows(code, others):
     known = {*TEXTS[code].lower().replace(",", "").split(), *TEXTS[code]}
     known = known.union(*(COMMON_WORDS[other] for other in others))
-    assert Judge(known.__contains__).foreign_language(TEXTS[code]) is None
+    assert LanguageDetector(known.__contains__).foreign_language(TEXTS[code]) is None
 
 
-def test_a_model_from_very_little_data_is_let_be():
-    assert Judge({"Der", "Hund", "und"}.__contains__).foreign_language(GERMAN) is None
+def test_a_model_from_very_little_data_is_accepted():
+    assert LanguageDetector({"Der", "Hund", "und"}.__contains__).foreign_language(GERMAN) is None
 
 
 def test_a_german_model_notices_english():
     english = "The dog is asleep on the sofa, and we have not seen the cat."
-    assert Judge(COMMON_WORDS["de"].__contains__).foreign_language(english) == "en"
+    assert LanguageDetector(COMMON_WORDS["de"].__contains__).foreign_language(english) == "en"
 
 
 def test_every_ready_made_language_is_tried():
@@ -102,13 +102,13 @@ def test_every_ready_made_language_is_tried():
 
 
 def test_a_model_notices_its_neighbour():
-    danish = Judge(COMMON_WORDS["da"].__contains__)
+    danish = LanguageDetector(COMMON_WORDS["da"].__contains__)
     assert danish.foreign_language(TEXTS["da"]) is None
     assert danish.foreign_language(TEXTS["nb"]) == "nb"
 
 
-def test_neither_neighbour_is_named_for_a_text_that_could_be_both(judge):
-    assert judge.foreign_language("Jeg har ikke en hund, men han skal også være med") == "und"
+def test_neither_neighbour_is_named_for_a_text_that_could_be_both(detector):
+    assert detector.foreign_language("Jeg har ikke en hund, men han skal også være med") == "und"
 
 
 WORDS = GERMAN.split()
@@ -125,7 +125,7 @@ FILES = {
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_the_words_of_every_format_are_judged(stderr_of, name):
+def test_the_words_of_every_format_are_checked(stderr_of, name):
     Path(name).write_text(FILES[name], "utf-8")
     assert stderr_of("tag", name, "--to", "jsonl") == (
         f"hinshi: {name}: this text is not in the model's language, English; it looks like German, "
@@ -133,7 +133,7 @@ def test_the_words_of_every_format_are_judged(stderr_of, name):
     )
 
 
-def test_parquet_is_judged(stderr_of):
+def test_parquet_is_checked(stderr_of):
     pq.write_table(pa.table({"text": [None, GERMAN]}), "in.parquet")
     assert "--model de" in stderr_of("tag", "in.parquet", "-o", "out.parquet")
 
@@ -149,14 +149,14 @@ def test_each_language_of_a_folder_is_named_once(stderr_of):
     assert "hinshi train" in korean
 
 
-def test_search_speaks_unless_the_file_has_its_own_tags(stderr_of):
+def test_search_warns_unless_the_file_has_its_own_tags(stderr_of):
     for name in "a.txt", "a.inline":
         Path(name).write_text(FILES[name], "utf-8")
     assert "--model de" in stderr_of("search", "X", "a.txt")
     assert stderr_of("search", "X", "a.inline") == ""
 
 
-def test_a_pipe_is_judged_before_it_ends_and_loses_nothing():
+def test_a_pipe_is_checked_before_it_ends_and_loses_nothing():
     command = [sys.executable, "-m", "hinshi", "tag", "--from", "tokens", "--to", "inline"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen(command, encoding="utf-8", **pipes) as process:

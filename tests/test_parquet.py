@@ -53,7 +53,7 @@ def test_a_column_is_added_and_the_others_are_kept(tag):
 
 @pytest.mark.parametrize("threads", ["1", "3"])
 def test_files_stream_through_in_order(tag, monkeypatch, threads):
-    monkeypatch.setattr(parquet_output, "BYTES_IN_ROW_GROUP", 50_000)
+    monkeypatch.setattr(parquet_output, "ROW_GROUP_BYTES", 50_000)
     table = pa.table({"text": [f"Row {i}." for i in range(3000)]})
     pq.write_table(table[:2000], "a.parquet", row_group_size=300)
     pq.write_table(table[:0], "b.parquet")

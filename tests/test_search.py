@@ -8,7 +8,7 @@ import pytest
 from system_messages import NO_SUCH_FILE
 
 from hinshi.cli import main
-from hinshi.streaming.writers.tokens import Batch
+from hinshi.streaming.writers.tokens import TokenBatch
 
 TEXT = "The old bridge was repaired. Old bridges are often closed.\n"
 GERMAN = """\
@@ -28,7 +28,7 @@ def search(tmp_path, monkeypatch, capsys):
     def search(*arguments, stdin=""):
         stream = io.BufferedReader(io.BytesIO(stdin.encode()))
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
-        monkeypatch.setattr("hinshi.io.files._pauses", lambda _: False)
+        monkeypatch.setattr("hinshi.io.byte_stream._has_paused", lambda _: False)
         status, (out, err) = main(["search", *arguments]), capsys.readouterr()
         return err if status else out
 
@@ -134,8 +134,8 @@ def test_threads_tag_and_change_nothing(search, monkeypatch, name):
     Path(name).write_text(text)
     alone, threads = search("NUM ADJ", name, "--to", "csv", "--threads", "1"), set()
     monkeypatch.setattr(
-        "hinshi.streaming.writers.tokens.Batch",
-        lambda *fields: threads.add(current_thread()) or Batch(*fields),
+        "hinshi.streaming.writers.tokens.TokenBatch",
+        lambda *fields: threads.add(current_thread()) or TokenBatch(*fields),
     )
     assert search("NUM ADJ", name, "--to", "csv", "--threads", "3") == alone
     assert alone.count("\n") > 5000 and len(threads) > 1

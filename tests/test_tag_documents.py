@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from hinshi.io import files
+from hinshi.io import byte_stream
 from hinshi.streaming.readers import html
 
 pytest_plugins = ["tag_fixtures"]
@@ -48,7 +48,7 @@ TEI = """<?xml version="1.0"?>
 
 @pytest.mark.parametrize("chunk_bytes", [7, 1 << 16])
 def test_documents_give_their_running_text(words, monkeypatch, chunk_bytes):
-    monkeypatch.setattr(files, "CHUNK_BYTES", chunk_bytes)
+    monkeypatch.setattr(byte_stream, "CHUNK_BYTES", chunk_bytes)
     blocks = ["Old mills", "They grind corn & rye", "one", "two", "left", "right"]
     assert words("a.html", PAGE) == words("page", PAGE) == [*blocks[:2], "Cafés", *blocks[2:]]
     assert words("a.md", NOTES) == [*blocks, "Cafés"]
@@ -187,7 +187,7 @@ def test_prose_is_not_taken_for_another_format(words, text):
     ],
 )
 def test_a_missing_library_names_its_extra(refusal, monkeypatch, name, package):
-    for module in "html", "markdown", "word":
+    for module in "html", "markdown", "markdown_tags", "word":
         monkeypatch.delitem(sys.modules, f"hinshi.streaming.readers.{module}", raising=False)
     monkeypatch.setitem(sys.modules, package, None)
     content = b"PK\x03\x04" if name == "a.xlsx" else "Hi"
@@ -284,11 +284,11 @@ def test_markdown_loses_no_prose(words, markdown, expected):
     ],
 )
 def test_markup_loses_and_joins_no_words(words, monkeypatch, chunk_bytes, name, markup, expected):
-    monkeypatch.setattr(files, "CHUNK_BYTES", chunk_bytes)
+    monkeypatch.setattr(byte_stream, "CHUNK_BYTES", chunk_bytes)
     assert words(name, markup) == [expected]
 
 
-chunked = pytest.mark.skipif(not html.PARSES_CHUNKS, reason="a whole page needs no such limit")
+chunked = pytest.mark.skipif(not html.CAN_PARSE_CHUNKS, reason="a whole page needs no such limit")
 
 
 @pytest.mark.parametrize("name", [pytest.param("a.html", marks=chunked), "a.xml"])

@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from hinshi import _native
 from hinshi.errors import InputError
 from hinshi.formats import read_tagged
-from hinshi.io import files
+from hinshi.io import byte_stream
 from hinshi.model import Model
 from hinshi.streaming.inputs import list_inputs
-from hinshi.streaming.options import BLOCK_FORMATS, Notes, Reading, Writing
-from hinshi.streaming.readers import Reader
-from hinshi.streaming.run import run
-from hinshi.streaming.writers import writer_for
+from hinshi.streaming.notes import Notes
+from hinshi.streaming.options import BLOCK_FORMATS, ReadOptions, WriteOptions
+from hinshi.streaming.readers import InputReader
+from hinshi.streaming.run import Destination, tag_inputs
+from hinshi.streaming.writers import make_writer
 from hinshi.tagger import Tagger
 
 FORMATS = (*BLOCK_FORMATS, "jsonl", "csv")
@@ -44,13 +45,18 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def convert(tagger, folder):
-    def convert(text, source, target, notes=None, tagset="upos", threads=1, tagger=tagger):
-        (folder / "input").write_bytes(text.encode())
-        reading, told, pieces = Reading(source, threads=threads), Notes(), []
-        inputs = list_inputs([folder / "input"], reading, told)
-        writer = writer_for(tagger, reading, Writing(target, tagset), told)
-        run(Reader(tagger, reading, told), writer, [(inputs, lambda: nullcontext(pieces.append))])
-        assert [f"{note.partition('input: ')[2]}: {told[note]}" for note in told] == (notes or [])
+    def convert(text, source, target, notes=(), tagset="upos", threads=1, tagger=tagger):
+        """Return the output, and check that the notes are exactly those that are expected."""
+        path = folder / "input"
+        path.write_bytes(text.encode())
+        options = ReadOptions(source, threads=threads)
+        actual_notes = Notes()
+        pieces = []
+        inputs = list_inputs([path], options, actual_notes)
+        reader = InputReader(tagger, options, actual_notes)
+        writer = make_writer(tagger, options, WriteOptions(target, tagset), actual_notes)
+        tag_inputs(reader, writer, [Destination(inputs, lambda: nullcontext(pieces.append))])
+        assert actual_notes.lines() == [f"{path}: {note}" for note in notes]
         return b"".join(pieces).decode()
 
     return convert
@@ -214,7 +220,7 @@ def test_chunks_and_threads_change_nothing(convert, samples, source, target, siz
     text = samples[source] if source != "jsonl" else '{"text": "Dogs bark. Cats don\'t."}\n' * 9
     whole = convert(text, source, target)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(files, "CHUNK_BYTES", size)
+        patch.setattr(byte_stream, "CHUNK_BYTES", size)
         assert convert(text, source, target, threads=threads) == whole
 
 
@@ -249,7 +255,7 @@ def test_faults_name_their_line(convert, format, text, message, threads):
 
 @pytest.mark.parametrize("format", ["tokens", "inline", "conllu", "vertical", "jsonl"])
 def test_a_record_past_the_limit_is_refused(convert, monkeypatch, format):
-    for module in "formats.words", "streaming.readers.json":
+    for module in "formats.words", "streaming.readers.json_parser":
         monkeypatch.setattr(f"hinshi.{module}.MAX_RECORD_SIZE", 1_000_000)
     unit = "word\n" if format in ("conllu", "vertical") else "word "
     with pytest.raises(InputError, match=":2: longer than the limit of 1 MB"):

@@ -16,7 +16,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hinshi.io.files import InputFile
-from hinshi.io.tables import guarded, read_sheets, unguarded
+from hinshi.io.tables import read_sheets
+from hinshi.io.tables.formulas import escape_formula, unescape_formula
 
 pytest_plugins = ["tag_fixtures"]
 
@@ -137,7 +138,7 @@ def test_a_row_for_each_token(tag, save, tagger, format, separator):
     rows = list(csv.DictReader(io.StringIO(out), delimiter=separator))
     sentences = [sentence for record in given for sentence in tagger.tag_text(record["text"])]
     assert [
-        (int(r["sentence"]), unguarded(r["form"]), r["upos"], int(r["start"])) for r in rows
+        (int(r["sentence"]), unescape_formula(r["form"]), r["upos"], int(r["start"])) for r in rows
     ] == [
         (number, token.form, token.upos, token.start)
         for number, sentence in enumerate(sentences, 1)
@@ -157,8 +158,8 @@ def test_the_offsets_of_a_text_file_index_it(tag, save):
 
 @pytest.mark.parametrize("cell", ["=A1", "+cmd|x", "-LRB-", "@SUM(1)", " =A1", "-1+1"])
 def test_a_formula_stays_text(cell):
-    assert (guarded(cell), unguarded(guarded(cell))) == (f"'{cell}", cell)
-    assert [guarded(plain) for plain in ("-", "--", "-5", "a=b")] == ["-", "--", "-5", "a=b"]
+    assert (escape_formula(cell), unescape_formula(escape_formula(cell))) == (f"'{cell}", cell)
+    assert [escape_formula(plain) for plain in ("-", "--", "-5", "a=b")] == ["-", "--", "-5", "a=b"]
 
 
 def test_json_output_is_strict(records, tag):
@@ -208,15 +209,15 @@ def test_a_workbook_with_too_many_empty_cells_is_refused(refusal):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["CA1048576"] = "text", "far"
     book.save(file := io.BytesIO())
-    assert "unfolds to more than its limit" in refusal("a.xlsx", file.getvalue())
+    assert "expands to more than its limit" in refusal("a.xlsx", file.getvalue())
 
 
-def test_a_workbook_that_unfolds_past_the_limit_is_refused(refusal):
+def test_a_workbook_that_expands_past_the_limit_is_refused(refusal):
     file = io.BytesIO(workbook(one=[["text"]]))
     with zipfile.ZipFile(file, "a") as archive:
         archive.writestr("xl/bomb.xml", "")
         archive.getinfo("xl/bomb.xml").file_size = 2 * 10**9
-    assert "unfolds to more than its limit" in refusal("a.xlsx", file.getvalue())
+    assert "expands to more than its limit" in refusal("a.xlsx", file.getvalue())
 
 
 def test_offsets_index_a_cell_that_holds_crlf(tag, save):
@@ -281,8 +282,8 @@ def test_json_may_hold_a_tables_columns(records, orient):
 def test_wide_rows_are_written_in_pieces(tag, save, monkeypatch):
     save("a.csv", f"note,text\n{'n' * 1000},{'Cats nap. ' * 50}\nempty,\nshort,Hi\n")
     whole = tag("a.csv", "--to", "csv")
-    monkeypatch.setattr("hinshi.streaming.writers.table.MAX_REPETITION", 1000)
-    monkeypatch.setattr("hinshi.streaming.writers.table.BYTES_IN_WRITE", 5000)
+    monkeypatch.setattr("hinshi.streaming.writers.table.MAX_REPEATED_BYTES", 1000)
+    monkeypatch.setattr("hinshi.streaming.writers.table.WRITE_BYTES", 5000)
     assert tag("a.csv", "--to", "csv") == whole
 
 

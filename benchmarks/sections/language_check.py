@@ -9,7 +9,7 @@ from random import Random
 import hinshi
 from benchmarks.run import Run
 from benchmarks.table import ResultRow, ResultTable
-from hinshi.cli.language_check.judgement import UNLISTED, Judge
+from hinshi.cli.language_check.detector import UNDETERMINED, LanguageDetector
 from hinshi.io.files import read_lines
 from hinshi.model import registry
 
@@ -21,9 +21,9 @@ OUTCOMES = ("named", "not named", "missed", "misnamed")
 
 def measure(run: Run) -> Iterator[ResultTable]:
     models = {registry.BUNDLED_NAME: run.options.model, **run.language_models}
-    judges = {code: Judge(hinshi.load(model).knows) for code, model in models.items()}
+    detectors = {code: LanguageDetector(hinshi.load(model).knows) for code, model in models.items()}
     texts = {code: read_text(run, code) for code in models}
-    rows = [check_samples(judges, texts, size) for size in SAMPLE_SIZES]
+    rows = [check_samples(detectors, texts, size) for size in SAMPLE_SIZES]
     yield ResultTable("language-check", "Text in the wrong language", rows)
 
 
@@ -35,28 +35,30 @@ def read_text(run: Run, code: str) -> str:
     return " ".join(lines)
 
 
-def check_samples(judges: Mapping[str, Judge], texts: Mapping[str, str], size: int) -> ResultRow:
-    """Give each model's judge random samples of `size` characters, in every language."""
+def check_samples(
+    detectors: Mapping[str, LanguageDetector], texts: Mapping[str, str], size: int
+) -> ResultRow:
+    """Give each model's detector random samples of `size` characters, in every language."""
     generator = Random(0)
 
-    def judge_sample(judge: Judge, language: str) -> str | None:
+    def detect_in_sample(detector: LanguageDetector, language: str) -> str | None:
         text = texts[language]
         start = generator.randrange(len(text) - size)
-        return judge.foreign_language(text[start : start + size])
+        return detector.foreign_language(text[start : start + size])
 
     false_alarms = 0
     outcomes: Counter[str] = Counter()
-    for own_language, judge in judges.items():
+    for own_language, detector in detectors.items():
         for _ in range(OWN_SAMPLES):
-            if judge_sample(judge, own_language):
+            if detect_in_sample(detector, own_language):
                 false_alarms += 1
         other_languages = sorted(texts.keys() - {own_language})
         for language in other_languages * FOREIGN_SAMPLES:
-            outcomes[outcome(judge_sample(judge, language), language)] += 1
+            outcomes[outcome(detect_in_sample(detector, language), language)] += 1
 
     row: ResultRow = {
         "characters": size,
-        "own language: warned %": 100 * false_alarms / (OWN_SAMPLES * len(judges)),
+        "own language: warned %": 100 * false_alarms / (OWN_SAMPLES * len(detectors)),
     }
     for name in OUTCOMES:
         row[f"{name} %"] = 100 * outcomes[name] / outcomes.total()
@@ -64,10 +66,10 @@ def check_samples(judges: Mapping[str, Judge], texts: Mapping[str, str], size: i
 
 
 def outcome(verdict: str | None, true_language: str) -> str:
-    """Classify a judge's verdict on a sample that is not in its model's language."""
+    """Classify a detector's verdict on a sample that is not in its model's language."""
     if verdict is None:
         return "missed"
-    if verdict == UNLISTED:
+    if verdict == UNDETERMINED:
         return "not named"
     if verdict == true_language:
         return "named"

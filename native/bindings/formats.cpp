@@ -98,7 +98,7 @@ struct WordReader {
   Format format;
   Layout layout;
 
-  // See `Words` in hinshi.formats.words.
+  // See `ParsedBlock` in hinshi.formats.words.
   nb::tuple read(const nb::bytes& bytes, size_t first_line) const {
     const std::string_view input = view_of(bytes);
     FileBlock block;

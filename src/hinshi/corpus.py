@@ -1,4 +1,4 @@
-"""The sentences that `train` and `evaluate` take. `hinshi.formats` reads them from files."""
+"""The sentence classes that `train` and `evaluate` take. `hinshi.formats` reads them from files."""
 
 from hinshi.formats import Sentence, SurfaceToken
 

@@ -1,7 +1,7 @@
 """The `hinshi` command.
 
-Each command is a module here with `add_arguments(parser)` and `run(arguments)`. It is imported only
-when it is used, and its docstring is its help.
+Each subcommand is a module here with `add_arguments(parser)` and `run(arguments)`. It is imported
+only when it is used, and its docstring is its help text.
 """
 
 from __future__ import annotations
@@ -11,7 +11,8 @@ import importlib
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from hinshi.display.terminal import printable
 from hinshi.errors import HinshiError
@@ -25,6 +26,7 @@ COMMANDS = {
     "tune": "search for the best training settings",
     "info": "describe a model and the engine, and list the installed models",
 }
+# The extra that installs each optional dependency.
 EXTRA_OF_PACKAGE = {
     "numpy": "train",
     "scipy": "train",
@@ -38,34 +40,32 @@ EXTRA_OF_PACKAGE = {
     "w3lib": "documents",
     "python_calamine": "documents",
 }
-ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGBREAK")
+TERMINATING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU", "SIGBREAK")
+ERROR_STATUS = 1
+INTERRUPTED_STATUS = 130  # Shells use this for a command that Ctrl-C has ended.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Runs a command, and returns its exit status."""
-    argv = sys.argv[1:] if argv is None else argv
-    # Being terminated cleans up as Ctrl-C does, so that no half-written file stays behind.
-    handlers = {
-        number: signal.signal(number, signal.default_int_handler)
-        for number in signal.Signals
-        if number.name in ENDING_SIGNALS and signal.getsignal(number) != signal.SIG_IGN  # nohup
-    }
+    """Run a command, and return its exit status. Expected errors are printed as one line."""
+    if argv is None:
+        argv = sys.argv[1:]
     try:
-        _run(argv)
-        sys.stdout.flush()
+        with _signals_as_interrupts():
+            _run(argv)
+            sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has all that it wants. Python would complain when it flushes at exit.
+        # The reader, such as `head`, has all it wants. Python would complain when it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
-        return _fail("interrupted", 130)
-    except PatternError as error:  # It has several lines, and escapes what they show.
+        return _fail("interrupted", INTERRUPTED_STATUS)
+    except PatternError as error:  # Its message has several lines, and is already escaped.
         print(f"hinshi: {error}", file=sys.stderr)
-        return 1
+        return ERROR_STATUS
     except HinshiError as error:
         return _fail(str(error))
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        return _fail(f"{place}{error.strerror or error}")
+        prefix = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{prefix}{error.strerror or error}")
     except MemoryError:
         return _fail("out of memory")
     except ModuleNotFoundError as error:
@@ -74,35 +74,48 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         extra = "tune" if argv[0] == "tune" else EXTRA_OF_PACKAGE[package]
         return _fail(f"this needs {package}; install it with: pip install 'hinshi[{extra}]'")
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
     return 0
+
+
+@contextmanager
+def _signals_as_interrupts() -> Iterator[None]:
+    """Make termination clean up as Ctrl-C does, so that no half-written file is left behind."""
+    old_handlers = {}
+    for number in signal.Signals:
+        # A signal that is ignored, as under nohup, stays ignored.
+        if number.name in TERMINATING_SIGNALS and signal.getsignal(number) != signal.SIG_IGN:
+            old_handlers[number] = signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number, handler in old_handlers.items():
+            signal.signal(number, handler)
 
 
 def _run(argv: Sequence[str]) -> None:
     if not argv or argv[0] not in COMMANDS:
-        overview = _overview()
-        if overview.parse_args(argv[:1]).version:
+        parser = _top_level_parser()
+        if parser.parse_args(argv[:1]).version:
             print("hinshi", _version())
         else:
-            overview.print_help()
+            parser.print_help()
         return
-    command = importlib.import_module(f"hinshi.cli.{argv[0]}")
+    name, *command_argv = argv
+    command = importlib.import_module(f"hinshi.cli.{name}")
     parser = argparse.ArgumentParser(
-        prog=f"hinshi {argv[0]}",
+        prog=f"hinshi {name}",
         description=command.__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     command.add_arguments(parser)
-    command.run(parser.parse_intermixed_args(argv[1:]))
+    command.run(parser.parse_intermixed_args(command_argv))
 
 
-def _overview() -> argparse.ArgumentParser:
+def _top_level_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="hinshi",
         description="A small, fast part-of-speech tagger with neural accuracy.",
-        epilog="`hinshi COMMAND --help` describes a command.",
+        epilog="Run `hinshi COMMAND --help` for the options of a command.",
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
@@ -120,6 +133,6 @@ def _version() -> str:
         return "(from a source tree that is not installed)"
 
 
-def _fail(message: str, status: int = 1) -> int:
+def _fail(message: str, status: int = ERROR_STATUS) -> int:
     print(f"hinshi: {printable(message)}", file=sys.stderr)
     return status

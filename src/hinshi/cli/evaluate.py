@@ -17,60 +17,67 @@ from hinshi.cli.options import add_format_arguments, add_model_arguments, load_t
 from hinshi.errors import HinshiError
 from hinshi.evaluation import Evaluation, compare, evaluate
 from hinshi.evaluation.report import as_data, as_text
-from hinshi.formats import TAGGED_FORMATS, Sentence, read_tagged
+from hinshi.formats import TAGGED_FORMATS, read_tagged
 from hinshi.io.files import STANDARD_STREAM, check_replaceable, writing
 from hinshi.tokens import TAGSETS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("gold", metavar="GOLD", help="a tagged file; --from names its format")
+    parser.add_argument("gold", metavar="GOLD", help="a file with the correct tags")
+    add_format_arguments(parser, TAGGED_FORMATS)
     add_model_arguments(parser)
-    add("--raw", action="store_true", help="start from the text; score words and sentences too")
-    add("--predicted", metavar="FILE", help="score this tagged file in place of a model")
-    add(
+    parser.add_argument(
+        "--raw",
+        action="store_true",
+        help="start from the raw text, and score tokenization and sentence splitting too",
+    )
+    parser.add_argument(
+        "--predicted", metavar="FILE", help="score the tags in this file instead of a model"
+    )
+    parser.add_argument(
         "--train",
         metavar="FILE",
         action="append",
-        help="with --predicted: that tagger's training data, which tells the unknown words",
+        default=[],
+        help="with --predicted: the other tagger's training data, to identify unknown words",
     )
-    add("--tagset", type=str.lower, choices=TAGSETS, help="report only this one")
-    add("--per-tag", action="store_true", help="show precision and recall for each tag")
-    add("--errors", metavar="N", type=_count, default=0, help="list the first N errors in context")
-    add("--plot", metavar="IMAGE", help="draw the confusion matrix, as .png, .svg or .pdf")
-    add("--force", action="store_true", help="replace IMAGE if it exists")
-    add("--json", action="store_true", help="print every figure as JSON")
-    add_format_arguments(parser, TAGGED_FORMATS)
+    parser.add_argument(
+        "--tagset", type=str.lower, choices=TAGSETS, help="report only this tag set"
+    )
+    parser.add_argument(
+        "--per-tag", action="store_true", help="show precision and recall for each tag"
+    )
+    parser.add_argument(
+        "--errors",
+        metavar="N",
+        type=_whole_number,
+        default=0,
+        help="list the first N errors in context",
+    )
+    parser.add_argument(
+        "--plot", metavar="IMAGE", help="draw the confusion matrix, as .png, .svg or .pdf"
+    )
+    parser.add_argument("--force", action="store_true", help="replace IMAGE even if it has content")
+    parser.add_argument("--json", action="store_true", help="print all the scores as JSON")
+
+
+def _whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number, not {text!r}")
+    return int(text)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if arguments.predicted and (arguments.model or arguments.raw or arguments.effort == "fast"):
-        raise HinshiError(
-            "--predicted scores a file as it is, so leave out --model, --effort and --raw"
-        )
-    if arguments.train and not arguments.predicted:
-        raise HinshiError("--train goes with --predicted; a model knows its own training words")
-    if arguments.plot:
-        from hinshi.evaluation.plot import plot_confusions
-        from hinshi.io.figures import image_format
-
-        image_format(arguments.plot)
-        if not arguments.force:
-            check_replaceable(arguments.plot)
-
-    gc.disable()  # A corpus is many lists and no cycles, which the collector would walk in vain.
+    _check_arguments(arguments)
+    gc.disable()  # A corpus has many lists but no cycles, so collections only waste time.
     try:
         evaluation = _evaluate(arguments)
     finally:
         gc.enable()
-    if tagset := arguments.tagset:
-        if tagset not in evaluation.tagsets:
-            raise HinshiError(f"the gold or the tagger has no {tagset} tags; leave out --tagset")
-        evaluation.tagsets = {tagset: evaluation.tagsets[tagset]}
-        evaluation.features = evaluation.features if tagset == "feats" else {}
+    if arguments.tagset:
+        _keep_only_tagset(evaluation, arguments.tagset)
     if arguments.plot:
-        tagset, scores = next(iter(evaluation.tagsets.items()))
-        plot_confusions(scores, arguments.plot, f"{tagset.upper()} confusions")
+        _plot(evaluation, arguments.plot)
     if arguments.json:
         report = json.dumps(as_data(evaluation, arguments.errors), indent=2)
     else:
@@ -79,18 +86,47 @@ def run(arguments: argparse.Namespace) -> None:
         write(f"{report}\n".encode())
 
 
-def _evaluate(arguments: argparse.Namespace) -> Evaluation:
-    def read(path: str, format: str | None = None) -> list[Sentence]:
-        return list(read_tagged(path, format, arguments.encoding))
+def _check_arguments(arguments: argparse.Namespace) -> None:
+    """Reject conflicting options, and a plot that could not be saved, before any work is done."""
+    if arguments.predicted and (arguments.model or arguments.raw or arguments.effort == "fast"):
+        raise HinshiError(
+            "--predicted scores a file as it is, so leave out --model, --effort and --raw"
+        )
+    if arguments.train and not arguments.predicted:
+        raise HinshiError("--train goes with --predicted; a model knows its own training words")
+    if arguments.plot:
+        from hinshi.io.figures import image_format
 
-    gold = read(arguments.gold, arguments.format)
+        image_format(arguments.plot)  # This raises an error for an unsupported extension.
+        if not arguments.force:
+            check_replaceable(arguments.plot)
+
+
+def _evaluate(arguments: argparse.Namespace) -> Evaluation:
+    encoding = arguments.encoding
+    gold = list(read_tagged(arguments.gold, arguments.format, encoding))
     if not arguments.predicted:
         return evaluate(load_tagger(arguments), gold, raw=arguments.raw)
-    known = {form for path in arguments.train or () for s in read(path) for form in s.forms}
-    return compare(gold, read(arguments.predicted), knows=known.__contains__ if known else None)
+
+    known_words: set[str] = set()
+    for path in arguments.train:
+        for sentence in read_tagged(path, encoding=encoding):
+            known_words.update(sentence.forms)
+    predicted = list(read_tagged(arguments.predicted, encoding=encoding))
+    return compare(gold, predicted, knows=known_words.__contains__ if known_words else None)
 
 
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"expected a whole number, not {text!r}")
-    return int(text)
+def _keep_only_tagset(evaluation: Evaluation, tagset: str) -> None:
+    if tagset not in evaluation.tagsets:
+        raise HinshiError(f"the gold or the tagger has no {tagset} tags; leave out --tagset")
+    evaluation.tagsets = {tagset: evaluation.tagsets[tagset]}
+    if tagset != "feats":
+        evaluation.features = {}
+
+
+def _plot(evaluation: Evaluation, path: str) -> None:
+    """Draw the confusion matrix of the first tag set."""
+    from hinshi.evaluation.plot import plot_confusions
+
+    tagset, scores = next(iter(evaluation.tagsets.items()))
+    plot_confusions(scores, path, f"{tagset.upper()} confusions")

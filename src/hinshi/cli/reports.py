@@ -1,142 +1,178 @@
-"""The matches of `hinshi search` as a concordance or a frequency list, in text or CSV."""
+"""Reporting the matches of `hinshi search` as a text concordance or a frequency list."""
 
 from __future__ import annotations
 
-import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
-from types import SimpleNamespace
-from typing import Protocol
 
 from hinshi.display.terminal import printable, styled, width
-from hinshi.io.tables.cells import guarded
-from hinshi.io.tables.sheet import unique_names
+from hinshi.io.tables.csv_rows import row_formatter
+from hinshi.io.tables.formulas import escape_formula
+from hinshi.io.unique_names import unique_names
 from hinshi.pattern import Pattern
-from hinshi.streaming.writers.escaping import as_text
-from hinshi.streaming.writers.tokens import Batch, Origin
+from hinshi.streaming.writers.escaping import to_text
+from hinshi.streaming.writers.tokens import Origin, TokenBatch
 from hinshi.tokens import Token
 
 CONCORDANCE_HEADER = ("file", "sentence", "left", "match", "right")
-COLUMNS_FOR_A_WORD = 7
-MAX_SHOWN_VALUE = 40  # The characters of a field that follow a line of text.
-LINES_IN_PIECE = 100
+COLUMNS_PER_WORD = 7  # The left context gets this many terminal columns for each of its words.
+MAX_SHOWN_VALUE_LENGTH = 40
+LINES_PER_WRITE = 100
+BOLD_RED = "1;31"
 
-Line = tuple[int, str, str, str]  # A sentence's index, the left context, the match, the right one.
+# The index of a sentence, and a match with its left and right context: index, left, match, right.
+# A search can have millions of these, so they are plain tuples.
+ConcordanceLine = tuple[int, str, str, str]
 
-_form = itemgetter(Token._fields.index("form"))
-# `writerow` returns what its file's `write` returns.
-csv_row = csv.writer(SimpleNamespace(write=str)).writerow
-
-
-class Report(Protocol):
-    """Each method gives the next pieces of the report's text."""
-
-    def add(self, batch: Batch) -> Iterable[str]: ...
-    def finish(self) -> Iterable[str]: ...
+format_csv_row = row_formatter()
 
 
 def concordance_lines(
     pattern: Pattern, sentences: Sequence[Sequence[Token]], context: int, escape: bool = False
-) -> Iterator[Line]:
-    join = " ".join
+) -> Iterator[ConcordanceLine]:
+    """Yield each match with `context` words on either side. `escape` makes them safe to print."""
+    get_form = _token_field_getter("form")
     for index, sentence in enumerate(sentences):
         words, spans = pattern.match_words(sentence)
-        if spans:
-            forms = list(map(_form, words))
-            if escape and not "".join(forms).isprintable():
-                forms = list(map(printable, forms))
-            for start, end in spans:
-                left = forms[start - context if start > context else 0 : start]
-                yield index, join(left), join(forms[start:end]), join(forms[end : end + context])
+        if not spans:
+            continue
+        forms = list(map(get_form, words))
+        if escape and not "".join(forms).isprintable():
+            forms = list(map(printable, forms))
+        for start, end in spans:
+            left_start = start - context if start > context else 0
+            left = " ".join(forms[left_start:start])
+            match = " ".join(forms[start:end])
+            right = " ".join(forms[end : end + context])
+            yield index, left, match, right
 
 
-def describe(origin: Origin) -> dict[str, str]:
-    described = {} if origin.row is None else {"row": str(origin.row)}
-    for field, column in _columns_of(tuple(origin.fields), origin.row is not None):
+def _token_field_getter(field: str) -> itemgetter[int]:
+    """Return a function that gets a token's field. By index is faster than by name."""
+    return itemgetter(Token._fields.index(field))
+
+
+def origin_columns(origin: Origin) -> dict[str, str]:
+    """Return the row number and fields of a match's record or document, as text by column name."""
+    columns = {}
+    if origin.row is not None:
+        columns["row"] = str(origin.row)
+    for field, column in _column_names(tuple(origin.fields), origin.row is not None).items():
         value = origin.fields[field]
         if isinstance(value, str):
-            described[column] = value
-        elif not _is_tokens(value):
-            described[column] = "" if value is None else as_text(value)
-    return described
+            columns[column] = value
+        elif value is None:
+            columns[column] = ""
+        elif not _is_token_list(value):
+            columns[column] = to_text(value)
+    return columns
 
 
 @lru_cache(16)
-def _columns_of(fields: tuple[str, ...], has_row: bool) -> list[tuple[str, str]]:
-    """Each field with its name in the report. In a merged output, "file" names the document."""
-    pairs = [("file", "document")] if "file" in fields else []
-    taken = [*CONCORDANCE_HEADER, *(column for _, column in pairs)]
+def _column_names(fields: tuple[str, ...], has_row: bool) -> dict[str, str]:
+    """Return the report's column for each field, which must not clash with its own columns."""
+    names = {}
+    if "file" in fields:  # In a file that `hinshi tag` merged, this is the original document.
+        names["file"] = "document"
+    taken = [*CONCORDANCE_HEADER, *names.values()]
     if has_row:
         taken.append("row")
-    others = [field for field in fields if field != "file"]
-    return [*pairs, *zip(others, unique_names(others, taken), strict=True)]
+    other_fields = [field for field in fields if field != "file"]
+    names.update(zip(other_fields, unique_names(other_fields, taken), strict=True))
+    return names
 
 
-def _is_tokens(value: object) -> bool:
-    first = value[0] if isinstance(value, list) and value else None
-    return isinstance(first, dict) and first.keys() >= set(Token._fields)
+def _is_token_list(value: object) -> bool:
+    """Return whether a field holds the tokens that an earlier `hinshi tag` added."""
+    if not isinstance(value, list) or not value:
+        return False
+    return isinstance(value[0], dict) and value[0].keys() >= set(Token._fields)
 
 
-def in_pieces(lines: Iterable[str]) -> Iterator[str]:
-    """Lines may repeat a wide record's fields, so they are never all held at once."""
+def join_in_batches(lines: Iterable[str]) -> Iterator[str]:
+    """Join a few lines at a time. Each may repeat a large record, so they are never all held."""
     rest = iter(lines)
-    return iter(lambda: "".join(islice(rest, LINES_IN_PIECE)), "")
+    while text := "".join(islice(rest, LINES_PER_WRITE)):
+        yield text
 
 
 class TextConcordance:
-    """The matches stand under one another, so a long left context is cut."""
+    """A line for each match, with the matches aligned. A long left context is truncated."""
 
-    def __init__(self, pattern: Pattern, context: int, names: Sequence[str], colour: bool) -> None:
+    def __init__(
+        self, pattern: Pattern, context: int, file_names: Sequence[str], color: bool
+    ) -> None:
         self._pattern = pattern
         self._context = context
-        self._brackets = styled("|", "1;31").split("|") if colour else ["<", ">"]
-        self._label_width = max(width(printable(name)) for name in names) if names[1:] else 0
+        self._before_match = "<"
+        self._after_match = ">"
+        if color:
+            self._before_match, self._after_match = styled("|", BOLD_RED).split("|")
+        self._name_width = 0  # Lines name their file only if there are several.
+        if len(file_names) > 1:
+            self._name_width = max(width(printable(name)) for name in file_names)
 
-    def add(self, batch: Batch) -> Iterable[str]:
-        return in_pieces(self._aligned(batch))
+    def add(self, batch: TokenBatch) -> Iterable[str]:
+        return join_in_batches(self._format_lines(batch))
 
     def finish(self) -> Iterable[str]:
         return ()
 
-    def _aligned(self, batch: Batch) -> Iterator[str]:
-        room = self._context * COLUMNS_FOR_A_WORD
-        opening, closing = self._brackets
-        name = printable(batch.source)
-        label = f"{name}: " + " " * (self._label_width - width(name)) if self._label_width else ""
+    def _format_lines(self, batch: TokenBatch) -> Iterator[str]:
+        label = self._file_label(batch.source)
+        left_width = self._context * COLUMNS_PER_WORD
         origin = None
-        ending = "\n"
-        origins = batch.origins
+        origin_label = ""
         lines = concordance_lines(self._pattern, batch.sentences, self._context, escape=True)
         for index, left, match, right in lines:
-            if origins and origins[index] is not origin:
-                origin = origins[index]
-                ending = _ending(origin)
-            left = left[-room:].rjust(room) if left.isascii() else _fitted(left, room)
-            yield f"{label}{left} {opening}{match}{closing}{right and ' '}{right}{ending}"
+            if batch.origins and batch.origins[index] is not origin:
+                origin = batch.origins[index]
+                origin_label = _origin_label(origin)
+            if left.isascii():
+                left = left[-left_width:].rjust(left_width)
+            else:
+                left = _align_right(left, left_width)
+            if right:
+                right = " " + right
+            yield (
+                f"{label}{left} {self._before_match}{match}{self._after_match}"
+                f"{right}{origin_label}\n"
+            )
+
+    def _file_label(self, source: str) -> str:
+        if not self._name_width:
+            return ""
+        name = printable(source)
+        padding = " " * (self._name_width - width(name))
+        return f"{name}: {padding}"
 
 
-def _ending(origin: Origin) -> str:
-    shown = []
-    for name, value in describe(origin).items():
-        if len(value) > MAX_SHOWN_VALUE and name != "document":
-            shown.append(f"{name}={value[:MAX_SHOWN_VALUE]}…")
+def _origin_label(origin: Origin) -> str:
+    """Return the end of a concordance line, such as "  [row=2, author=Ann]"."""
+    items = []
+    for name, value in origin_columns(origin).items():
+        if len(value) > MAX_SHOWN_VALUE_LENGTH and name != "document":
+            items.append(f"{name}={value[:MAX_SHOWN_VALUE_LENGTH]}…")
         elif value:
-            shown.append(f"{name}={value}")
-    return f"  [{printable(', '.join(shown))}]\n" if shown else "\n"
+            items.append(f"{name}={value}")
+    return f"  [{printable(', '.join(items))}]" if items else ""
 
 
-def _fitted(text: str, room: int) -> str:
-    text = text[-room:]
-    while (excess := width(text) - room) > 0:
-        text = text[(excess + 1) // 2 :]
+def _align_right(text: str, columns: int) -> str:
+    """Pad or truncate text on its left, to this many terminal columns."""
+    text = text[-columns:]
+    excess = width(text) - columns
+    while excess > 0:
+        text = text[(excess + 1) // 2 :]  # A character takes up to two columns.
+        excess = width(text) - columns
     return " " * -excess + text
 
 
 class FrequencyList:
-    """Counts each match as some fields of its words. "lower" is the form in lower case."""
+    """Counts the matches by some fields of their words. "lower" is the form in lower case."""
 
     def __init__(self, pattern: Pattern, fields: Sequence[str], as_csv: bool) -> None:
         self._pattern = pattern
@@ -144,32 +180,45 @@ class FrequencyList:
         self._as_csv = as_csv
         self._counts = Counter[tuple[str, ...]]()
 
-    def add(self, batch: Batch) -> Iterable[str]:
-        matches = map(self._pattern.match_words, batch.sentences)
-        found = [(words, spans) for words, spans in matches if spans]
-        columns = []
-        for field in self._fields:
-            value_of = itemgetter(Token._fields.index("form" if field == "lower" else field))
-            texts = []
-            for words, spans in found:
-                for start, end in spans:
-                    if end - start == 1:
-                        texts.append(value_of(words[start]) or "_")
-                    else:
-                        texts.append(" ".join([value_of(word) or "_" for word in words[start:end]]))
-            columns.append(map(str.lower, texts) if field == "lower" else iter(texts))
+    def add(self, batch: TokenBatch) -> Iterable[str]:
+        results = map(self._pattern.match_words, batch.sentences)
+        matches = [(words, spans) for words, spans in results if spans]
+        columns = [_match_texts(matches, field) for field in self._fields]
         self._counts.update(zip(*columns, strict=True))
         return ()
 
     def finish(self) -> Iterable[str]:
+        # Sorting is stable, so equal counts stay in alphabetical order.
         alphabetical = sorted(self._counts.items(), key=itemgetter(0))
         ranked = sorted(alphabetical, key=itemgetter(1), reverse=True)
-        if self._as_csv:
-            header: list[object] = ["count", *(self._fields if self._fields[1:] else ["match"])]
-            rows = ([count, *map(guarded, texts)] for texts, count in ranked)
-            return in_pieces(map(csv_row, [header, *rows]))
-        digits = len(str(max(self._counts.values(), default=0)))
-        return in_pieces(
-            f"{count:{digits}}  " + "\t".join(map(printable, texts)) + "\n"
-            for texts, count in ranked
-        )
+        lines = self._csv_lines(ranked) if self._as_csv else self._text_lines(ranked)
+        return join_in_batches(lines)
+
+    def _csv_lines(self, ranked: list[tuple[tuple[str, ...], int]]) -> Iterator[str]:
+        names = self._fields if len(self._fields) > 1 else ["match"]
+        yield format_csv_row(["count", *names])
+        for texts, count in ranked:
+            yield format_csv_row([count, *map(escape_formula, texts)])
+
+    def _text_lines(self, ranked: list[tuple[tuple[str, ...], int]]) -> Iterator[str]:
+        count_width = len(str(max(self._counts.values(), default=0)))
+        for texts, count in ranked:
+            cells = "\t".join(map(printable, texts))
+            yield f"{count:{count_width}}  {cells}\n"
+
+
+def _match_texts(
+    matches: Iterable[tuple[Sequence[Token], Sequence[tuple[int, int]]]], field: str
+) -> Iterable[str]:
+    """Return one field of each match, given each sentence's words and its matches' spans."""
+    if field == "lower":
+        return map(str.lower, _match_texts(matches, "form"))
+    get_value = _token_field_getter(field)
+    texts = []
+    for words, spans in matches:
+        for start, end in spans:
+            if end - start == 1:  # Most matches are one word, and need no joining.
+                texts.append(get_value(words[start]) or "_")
+            else:
+                texts.append(" ".join([get_value(word) or "_" for word in words[start:end]]))
+    return texts

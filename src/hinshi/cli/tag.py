@@ -12,130 +12,171 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from hinshi.cli.input_options import add_input_arguments, print_notes, reading_of
+from hinshi.cli.input_options import add_input_arguments, get_read_options, printing_notes
 from hinshi.cli.language_check import LanguageCheck
 from hinshi.cli.options import load_tagger
+from hinshi.display.terminal import token_table, wants_color
 from hinshi.errors import HinshiError
-from hinshi.io.files import STANDARD_STREAM, Progress, writing
-from hinshi.streaming import run as streaming
+from hinshi.io.byte_stream import Progress
+from hinshi.io.files import STANDARD_STREAM, writing
 from hinshi.streaming.inputs import Input, list_inputs
-from hinshi.streaming.options import TARGET_FORMATS, Notes, Reading, Writing
-from hinshi.streaming.outputs import check_output, is_folder, mirrored, target_format
-from hinshi.streaming.readers import Reader
-from hinshi.streaming.writers import writer_for
+from hinshi.streaming.notes import Notes
+from hinshi.streaming.options import TARGET_FORMATS, ReadOptions, WriteOptions
+from hinshi.streaming.outputs import (
+    DEFAULT_FORMAT,
+    check_output,
+    is_output_folder,
+    mirror_inputs,
+    output_format,
+)
+from hinshi.streaming.readers import InputReader
+from hinshi.streaming.run import Destination, tag_inputs
+from hinshi.streaming.writers import make_writer
 from hinshi.streaming.writers.base import Write
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS
 
+if TYPE_CHECKING:
+    from hinshi.streaming.writers.tokens import TokenBatch
+
+PROGRESS_DELAY_SECONDS = 0.5  # A shorter run shows no progress bar.
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
+    parser.add_argument(
         "-o",
         "--output",
         metavar="OUT",
         default=STANDARD_STREAM,
-        help="a file, or FOLDER/ for a file for each input (default: standard output)",
+        help="the output file, or FOLDER/ to write one for each input (default: standard output)",
     )
-    add(
+    parser.add_argument(
         "--to",
         dest="target_format",
-        metavar="F",
+        metavar="FORMAT",
         type=str.lower,
         choices=TARGET_FORMATS,
-        help=f"{', '.join(TARGET_FORMATS)} (default: by the output's extension, or conllu)",
+        help=f"the output format: {', '.join(TARGET_FORMATS)} "
+        "(default: from the extension of OUT, or conllu)",
     )
     add_input_arguments(parser)
-    add("--tagset", type=str.lower, choices=TAGSETS, help="the tag of inline and vertical output")
-    add("--into", metavar="NAME", help="the field added to jsonl or parquet (default: tokens)")
-    add("--force", action="store_true", help="replace output files that exist")
+    parser.add_argument(
+        "--tagset",
+        type=str.lower,
+        choices=TAGSETS,
+        help="the tag to write in inline and vertical output (default: upos)",
+    )
+    parser.add_argument(
+        "--into",
+        metavar="NAME",
+        help="the field for the tokens in jsonl and parquet output (default: tokens)",
+    )
+    parser.add_argument(
+        "--force", action="store_true", help="replace output files even if they have content"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
-    reading = reading_of(arguments)
+    read_options = get_read_options(arguments)
     to_terminal = arguments.output == STANDARD_STREAM and sys.stdout.isatty()
     if to_terminal and arguments.target_format == "parquet":
-        raise HinshiError("Parquet is not for a terminal; name a file with -o")
+        raise HinshiError("Parquet cannot be shown on a terminal; name a file with -o")
     tagger = load_tagger(arguments, arguments.lexicon)
-    tagger.tags(arguments.tagset)  # Refuses a tag set that the model lacks.
-    notes = Notes()
-    try:
-        inputs = list_inputs(arguments.files, reading, notes, arguments.output)
-        is_typed = any(input.file.is_typed for input in inputs)
-        if is_typed:
+    tagger.tags(arguments.tagset)  # This raises an error if the model lacks the tag set.
+
+    with printing_notes() as notes:
+        inputs = list_inputs(arguments.files, read_options, notes, arguments.output)
+        from_terminal = any(input.file.is_terminal for input in inputs)
+        if from_terminal:
             print("Type lines to tag; Ctrl-D ends (Ctrl-Z on Windows).", file=sys.stderr)
         if to_terminal and not arguments.target_format:
-            _show(tagger, inputs, reading, notes)
+            _print_tables(tagger, inputs, read_options, notes)
             return
-        with _progress(inputs, sys.stderr.isatty() and not (is_typed or to_terminal)) as progress:
-            _write(tagger, inputs, arguments, reading, notes, progress)
-    finally:
-        print_notes(notes)
+
+        format, destinations = _plan_outputs(arguments, inputs)
+        read_options = read_options._replace(keep_elements=format == "vertical")
+        write_options = WriteOptions(
+            format=format,
+            tagset=arguments.tagset or tagger.tagsets[0],
+            into=arguments.into or _default_tokens_field(read_options.field),
+            name_files=len(inputs) > 1 or inputs[0].folder is not None,
+        )
+        writer = make_writer(tagger, read_options, write_options, notes)
+        shows_progress = sys.stderr.isatty() and not (from_terminal or to_terminal)
+        with _progress_bar(inputs) if shows_progress else nullcontext() as progress:
+            reader = InputReader(tagger, read_options, notes, progress)
+            tag_inputs(reader, writer, destinations, LanguageCheck(tagger).inspect)
 
 
-def _show(tagger: Tagger, inputs: Sequence[Input], reading: Reading, notes: Notes) -> None:
-    from hinshi.display.terminal import token_table, wants_color
-    from hinshi.streaming.writers.tokens import TokenWriter
-
-    def open_terminal() -> nullcontext[Write]:
-        # A Windows console takes text, in whatever code page it has.
-        return nullcontext(lambda data: print(data.decode(), end="", flush=True))
-
-    writer = TokenWriter(
-        tagger, reading, lambda batch: [token_table(batch.sentences, wants_color())]
-    )
-    reader = Reader(tagger, reading, notes)
-    streaming.run(reader, writer, [(inputs, open_terminal)], LanguageCheck(tagger))
-
-
-def _write(
-    tagger: Tagger,
-    inputs: Sequence[Input],
-    arguments: argparse.Namespace,
-    reading: Reading,
-    notes: Notes,
-    progress: Progress,
-) -> None:
+def _plan_outputs(
+    arguments: argparse.Namespace, inputs: Sequence[Input]
+) -> tuple[str, list[Destination]]:
+    """Return the output format and the destinations, after checking that all can be written."""
     output: str = arguments.output
-    has_folder = any(input.folder or input.parts for input in inputs)
-    is_new_name = output != STANDARD_STREAM and not (Path(output).suffix or Path(output).exists())
-    plan: list[tuple[Sequence[Input], streaming.OpenOutput]] = []
-    if is_folder(output) or (has_folder and is_new_name):
-        format = arguments.target_format or "conllu"
-        for input, path in mirrored(inputs, Path(output), format):
-            check_output(path, inputs, arguments.force)
-            plan.append(([input], partial(_writing_in_tree, path)))
-    else:
-        format = arguments.target_format or target_format(output)
+    if not is_output_folder(output, inputs):
+        format = arguments.target_format or output_format(output)
         check_output(output, inputs, arguments.force)
-        plan.append((inputs, partial(writing, output)))
+        return format, [Destination(inputs, partial(writing, output))]
 
-    into = arguments.into or ("tagged" if (reading.field or "").lower() == "tokens" else "tokens")
-    names_files = len(inputs) > 1 or inputs[0].folder is not None
-    options = Writing(format, arguments.tagset or tagger.tagsets[0], into, names_files)
-    reading = reading._replace(keeps_elements=format == "vertical")
-    reader = Reader(tagger, reading, notes, progress)
-    streaming.run(reader, writer_for(tagger, reading, options, notes), plan, LanguageCheck(tagger))
+    format = arguments.target_format or DEFAULT_FORMAT
+    destinations = []
+    for input, path in mirror_inputs(inputs, Path(output), format).items():
+        check_output(path, inputs, arguments.force)
+        destinations.append(Destination([input], partial(_open_in_folder, path)))
+    return format, destinations
 
 
-def _writing_in_tree(path: Path) -> AbstractContextManager[Write]:
+def _open_in_folder(path: Path) -> AbstractContextManager[Write]:
     path.parent.mkdir(parents=True, exist_ok=True)
     return writing(path)
 
 
+def _default_tokens_field(tagged_field: str | None) -> str:
+    """Return "tokens", unless that is the name of the field that is being tagged."""
+    if tagged_field and tagged_field.lower() == "tokens":
+        return "tagged"
+    return "tokens"
+
+
 @contextmanager
-def _progress(inputs: Sequence[Input], shown: bool) -> Iterator[Progress]:
-    if not shown:
-        yield None
-        return
+def _progress_bar(inputs: Sequence[Input]) -> Iterator[Progress]:
     from tqdm import tqdm
 
-    size = sum(file.stat().st_size for input in inputs for file in input.paths)
-    total = size if all(input.paths for input in inputs) else None
-    with tqdm(total=total, unit="B", unit_scale=True, delay=0.5, leave=False) as bar:
+    total = None  # The size of a pipe is unknown.
+    if all(input.paths for input in inputs):
+        total = sum(path.stat().st_size for input in inputs for path in input.paths)
+    with tqdm(
+        total=total, unit="B", unit_scale=True, delay=PROGRESS_DELAY_SECONDS, leave=False
+    ) as bar:
         yield bar.update
+
+
+class _TableReport:
+    """Shows each batch of sentences as a table for people to read."""
+
+    def add(self, batch: TokenBatch) -> Iterable[str]:
+        return [token_table(batch.sentences, color=wants_color())]
+
+    def finish(self) -> Iterable[str]:
+        return ()
+
+
+def _print_tables(
+    tagger: Tagger, inputs: Sequence[Input], read_options: ReadOptions, notes: Notes
+) -> None:
+    from hinshi.streaming.writers.tokens import TokenWriter
+
+    def print_text(data: bytes) -> None:
+        # A Windows console must be given text, which Python converts to its code page.
+        print(data.decode(), end="", flush=True)
+
+    reader = InputReader(tagger, read_options, notes)
+    writer = TokenWriter(tagger, _TableReport(), read_options.sentence_per_line)
+    terminal = Destination(inputs, open=lambda: nullcontext(print_text))
+    tag_inputs(reader, writer, [terminal], LanguageCheck(tagger).inspect)

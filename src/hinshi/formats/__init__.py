@@ -1,4 +1,4 @@
-"""Tagged files into sentences, for training, scoring and searching."""
+"""Reading tagged files into sentences, for training, evaluation and search."""
 
 from __future__ import annotations
 
@@ -19,9 +19,19 @@ TAGGED_FORMATS = ("conllu", "conllx", "inline", "vertical", "penn", "table")
 def read_tagged(
     path: FilePath, format: str | None = None, encoding: str | None = None
 ) -> Iterator[Sentence]:
-    """The sentences of a tagged file, whose name or content tells its format unless one is given.
+    """Read the sentences of a tagged file, one at a time.
 
-    Raises `InputError` if the file is malformed, has no tags, or has its columns out of place.
+    Args:
+        path: The file, which may be compressed, or "-" for standard input.
+        format: One of `TAGGED_FORMATS`. By default it is detected from the extension or content.
+        encoding: The file's encoding, UTF-8 by default. A byte order mark overrides it.
+
+    Returns:
+        An iterator of `Sentence` objects.
+
+    Raises:
+        InputError: While iterating, if the file is malformed, has no tags, or has its columns in
+            the wrong order.
     """
     if format is not None and format not in TAGGED_FORMATS:
         raise HinshiError(f"tags are read from {', '.join(TAGGED_FORMATS)}, not from {format!r}")
@@ -31,7 +41,7 @@ def read_tagged(
 
 
 def __getattr__(name: str) -> object:
-    """`hinshi tag` uses this package to tell formats apart, and starts sooner without the rest."""
+    """Import the sentence classes on first use, so that `hinshi tag` starts without them."""
     if name not in ("Sentence", "SurfaceToken"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from hinshi.formats import sentence

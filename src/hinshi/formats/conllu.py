@@ -1,4 +1,4 @@
-"""Tagged sentences from CoNLL-U, CoNLL-U Plus and CoNLL-X."""
+"""Reading tagged sentences from CoNLL-U, CoNLL-U Plus and CoNLL-X."""
 
 from __future__ import annotations
 
@@ -11,86 +11,113 @@ from sys import intern
 from typing import cast
 
 from hinshi.errors import InputError
-from hinshi.formats.columns import Values, place_tags, value_of, with_first_sentences
+from hinshi.formats.columns import CellValues, assign_tagset, cell_value, peek_sample
 from hinshi.formats.conllu_layout import ConlluLayout
-from hinshi.formats.layout import layout_of
+from hinshi.formats.layout import detect_layout
 from hinshi.formats.sentence import Sentence, SurfaceToken
-from hinshi.formats.words import WordReader, Words, sentence_slices
+from hinshi.formats.words import BlockReader, ParsedBlock
 from hinshi.io.files import InputFile
+
+TEXT_COMMENT = "# text = "
+CORRECT_FORM = re.compile(r"(?:^|\|)CorrectForm=([^|]+)")
 
 
 def read(file: InputFile) -> Iterator[Sentence]:
-    layout = cast(ConlluLayout, layout_of(file, "conllu"))
-    maker = _SentenceMaker(layout.columns, file.name)
-    for words in WordReader("conllu", layout, file.name).words(file.text()):
-        yield from maker.sentences(words)
+    """Yield the sentences of a CoNLL-U or CoNLL-U Plus file."""
+    layout = cast(ConlluLayout, detect_layout(file, "conllu"))
+    builder = _SentenceBuilder(layout.columns, file.name)
+    for block in BlockReader("conllu", layout, file.name).parse_all(file.text()):
+        yield from builder.build(block)
 
 
 def read_conllx(file: InputFile) -> Iterator[Sentence]:
-    """As CoNLL-U, but the two tag columns may hold one tag set."""
-    first, sentences = with_first_sentences(read(file))
-    if any(any(s.upos) and any(s.xpos) and s.upos != s.xpos for s in first):
+    """Yield the sentences of a CoNLL-X file, whose two tag columns may hold the same tag set."""
+    sample, sentences = peek_sample(read(file))
+    if any(map(_has_two_tagsets, sample)):
         return sentences
-    return place_tags(map(_with_one_tag, sentences))
+    return assign_tagset(map(_merge_tag_columns, sentences))
 
 
-def _with_one_tag(sentence: Sentence) -> Sentence:
-    sentence.xpos = sentence.xpos if any(sentence.xpos) else sentence.upos
+def _has_two_tagsets(sentence: Sentence) -> bool:
+    return any(sentence.upos) and any(sentence.xpos) and sentence.upos != sentence.xpos
+
+
+def _merge_tag_columns(sentence: Sentence) -> Sentence:
+    if not any(sentence.xpos):
+        sentence.xpos = sentence.upos
     sentence.upos = [None] * len(sentence.forms)
     return sentence
 
 
-class _Features(dict[str, str | None]):
+class _FeatureValues(dict[str, str | None]):
+    """A cache of the FEATS column's values, in which an empty cell is "_"."""
+
     def __missing__(self, cell: str) -> str:
-        self[cell] = features = value_of(cell) or "_"
+        features = cell_value(cell) or "_"
+        self[cell] = features
         return features
 
 
-class _Heads(dict[str, int | None]):
+class _HeadValues(dict[str, int | None]):
+    """A cache of the HEAD column's values. A cell that is not a number raises `ValueError`."""
+
     def __missing__(self, cell: str) -> int | None:
-        if value_of(cell) and not re.fullmatch(r"\d{1,18}", cell):
+        if cell_value(cell) is None:
+            head = None
+        elif re.fullmatch(r"\d{1,18}", cell):
+            head = int(cell)
+        else:
             raise ValueError(cell)
-        self[cell] = head = int(cell) if value_of(cell) else None
+        self[cell] = head
         return head
 
 
-class _SentenceMaker:
-    """Takes apart the rows that the native reader has checked, a column at a time."""
+class _SentenceBuilder:
+    """Makes sentences of the rows that the native reader has checked.
+
+    It converts a whole block one column at a time, which is much faster than one row at a time.
+    """
 
     def __init__(self, columns: tuple[str, ...], source: str) -> None:
         self._columns = columns
         self._source = source
-        self._values = Values()
-        self._features = _Features()
-        self._heads = _Heads()
+        self._values = CellValues()
+        self._features = _FeatureValues()
+        self._heads = _HeadValues()
+        # What the comments so far say about the next sentence.
         self._document: dict[str, object] = {}
         self._starts_paragraph = True
         self._text: str | None = None
 
-    def sentences(self, words: Words) -> list[Sentence]:
-        sentences = self._from_rows(words) if words.forms else []
-        other_lines = deque(each for each in words.other_lines if each[2][:9] != "# sent_id")
-        for sentence, end in zip(sentences, words.ends, strict=True):
+    def build(self, block: ParsedBlock) -> list[Sentence]:
+        sentences = self._read_words(block) if block.forms else []
+        other_lines = deque(block.other_lines)
+        start = 0
+        for sentence, end in zip(sentences, block.sentence_ends, strict=True):
             while other_lines and other_lines[0][0] < end:
-                word, number, line = other_lines.popleft()
-                if line.startswith("# text = "):  # The commonest comment.
-                    self._text = line[9:].strip()
+                word_index, line_number, line = other_lines.popleft()
+                # The two most common comments take a short cut.
+                if line.startswith("# sent_id"):
+                    continue
+                if line.startswith(TEXT_COMMENT):
+                    self._text = line.removeprefix(TEXT_COMMENT).strip()
                 elif self._is_comment(line):
                     self._read_comment(line)
                 else:
-                    self._read_range(sentence, word - end + len(sentence.forms), number, line)
+                    self._read_multiword_token(sentence, word_index - start, line_number, line)
             sentence.text = self._text
             sentence.document = self._document
             sentence.starts_paragraph = self._starts_paragraph
             self._text = None
             self._starts_paragraph = False
-        for _, _, line in other_lines:  # These are about the next block's first sentence.
+            start = end
+        for _, _, line in other_lines:  # These belong to the next block's first sentence.
             if self._is_comment(line):
                 self._read_comment(line)
         return sentences
 
     def _is_comment(self, line: str) -> bool:
-        """With no ID in front, a row may start with the word #."""
+        # If the first column is not ID, a row may start with the word "#".
         return line[0] == "#" and (self._columns[0] == "ID" or "\t" not in line)
 
     def _read_comment(self, line: str) -> None:
@@ -103,41 +130,45 @@ class _SentenceMaker:
         elif key.startswith("newdoc"):
             self._starts_paragraph = True
             self._document = {"document": value.strip()} if value else {}
-        elif key == "file":  # `hinshi tag` has merged files that have documents of their own.
-            own_id = {"id": self._document["document"]} if "document" in self._document else {}
-            self._document = {"file": value.strip(), **own_id}
+        elif key == "file":  # `hinshi tag` writes this when it merges files that have documents.
+            document: dict[str, object] = {"file": value.strip()}
+            if "document" in self._document:
+                document["id"] = self._document["document"]
+            self._document = document
         elif key == "fields":
-            with suppress(ValueError, TypeError, RecursionError):  # Another program's comment.
+            # `hinshi tag` writes a JSON object here. Anything else is another program's comment.
+            with suppress(ValueError, TypeError, RecursionError):
                 self._document = self._document | json.loads(value)
 
-    def _read_range(self, sentence: Sentence, word: int, number: int, line: str) -> None:
+    def _read_multiword_token(
+        self, sentence: Sentence, first_word: int, line_number: int, line: str
+    ) -> None:
+        """Add the token from a row with an ID such as 1-2. Ignore an empty node, such as 2.1."""
         row = dict(zip(self._columns, line.split("\t"), strict=False))
-        first, is_range, last = row["ID"].partition("-")
-        if is_range and first.isdecimal():  # Otherwise it is an empty node.
-            is_spaced = "SpaceAfter=No" not in row.get("MISC", "")
-            token = SurfaceToken(intern(row["FORM"]), word, int(last), is_spaced)
+        first_id, dash, last_id = row["ID"].partition("-")
+        if dash and first_id.isdecimal():
+            space_after = "SpaceAfter=No" not in row.get("MISC", "")
+            token = SurfaceToken(intern(row["FORM"]), first_word, int(last_id), space_after)
             sentence.multiword_tokens.append(token)
-            sentence.line = min(sentence.line, number)
+            sentence.line = min(sentence.line, line_number)
 
-    def _from_rows(self, words: Words) -> list[Sentence]:
-        cells = self._cells(words.rows)
-        forms = list(map(intern, words.forms))
-        lemmas, upos, xpos, relations = (
-            list(map(self._values.__getitem__, cells.get(name, ())))
-            for name in ("LEMMA", "UPOS", "XPOS", "DEPREL")
-        )
-        upos = upos or [None] * len(forms)
-        xpos = xpos or [None] * len(forms)
-        if "_" in forms and lemmas:
-            triples = zip(forms, cells["LEMMA"], lemmas, strict=True)
-            lemmas = ["_" if form == cell == "_" else lemma for form, cell, lemma in triples]
+    def _read_words(self, block: ParsedBlock) -> list[Sentence]:
+        """Make the block's sentences from its word rows alone."""
+        cells = self._split_columns(block.rows)
+        forms = list(map(intern, block.forms))
+        no_tags: list[str | None] = [None] * len(forms)
+        upos = self._read_column(cells, "UPOS") or no_tags
+        xpos = self._read_column(cells, "XPOS") or no_tags
+        lemmas = self._read_lemmas(cells, forms)
+        relations = self._read_column(cells, "DEPREL")
         feats = list(map(self._features.__getitem__, cells.get("FEATS", ())))
-        heads = self._head_numbers(cells.get("HEAD", []), words.lines)
-        notes = cells.get("MISC", [])
-        spaces = ["SpaceAfter=No" not in note for note in notes]
-        has_corrections = "CorrectForm=" in "".join(notes)
+        heads = self._read_heads(cells.get("HEAD", []), block.line_numbers)
+        misc = cells.get("MISC", [])
+        space_after = ["SpaceAfter=No" not in cell for cell in misc]
+        has_corrections = "CorrectForm=" in "".join(misc)
+
         sentences = []
-        for span in sentence_slices(words):
+        for span in block.sentence_slices():
             sentence = Sentence(
                 forms[span],
                 upos[span],
@@ -145,34 +176,56 @@ class _SentenceMaker:
                 lemmas=lemmas[span],
                 heads=heads[span],
                 relations=relations[span],
-                space_after=spaces[span],
+                space_after=space_after[span],
                 source=self._source,
-                line=words.lines[span.start],
+                line=block.line_numbers[span.start],
                 feats=feats[span],
                 document=self._document,
             )
-            if has_corrections and "CorrectForm=" in "".join(notes[span]):
-                found = (re.search(r"(?:^|\|)CorrectForm=([^|]+)", note) for note in notes[span])
-                sentence.correct_forms = [each[1] if each else None for each in found]
-            count = len(sentence.forms)
-            if (head := max(filter(None, sentence.heads), default=0)) > count:
-                message = f"a head in this sentence is {head}, but it has only {count} words"
-                raise InputError(self._source, sentence.line, message)
+            if has_corrections and "CorrectForm=" in "".join(misc[span]):
+                sentence.correct_forms = [_correct_form(cell) for cell in misc[span]]
+            _check_heads(sentence)
             sentences.append(sentence)
         return sentences
 
-    def _cells(self, rows: list[str]) -> dict[str, list[str]]:
+    def _split_columns(self, rows: list[str]) -> dict[str, list[str]]:
         width = len(self._columns)
         cells = "\t".join(rows).split("\t")
-        if len(cells) != width * len(rows):  # Some rows end in blank cells.
+        if len(cells) != width * len(rows):  # Some rows end in extra blank cells.
             cells = [cell for row in rows for cell in row.split("\t")[:width]]
         return {name: cells[index::width] for index, name in enumerate(self._columns)}
 
-    def _head_numbers(self, cells: list[str], lines: list[int]) -> list[int | None]:
+    def _read_column(self, cells: dict[str, list[str]], name: str) -> list[str | None]:
+        """Return a column's values, or an empty list if the file lacks the column."""
+        return list(map(self._values.__getitem__, cells.get(name, ())))
+
+    def _read_lemmas(self, cells: dict[str, list[str]], forms: list[str]) -> list[str | None]:
+        lemmas = self._read_column(cells, "LEMMA")
+        if lemmas and "_" in forms:
+            # For the word "_", the cell "_" is a real lemma rather than a missing one.
+            for index, form in enumerate(forms):
+                if form == "_" and cells["LEMMA"][index] == "_":
+                    lemmas[index] = "_"
+        return lemmas
+
+    def _read_heads(self, cells: list[str], line_numbers: list[int]) -> list[int | None]:
         try:
             return list(map(self._heads.__getitem__, cells))
         except ValueError as error:
-            (cell,) = error.args
+            cell = error.args[0]
             column = self._columns.index("HEAD") + 1
             message = f"expected a head's number or _ in column {column}, found {cell[:40]!r}"
-            raise InputError(self._source, lines[cells.index(cell)], message) from None
+            raise InputError(self._source, line_numbers[cells.index(cell)], message) from None
+
+
+def _correct_form(misc_cell: str) -> str | None:
+    match = CORRECT_FORM.search(misc_cell)
+    return match[1] if match else None
+
+
+def _check_heads(sentence: Sentence) -> None:
+    word_count = len(sentence.forms)
+    max_head = max(filter(None, sentence.heads), default=0)
+    if max_head > word_count:
+        message = f"a head in this sentence is {max_head}, but it has only {word_count} words"
+        raise InputError(sentence.source, sentence.line, message)

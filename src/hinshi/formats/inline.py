@@ -1,25 +1,28 @@
-"""Tagged sentences from lines of word/TAG."""
+"""Reading tagged sentences from lines of word/TAG items."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from sys import intern
 
-from hinshi.formats.columns import Values, one_tag_sentence, place_tags
-from hinshi.formats.layout import layout_of
+from hinshi.formats.columns import CellValues, assign_tagset, single_tag_sentence
+from hinshi.formats.layout import detect_layout
 from hinshi.formats.sentence import Sentence
-from hinshi.formats.words import WordReader, sentence_slices
+from hinshi.formats.words import BlockReader
 from hinshi.io.files import InputFile
 
 
 def read(file: InputFile) -> Iterator[Sentence]:
-    return place_tags(_sentences(file))
+    """Yield the sentences of an inline file."""
+    return assign_tagset(_read_sentences(file))
 
 
-def _sentences(file: InputFile) -> Iterator[Sentence]:
-    values = Values()
-    for words in WordReader("inline", layout_of(file, "inline"), file.name).words(file.text()):
-        forms = list(map(intern, words.forms))
-        tags = [values[row[1:]] for row in words.rows]  # A row is the separator and the tag.
-        for span in sentence_slices(words):
-            yield one_tag_sentence(forms[span], tags[span], file.name, words.lines[span.start])
+def _read_sentences(file: InputFile) -> Iterator[Sentence]:
+    values = CellValues()
+    reader = BlockReader("inline", detect_layout(file, "inline"), file.name)
+    for block in reader.parse_all(file.text()):
+        forms = list(map(intern, block.forms))
+        tags = [values[row[1:]] for row in block.rows]  # A row is the separator and the tag.
+        for span in block.sentence_slices():
+            line = block.line_numbers[span.start]
+            yield single_tag_sentence(forms[span], tags[span], file.name, line)

@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 
 class SurfaceToken(NamedTuple):
-    """A token as it is written, which stands for the words `first` to `stop - 1`."""
+    """A token as it is written in the text, such as "don't" for the words "do" and "n't".
+
+    Attributes:
+        form: The written token.
+        first: The index of its first word in the sentence.
+        stop: The index after its last word.
+        space_after: Whether a space follows it.
+    """
 
     form: str
     first: int
@@ -18,14 +25,36 @@ class SurfaceToken(NamedTuple):
 
 @dataclass(slots=True)
 class Sentence:
-    """Each list has an item for each word; None marks a value that the file leaves out."""
+    """A sentence with its tags and any other annotation.
+
+    The lists have an item for each word, with None for a value that is missing. Those after `xpos`
+    are empty if the file's format does not have them.
+
+    Attributes:
+        forms: The words.
+        upos: Their universal part-of-speech tags.
+        xpos: Their language-specific tags.
+        lemmas: Their lemmas.
+        heads: The number of each word's head. The first word is 1, and 0 is the root.
+        relations: Their dependency relations.
+        space_after: Whether a space follows each word.
+        multiword_tokens: Only the written tokens that stand for several words.
+        text: The sentence as raw text, if the file gives it.
+        starts_paragraph: Whether it is the first sentence of a paragraph.
+        source: The name of the file that it was read from.
+        line: The line of that file on which its first token is.
+        feats: Each word's features, such as "Number=Plur". "_" means that a word has none, unless
+            no word in the file has any. Then the file is taken to be without this annotation.
+        correct_forms: The right spelling of each misspelled word, from `CorrectForm=` in CoNLL-U.
+            It is empty if the sentence has no such word.
+        document: What the file says about the sentence's document or record, such as its id.
+    """
 
     forms: list[str]
     upos: list[str | None]
     xpos: list[str | None]
-    # The lists below are empty where the whole format lacks them.
     lemmas: list[str | None] = field(default_factory=list)
-    heads: list[int | None] = field(default_factory=list)  # 0 is the root, 1 the first word
+    heads: list[int | None] = field(default_factory=list)
     relations: list[str | None] = field(default_factory=list)
     space_after: list[bool] = field(default_factory=list)
     multiword_tokens: list[SurfaceToken] = field(default_factory=list)
@@ -33,20 +62,20 @@ class Sentence:
     starts_paragraph: bool = False
     source: str = ""
     line: int = 0
-    # "_" is a word without features, unless no word of its file has any.
     feats: list[str | None] = field(default_factory=list)
-    # The right spelling of each misspelt word, from CorrectForm=. Empty if the sentence has none.
     correct_forms: list[str | None] = field(default_factory=list)
-    # What the file says of the document or record that the sentence is in, such as its "id".
     document: Mapping[str, object] = field(default_factory=dict, compare=False)
 
     def tokens(self) -> list[SurfaceToken]:
-        """The sentence as it is written: multiword tokens whole, other words as they are."""
-        multiword = {token.first: token for token in self.multiword_tokens}
+        """Return the tokens as they are written: each multiword token, and each other word."""
+        multiword_tokens = {token.first: token for token in self.multiword_tokens}
         tokens: list[SurfaceToken] = []
-        at = 0
-        while at < len(self.forms):
-            spaced = self.space_after[at] if self.space_after else True
-            tokens.append(multiword.get(at) or SurfaceToken(self.forms[at], at, at + 1, spaced))
-            at = tokens[-1].stop
+        index = 0
+        while index < len(self.forms):
+            token = multiword_tokens.get(index)
+            if token is None:
+                space_after = self.space_after[index] if self.space_after else True
+                token = SurfaceToken(self.forms[index], index, index + 1, space_after)
+            tokens.append(token)
+            index = token.stop
         return tokens

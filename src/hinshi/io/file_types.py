@@ -1,19 +1,21 @@
-"""What a file's name or first bytes say that it is, and the refusal of what hinshi cannot read."""
+"""Recognizing file types by extension or first bytes, and rejecting those that are unsupported."""
 
 from __future__ import annotations
 
 import os
 import re
 from pathlib import PurePath
+from typing import NamedTuple
 
 from hinshi.errors import InputError
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+# The first extension of each format is the one that output files get.
 EXTENSIONS_OF_FORMAT = {
     "text": ".txt .text",
     "tokens": ".tokens .tok",
     "conllu": ".conllu .conllup .conllx",
-    "conll": ".conll",  # CoNLL-U or vertical: only the content tells.
+    "conll": ".conll",  # CoNLL-U or vertical, depending on the content.
     "inline": ".inline",
     "vertical": ".vert .vrt .vertical",
     "jsonl": ".jsonl .ndjson",
@@ -29,104 +31,146 @@ EXTENSIONS_OF_FORMAT = {
     "penn": ".mrg",
 }
 FORMAT_OF_EXTENSION = {
-    extension: format for format, each in EXTENSIONS_OF_FORMAT.items() for extension in each.split()
+    extension: format
+    for format, extensions in EXTENSIONS_OF_FORMAT.items()
+    for extension in extensions.split()
 }
-
-PANDOC = "convert it to text first, as with `pandoc -t plain`"
-CONVERT = "convert it to text first"
-OVERRIDE = "or pass --from text to tag it as it stands"
-# What each is called in its refusal, with its extensions and the way forward.
-OTHER_TYPES = {
-    "PDF": (".pdf", f"{CONVERT}, as with `pdftotext`"),
-    "an old Word or Office document": (".doc .ppt .msg", "save it as .docx or as text"),
-    "an OpenDocument text": (".odt .fodt", PANDOC),
-    "a presentation": (".pptx .odp", CONVERT),
-    "an e-book": (".epub .mobi .azw3", PANDOC),
-    "RTF": (".rtf", f"{PANDOC}, {OVERRIDE}"),
-    "LaTeX": (".tex .ltx", f"{PANDOC}, {OVERRIDE}"),
-    "PostScript": (".ps .eps", f"{CONVERT}, as with `ps2ascii`"),
-    "a Jupyter notebook": (".ipynb", f"{PANDOC}, {OVERRIDE}"),
-    "a mail or web archive": (".eml .mbox .mht .mhtml .warc", f"{CONVERT}, {OVERRIDE}"),
-    "a subtitle file (SRT, WebVTT or the like)": (
-        ".srt .vtt .ass .ssa .sbv",
-        f"{CONVERT}, without its times, {OVERRIDE}",
-    ),
-    "source code or settings": (
-        ".py .js .css .java .cpp .sh .yaml .yml .toml .ini .sql",
-        f"{CONVERT}, {OVERRIDE}",
-    ),
-    "UTF-32 text": ("", "save it as UTF-8, as with `iconv -f utf-32 -t utf-8`"),
-    "a zip archive": (".zip", "unpack it, and pass the folder"),
-    "a tar archive": (".tar .tgz", "unpack it, and pass the folder"),
-    "an archive": (".7z .rar", "unpack it, and pass the folder"),
-    "an image": (".png .jpg .jpeg .gif .webp .tif .tiff .bmp .ico .svg", f"{CONVERT}, by OCR"),
-    "sound or video": (".mp3 .wav .flac .ogg .mp4 .mov .mkv", f"{CONVERT}, by transcribing it"),
-    "a database or data frame": (
-        ".sqlite .db .feather .arrow .avro .orc .pkl .rds .sav .dta",
-        "export it as CSV or Parquet",
-    ),
-}
-TYPE_OF_EXTENSION = {
-    extension: name for name, (each, _) in OTHER_TYPES.items() for extension in each.split()
-}
-TYPE_OF_SIGNATURE = {
-    rb"%PDF-\d": "PDF",
-    rb"\xff\xfe\0\0|\0\0\xfe\xff": "UTF-32 text",
-    rb"PK\x03\x04": "a zip archive",
-    rb"\xd0\xcf\x11\xe0": "an old Word or Office document",
-    rb".{257}ustar[\0 ]": "a tar archive",
-    rb"7z\xbc\xaf|Rar!\x1a": "an archive",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{0,9}\0|II\*\0|MM\0\*|RIFF....WEBP": "an image",
-    rb"SQLite format 3\0|ARROW1\0": "a database or data frame",
-}
-ANY_SIGNATURE = re.compile(b"|".join(TYPE_OF_SIGNATURE), re.DOTALL)
-CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
-NOT_TEXT = "this is not text, or is UTF-16 or UTF-32 with no byte order mark"
-PARQUET_START = b"PAR1\x15"
 
 
 class FileTypeError(InputError):
-    """A file is of a kind that hinshi does not read, is damaged, or has nothing to tag."""
+    """A file has an unsupported type, is damaged, or has nothing to tag.
+
+    When a folder is tagged, a file that raises this error is skipped and reported.
+    """
 
 
 class NotTextError(FileTypeError):
-    """A file is full of control characters, in the encoding that it is read with."""
+    """A file is full of control characters in the encoding that it is read with."""
+
+
+class UnsupportedType(NamedTuple):
+    """A type of file that users often have, and that hinshi does not read."""
+
+    description: str
+    extensions: str  # Separated by spaces.
+    advice: str
+    signature: bytes | None = None  # A pattern that matches the first bytes of such a file.
+
+    def error(self, source: str) -> FileTypeError:
+        return FileTypeError(source, None, f"this is {self.description}; {self.advice}")
+
+
+CONVERT = "convert it to text first"
+USE_PANDOC = f"{CONVERT}, for example with `pandoc -t plain`"
+OR_FORCE_TEXT = "or pass --from text to tag it as it is"
+UNPACK = "unpack it, and pass the folder"
+UNSUPPORTED_TYPES = (
+    UnsupportedType("PDF", ".pdf", f"{CONVERT}, for example with `pdftotext`", rb"%PDF-\d"),
+    UnsupportedType(
+        "an old Word or Office document",
+        ".doc .ppt .msg",
+        "save it as .docx or as text",
+        signature=rb"\xd0\xcf\x11\xe0",
+    ),
+    UnsupportedType("an OpenDocument text", ".odt .fodt", USE_PANDOC),
+    UnsupportedType("a presentation", ".pptx .odp", CONVERT),
+    UnsupportedType("an e-book", ".epub .mobi .azw3", USE_PANDOC),
+    UnsupportedType("RTF", ".rtf", f"{USE_PANDOC}, {OR_FORCE_TEXT}"),
+    UnsupportedType("LaTeX", ".tex .ltx", f"{USE_PANDOC}, {OR_FORCE_TEXT}"),
+    UnsupportedType("PostScript", ".ps .eps", f"{CONVERT}, for example with `ps2ascii`"),
+    UnsupportedType("a Jupyter notebook", ".ipynb", f"{USE_PANDOC}, {OR_FORCE_TEXT}"),
+    UnsupportedType(
+        "a mail or web archive", ".eml .mbox .mht .mhtml .warc", f"{CONVERT}, {OR_FORCE_TEXT}"
+    ),
+    UnsupportedType(
+        "a subtitle file (SRT, WebVTT or the like)",
+        ".srt .vtt .ass .ssa .sbv",
+        f"{CONVERT}, without its timestamps, {OR_FORCE_TEXT}",
+    ),
+    UnsupportedType(
+        "source code or settings",
+        ".py .js .css .java .cpp .sh .yaml .yml .toml .ini .sql",
+        f"{CONVERT}, {OR_FORCE_TEXT}",
+    ),
+    UnsupportedType(
+        "UTF-32 text",
+        extensions="",
+        advice="save it as UTF-8, for example with `iconv -f utf-32 -t utf-8`",
+        signature=rb"\xff\xfe\0\0|\0\0\xfe\xff",
+    ),
+    UnsupportedType("a zip archive", ".zip", UNPACK, signature=rb"PK\x03\x04"),
+    UnsupportedType("a tar archive", ".tar .tgz", UNPACK, signature=rb".{257}ustar[\0 ]"),
+    UnsupportedType("an archive", ".7z .rar", UNPACK, signature=rb"7z\xbc\xaf|Rar!\x1a"),
+    UnsupportedType(
+        "an image",
+        ".png .jpg .jpeg .gif .webp .tif .tiff .bmp .ico .svg",
+        f"{CONVERT}, by OCR",
+        signature=rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{0,9}\0|II\*\0|MM\0\*|RIFF....WEBP",
+    ),
+    UnsupportedType(
+        "sound or video", ".mp3 .wav .flac .ogg .mp4 .mov .mkv", f"{CONVERT}, by transcribing it"
+    ),
+    UnsupportedType(
+        "a database or data frame",
+        ".sqlite .db .feather .arrow .avro .orc .pkl .rds .sav .dta",
+        "export it as CSV or Parquet",
+        signature=rb"SQLite format 3\0|ARROW1\0",
+    ),
+)
+UNSUPPORTED_EXTENSIONS = {
+    extension: file_type
+    for file_type in UNSUPPORTED_TYPES
+    for extension in file_type.extensions.split()
+}
+UNSUPPORTED_SIGNATURES = {
+    file_type.signature: file_type for file_type in UNSUPPORTED_TYPES if file_type.signature
+}
+# One combined pattern clears an ordinary text file quickly.
+ANY_UNSUPPORTED_SIGNATURE = re.compile(b"|".join(UNSUPPORTED_SIGNATURES), re.DOTALL)
+
+PARQUET_START = b"PAR1\x15"
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
+MAX_CONTROL_FRACTION = 1 / 8  # Text may have a few stray control characters.
+NOT_TEXT = "this is not text, or is UTF-16 or UTF-32 with no byte order mark"
 
 
 def without_compression(path: PurePath) -> PurePath:
+    """Remove a compression suffix, so that a.txt.gz becomes a.txt."""
     return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
 
 
 def extension_of(path: str | os.PathLike[str]) -> str:
-    """In lower case, and under any compression's."""
+    """Return the extension in lower case, ignoring compression: A.TXT.gz gives ".txt"."""
     # `pathlib` would take much of the time that a folder of small files needs.
-    stem, extension = os.path.splitext(os.fspath(path).rstrip("/").lower())  # noqa: PTH122
-    return os.path.splitext(stem)[1] if extension in COMPRESSIONS else extension  # noqa: PTH122
+    name = os.fspath(path).rstrip("/").lower()
+    stem, extension = os.path.splitext(name)  # noqa: PTH122
+    if extension in COMPRESSIONS:
+        _, extension = os.path.splitext(stem)  # noqa: PTH122
+    return extension
 
 
 def format_of(path: str | os.PathLike[str]) -> str | None:
-    """The format that a file's extension names."""
+    """Return the format that a file's extension stands for, if any."""
     return FORMAT_OF_EXTENSION.get(extension_of(path))
 
 
-def refusal(source: str, file_type: str) -> FileTypeError:
-    return FileTypeError(source, None, f"this is {file_type}; {OTHER_TYPES[file_type][1]}")
+def reject_by_extension(path: str | os.PathLike[str]) -> None:
+    """Raise `FileTypeError` if the extension belongs to an unsupported type."""
+    file_type = UNSUPPORTED_EXTENSIONS.get(extension_of(path))
+    if file_type:
+        raise file_type.error(os.fspath(path))
 
 
-def refuse_by_name(path: str | os.PathLike[str]) -> None:
-    if file_type := TYPE_OF_EXTENSION.get(extension_of(path)):
-        raise refusal(os.fspath(path), file_type)
-
-
-def refuse_binary(source: str, start: bytes, text: str) -> None:
-    """Raises `FileTypeError` unless a file that begins with `start`, decoded as `text`, is text."""
+def reject_binary(source: str, start: bytes, decoded_start: str) -> None:
+    """Raise `FileTypeError` unless a file that begins with these bytes is text."""
     if start.startswith(PARQUET_START):
         raise FileTypeError(source, None, "this is Parquet, not text")
-    if ANY_SIGNATURE.match(start):
-        refuse_by_name(source)  # An e-book is a zip archive too.
-        for signature, name in TYPE_OF_SIGNATURE.items():
+    if ANY_UNSUPPORTED_SIGNATURE.match(start):
+        reject_by_extension(source)  # The extension is more exact: an e-book is a zip archive too.
+        for signature, file_type in UNSUPPORTED_SIGNATURES.items():
             if re.match(signature, start, re.DOTALL):
-                raise refusal(source, name)
-    if len(CONTROL_CHARACTER.findall(text)) > len(text) // 8 + 1:
-        refuse_by_name(source)
+                raise file_type.error(source)
+    control_count = len(CONTROL_CHARACTER.findall(decoded_start))
+    if control_count > 1 + MAX_CONTROL_FRACTION * len(decoded_start):
+        reject_by_extension(source)
         raise NotTextError(source, 1, f"{NOT_TEXT}; pass --encoding utf-16le or the like")

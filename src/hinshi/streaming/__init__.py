@@ -1,5 +1,5 @@
-"""Files of any format, through the tagger, and out again.
+"""Tagging files of any format, as a stream.
 
-`inputs` lists the files. `readers` opens each as a `Source`, which comes in parts that can be
-tagged in any order. A `Writer` of `writers` tags and writes them, and `run` joins the two.
+`inputs` lists the files. `readers` opens each one as a `Source`, whose parts can be tagged in any
+order. `writers` tags the parts and writes the results, and `run` connects the two.
 """

@@ -1,4 +1,4 @@
-"""The files that the user's paths stand for."""
+"""Listing the input files that the user's paths stand for."""
 
 from __future__ import annotations
 
@@ -9,128 +9,156 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hinshi.errors import InputError
-from hinshi.io.file_types import FileTypeError, format_of, refuse_by_name
+from hinshi.io.file_types import FileTypeError, format_of, reject_by_extension
 from hinshi.io.files import STANDARD_STREAM, FilePath, InputFile
-from hinshi.streaming.options import Notes, Reading
+from hinshi.streaming.notes import Notes
+from hinshi.streaming.options import ReadOptions
 
-# How Spark, Dask, Arrow, DuckDB and Hugging Face name a table's files and partitions.
-PART = r"(.*/)?([^/]+=[^/]*/|part[-._]?\d|data_\d|[0-9a-f]{32}-\d|[^/]*\d-of-\d)"
+# How Spark, Dask, Arrow, DuckDB and Hugging Face name the files and partitions of one table.
+PARQUET_PART_PATH = r"(.*/)?([^/]+=[^/]*/|part[-._]?\d|data_\d|[0-9a-f]{32}-\d|[^/]*\d-of-\d)"
+SYSTEM_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS")
 EMPTY_FOLDER = "the folder holds no file that hinshi can read"
 
 
 class Input:
+    """A file or pipe to tag, or a folder of Parquet files that form one table."""
+
     def __init__(
         self,
         file: InputFile,
-        relative: Path,
+        relative_path: Path,
         folder: FilePath | None = None,
-        parts: tuple[Path, ...] = (),
+        parquet_parts: tuple[Path, ...] = (),
     ) -> None:
         self.file = file
         self.name = file.name
-        self.relative = relative  # Where it goes in a mirrored tree.
-        self.folder = folder  # The one that the user named, if it was found there.
-        self.parts = parts  # The files of a Parquet table that is a folder.
-        self.is_alone = False  # Whether the user named this file and nothing else.
-        # These are found out when it is first opened.
+        self.relative_path = relative_path  # Its path inside an output folder.
+        self.folder = folder  # The folder that the user named, if it was found in one.
+        self.parquet_parts = parquet_parts
+        self.is_only_input = False  # Whether the user named this file and nothing else.
+        # These are set when it is first opened.
         self.format: str | None = None
         self.is_left_out = False
 
     @property
     def paths(self) -> tuple[Path, ...]:
-        """Its ordinary files. A pipe has none."""
-        return (Path(self.file.path),) if self.file.is_regular else self.parts
+        """Its regular files. A pipe has none."""
+        if self.file.is_regular:
+            return (Path(self.file.path),)
+        return self.parquet_parts
 
 
 def list_inputs(
-    paths: Iterable[FilePath], reading: Reading, notes: Notes, output: FilePath = STANDARD_STREAM
+    paths: Iterable[FilePath],
+    options: ReadOptions,
+    notes: Notes,
+    output: FilePath = STANDARD_STREAM,
 ) -> list[Input]:
-    """Opens nothing, but finds a missing file before any work. Folders leave out `output`."""
+    """Return the inputs for these files and folders, or standard input if there are none.
+
+    No file is opened, but a missing one is reported now, before any work. `output` is skipped if it
+    is inside one of the folders.
+    """
     paths = list(paths) or [STANDARD_STREAM]
     inputs: list[Input] = []
     for given in paths:
         path = Path(given)
         if given == STANDARD_STREAM:
-            inputs.append(Input(InputFile(given, reading.encoding), Path("stdin")))
+            inputs.append(Input(InputFile(given, options.encoding), Path("stdin")))
         elif path.is_dir():
-            # The trees of several folders are kept apart.
-            top = Path(path.resolve().name) if len(paths) > 1 else Path()
-            found = list(_in_folder(path, top, reading, notes, os.path.realpath(output)))
+            # The outputs of several folders are kept apart, each under its folder's name.
+            prefix = Path(path.resolve().name) if len(paths) > 1 else Path()
+            found = list(_list_folder(path, prefix, options, notes, os.path.realpath(output)))
             if not found:
                 raise InputError(given, None, EMPTY_FOLDER)
             inputs += found
         else:
-            _check_readable(path, reading)
-            inputs.append(Input(InputFile(given, reading.encoding), Path(path.name)))
-    inputs[0].is_alone = len(paths) == 1 and inputs[0].folder is None
+            _check_readable(path, options)
+            inputs.append(Input(InputFile(given, options.encoding), Path(path.name)))
+    inputs[0].is_only_input = len(paths) == 1 and inputs[0].folder is None
     return inputs
 
 
-def note_left_out(error: InputError, notes: Notes) -> None:
-    """A folder often holds pictures, or a table of metadata, beside its documents."""
-    notes[f"{error.source}: left out: {error.fault}"] = 0
+def note_left_out(source: str, reason: str, notes: Notes) -> None:
+    """Report a file that is skipped. Folders often hold images or metadata beside documents."""
+    notes.add(f"{source}: left out: {reason}")
 
 
-def _check_readable(path: Path, reading: Reading) -> None:
-    path.stat()
+def _check_readable(path: Path, options: ReadOptions) -> None:
+    path.stat()  # This raises an error if the file is missing.
     if not os.access(path, os.R_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    if not reading.format:
-        refuse_by_name(path)
+    if not options.format:
+        reject_by_extension(path)
 
 
-def _in_folder(
-    folder: Path, top: Path, reading: Reading, notes: Notes, left_out: str
+def _list_folder(
+    folder: Path, prefix: Path, options: ReadOptions, notes: Notes, output: str
 ) -> Iterator[Input]:
-    for path, parts in _walk(folder, left_out):
-        file = InputFile(path, reading.encoding)
-        if path == folder:  # It is one Parquet table.
-            yield Input(file, Path(folder.resolve().name), None, parts)
+    for path, parquet_parts in _walk(folder, output):
+        file = InputFile(path, options.encoding)
+        if path == folder:  # The whole folder is one Parquet table.
+            yield Input(file, Path(folder.resolve().name), parquet_parts=parquet_parts)
             continue
-        try:
-            if not (parts or file.is_regular):
-                raise FileTypeError(path, None, "this is no ordinary file")
-            if not parts:
-                _check_readable(path, reading)
-        except FileTypeError as error:
-            note_left_out(error, notes)
-        else:
-            yield Input(file, top / path.relative_to(folder), folder, parts)
+        if not parquet_parts:
+            if not file.is_regular:
+                note_left_out(file.name, "this is not a regular file", notes)
+                continue
+            try:
+                _check_readable(path, options)
+            except FileTypeError as error:
+                note_left_out(file.name, error.fault, notes)
+                continue
+        yield Input(file, prefix / path.relative_to(folder), folder, parquet_parts)
 
 
 def _walk(
-    folder: Path, left_out: str, above: tuple[str, ...] = ()
+    folder: Path, output: str, ancestors: tuple[str, ...] = ()
 ) -> Iterator[tuple[Path, tuple[Path, ...]]]:
-    """Each file, and each folder that is a Parquet table, with its parts."""
-    if (real := os.path.realpath(folder)) in above:  # A link leads back up the tree.
+    """Yield each file with no parts, and each folder that is a Parquet table with its parts."""
+    real_path = os.path.realpath(folder)
+    if real_path in ancestors:  # A symbolic link leads back up the tree.
         return
-    if parts := _parquet_parts(folder):
-        yield folder, parts
+    parquet_parts = _find_parquet_parts(folder)
+    if parquet_parts:
+        yield folder, parquet_parts
         return
     for path in sorted(folder.iterdir()):
-        # Resolving every path would take much of the time that a folder of small files needs.
-        may_be_output = left_out.endswith(path.name) or path.is_symlink() or os.name != "posix"
-        if not (_is_hidden(path.name) or (may_be_output and os.path.realpath(path) == left_out)):
-            yield from _walk(path, left_out, (*above, real)) if path.is_dir() else [(path, ())]
+        if _is_hidden(path.name) or _is_output(path, output):
+            continue
+        if path.is_dir():
+            yield from _walk(path, output, (*ancestors, real_path))
+        else:
+            yield path, ()
 
 
 def _is_hidden(name: str) -> bool:
-    """Also what Office, macOS, Windows and Spark leave beside a user's files."""
-    leftovers = ("__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS")
-    return name.startswith((".", "~$")) or name.endswith("~") or name in leftovers
+    """Return whether a file is hidden, a backup, or something that Office or a system left."""
+    return name.startswith((".", "~$")) or name.endswith("~") or name in SYSTEM_FILES
 
 
-def _parquet_parts(folder: Path) -> tuple[Path, ...]:
-    """The folder's files, if together they are one table."""
-    is_table = format_of(folder) == "parquet" or (folder / "_SUCCESS").exists()
+def _is_output(path: Path, real_output: str) -> bool:
+    # Resolving every path would take much of the time that a folder of small files needs.
+    may_match = real_output.endswith(path.name) or path.is_symlink() or os.name != "posix"
+    return may_match and os.path.realpath(path) == real_output
+
+
+def _find_parquet_parts(folder: Path) -> tuple[Path, ...]:
+    """Return the folder's files if together they are one Parquet table, or else nothing."""
+    is_marked_as_table = format_of(folder) == "parquet" or (folder / "_SUCCESS").exists()
     parts = []
-    for root, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] not in "._"]
-        if any("=" not in name for name in folders):
+    for root, subfolders, names in os.walk(folder):
+        subfolders[:] = [name for name in subfolders if not name.startswith((".", "_"))]
+        if any("=" not in name for name in subfolders):  # A partition is named like year=2024.
             return ()
-        for path in (Path(root, name) for name in names if name[0] not in "._"):
-            is_part = is_table or re.match(PART, path.relative_to(folder).as_posix())
-            if not is_part or format_of(path) != "parquet":
+        for name in names:
+            if name.startswith((".", "_")):
+                continue
+            path = Path(root, name)
+            if format_of(path) != "parquet":
+                return ()
+            relative = path.relative_to(folder).as_posix()
+            if not (is_marked_as_table or re.match(PARQUET_PART_PATH, relative)):
                 return ()
             parts.append(path)
     return tuple(sorted(parts))

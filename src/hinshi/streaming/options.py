@@ -1,34 +1,33 @@
-"""What is read and how, how it is written, and what the user is told afterwards."""
+"""The names of the formats, and the options for reading and writing them."""
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import NamedTuple
 
-TAGGED_FORMATS = ("conllu", "inline", "vertical")
-BLOCK_FORMATS = ("text", "tokens", *TAGGED_FORMATS)
+RETAGGED_FORMATS = ("conllu", "inline", "vertical")  # These may already have tags.
+BLOCK_FORMATS = ("text", "tokens", *RETAGGED_FORMATS)  # The native code parses these.
 TABLE_FORMATS = ("csv", "tsv", "excel")
 RECORD_FORMATS = ("jsonl", "json", *TABLE_FORMATS, "parquet")
 DOCUMENT_FORMATS = ("html", "markdown", "word", "xml")
 SOURCE_FORMATS = (*BLOCK_FORMATS, *RECORD_FORMATS, *DOCUMENT_FORMATS)
 TARGET_FORMATS = (*BLOCK_FORMATS, "jsonl", "csv", "tsv", "parquet")
 
-# Each is "file: what happened", with how often. A count of 0 is not shown.
-Notes = Counter[str]
+DEFAULT_FIELD = "text"
 
 
-class Reading(NamedTuple):
-    format: str | None = None  # None leaves it to each file.
+class ReadOptions(NamedTuple):
+    format: str | None = None  # If this is None, each file's format is detected.
     encoding: str | None = None
-    field: str | None = None  # None is "text", but does not say that the inputs have fields.
+    # The field to tag, if the user named one. Doing so also says that the inputs have fields.
+    field: str | None = None
     sentence_per_line: bool = False
     threads: int = 1
-    keeps_tags: bool = False  # Whether a file that has tags gives its own, not the model's.
-    keeps_elements: bool = False  # Whether XML gives its tags as marks.
+    keep_tags: bool = False  # Whether a file that has tags keeps them, and is not retagged.
+    keep_elements: bool = False  # Whether the elements of XML are passed on to the writer.
 
 
-class Writing(NamedTuple):
+class WriteOptions(NamedTuple):
     format: str = "conllu"
     tagset: str = "upos"
-    into: str = "tokens"
-    names_files: bool = False  # Whether the output says which input each sentence is from.
+    into: str = "tokens"  # The field that is added to each record.
+    name_files: bool = False  # Whether the output says which input each sentence is from.

@@ -1,4 +1,4 @@
-"""What every reader gives: a source, in parts that can be tagged in any order."""
+"""What readers pass to writers: a `Source`, in parts that can be tagged in any order."""
 
 from __future__ import annotations
 
@@ -11,25 +11,30 @@ from hinshi.errors import InputError
 if TYPE_CHECKING:
     from hinshi.formats import Sentence
 
-Value = str | list[str] | None  # A text, or a list of words.
+TextOrWords = str | list[str] | None  # The value of the field that is tagged.
+
+# The kinds of XML tag. Each value is the change in depth.
+START_TAG = 1
+END_TAG = -1
+EMPTY_TAG = 0
 
 
-class Mark(NamedTuple):
-    """An XML tag, and the number of bytes of text before it."""
+class XmlTag(NamedTuple):
+    """A start, end or empty tag in a block of text."""
 
-    offset: int
     name: str
     attributes: dict[str, str]
-    step: int  # 1 opens an element, -1 closes one, and 0 is an empty one.
+    kind: int
+    offset: int = 0  # The number of bytes of the block that come before it.
 
 
-class Block(NamedTuple):
-    """Whole sentences, for the native code to read."""
+class TextBlock(NamedTuple):
+    """Whole sentences in UTF-8, for the native code to parse."""
 
     data: bytes
-    line: int = 0  # The number of its first line. Raw text has no errors, so there it is 0.
-    offset: int = 0  # In raw text, how many characters come before it.
-    marks: Sequence[Mark] = ()
+    line: int = 0  # The number of its first line, for errors. Raw text has none, and leaves it 0.
+    offset: int = 0  # In raw text, the number of characters that come before it.
+    xml_tags: Sequence[XmlTag] = ()
 
     @property
     def size(self) -> int:
@@ -40,27 +45,32 @@ class Record(NamedTuple):
     """A row of a table, or a JSON object."""
 
     fields: dict[str, Any]
-    key: str | None  # The field to tag, as this record spells it. None if it has none.
+    key: str | None  # The field to tag, as this record spells it, or None if it is missing.
     line: int
-    size: int  # Roughly, in bytes.
-    json: str | None = None  # The record as it was written, if it can pass through.
+    size: int  # Its approximate size in bytes.
+    json: str | None = None  # The original JSON, if it can be written out unchanged.
 
-    def value(self, source: str) -> Value:
+    def value(self, source: str) -> TextOrWords:
+        """Return the text or words to tag. `source` names the file in an error."""
         value = None if self.key is None else self.fields[self.key]
         if value is None or isinstance(value, str):
             return value
         if isinstance(value, list) and all(isinstance(word, str) for word in value):
             return value
-        if value != value:  # NaN, which pandas writes for a missing text.
+        is_nan = value != value  # pandas writes NaN for a missing text.
+        if is_nan:
             return None
         message = f"expected a string or a list of them in {self.key!r}, found {str(value)[:40]}"
         raise InputError(source, self.line, message)
 
     def other_fields(self) -> dict[str, Any]:
+        """Return the fields that are not tagged."""
         return {name: value for name, value in self.fields.items() if name != self.key}
 
 
 class Records:
+    """A batch of records."""
+
     def __init__(self, records: Sequence[Record], size: int) -> None:
         self._records = records
         self.size = size
@@ -71,20 +81,22 @@ class Records:
     def __len__(self) -> int:
         return len(self._records)
 
-    def other_names(self) -> Iterable[str]:
-        """The names of the fields that are not tagged, in the order in which they appear."""
+    def other_field_names(self) -> Iterable[str]:
+        """Return the names of the fields that are not tagged, in order of first appearance."""
         names: dict[str, None] = {}
         for record in self:
-            if not record.fields.keys() - {record.key} <= names.keys():
+            has_new_names = not (record.fields.keys() - {record.key}) <= names.keys()
+            if has_new_names:
                 names |= dict.fromkeys(record.other_fields())
         return names
 
     def first_values(self, count: int) -> list[object]:
+        """Return the unchecked values of the tagged field in the first `count` records."""
         return [record.fields[record.key] for record in islice(self, count) if record.key]
 
 
 class TaggedSentences(NamedTuple):
-    """Sentences that keep their file's own tags. Only `Reading.keeps_tags` gives them."""
+    """Sentences with their file's own tags, which readers yield under `ReadOptions.keep_tags`."""
 
     sentences: list[Sentence]
 
@@ -93,13 +105,16 @@ class TaggedSentences(NamedTuple):
         return len(self.sentences)
 
 
-Part = Block | Records | TaggedSentences  # One of size 0 says that a pipe has paused.
+Part = TextBlock | Records | TaggedSentences  # A part of size 0 means that a pipe has paused.
 
 
 class Source(NamedTuple):
+    """An open input."""
+
     name: str
-    format: str  # The input's own.
+    format: str
     parts: Iterator[Part]
-    block_format: str = "text"  # What the native code reads its blocks as,
-    layout: Any = None  # and with which layout.
+    # How the native code parses its blocks. Those of an HTML page, for example, are raw text.
+    block_format: str = "text"
+    layout: Any = None
     is_pipe: bool = False

@@ -1,6 +1,6 @@
-"""Some of the commonest words of each language, which make up a fifth or more of its texts.
+"""Some of the most common words of each language, which make up a fifth or more of its texts.
 
-A word that neighbours share must be in both lists, or it would count as evidence for one of them.
+A word that two languages share must be in both lists, or it would count as evidence for just one.
 """
 
 from __future__ import annotations

@@ -1,4 +1,7 @@
-"""CSV and TSV: finding the separator, and reading rows with `csv`."""
+"""Reading CSV and TSV: finding the separator, and splitting lines into rows of cells.
+
+A separator is one character, followed by a space if the file pads its cells, as in "a, b".
+"""
 
 from __future__ import annotations
 
@@ -7,157 +10,190 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from typing import Any
+from typing import NamedTuple
 
 from hinshi.errors import InputError
 from hinshi.io.files import MAX_RECORD_SIZE
 from hinshi.io.tables.sheet import (
     HEAD_ROWS,
     IsHeader,
-    Row,
+    NumberedRow,
     Sheet,
-    filled_cells,
+    count_filled,
     find_header,
-    sheet_of,
+    make_sheet,
 )
 
 SEPARATORS = ",;\t|"
-NO_SEPARATOR = "\uffff"  # No text holds it.
+NO_SEPARATOR = "\uffff"  # This never occurs in text, so it leaves each line as a single cell.
+ROWS_TO_COMPARE = 10  # Without a header, separators are compared on this many rows.
 
 
 def read_delimited(lines: Iterable[str], source: str, is_header: IsHeader) -> Sheet:
-    """The lines have their ends, so a cell keeps the line breaks that it was saved with."""
+    """Read a table from lines that include their line ends, which quoted cells keep as saved."""
     lines = iter(lines)
     head = list(islice(lines, HEAD_ROWS))
-    separator = _separator(head, is_header)
-    return sheet_of(split_rows(chain(head, lines), separator, source), source, is_header)
+    separator = _choose_separator(head, is_header)
+    rows = split_rows(chain(head, lines), separator, source)
+    return make_sheet(rows, source, is_header)
 
 
-def _separator(head: Sequence[str], is_header: IsHeader) -> str:
-    """The one that gives the widest header. A space after it says that cells start with one."""
+class _SeparatorTrial(NamedTuple):
+    """The result of splitting the first lines at one separator."""
 
-    def header_with(separator: str) -> tuple[bool, list[str]]:
-        rows: list[list[str]] = []
-        with suppress(InputError):  # The head may end inside a cell.
-            for _, cells in split_rows(head, separator, ""):
-                rows.append(cells)
-        index = find_header(rows, is_header)
-        if index is None:
-            return False, max(rows[:10], key=filled_cells, default=[])
-        return True, rows[index]
+    separator: str
+    has_header: bool
+    cells: list[str]  # The header, or else the widest row.
 
-    headers = {separator: header_with(separator) for separator in SEPARATORS}
-    separator = max(headers, key=lambda each: (headers[each][0], filled_cells(headers[each][1])))
-    is_found, header = headers[separator]
-    if is_found and len(header) == 1:
-        return NO_SEPARATOR  # With one column, people do not quote their commas.
-    if all(cell.startswith(" ") for cell in header[1:]):
-        return separator + " "
-    return separator
+
+def _choose_separator(head: Sequence[str], is_header: IsHeader) -> str:
+    """Return the separator that gives the widest header."""
+    trials = [_try_separator(separator, head, is_header) for separator in SEPARATORS]
+    best = max(trials, key=lambda trial: (trial.has_header, count_filled(trial.cells)))
+    if best.has_header and len(best.cells) == 1:
+        return NO_SEPARATOR  # In a table with one column, people do not quote their commas.
+    if all(cell.startswith(" ") for cell in best.cells[1:]):
+        return best.separator + " "
+    return best.separator
+
+
+def _try_separator(separator: str, head: Sequence[str], is_header: IsHeader) -> _SeparatorTrial:
+    rows: list[list[str]] = []
+    with suppress(InputError):  # The head may end inside a quoted cell.
+        for _, cells in split_rows(head, separator, source=""):
+            rows.append(cells)
+    index = find_header(rows, is_header)
+    if index is None:
+        widest = max(rows[:ROWS_TO_COMPARE], key=count_filled, default=[])
+        return _SeparatorTrial(separator, has_header=False, cells=widest)
+    return _SeparatorTrial(separator, has_header=True, cells=rows[index])
 
 
 def split_rows(
-    lines: Iterable[str], separator: str, source: str, one_line_each: bool = False
-) -> Iterator[Row]:
-    """Quoting is undone, except where a file that needs none plainly has none: "Hi," she said.
+    lines: Iterable[str], separator: str, source: str, single_line_rows: bool = False
+) -> Iterator[NumberedRow]:
+    """Split lines into rows, and remove the quoting of their cells.
 
-    With `one_line_each`, no cell holds a line break, so a quotation mark that stays open is text.
+    TSV files are often written without quoting, so there a cell such as `"Hi," she said` is kept
+    as it is. With `single_line_rows`, no cell contains a line break, so an unclosed quotation mark
+    is ordinary text.
     """
-    if one_line_each and separator[0] in "\t|":
-        return _plain_rows(lines, separator[0])
-    return _RowReader(lines, separator, source, one_line_each).rows()
+    delimiter = separator[0]
+    if single_line_rows and delimiter in "\t|":
+        return _split_simple_rows(lines, delimiter)
+    return _RowReader(lines, separator, source, single_line_rows).rows()
 
 
-def _plain_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    """No cell holds the delimiter, so the word " needs no quoting."""
-    for number, line in enumerate(lines, 1):
+def _split_simple_rows(lines: Iterable[str], delimiter: str) -> Iterator[NumberedRow]:
+    """Split at every delimiter. No cell contains one, so a lone `"` needs no quoting."""
+    for line_number, line in enumerate(lines, 1):
         cells = line.split(delimiter)
-        yield number, list(map(_unquoted, cells)) if '"' in line else cells
+        if '"' in line:
+            cells = [_unquote(cell) for cell in cells]
+        yield line_number, cells
 
 
-def _unquoted(cell: str) -> str:
+def _unquote(cell: str) -> str:
     text = cell.strip()
-    is_quoted = len(text) > 2 and text[0] == text[-1] == '"'
-    return text[1:-1].replace('""', '"') if is_quoted else cell
+    if len(text) > 2 and text.startswith('"') and text.endswith('"'):
+        return text[1:-1].replace('""', '"')
+    return cell
 
 
 class _RowReader:
+    """Parses rows with `csv`, and recovers from the quoting mistakes that real files have."""
+
     def __init__(
-        self, lines: Iterable[str], separator: str, source: str, one_line_each: bool
+        self, lines: Iterable[str], separator: str, source: str, single_line_rows: bool
     ) -> None:
         self._lines = iter(lines)
         self._source = source
-        self._one_line_each = one_line_each
+        self._single_line_rows = single_line_rows
         self._delimiter = separator[0]
         self._is_padded = len(separator) > 1
-        options: dict[str, Any] = {"delimiter": separator[0], "skipinitialspace": self._is_padded}
-        self._dialect = csv.reader((), strict=True, **options).dialect
-        self._put_back: deque[str] = deque()
+        self._dialect = csv.reader(
+            (), delimiter=self._delimiter, skipinitialspace=self._is_padded, strict=True
+        ).dialect
+        self._lines_to_reread: deque[str] = deque()
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[NumberedRow]:
         delimiter = self._delimiter
         is_padded = self._is_padded
-        number = 1
+        line_number = 1
         for line in self._all_lines():
             if '"' not in line and not is_padded and len(line) <= MAX_RECORD_SIZE:
-                yield number, line.rstrip("\r\n").split(delimiter)
-                number += 1
+                yield line_number, line.rstrip("\r\n").split(delimiter)
+                line_number += 1
                 continue
             try:
                 cells = next(csv.reader((line,), self._dialect))
                 line_count = 1
             except csv.Error:
-                cells, line_count = self._hard_row(line, number)
-            yield number, cells
-            number += line_count
+                cells, line_count = self._read_irregular_row(line, line_number)
+            yield line_number, cells
+            line_number += line_count
 
     def _all_lines(self) -> Iterator[str]:
-        if self._one_line_each:  # Then no line is ever put back.
+        if self._single_line_rows:  # No line is ever reread, and an empty one is not the end.
             return self._lines
         return iter(self._next_line, "")
 
     def _next_line(self) -> str:
-        return self._put_back.popleft() if self._put_back else next(self._lines, "")
+        if self._lines_to_reread:
+            return self._lines_to_reread.popleft()
+        return next(self._lines, "")
 
-    def _hard_row(self, first: str, number: int) -> tuple[list[str], int]:
-        """A row with a line break, a long cell or odd quoting, and the number of its lines."""
-        may_be_unquoted = self._one_line_each or self._delimiter in ("\t", "|", NO_SEPARATOR)
-        taken = [first]
-        usual_limit = csv.field_size_limit(MAX_RECORD_SIZE)
+    def _read_irregular_row(self, first_line: str, line_number: int) -> tuple[list[str], int]:
+        """Read a row with a line break, a long cell or odd quoting.
+
+        Return its cells, and the number of lines that it takes up.
+        """
+        may_be_unquoted = self._single_line_rows or self._delimiter in ("\t", "|", NO_SEPARATOR)
+        row_lines = [first_line]
+        old_limit = csv.field_size_limit(MAX_RECORD_SIZE)
         try:
-            cells = next(csv.reader(self._continued(taken), self._dialect))
-            if not (may_be_unquoted and _are_whole_rows(taken, self._delimiter, len(cells))):
-                return cells, len(taken)
+            cells = next(csv.reader(self._collect_lines(row_lines), self._dialect))
+            if not (may_be_unquoted and _are_separate_rows(row_lines, self._delimiter, len(cells))):
+                return cells, len(row_lines)
         except csv.Error as error:
-            if not may_be_unquoted or len(first) > MAX_RECORD_SIZE:
-                return self._with_backslashes(taken, number, error), len(taken)
+            if not may_be_unquoted or len(first_line) > MAX_RECORD_SIZE:
+                return self._parse_with_backslashes(row_lines, line_number, error), len(row_lines)
         finally:
-            csv.field_size_limit(usual_limit)  # It belongs to the whole process.
-        self._put_back.extendleft(reversed(taken[1:]))
-        return first.rstrip("\r\n").split(self._delimiter), 1
+            csv.field_size_limit(old_limit)  # The limit is shared by the whole process.
+        # The quotation marks are ordinary text, so the row is only its first line.
+        self._lines_to_reread.extendleft(reversed(row_lines[1:]))
+        return first_line.rstrip("\r\n").split(self._delimiter), 1
 
-    def _continued(self, taken: list[str]) -> Iterator[str]:
-        """The row's first line, and as many more as `csv` asks for, which join `taken`."""
-        length = len(taken[0])
+    def _collect_lines(self, row_lines: list[str]) -> Iterator[str]:
+        """Yield the row's first line, and any more that `csv` asks for, which join the list."""
+        length = len(row_lines[0])
         while length <= MAX_RECORD_SIZE:
-            yield taken[-1]
-            if self._one_line_each or not (line := self._next_line()):
+            yield row_lines[-1]
+            if self._single_line_rows:
                 return
-            taken.append(line)
+            line = self._next_line()
+            if not line:
+                return
+            row_lines.append(line)
             length += len(line)
         raise csv.Error(f"a row is longer than the limit of {MAX_RECORD_SIZE:,} characters")
 
-    def _with_backslashes(self, lines: list[str], number: int, error: csv.Error) -> list[str]:
-        r"""Spark and MySQL write a quotation mark in a cell as \". Blanks may follow the last."""
-        row = "".join(lines).rstrip()
+    def _parse_with_backslashes(
+        self, row_lines: list[str], line_number: int, error: csv.Error
+    ) -> list[str]:
+        r"""Parse a row as Spark and MySQL write it, with \" for a quotation mark inside a cell.
+
+        This also accepts spaces after the row's last quotation mark.
+        """
+        row = "".join(row_lines).rstrip()
         if len(row) <= MAX_RECORD_SIZE:
             with suppress(csv.Error):
                 return next(csv.reader([row], self._dialect, escapechar="\\"))
         advice = 'a quoted cell must be closed, and a " inside it must be doubled'
-        raise InputError(self._source, number, f"{error}; {advice}") from None
+        raise InputError(self._source, line_number, f"{error}; {advice}") from None
 
 
-def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
-    """Whether stray quotation marks have joined these lines, rather than a line break in a cell."""
-    counts = {line.count(separator) for line in lines if line.strip("\r\n")}
-    return len(lines) > 1 and width > 1 and counts == {width - 1}
+def _are_separate_rows(lines: list[str], delimiter: str, width: int) -> bool:
+    """Return whether each line is a whole row, so that only stray quotation marks joined them."""
+    delimiter_counts = {line.count(delimiter) for line in lines if line.strip("\r\n")}
+    return len(lines) > 1 and width > 1 and delimiter_counts == {width - 1}

@@ -1,4 +1,4 @@
-"""A table's header, and the rows under it."""
+"""Finding a table's header, and fitting the rows below it to its columns."""
 
 from __future__ import annotations
 
@@ -8,129 +8,154 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from hinshi.errors import InputError
+from hinshi.io.unique_names import unique_names
 
-Row = tuple[int, list[str]]  # The number of its first line, and its cells.
+# The number of a row's first line, and its cells. One is made for each row, so it is a plain tuple.
+NumberedRow = tuple[int, list[str]]
 IsHeader = Callable[[list[str]], bool]
 
-HEAD_ROWS = 100  # A header must be among these.
+HEAD_ROWS = 100  # The header must be among this many rows at the top.
 
 
 class Sheet(NamedTuple):
-    name: str  # Empty, except in a workbook.
-    columns: list[str] | None  # None if no row near the top is a header.
-    first_row: list[str]  # The likeliest header, for a message about a missing column.
-    rows: Iterator[Row]  # Each is as wide as the header. Empty ones are included.
-    oddities: Counter[str]  # What was odd about the rows that have been read, and how often.
-    doubtful_header: int = 0  # The line of a row that would be one, but for the rows above it.
+    """A table below its header. If no header was found, `columns` is None and `rows` is empty."""
+
+    name: str  # This is empty, except in a workbook with several sheets.
+    columns: list[str] | None
+    likely_header: list[str]  # What to show in a message about a missing column.
+    rows: Iterator[NumberedRow]  # Each has a cell for each column. Empty rows are included.
+    warnings: Counter[str]  # Irregularities in the rows that have been read so far.
+    # The line of a row that has the right names, but was not accepted because of the rows above it.
+    rejected_header_line: int | None = None
 
 
-def sheet_of(rows: Iterator[Row], source: str, is_header: IsHeader, name: str = "") -> Sheet:
+def make_sheet(
+    rows: Iterator[NumberedRow], source: str, is_header: IsHeader, name: str = ""
+) -> Sheet:
+    """Find the header among the first rows, and return the sheet below it."""
     head = list(islice(rows, HEAD_ROWS))
     head_cells = [cells for _, cells in head]
-    index = find_header(head_cells, is_header)
-    if index is None:
-        widest = max(filter(any, head_cells), key=lambda row: filled_cells(row[1:]), default=[])
-        doubtful = (line for line, cells in head if is_header([cell.strip() for cell in cells]))
-        return Sheet(name, None, widest, iter(()), Counter(), next(doubtful, 0))
-    header = [cell.strip() for cell in head_cells[index]]
-    # Spreadsheets save unused columns too. One that has values but no name is kept.
-    filled = {at for row in head_cells[index:] for at, cell in enumerate(row) if cell.strip()}
-    used = sorted(at for at in filled if at < len(header))
-    columns = unique_names(header[at] or f"column {at + 1}" for at in used)
-    oddities = Counter[str]()
-    fitted = _fitted(chain(head[index + 1 :], rows), head_cells[index], used, source, oddities)
-    return Sheet(name, columns, header, fitted, oddities)
+    header_index = find_header(head_cells, is_header)
+    if header_index is None:
+        return _sheet_without_header(head, is_header, name)
+
+    header = strip_cells(head_cells[header_index])
+    # Spreadsheets save unused columns too. A column that has values but no name is kept.
+    filled_columns: set[int] = set()
+    for cells in head_cells[header_index:]:
+        filled_columns.update(index for index, cell in enumerate(cells) if cell.strip())
+    used_columns = sorted(index for index in filled_columns if index < len(header))
+    columns = unique_names(header[index] or f"column {index + 1}" for index in used_columns)
+
+    warnings = Counter[str]()
+    body = chain(head[header_index + 1 :], rows)
+    fitted_rows = _fit_rows(body, head_cells[header_index], used_columns, source, warnings)
+    return Sheet(name, columns, likely_header=header, rows=fitted_rows, warnings=warnings)
+
+
+def _sheet_without_header(head: list[NumberedRow], is_header: IsHeader, name: str) -> Sheet:
+    filled_rows = [cells for _, cells in head if any(cells)]
+    # The first cell is not counted, because an index column has no name.
+    widest = max(filled_rows, key=lambda cells: count_filled(cells[1:]), default=[])
+    rejected_lines = (line for line, cells in head if is_header(strip_cells(cells)))
+    return Sheet(
+        name,
+        columns=None,
+        likely_header=widest,
+        rows=iter(()),
+        warnings=Counter(),
+        rejected_header_line=next(rejected_lines, None),
+    )
 
 
 def find_header(rows: Sequence[list[str]], is_header: IsHeader) -> int | None:
-    """Only titles and notes may stand above it, or a value could be taken for a column's name."""
-    passing = (
-        index
-        for index, row in enumerate(rows)
-        if filled_cells(row) and is_header([cell.strip() for cell in row])
+    """Return the index of the header row, or None if there is none.
+
+    Only titles and notes may come before the header. Otherwise a cell of data that happens to be
+    "text" could be mistaken for the name of a column.
+    """
+    candidates = (
+        index for index, row in enumerate(rows) if count_filled(row) and is_header(strip_cells(row))
     )
-    index = next(passing, None)
+    index = next(candidates, None)
     if index is None:
         return None
-    # A lone "Text" may be the title of a table with that column.
-    if filled_cells(rows[index]) == 1:
-        second = next(passing, None)
-        if second is not None and filled_cells(rows[second]) > 1:
+    # A lone "Text" may be the title of a table that has a column of that name.
+    if count_filled(rows[index]) == 1:
+        second = next(candidates, None)
+        if second is not None and count_filled(rows[second]) > 1:
             index = second
+
     header = rows[index]
-    if _heads_numbers(header, rows[index + 1 :]):
+    rows_above = rows[:index]
+    if _names_a_numeric_column(header, rows[index + 1 :]):
         return index
-    if any(map(filled_cells, rows[:index])) and header[0].isdecimal():
+    if any(map(count_filled, rows_above)) and header[0].isdecimal():
+        return None  # This is a numbered row of data.
+    min_width = max(count_filled(header), 2)
+    rows_since_blank = takewhile(count_filled, reversed(rows_above))
+    if any(_could_be_header(row, min_width) for row in rows_since_blank):
         return None
-    directly_above = takewhile(filled_cells, reversed(rows[:index]))
-    width = max(filled_cells(header), 2)
-    return None if any(_could_be_header(row, width) for row in directly_above) else index
+    return index
 
 
-def _heads_numbers(row: list[str], below: Sequence[list[str]]) -> bool:
-    """Whether the row has a name where the rows below have only numbers."""
-    whole_rows = (each for each in below if len(each) == len(row) and any(each))
+def _names_a_numeric_column(row: list[str], rows_below: Sequence[list[str]]) -> bool:
+    """Return whether the row has a word in a column where the rows below have only numbers."""
+    whole_rows = (cells for cells in rows_below if len(cells) == len(row) and any(cells))
     return any(
         name[:1].isalpha() and values and all(map(str.isdecimal, values))
         for name, *values in zip(row, *whole_rows, strict=True)
     )
 
 
-def _could_be_header(row: list[str], width: int) -> bool:
-    """A comment cannot, nor a note such as "Exported:, May", nor prose that was cut at commas."""
+def _could_be_header(row: list[str], min_width: int) -> bool:
+    """Return whether a row is wide enough to be a header, and is not a comment or a note."""
     first = row[0].strip()
     others = [cell for cell in row[1:] if cell]
-    if first.startswith("#") or first.endswith((":", "：")):
+    if first.startswith("#") or first.endswith((":", "：")):  # As in "Exported:,May".
         return False
+    # In prose that was split at its commas, the later cells start with a space.
     if not any(cell[0].isalpha() for cell in others):
         return False
-    return 1 + len(others) >= width  # The first column may be an index, which has no name.
+    return 1 + len(others) >= min_width  # The first column may be an index, which has no name.
 
 
-def filled_cells(row: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+def count_filled(cells: Sequence[str]) -> int:
+    """Return the number of cells that are not blank."""
+    return sum(1 for cell in cells if cell.strip())
 
 
-class UniqueNames:
-    """A name that has been used gets a number: text, text_2."""
-
-    def __init__(self, taken: Iterable[str] = ()) -> None:
-        self._uses = dict.fromkeys(taken, 1)
-
-    def add(self, name: str) -> str:
-        new = name
-        while new in self._uses:
-            self._uses[name] += 1
-            new = f"{name}_{self._uses[name]}"
-        self._uses[new] = 1
-        return new
+def strip_cells(cells: Sequence[str]) -> list[str]:
+    return [cell.strip() for cell in cells]
 
 
-def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
-    return list(map(UniqueNames(taken).add, names))
-
-
-def too_many_cells(source: str, line: int, width: int) -> InputError:
+def too_many_cells_error(source: str, line: int, width: int) -> InputError:
     message = f"this row has more cells than the header, which has {width}"
-    return InputError(source, line, f"{message}; quote a cell that holds the separator")
+    return InputError(source, line, f"{message}; quote any cell that contains the separator")
 
 
-def _fitted(
-    rows: Iterable[Row], header: list[str], used: list[int], source: str, oddities: Counter[str]
-) -> Iterator[Row]:
-    width = len(used)
-    has_gaps = used[-1] >= width
+def _fit_rows(
+    rows: Iterable[NumberedRow],
+    header: list[str],
+    used_columns: list[int],
+    source: str,
+    warnings: Counter[str],
+) -> Iterator[NumberedRow]:
+    """Yield each row with exactly the cells of the used columns."""
+    width = len(used_columns)
+    last_column = used_columns[-1]
+    skips_columns = last_column >= width
     for line, cells in rows:
-        if cells == header and width > 1:  # Files were joined, each with its header.
+        if cells == header and width > 1:  # Several files were joined, each with its header.
             continue
-        if len(cells) != width or has_gaps:
-            kept = [cells[index] if index < len(cells) else "" for index in used]
-            loses_values = filled_cells(kept) < filled_cells(cells)
+        if len(cells) != width or skips_columns:
+            kept = [cells[index] if index < len(cells) else "" for index in used_columns]
+            loses_values = count_filled(kept) < count_filled(cells)
             if loses_values and len(cells) > len(header):
-                raise too_many_cells(source, line, width)
+                raise too_many_cells_error(source, line, width)
             if loses_values:
-                oddities["rows with a value in an unnamed column, which is left out"] += 1
-            elif filled_cells(cells) and len(cells) <= used[-1]:
-                oddities["rows with fewer cells than the header"] += 1
+                warnings["rows with a value in an unnamed column, which is left out"] += 1
+            elif count_filled(cells) and len(cells) <= last_column:
+                warnings["rows with fewer cells than the header"] += 1
             cells = kept
         yield line, cells

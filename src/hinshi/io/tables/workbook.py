@@ -1,7 +1,7 @@
-"""Excel and OpenDocument workbooks.
+"""Reading Excel and OpenDocument workbooks.
 
-A few kilobytes can describe billions of cells, and the library aborts when memory runs out. So it
-runs in a process of its own, `workbook_process.py`, whose memory is capped.
+A file of a few kilobytes can describe billions of cells, and the library that reads it aborts when
+memory runs out. So it runs in a separate process, `workbook_process.py`, with a cap on memory.
 """
 
 from __future__ import annotations
@@ -10,55 +10,72 @@ import pickle
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import find_spec
-from itertools import groupby
-from operator import itemgetter
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO, NamedTuple, cast
 
 from hinshi.errors import InputError
 from hinshi.io.file_types import FileTypeError
-from hinshi.io.tables.sheet import IsHeader, Row, Sheet, sheet_of
+from hinshi.io.files import InputFile
+from hinshi.io.tables.sheet import IsHeader, NumberedRow, Sheet, make_sheet
 
-# A workbook may unfold to this many bytes, and to so many more for each byte of its file.
-BASE_BYTES, GROWTH = 256_000_000, 100
+# A workbook may expand to BASE_LIMIT_BYTES plus MAX_EXPANSION times the size of its file.
+BASE_LIMIT_BYTES = 256_000_000
+MAX_EXPANSION = 100
 
 
-def read_workbook(
-    chunks: Iterable[bytes | None], source: str, is_header: IsHeader
-) -> Iterator[Sheet]:
-    """The sheets that are not empty. They are named only if the workbook has several."""
+class _RowBatch(NamedTuple):
+    sheet_name: str
+    rows: list[NumberedRow]
+
+
+def read_workbook(file: InputFile, is_header: IsHeader) -> Iterator[Sheet]:
+    """Yield the sheets that are not empty. They have names only if the workbook has several."""
     if not find_spec("python_calamine"):
         raise ModuleNotFoundError(name="python_calamine")
     if getattr(sys, "frozen", False):  # sys.executable is the application, which would start again.
-        raise InputError(source, None, "a frozen application cannot read workbooks; save it as CSV")
+        message = "a frozen application cannot read workbooks; save it as CSV"
+        raise InputError(file.name, None, message)
     with TemporaryDirectory() as folder:
         path = Path(folder, "workbook")
-        with path.open("wb") as file:
-            file.writelines(filter(None, chunks))
-        for name, parts in groupby(_parts(path, source), itemgetter(0)):
-            rows = (row for _, part in parts for row in part)
-            yield sheet_of(rows, f"{source}[{name}]" if name else source, is_header, name)
+        with path.open("wb") as copy:
+            file.copy_to(copy)
+        for name, batches in groupby(_read_batches(path, file.name), attrgetter("sheet_name")):
+            rows = chain.from_iterable(batch.rows for batch in batches)
+            source = f"{file.name}[{name}]" if name else file.name
+            yield make_sheet(rows, source, is_header, name)
 
 
-def _parts(path: Path, source: str) -> Iterator[tuple[str, list[Row]]]:
-    limit = BASE_BYTES + GROWTH * path.stat().st_size
-    too_large = f"the workbook unfolds to more than its limit of {limit // 10**6} MB"
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+def _read_batches(path: Path, source: str) -> Iterator[_RowBatch]:
+    """Start the process that reads the workbook, and yield the rows that it sends."""
+    limit = BASE_LIMIT_BYTES + MAX_EXPANSION * path.stat().st_size
+    too_large = f"the workbook expands to more than its limit of {limit // 10**6} MB"
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:  # .xls is not an archive.
         if sum(member.file_size for member in archive.infolist()) > limit:
             raise InputError(source, None, f"{too_large}; save it as CSV")
+
     script = Path(__file__).with_name("workbook_process.py")
-    command = [sys.executable, str(script), str(path), str(limit)]
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, **pipes) as process:  # type: ignore[call-overload]
+    with subprocess.Popen(
+        [sys.executable, str(script), str(path), str(limit)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    ) as process:
         try:
-            while isinstance(part := pickle.load(process.stdout), tuple):
-                yield part
-        except (EOFError, pickle.UnpicklingError):
-            part = too_large
+            while True:
+                message = pickle.load(cast(IO[bytes], process.stdout))
+                if isinstance(message, str):
+                    error_message = message
+                    break
+                yield _RowBatch(*message)
+        except (EOFError, pickle.UnpicklingError):  # The process has run out of memory.
+            error_message = too_large
         finally:
             process.kill()
-    if part:
-        raise FileTypeError(source, None, f"{part}; save it as CSV")
+    if error_message:
+        raise FileTypeError(source, None, f"{error_message}; save it as CSV")

@@ -1,49 +1,58 @@
-"""Choosing among the readings of TEI's <app>: its <lem>, or else its first <rdg>."""
+"""Choosing among the variant readings in TEI's <app>: its <lem>, or else its first <rdg>."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-READINGS = ("lem", "rdg", "rdggrp")
+READING_ELEMENTS = ("lem", "rdg", "rdggrp")
 
 
-def plain_name(tag: str) -> str:
-    """In lower case, and without a prefix."""
+def local_name(tag: str) -> str:
+    """Return an element's name in lower case, without its namespace prefix."""
     return tag.rpartition(":")[2].lower()
 
 
-class Tag(NamedTuple):
+class StartEvent(NamedTuple):
     tag: str
-    attributes: dict[str, str] | None  # None in an end tag.
-    is_chosen: bool = False
+    attributes: dict[str, str]
+    is_chosen: bool = False  # Whether this is a <rdg> that stands in for a missing <lem>.
 
 
-class Apparatus:
-    """Records the rest of an open <app>, with any others inside it."""
+class EndEvent(NamedTuple):
+    tag: str
+
+
+class ApparatusRecorder:
+    """Records the parser's events to the end of an <app>, when it is known which reading to tag."""
 
     def __init__(self) -> None:
-        self.events: list[Tag | str] = []
-        self.length = 0  # Of the text among them.
-        # For each open <app>, the index of its first <lem> and of its first <rdg>.
-        self._readings: list[dict[str, int]] = [{}]
+        self.events: list[StartEvent | EndEvent | str] = []
+        self.text_length = 0
+        # For each open <app>, which may be nested: the index of its first <lem> and first <rdg>.
+        self._first_readings: list[dict[str, int]] = [{}]
+
+    @property
+    def is_complete(self) -> bool:
+        return not self._first_readings
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        name = plain_name(tag)
+        name = local_name(tag)
         if name == "app":
-            self._readings.append({})
+            self._first_readings.append({})
         elif name in ("lem", "rdg"):
-            self._readings[-1].setdefault(name, len(self.events))
-        self.events.append(Tag(tag, attributes))
+            self._first_readings[-1].setdefault(name, len(self.events))
+        self.events.append(StartEvent(tag, attributes))
 
     def data(self, text: str) -> None:
         self.events.append(text)
-        self.length += len(text)
+        self.text_length += len(text)
 
-    def end(self, tag: str) -> bool:
-        """Whether the outermost <app> ends here."""
-        self.events.append(Tag(tag, None))
-        if plain_name(tag) == "app":
-            first = self._readings.pop()
-            if first.keys() == {"rdg"} and isinstance(reading := self.events[first["rdg"]], Tag):
-                self.events[first["rdg"]] = reading._replace(is_chosen=True)
-        return not self._readings
+    def end(self, tag: str) -> None:
+        self.events.append(EndEvent(tag))
+        if local_name(tag) != "app":
+            return
+        first = self._first_readings.pop()
+        if "rdg" in first and "lem" not in first:
+            reading = self.events[first["rdg"]]
+            assert isinstance(reading, StartEvent)
+            self.events[first["rdg"]] = reading._replace(is_chosen=True)

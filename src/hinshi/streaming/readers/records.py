@@ -1,46 +1,53 @@
-"""What the readers of tables and JSON share."""
+"""Helpers for the readers of tables, JSON and Parquet."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from hinshi.io.byte_stream import CHUNK_BYTES
 from hinshi.io.file_types import FileTypeError, format_of
-from hinshi.io.files import CHUNK_BYTES
 from hinshi.streaming.parts import Record, Records
 
-RECORD_OVERHEAD = 32  # Keeps a part of empty records small too.
+RECORD_OVERHEAD_BYTES = 32  # This keeps a batch of empty records from growing without limit.
+MAX_LISTED_CHARACTERS = 200
 
 
 def find_field(names: Iterable[str], field: str) -> str | None:
-    """The name itself, or else the first that differs from it only in letter case."""
+    """Return `field` if it is among the names, or else the first that differs only in case."""
     if field in names:
         return field
     return next((name for name in names if name.casefold() == field.casefold()), None)
 
 
-def missing_field(
-    source: str, line: int | None, kind: str, field: str, names: Iterable[str], advice: str = ""
+def missing_field_error(
+    source: str, line: int | None, noun: str, field: str, names: Iterable[str], advice: str = ""
 ) -> FileTypeError:
-    found = ", ".join(map(repr, names))[:200] or "none"
-    message = f"no {kind} is called {field!r}; choose one with --field (found: {found})"
-    if format_of(source) in (None, "text"):  # Only its content says that it is a table.
+    """Return the error for a file without the field to tag. `noun` is "column" or "field"."""
+    found = ", ".join(map(repr, names))[:MAX_LISTED_CHARACTERS] or "none"
+    message = f"no {noun} is called {field!r}; choose one with --field (found: {found})"
+    if format_of(source) in (None, "text"):  # Only its content suggests that it is a table.
         message += ", or name another format with --from"
-    return FileTypeError(source, line, message + advice)
+    if advice:
+        message += f"; {advice}"
+    return FileTypeError(source, line, message)
 
 
-def in_parts(records: Iterable[Record | None]) -> Iterator[Records]:
-    """None says that a pipe has paused, perhaps to wait for an answer."""
+def batch_records(records: Iterable[Record | None]) -> Iterator[Records]:
+    """Group records into parts of about `CHUNK_BYTES`.
+
+    None means that a pipe has paused, perhaps to wait for an answer, so it ends the current part.
+    """
     batch: list[Record] = []
     size = 0
     for record in records:
-        if record:
+        if record is not None:
             batch.append(record)
-            size += record.size + RECORD_OVERHEAD
-        if batch and (size >= CHUNK_BYTES or not record):
+            size += record.size + RECORD_OVERHEAD_BYTES
+        if batch and (size >= CHUNK_BYTES or record is None):
             yield Records(batch, size)
             batch = []
             size = 0
-        if not record:
-            yield Records([], 0)
+        if record is None:
+            yield Records([], size=0)
     if batch:
         yield Records(batch, size)

@@ -1,4 +1,4 @@
-"""The rows of CSV, TSV and workbooks, as records."""
+"""Reading the rows of CSV, TSV and workbooks as records."""
 
 from __future__ import annotations
 
@@ -6,38 +6,41 @@ from collections.abc import Iterator
 
 from hinshi.io.files import InputFile
 from hinshi.io.tables import Sheet, read_sheets
-from hinshi.io.tables.sheet import unique_names
-from hinshi.streaming.options import Notes
+from hinshi.io.unique_names import unique_name
+from hinshi.streaming.notes import Notes
 from hinshi.streaming.parts import Record, Records
-from hinshi.streaming.readers.records import find_field, in_parts, missing_field
+from hinshi.streaming.readers.records import batch_records, find_field, missing_field_error
 
 
-def read_table(file: InputFile, format: str, field: str, notes: Notes) -> Iterator[Records]:
-    """The rows of every sheet that has the field."""
-    lacking: list[Sheet] = []
-    is_found = False
+def read_table_records(file: InputFile, format: str, field: str, notes: Notes) -> Iterator[Records]:
+    """Yield the rows of every sheet that has the field."""
+    sheets_without_field: list[Sheet] = []
+    has_field = False
     for sheet in read_sheets(file, format, lambda row: find_field(row, field) is not None):
         if sheet.columns is not None:
-            is_found = True
-            yield from in_parts(_records(sheet, sheet.columns, field))
-            notes.update({f"{file.name}: {what}": count for what, count in sheet.oddities.items()})
-        elif any(sheet.first_row):
-            lacking.append(sheet)
-    if lacking and not is_found:
-        advice = ""
-        if line := lacking[0].doubtful_header:
-            advice = f"; if line {line} is the header, put an empty line above it"
-        raise missing_field(file.name, None, "column", field, lacking[0].first_row, advice)
-    for sheet in lacking:
+            has_field = True
+            yield from batch_records(_read_records(sheet, sheet.columns, field))
+            for warning, count in sheet.warnings.items():
+                notes.count(f"{file.name}: {warning}", count)
+        elif any(sheet.likely_header):
+            sheets_without_field.append(sheet)
+
+    if sheets_without_field and not has_field:
+        sheet = sheets_without_field[0]
+        line = sheet.rejected_header_line
+        advice = f"if line {line} is the header, put an empty line above it" if line else ""
+        raise missing_field_error(file.name, None, "column", field, sheet.likely_header, advice)
+    for sheet in sheets_without_field:
         reason = f"as it has no column {field!r}"
-        notes[f"{file.name}: the sheet {sheet.name!r} is left out, {reason}"] = 0
+        notes.add(f"{file.name}: the sheet {sheet.name!r} is left out, {reason}")
 
 
-def _records(sheet: Sheet, columns: list[str], field: str) -> Iterator[Record]:
-    """In a workbook of several sheets, each record names its own."""
+def _read_records(sheet: Sheet, columns: list[str], field: str) -> Iterator[Record]:
+    """Yield the rows that are not empty. If there are several sheets, each row names its own."""
     key = find_field(columns, field)
-    extra = dict.fromkeys(unique_names(["sheet"], columns), sheet.name) if sheet.name else {}
+    sheet_field = {unique_name("sheet", columns): sheet.name} if sheet.name else {}
     for line, cells in sheet.rows:
-        whole = "".join(cells)
-        if whole.strip():
-            yield Record(dict(zip(columns, cells, strict=True), **extra), key, line, len(whole))
+        content = "".join(cells)
+        if content.strip():
+            fields = dict(zip(columns, cells, strict=True), **sheet_field)
+            yield Record(fields, key, line, len(content))

@@ -1,4 +1,4 @@
-"""Raw text, in blocks that end where the segmenter says that a sentence surely does."""
+"""Reading raw text in blocks, which end where the segmenter is sure that a sentence does."""
 
 from __future__ import annotations
 
@@ -6,41 +6,45 @@ import re
 from collections.abc import Callable, Iterator
 
 from hinshi.io.files import InputFile
-from hinshi.streaming.parts import Block
+from hinshi.streaming.parts import TextBlock
 
-Cut = Callable[
-    [bytearray], tuple[int, int]
-]  # The end of the first block, and the next one's start.
+# It returns the end of the first block, or 0 if there is none yet, and the start of the next one.
+FindSplit = Callable[[bytearray], tuple[int, int]]
 
 
-def read_text(file: InputFile, cut: Cut) -> Iterator[Block]:
-    """A line that is typed ends its sentence. So does a blank line before a pause."""
+def read_raw_text(file: InputFile, find_split: FindSplit) -> Iterator[TextBlock]:
+    """Yield blocks of whole sentences.
+
+    A line that is typed at a terminal ends its sentence, and so does a blank line before a pause.
+    """
     pending = bytearray()
-    offset = 0
-    has_begun = False
+    offset = 0  # The number of characters before `pending`.
+    has_text = False
 
-    def drop(count: int) -> None:
+    def discard(byte_count: int) -> None:
         nonlocal offset
-        offset += len(pending[:count].decode())
-        del pending[:count]
+        offset += len(pending[:byte_count].decode())
+        del pending[:byte_count]
 
     for chunk in file.text():
         pending += chunk.encode()
-        if not has_begun and (blank_lines := re.match(rb"\s*\n", pending)):
-            drop(blank_lines.end())
-        has_begun = has_begun or bool(chunk.strip())
+        is_pause = not chunk
+        if not has_text:
+            if blank_lines := re.match(rb"\s*\n", pending):
+                discard(blank_lines.end())
+            has_text = bool(chunk.strip())
         while True:
-            # A blank line may be the start of a page break, so `cut` waits for the next word. The
-            # sender who pauses there is waiting too, for an answer.
-            end, next_start = cut(pending if chunk else pending + b".")
+            # A blank line may be the start of a page break, so the segmenter waits for the next
+            # word. But a sender who pauses there is waiting for an answer, so a word is faked.
+            end, next_start = find_split(pending + b"." if is_pause else pending)
             if not end:
                 break
-            yield Block(bytes(pending[:end]), offset=offset)
-            drop(next_start)
-        if not chunk:
-            if file.is_typed and pending.endswith(b"\n"):
-                yield Block(bytes(pending), offset=offset)
-                drop(len(pending.rstrip()))
-            yield Block(b"")
+            yield TextBlock(bytes(pending[:end]), offset=offset)
+            discard(next_start)
+        if is_pause:
+            if file.is_terminal and pending.endswith(b"\n"):
+                yield TextBlock(bytes(pending), offset=offset)
+                discard(len(pending.rstrip()))
+            yield TextBlock(b"")
     if pending:
-        yield Block(bytes(pending + b"\n"), offset=offset)
+        yield TextBlock(bytes(pending + b"\n"), offset=offset)

@@ -1,20 +1,20 @@
-"""Files whose words come already cut: tokens, inline, vertical and CoNLL-U."""
+"""Reading the formats that are already tokenized: tokens, inline, vertical and CoNLL-U."""
 
 from __future__ import annotations
 
-from itertools import starmap
-
-from hinshi.formats.words import WordReader
+from hinshi.formats.words import BlockReader
 from hinshi.io.files import InputFile
-from hinshi.streaming.parts import Block, Source
+from hinshi.streaming.parts import Source, TextBlock
 
 
 def read_words(file: InputFile, format: str, sentence_per_line: bool) -> Source:
+    """Open a tokenized file as blocks of whole sentences."""
     layout = None
     if format != "tokens":
-        from hinshi.formats.layout import layout_of
+        from hinshi.formats.layout import detect_layout
 
-        by_line = file.is_typed or (sentence_per_line and not file.is_regular)
-        layout = layout_of(file, format, by_line)
-    blocks = WordReader(format, layout, file.name).blocks(file.text())
-    return Source(file.name, format, starmap(Block, blocks), format, layout)
+        is_interactive = file.is_terminal or (sentence_per_line and not file.is_regular)
+        layout = detect_layout(file, format, first_line_only=is_interactive)
+    reader = BlockReader(format, layout, file.name)
+    blocks = (TextBlock(data, line) for data, line in reader.split(file.text()))
+    return Source(file.name, format, blocks, block_format=format, layout=layout)

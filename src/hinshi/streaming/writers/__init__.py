@@ -2,27 +2,46 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from hinshi.streaming.options import Notes, Reading, Writing
+from hinshi.streaming.notes import Notes
+from hinshi.streaming.options import ReadOptions, WriteOptions
 from hinshi.streaming.writers.base import Writer
 
 if TYPE_CHECKING:
     from hinshi.tagger import Tagger
 
-# The module and the class. Only the one in use is imported.
-WRITERS = {
-    "conllu": ("conllu", "ConlluWriter"),
-    "vertical": ("vertical", "VerticalWriter"),
-    "jsonl": ("jsonl", "JsonlWriter"),
-    "parquet": ("parquet", "ParquetWriter"),
-    **dict.fromkeys(("csv", "tsv"), ("table", "TableWriter")),
-    **dict.fromkeys(("text", "tokens", "inline"), ("lines", "LineWriter")),
-}
+
+def make_writer(
+    tagger: Tagger, read_options: ReadOptions, options: WriteOptions, notes: Notes
+) -> Writer:
+    """Return the writer for `options.format`."""
+    writer_class = _import_writer(options.format)
+    return writer_class(tagger, options, notes, read_options.sentence_per_line)
 
 
-def writer_for(tagger: Tagger, reading: Reading, writing: Writing, notes: Notes) -> Writer:
-    module, name = WRITERS[writing.format]
-    writer_class = getattr(import_module(f"{__name__}.{module}"), name)
-    return cast(Writer, writer_class(tagger, reading, writing, notes))
+def _import_writer(format: str) -> type[Writer]:
+    """Import only the writer that is needed, which keeps the command's start-up short."""
+    if format == "conllu":
+        from hinshi.streaming.writers.conllu import ConlluWriter
+
+        return ConlluWriter
+    if format == "vertical":
+        from hinshi.streaming.writers.vertical import VerticalWriter
+
+        return VerticalWriter
+    if format == "jsonl":
+        from hinshi.streaming.writers.jsonl import JsonlWriter
+
+        return JsonlWriter
+    if format == "parquet":
+        from hinshi.streaming.writers.parquet import ParquetWriter
+
+        return ParquetWriter
+    if format in ("csv", "tsv"):
+        from hinshi.streaming.writers.table import TableWriter
+
+        return TableWriter
+    from hinshi.streaming.writers.lines import LineWriter
+
+    return LineWriter

@@ -1,4 +1,4 @@
-"""The formats with a sentence on each line and nothing else: text, tokens and inline."""
+"""Writing the formats that have a sentence on each line and nothing else: text, tokens, inline."""
 
 from __future__ import annotations
 
@@ -8,19 +8,21 @@ from hinshi.streaming.writers.base import NativeWriter, Write
 
 
 class LineWriter(NativeWriter):
+    """These formats cannot hold fields or file names, so the user is told when any are dropped."""
+
     def start(self, write: Write) -> None:
         super().start(write)
-        self._source: Source | None = None
+        self._current_source: Source | None = None
 
-    def frame(self, source: Source, record: Record) -> tuple[bytes, bytes]:
+    def frame_record(self, source: Source, record: Record) -> tuple[bytes, bytes]:
         if any(name != record.key for name in record.fields):
-            what = f"records with other fields, which {self.writing.format} has no place for"
-            self.notes[f"{source.name}: {what}"] += 1
+            dropped = f"records with other fields, which {self.options.format} has no place for"
+            self.notes.count(f"{source.name}: {dropped}")
         return b"", b""
 
-    def put(self, source: Source, part: Part, output: _native.Output) -> None:
-        if self._source and source is not self._source:
-            what = f"{self.writing.format} has no place for the files' names"
-            self.notes[f"{what}; -o FOLDER/ keeps them apart"] = 0
-        self._source = source
-        super().put(source, part, output)
+    def write_output(self, source: Source, part: Part, output: _native.Output) -> None:
+        if self._current_source and source is not self._current_source:
+            problem = f"{self.options.format} has no place for the files' names"
+            self.notes.add(f"{problem}; -o FOLDER/ keeps them apart")
+        self._current_source = source
+        super().write_output(source, part, output)

@@ -1,9 +1,9 @@
-"""Parquet output: a row for each record, with its tokens added, or else for each sentence."""
+"""Writing Parquet: a row for each record, with its tokens added, or else for each sentence."""
 
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import cast
 
@@ -13,100 +13,125 @@ import pyarrow.parquet as pq
 from hinshi import _native
 from hinshi.arrow import SENTENCES, TOKENS, LongRowError, sentence_table, tag_array
 from hinshi.errors import InputError
-from hinshi.formats.words import errors_located
-from hinshi.io.tables.sheet import unique_names
+from hinshi.formats.words import locating_errors
+from hinshi.io.unique_names import unique_name
 from hinshi.streaming.options import RECORD_FORMATS
-from hinshi.streaming.parts import Block, Part, Record, Records, Source
+from hinshi.streaming.parts import Part, Record, Records, Source, TextBlock
 from hinshi.streaming.readers.parquet import ArrowRecords
-from hinshi.streaming.writers.base import Finish, Write, Writer, late_field, surveyed_records
+from hinshi.streaming.writers.base import (
+    TagJob,
+    Write,
+    Writer,
+    WriteResult,
+    late_field_error,
+    records_to_scan,
+)
 
-BYTES_IN_ROW_GROUP = 1 << 25
-# Readers trust these over the file's own schema, and would not see the new column.
+ROW_GROUP_BYTES = 1 << 25
+# Other programs trust these copies of the schema over the real one, and would miss the new column.
 STALE_METADATA = (b"org.apache.spark.sql.parquet.row.metadata", b"parquet.avro.schema")
 ARROW_ERRORS = (pa.ArrowException, OverflowError, UnicodeError)
 
 
 class ParquetWriter(Writer):
-    """A column that an input lacks is null in its rows."""
+    """The output has the columns of all inputs. Where an input lacks one, its rows have null."""
 
-    needs_survey = True
+    needs_scan = True
 
-    def survey(self, sources: Iterable[Source]) -> None:
-        """Finds the columns of all inputs, and how the first Parquet file among them is stored."""
-        self._storage: dict[str, object] = {}
-        schemas: list[pa.Schema] = []
-        added: dict[str, pa.Field] = {}
+    def scan(self, sources: Iterable[Source]) -> None:
+        self._storage_options: dict[str, object] = {}
+        schema = None
+        added_columns: dict[str, pa.Field] = {}
         for source in sources:
-            has_records = source.format in RECORD_FORMATS
-            if has_records:
-                schemas += (self._schema_of(source, each) for each in surveyed_records(source))
-            else:
-                schemas.append(SENTENCES.remove(1))
-            schemas = [_unified(schemas, source)] if schemas else []
-            name = self.writing.into if has_records else "tokens"
-            if schemas and name in schemas[0].names:
-                message = f"the column {name!r} is taken; name another with --into"
+            schemas = self._scan_schemas(source)
+            if schema is not None:
+                schemas.insert(0, schema)
+            if schemas:
+                schema = _unify_schemas(schemas, source)
+            tokens_column = self.options.into if source.format in RECORD_FORMATS else "tokens"
+            if schema is not None and tokens_column in schema.names:
+                message = f"the column {tokens_column!r} is taken; name another with --into"
                 raise InputError(source.name, None, message)
-            added[name] = pa.field(name, TOKENS)
-        schema = schemas[0] if schemas else pa.schema([])
-        [self._file_column] = unique_names(["file"], [*schema.names, *added])
-        if self.writing.names_files:
-            added[self._file_column] = pa.field(self._file_column, pa.string())
-        metadata = (schema.metadata or {}).items()
-        kept = {key: value for key, value in metadata if key not in STALE_METADATA}
-        self._schema = pa.schema([*schema, *added.values()], kept)
+            added_columns[tokens_column] = pa.field(tokens_column, TOKENS)
+        if schema is None:
+            schema = pa.schema([])
+
+        self._file_column = unique_name("file", [*schema.names, *added_columns])
+        if self.options.name_files:
+            added_columns[self._file_column] = pa.field(self._file_column, pa.string())
+        metadata = {
+            key: value
+            for key, value in (schema.metadata or {}).items()
+            if key not in STALE_METADATA
+        }
+        self._schema = pa.schema([*schema, *added_columns.values()], metadata)
+
+    def _scan_schemas(self, source: Source) -> list[pa.Schema]:
+        """Return the schemas of a source's parts, without the column of tokens."""
+        if source.format not in RECORD_FORMATS:
+            return [SENTENCES.remove(SENTENCES.get_field_index("tokens"))]
+        schemas = []
+        for records in records_to_scan(source):
+            if isinstance(records, ArrowRecords):
+                schemas.append(records.table.schema)
+                # The output is stored like the first Parquet input.
+                self._storage_options = self._storage_options or {
+                    "compression": records.table.compression.replace("UNCOMPRESSED", "NONE"),
+                    "use_deprecated_int96_timestamps": records.table.has_int96,
+                }
+            elif len(records):
+                schemas.append(_records_to_arrow(source, records).schema)
+            else:
+                schemas.append(pa.schema([]))
+        return schemas
 
     def start(self, write: Write) -> None:
         super().start(write)
-        self._file = _File(self._schema, self._storage)
+        self._encoder = _ParquetEncoder(self._schema, self._storage_options)
 
-    def job(self, source: Source, part: Part) -> Callable[[], Finish]:
-        if isinstance(part, Block):
-            return partial(self._tag_block, self.converter(source, "jsonl"), source, part)
+    def make_job(self, source: Source, part: Part) -> TagJob:
+        if isinstance(part, TextBlock):
+            return partial(self._tag_block, self.converter_for(source, "jsonl"), source, part)
         records = cast(Records, part)
         if not len(records):
-            return lambda: lambda: None
+            return _empty_job
         if isinstance(records, ArrowRecords):
             texts = records.batch[records.table.key]
             return partial(self._tag_rows, source, records.batch, texts, records.rows_before)
-        batch = _as_arrow(source, records)
-        if late := set(batch.schema.names) - set(self._schema.names):
-            raise late_field(source, None, min(late))
+        batch = _records_to_arrow(source, records)
+        late_fields = set(batch.schema.names) - set(self._schema.names)
+        if late_fields:
+            raise late_field_error(source, None, min(late_fields))
         texts = pa.array([record.value(source.name) for record in records])
-        return partial(self._tag_rows, source, batch, texts, 0)
+        return partial(self._tag_rows, source, batch, texts, rows_before=0)
 
     def finish(self) -> None:
-        self.write(self._file.finish())
+        self.write(self._encoder.finish())
 
-    def _schema_of(self, source: Source, records: Records) -> pa.Schema:
-        if not isinstance(records, ArrowRecords):
-            return _as_arrow(source, records).schema if len(records) else pa.schema([])
-        self._storage = self._storage or {
-            "compression": records.table.compression.replace("UNCOMPRESSED", "NONE"),
-            "use_deprecated_int96_timestamps": records.table.has_int96,
-        }
-        return records.table.schema
-
-    def _tag_block(self, converter: _native.Converter, source: Source, block: Block) -> Finish:
-        with errors_located(source.name, block.line):
+    def _tag_block(
+        self, converter: _native.Converter, source: Source, block: TextBlock
+    ) -> WriteResult:
+        with locating_errors(source.name, block.line):
             table = pa.Table.from_batches([sentence_table(converter, block.data)])
-        return partial(self._put, self._completed(source, table))
+        return partial(self._write_table, self._fit_to_schema(source, table))
 
     def _tag_rows(
         self, source: Source, batch: pa.RecordBatch, texts: pa.Array, rows_before: int
-    ) -> Finish:
-        by_line = self.reading.sentence_per_line
+    ) -> WriteResult:
         try:
-            tokens = tag_array(texts, self.tagger, full=True, sentence_per_line=by_line)
+            tokens = tag_array(
+                texts, self.tagger, full=True, sentence_per_line=self.sentence_per_line
+            )
         except LongRowError as error:
             message = f"row {rows_before + error.row + 1} is {error.problem}"
             raise InputError(source.name, None, message) from None
-        table = pa.Table.from_batches([batch]).append_column(self.writing.into, tokens)
-        return partial(self._put, self._completed(source, table))
+        table = pa.Table.from_batches([batch]).append_column(self.options.into, tokens)
+        return partial(self._write_table, self._fit_to_schema(source, table))
 
-    def _completed(self, source: Source, table: pa.Table) -> pa.Table:
-        if self.writing.names_files:
-            name = source.name.encode(errors="replace").decode()
+    def _fit_to_schema(self, source: Source, table: pa.Table) -> pa.Table:
+        """Give the table the output's columns, in their order and with their types."""
+        if self.options.name_files:
+            name = source.name.encode(errors="replace").decode()  # It may not be valid Unicode.
             table = table.append_column(self._file_column, pa.repeat(name, len(table)))
         for field in self._schema:
             if field.name not in table.column_names:
@@ -117,20 +142,24 @@ class ParquetWriter(Writer):
         except (*ARROW_ERRORS, ValueError) as error:
             raise InputError(source.name, None, f"does not fit the other inputs: {error}") from None
 
-    def _put(self, table: pa.Table) -> None:
-        self.write(self._file.add(table))
+    def _write_table(self, table: pa.Table) -> None:
+        self.write(self._encoder.add(table))
 
 
-def _unified(schemas: list[pa.Schema], source: Source) -> pa.Schema:
+def _empty_job() -> WriteResult:
+    return lambda: None
+
+
+def _unify_schemas(schemas: list[pa.Schema], source: Source) -> pa.Schema:
     try:
         schema = pa.unify_schemas(schemas, promote_options="permissive")
-        pq.ParquetWriter(io.BytesIO(), schema).close()  # Some types, such as an empty struct, fail.
+        _empty_file(schema)  # Parquet cannot store some types, such as a struct with no fields.
     except ARROW_ERRORS as error:
         raise InputError(source.name, None, f"its columns fit no Parquet table: {error}") from None
     return schema
 
 
-def _as_arrow(source: Source, records: Iterable[Record]) -> pa.RecordBatch:
+def _records_to_arrow(source: Source, records: Iterable[Record]) -> pa.RecordBatch:
     try:
         return pa.RecordBatch.from_struct_array(pa.array([record.fields for record in records]))
     except ARROW_ERRORS as error:
@@ -138,46 +167,63 @@ def _as_arrow(source: Source, records: Iterable[Record]) -> pa.RecordBatch:
         raise InputError(source.name, None, message) from None
 
 
-def _encodings(schema: pa.Schema) -> dict[str, object]:
-    """Statistics of tokens, and dictionaries of their numbers, would take a third of the time."""
-    empty = io.BytesIO()
-    pq.ParquetWriter(empty, schema).close()
-    prefixes = tuple(f"{field.name}.list." for field in schema if field.type == TOKENS)
-    kinds = {column.path: column.physical_type for column in pq.read_metadata(empty).schema}
-    others = [path for path in kinds if not path.startswith(prefixes)]
-    return {
-        "write_statistics": others,
-        "use_dictionary": [path for path in kinds if path in others or kinds[path] == "BYTE_ARRAY"],
-    }
+def _empty_file(schema: pa.Schema) -> io.BytesIO:
+    file = io.BytesIO()
+    pq.ParquetWriter(file, schema).close()
+    return file
 
 
-class _File:
-    """Gives a file's bytes in pieces. Only `finish` ends it, so a failed run never looks whole."""
+def _encoding_options(schema: pa.Schema) -> dict[str, object]:
+    """Turn off statistics for tokens, and dictionaries for their numbers.
 
-    def __init__(self, schema: pa.Schema, storage: dict[str, object]) -> None:
+    Those would take a third of the time, and are of no use.
+    """
+    token_prefixes = tuple(f"{field.name}.list." for field in schema if field.type == TOKENS)
+    with_statistics = []
+    with_dictionary = []
+    for column in pq.read_metadata(_empty_file(schema)).schema:
+        is_token_field = column.path.startswith(token_prefixes)
+        if not is_token_field:
+            with_statistics.append(column.path)
+        if not is_token_field or column.physical_type == "BYTE_ARRAY":
+            with_dictionary.append(column.path)
+    return {"write_statistics": with_statistics, "use_dictionary": with_dictionary}
+
+
+class _ParquetEncoder:
+    """Returns the bytes of a Parquet file piece by piece.
+
+    Only `finish` returns the footer, so the output of a failed run never looks complete.
+    """
+
+    def __init__(self, schema: pa.Schema, storage_options: dict[str, object]) -> None:
         self._sink = io.BytesIO()
-        self._writer = pq.ParquetWriter(self._sink, schema, **storage, **_encodings(schema))
-        self._waiting: list[pa.Table] = []
-        self._waiting_bytes = 0
+        options = storage_options | _encoding_options(schema)
+        self._writer = pq.ParquetWriter(self._sink, schema, **options)
+        self._pending: list[pa.Table] = []
+        self._pending_bytes = 0
 
     def add(self, table: pa.Table) -> bytes:
-        self._waiting.append(table)
-        self._waiting_bytes += table.nbytes
-        return self._row_group() if self._waiting_bytes >= BYTES_IN_ROW_GROUP else b""
+        self._pending.append(table)
+        self._pending_bytes += table.nbytes
+        if self._pending_bytes < ROW_GROUP_BYTES:
+            return b""
+        self._write_row_group()
+        return self._take_bytes()
 
     def finish(self) -> bytes:
-        last = self._row_group() if self._waiting else b""
+        if self._pending:
+            self._write_row_group()
         self._writer.close()
-        return last + self._drain()
+        return self._take_bytes()
 
-    def _row_group(self) -> bytes:
-        self._writer.write_table(pa.concat_tables(self._waiting))
-        self._waiting = []
-        self._waiting_bytes = 0
-        return self._drain()
+    def _write_row_group(self) -> None:
+        self._writer.write_table(pa.concat_tables(self._pending))
+        self._pending = []
+        self._pending_bytes = 0
 
-    def _drain(self) -> bytes:
+    def _take_bytes(self) -> bytes:
         data = self._sink.getvalue()
-        self._sink.seek(0)  # PyArrow keeps its own count of the bytes written.
+        self._sink.seek(0)  # This is safe, as PyArrow keeps its own count of the bytes written.
         self._sink.truncate()
         return data

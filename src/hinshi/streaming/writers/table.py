@@ -1,91 +1,101 @@
-"""CSV and TSV: a row for each token, after the other fields of its record."""
+"""Writing CSV and TSV: a row for each token, which starts with the other fields of its record."""
 
 from __future__ import annotations
 
-import csv
 from collections.abc import Iterable
-from functools import cached_property, partial
-from types import SimpleNamespace
-from typing import Any
+from functools import partial
+from typing import NamedTuple
 
 from hinshi import _native
-from hinshi.io.tables.cells import guarded
-from hinshi.io.tables.sheet import unique_names
+from hinshi.io.tables.csv_rows import ROW_END, row_formatter
+from hinshi.io.tables.formulas import escape_formula
+from hinshi.io.unique_names import unique_name, unique_names
 from hinshi.streaming.parts import Part, Record, Source
 from hinshi.streaming.writers.base import (
-    Finish,
-    Framed,
+    FramedRecord,
     NativeWriter,
     Write,
-    late_field,
-    surveyed_records,
+    WriteResult,
+    late_field_error,
+    records_to_scan,
 )
-from hinshi.streaming.writers.escaping import as_text
+from hinshi.streaming.writers.escaping import to_text
 from hinshi.tokens import TOKEN_COLUMNS
 
 SEPARATORS = {"csv": ",", "tsv": "\t"}
-# Past this product of fields' and texts' lengths, the fields are repeated only while writing.
-MAX_REPETITION = 32_000_000
-BYTES_IN_WRITE = 1 << 20
+# A record's fields are repeated for each token. If a batch could grow past this many bytes that
+# way, the fields are only added while writing, a few rows at a time.
+MAX_REPEATED_BYTES = 32_000_000
+WRITE_BYTES = 1 << 20
+
+
+class _WideRecord(NamedTuple):
+    """A tagged record whose fields have not been added to its rows yet."""
+
+    prefix: bytes
+    output: _native.Output
+    skipped_count: int
 
 
 class TableWriter(NativeWriter):
-    needs_survey = True
+    needs_scan = True
 
-    def survey(self, sources: Iterable[Source]) -> None:
-        self._columns: dict[str, None] = {}
+    def scan(self, sources: Iterable[Source]) -> None:
+        # The columns that come from records, each with the value for a record that lacks it.
+        self._empty_fields: dict[str, None] = {}
         for source in sources:
-            for records in surveyed_records(source):
-                self._columns |= dict.fromkeys(records.other_names())
+            for records in records_to_scan(source):
+                self._empty_fields |= dict.fromkeys(records.other_field_names())
 
     def start(self, write: Write) -> None:
         super().start(write)
-        names = unique_names(self._columns, TOKEN_COLUMNS)
-        if self.writing.names_files:
-            names = unique_names(["file"], self._columns) + names
-        write(self._cells([*names, *TOKEN_COLUMNS])[:-1] + b"\n")
+        self._format_row = row_formatter(SEPARATORS[self.options.format])
+        names = unique_names(self._empty_fields, taken=TOKEN_COLUMNS)
+        if self.options.name_files:
+            names.insert(0, unique_name("file", self._empty_fields))
+        header = self._format_cells([*names, *TOKEN_COLUMNS])
+        write(header[:-1] + b"\n")  # The last separator becomes the line end.
 
-    def prefix(self, source: Source) -> bytes:
-        return self._cells([*self._file_cell(source), *self._columns.values()])
+    def row_prefix(self, source: Source) -> bytes:
+        return self._format_prefix(source, self._empty_fields.values())
 
-    def frame(self, source: Source, record: Record) -> tuple[bytes, bytes]:
-        cells = self._columns | record.other_fields()
-        if len(cells) > len(self._columns):
-            raise late_field(source, record.line, list(cells)[-1])
-        return self._cells([*self._file_cell(source), *cells.values()]), b""
+    def frame_record(self, source: Source, record: Record) -> tuple[bytes, bytes]:
+        fields = self._empty_fields | record.other_fields()
+        if len(fields) > len(self._empty_fields):
+            raise late_field_error(source, record.line, list(fields)[-1])
+        return self._format_prefix(source, fields.values()), b""
 
     def convert_records(
-        self, converter: _native.Converter, source: Source, part: Part, framed: list[Framed]
-    ) -> Finish:
-        if sum(len(cells) * len(value or "") for cells, value, _ in framed) <= MAX_REPETITION:
+        self, converter: _native.Converter, source: Source, part: Part, framed: list[FramedRecord]
+    ) -> WriteResult:
+        # A text has at most one token for each character.
+        max_repeated_bytes = sum(len(prefix) * len(value or "") for prefix, value, _ in framed)
+        if max_repeated_bytes <= MAX_REPEATED_BYTES:
             return super().convert_records(converter, source, part, framed)
-        outputs = [
-            (cells, *converter.convert_records([(b"", value, b"")])) for cells, value, _ in framed
-        ]
-        return partial(self._put_wide_rows, source, outputs)
+        records = []
+        for prefix, value, _ in framed:
+            output, skipped_count = converter.convert_records([(b"", value, b"")])
+            records.append(_WideRecord(prefix, output, skipped_count))
+        return partial(self._write_wide_records, source, records)
 
-    def _put_wide_rows(
-        self, source: Source, outputs: list[tuple[bytes, _native.Output, int]]
-    ) -> None:
-        for cells, output, left_out in outputs:
-            self.note_wordless(source, left_out)
-            rows = self.numbered(output).splitlines(keepends=True)
-            count = 1 + BYTES_IN_WRITE // (1 + len(cells))
-            for start in range(0, len(rows), count):
-                self.write(cells.join([b"", *rows[start : start + count]]))
+    def _write_wide_records(self, source: Source, records: list[_WideRecord]) -> None:
+        for record in records:
+            self.note_skipped_records(source, record.skipped_count)
+            rows = self.number_sentences(record.output).splitlines(keepends=True)
+            rows_per_write = 1 + WRITE_BYTES // (1 + len(record.prefix))
+            for start in range(0, len(rows), rows_per_write):
+                batch = rows[start : start + rows_per_write]
+                self.write(b"".join(record.prefix + row for row in batch))
 
-    def _file_cell(self, source: Source) -> list[str]:
-        return [source.name] if self.writing.names_files else []
+    def _format_prefix(self, source: Source, values: Iterable[object]) -> bytes:
+        if self.options.name_files:
+            values = [source.name, *values]
+        return self._format_cells(values)
 
-    def _cells(self, values: Iterable[object]) -> bytes:
-        """Each with the separator after it."""
-        cells = ["" if value is None else guarded(as_text(value)) for value in values]
+    def _format_cells(self, values: Iterable[object]) -> bytes:
+        """Return the cells, each followed by the separator."""
+        cells = ["" if value is None else escape_formula(to_text(value)) for value in values]
         if not cells:
             return b""
-        row: str = self._csv.writerow([*cells, ""])
-        return row.removesuffix("\r\n").encode(errors="replace")
-
-    @cached_property
-    def _csv(self) -> Any:
-        """Its `writerow` returns the row, as that is what this file's `write` returns."""
-        return csv.writer(SimpleNamespace(write=str), delimiter=SEPARATORS[self.writing.format])
+        row = self._format_row([*cells, ""])
+        return row.removesuffix(ROW_END).encode(errors="replace")

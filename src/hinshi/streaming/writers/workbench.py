@@ -1,91 +1,100 @@
-"""The Corpus Workbench's rules for names, and CQPweb's for <text> elements."""
+"""The Corpus Workbench's rules for names, and CQPweb's rules for <text> elements."""
 
 from __future__ import annotations
 
 import re
 from unicodedata import normalize
 
-from hinshi.io.tables.sheet import UniqueNames
-from hinshi.streaming.options import Notes
-from hinshi.streaming.writers.escaping import attribute_value
+from hinshi.io.unique_names import UniqueNames
+from hinshi.streaming.notes import Notes
+from hinshi.streaming.writers.escaping import to_attribute_value
 
+# A line with a <text> tag. The groups are an end tag's slash, the attributes, and an empty one's.
 TEXT_TAG = re.compile(rb"\n[ \t]*<(/?)text((?: [^\t\n]*?)?)(/?)>(?=[ \t]*\n)")
-ID = re.compile(rb"""\sid=(?:"([^"]*)"|'([^']*)')""")
+ID_ATTRIBUTE = re.compile(rb"""\s(id=(?:"([^"]*)"|'([^']*)'))""")
 MAX_ID_LENGTH = 200
 
 
-def _without_accents(text: str) -> str:
+def _remove_accents(text: str) -> str:
     return re.sub("[\u0300-\u036f]", "", normalize("NFKD", text))
 
 
-class Names(dict[str, str]):
-    """Maps any name to one of the form [a-z_][a-z0-9_-]*."""
+class WorkbenchNames(dict[str, str]):
+    """Maps any name to one of the form [a-z_][a-z0-9_-]*, such as "Année 2" to "annee_2".
 
-    def __init__(self, kind: str, notes: Notes, are_unique: bool = True) -> None:
+    A name without Latin letters is numbered after its `kind`, as in "field_1".
+    """
+
+    def __init__(self, kind: str, notes: Notes, make_unique: bool = False) -> None:
         super().__init__()
         self._kind = kind
         self._notes = notes
-        self._numbering = UniqueNames() if are_unique else None
-        self._unspellable = 0
+        self._unique_names = UniqueNames() if make_unique else None
+        self._numbered_count = 0
 
-    def __missing__(self, given: str) -> str:
-        plain = _without_accents(given).casefold()
-        name = re.sub(r"^(?=[-0-9])|[^-a-z0-9_]", "_", plain)
-        is_unspellable = not re.search("[a-z]", name) and not plain.isdecimal()
-        if is_unspellable:
-            self._unspellable += 1
-            name = f"{self._kind}_{self._unspellable}"
-        self[given] = unique = self._numbering.add(name) if self._numbering else name
-        if is_unspellable or unique != name:
+    def __missing__(self, original: str) -> str:
+        folded = _remove_accents(original).casefold()
+        name = re.sub(r"[^-a-z0-9_]", "_", folded)
+        if re.match("[-0-9]", folded):
+            name = f"_{name}"
+        is_unreadable = not re.search("[a-z]", name) and not folded.isdecimal()
+        if is_unreadable:
+            self._numbered_count += 1
+            name = f"{self._kind}_{self._numbered_count}"
+        unique = self._unique_names.add(name) if self._unique_names else name
+        if is_unreadable or unique != name:
             reason = "as the Corpus Workbench allows only ASCII in lower case"
-            self._notes[f"the {self._kind} {given!r} is written as {unique}, {reason}"] = 0
+            self._notes.add(f"the {self._kind} {original!r} is written as {unique}, {reason}")
+        self[original] = unique
         return unique
 
 
-class Texts:
-    """Each <text> has a unique id of ASCII letters, digits and _, and lies in no other."""
+class TextElements:
+    """Ensures that no <text> is inside another, and that each has a unique and valid id."""
 
     def __init__(self) -> None:
         self._ids = UniqueNames()
         self._depth = 0
 
-    def opening(self, file: str) -> bytes:
-        """The start tag of the <text> that goes around a whole input."""
+    def start_file(self, source: str) -> bytes:
+        """Return the start tag of the <text> that goes around a whole input."""
         self._depth = 1
-        return f'<text id="{self._id(file)}" file="{attribute_value(file)}">\n'.encode()
+        return f'<text id="{self._new_id(source)}" file="{to_attribute_value(source)}">\n'.encode()
 
-    def closing(self) -> bytes:
+    def end_file(self) -> bytes:
         self._depth = 0
         return b"</text>\n"
 
-    def checked(self, vertical: bytes, file: str) -> bytes:
-        """An input's own <text> gets a valid id, or inside another becomes <inner_text>."""
+    def fix_input_tags(self, vertical: bytes, source: str) -> bytes:
+        """Give an input's own <text> a valid id, or rename it <inner_text> inside another one."""
 
-        def mended(tag: re.Match[bytes]) -> bytes:
-            slash, attributes, is_empty = tag.groups()
-            if slash:
+        def fix(tag: re.Match[bytes]) -> bytes:
+            end_slash, attributes, empty_slash = tag.groups()
+            if end_slash:
                 self._depth = max(self._depth - 1, 0)
             name = b"inner_text" if self._depth else b"text"
-            if not slash and not self._depth:
-                attributes = self._with_id(attributes, file)
-            if not slash and not is_empty:
-                self._depth += 1
-            return b"\n<%b%b%b%b>" % (slash, name, attributes, is_empty)
+            if not end_slash:
+                if not self._depth:
+                    attributes = self._fix_id(attributes, source)
+                if not empty_slash:
+                    self._depth += 1
+            return b"\n<%b%b%b%b>" % (end_slash, name, attributes, empty_slash)
 
         if not re.search(rb"</?text", vertical):
             return vertical
-        return TEXT_TAG.sub(mended, b"\n" + vertical)[1:]
+        return TEXT_TAG.sub(fix, b"\n" + vertical)[1:]
 
-    def _with_id(self, attributes: bytes, file: str) -> bytes:
-        found = ID.search(attributes)
-        given = (found[1] or found[2] or b"").decode() if found else None
-        id = self._id(given or file)
-        if id == given:
+    def _fix_id(self, attributes: bytes, source: str) -> bytes:
+        """Add an id if there is no valid one. An invalid one is kept as `original_id`."""
+        match = ID_ATTRIBUTE.search(attributes)
+        old_id = (match[2] or match[3] or b"").decode() if match else None
+        new_id = self._new_id(old_id or source)
+        if new_id == old_id:
             return attributes
-        if found:
-            attributes = attributes.replace(found[0], b" original_" + found[0][1:], 1)
-        return f' id="{id}"'.encode() + attributes
+        if match:
+            attributes = attributes.replace(match[0], b" original_" + match[1], 1)
+        return f' id="{new_id}"'.encode() + attributes
 
-    def _id(self, name: str) -> str:
-        plain = re.sub(r"[^A-Za-z0-9_]+", "_", _without_accents(name))
-        return self._ids.add(plain[-MAX_ID_LENGTH:])
+    def _new_id(self, name: str) -> str:
+        valid = re.sub(r"[^A-Za-z0-9_]+", "_", _remove_accents(name))
+        return self._ids.add(valid[-MAX_ID_LENGTH:])  # The end of a path is its distinctive part.
