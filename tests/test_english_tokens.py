@@ -3,7 +3,7 @@
 import pytest
 
 
-def cut(tagger, text):
+def tokenize(tagger, text):
     return " ‖ ".join(" ".join(t.form for t in sentence) for sentence in tagger.tag_text(text))
 
 
@@ -42,5 +42,5 @@ def cut(tagger, text):
         ("a sun-\nbaked car-\npet", "a sun - baked carpet"),
     ],
 )
-def test_cuts(tagger, text, expected):
-    assert cut(tagger, text) == expected
+def test_tokens_and_sentences(tagger, text, expected):
+    assert tokenize(tagger, text) == expected

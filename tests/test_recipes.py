@@ -18,9 +18,9 @@ from recipes import adaptation
 from recipes.distil import vectors
 from recipes.english import __main__ as english
 from recipes.english import card
-from recipes.english.corrections import corrected
+from recipes.english.corrections import correct_silver
 from recipes.english.headlines import Headlines
-from recipes.english.silver_words import Word, read_silver
+from recipes.english.silver_words import SilverWord, read_sentences
 
 TRAIN = Path(__file__).parent / "data" / "train.conllu"
 
@@ -93,7 +93,7 @@ def test_the_recipe_makes_a_model_with_one_scan_block(spacy_model, tmp_path):
     assert [token.form for token in tokens] == ["The", "dogs", "do", "n't", "bark", "."]
     assert (tokens[0].lemma, tokens[0].upos) == ("the", "DET")
     assert len(tagger.model.description["settings"]["stages"]["sentence"]["hidden_units"]) == 1
-    odd = list(read_silver([tmp_path / "silver-odd.tsv"]))
+    odd = list(read_sentences([tmp_path / "silver-odd.tsv"]))
     assert any(words[0].xpos == "VB" and words[0].form.istitle() for words in odd)
     assert any(word.xpos in ("ADD", "NFP") for words in odd for word in words)
 
@@ -103,10 +103,14 @@ FIRST = THIRD.replace("Person=3", "Person=1")
 
 
 def words(text):
-    """From "I/PRON/PRP was/AUX/VBD/3", where 1 or 3 is the person."""
+    """Parse "I/PRON/PRP was/AUX/VBD/3", in which 1 or 3 is the person, and _ is a space."""
     persons = {"1": FIRST, "3": THIRD}
-    cells = (word.split("/") for word in text.split())
-    return [Word(*(persons.get(cell, cell).replace("_", " ") for cell in each)) for each in cells]
+    sentence = []
+    for word in text.split():
+        form, upos, xpos, *person = word.replace("_", " ").split("/")
+        feats = persons[person[0]] if person else ""
+        sentence.append(SilverWord(form, upos, xpos, feats))
+    return sentence
 
 
 @pytest.mark.parametrize(
@@ -121,14 +125,14 @@ def words(text):
     ],
 )
 def test_was_agrees_with_its_subject(text, expected):
-    assert [word.feats for word in corrected(words(text)) if word.form == "was"] == [expected]
+    assert [word.feats for word in correct_silver(words(text)) if word.form == "was"] == [expected]
 
 
 def test_quotes_and_minus_signs_are_corrected():
     text = (
         "“/PUNCT/'' to/ADP/IN -/PUNCT/HYPH_0.6_SYM_0.3 7/NUM/CD -/PUNCT/HYPH_0.6_SYM_0.3 9/NUM/CD"
     )
-    tags = [word.xpos_tag for word in corrected(words(text))]
+    tags = [word.best_xpos for word in correct_silver(words(text))]
     assert tags == ["``", "IN", "SYM", "CD", "HYPH", "CD"]
 
 
@@ -160,8 +164,8 @@ def test_the_model_cards_tables(capsys):
     output = capsys.readouterr().out
     words = sum(len(sentence.forms) for sentence in read_tagged(TRAIN))
     assert f"| train | {words} | 9" in output or f"| train | {words} | 100" in output
-    shares = re.findall(r"to [\d.]+ \| ([\d.]+)%", output)
-    assert sum(map(float, shares)) == pytest.approx(100, abs=0.3)
+    percentages = re.findall(r"to [\d.]+ \| ([\d.]+)%", output)
+    assert sum(map(float, percentages)) == pytest.approx(100, abs=0.3)
     word, window, sentence = map(float, re.findall(r"([\d.]+)%", output.partition("stages")[2]))
     assert word + window + sentence == pytest.approx(100, abs=0.2)
     assert min(word, window) > sentence > 0

@@ -6,13 +6,13 @@ import pytest
 
 
 @pytest.fixture
-def cut(tagger):
-    def cut(text, **options):
+def tokenize(tagger):
+    def tokenize(text, **options):
         sentences = tagger.tag_text(text, **options)
         assert all(text[t.start : t.end] == t.form for sentence in sentences for t in sentence)
         return " ‖ ".join(" ".join(token.form for token in sentence) for sentence in sentences)
 
-    return cut
+    return tokenize
 
 
 @pytest.mark.parametrize(
@@ -64,8 +64,8 @@ def cut(tagger):
         ("\u200eone\u200f", "one"),
     ],
 )
-def test_splits(cut, written, words):
-    assert cut(f"We saw {written} there.") == f"We saw {words} there ."
+def test_splits(tokenize, written, words):
+    assert tokenize(f"We saw {written} there.") == f"We saw {words} there ."
 
 
 WHOLE = """
@@ -80,8 +80,8 @@ WHOLE = """
 
 
 @pytest.mark.parametrize("word", WHOLE.split(), ids=ascii)
-def test_keeps_whole(cut, word):
-    assert cut(f"We saw {word} there.") == f"We saw {word} there ."
+def test_keeps_whole(tokenize, word):
+    assert tokenize(f"We saw {word} there.") == f"We saw {word} there ."
 
 
 @pytest.mark.parametrize(
@@ -116,8 +116,8 @@ def test_keeps_whole(cut, word):
         ("half a\u2029sentence", "half a ‖ sentence"),
     ],
 )
-def test_sentence_ends(cut, text, expected):
-    assert cut(text) == expected
+def test_sentence_ends(tokenize, text, expected):
+    assert tokenize(text) == expected
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\u2028"], ids=ascii)
@@ -134,8 +134,8 @@ def test_sentence_ends(cut, text, expected):
         ["Things to bring :", "- a warm coat", "- two pens"],
     ],
 )
-def test_a_list_has_a_sentence_a_line(cut, lines, newline):
-    assert cut(newline.join(lines)) == " ‖ ".join(lines)
+def test_a_list_has_a_sentence_a_line(tokenize, lines, newline):
+    assert tokenize(newline.join(lines)) == " ‖ ".join(lines)
 
 
 PROSE = (
@@ -147,10 +147,12 @@ PROSE = (
 
 
 @pytest.mark.parametrize("width", [40, 60, 72, 80, 100])
-def test_wrapping_changes_nothing(cut, width):
-    assert cut(PROSE).count("‖") == 3
-    assert cut(textwrap.fill(PROSE, width)) == cut(PROSE)
-    assert cut("A Late Ferry\n" + textwrap.fill(PROSE, width)) == "A Late Ferry ‖ " + cut(PROSE)
+def test_wrapping_changes_nothing(tokenize, width):
+    assert tokenize(PROSE).count("‖") == 3
+    assert tokenize(textwrap.fill(PROSE, width)) == tokenize(PROSE)
+    assert tokenize("A Late Ferry\n" + textwrap.fill(PROSE, width)) == "A Late Ferry ‖ " + tokenize(
+        PROSE
+    )
 
 
 @pytest.mark.parametrize(
@@ -177,8 +179,8 @@ def test_a_word_may_be_hyphenated_across_lines(tagger, written, words):
 
 
 @pytest.mark.parametrize("gap", ["\r\r", "\u2029"], ids=ascii)
-def test_an_option_does_not_depend_on_the_next_paragraph(cut, gap):
-    assert cut(f"Use --force{gap}well-- no").startswith("Use --force ‖")
+def test_an_option_does_not_depend_on_the_next_paragraph(tokenize, gap):
+    assert tokenize(f"Use --force{gap}well-- no").startswith("Use --force ‖")
 
 
 def test_hyphenation_ends_no_sentence(tagger):
@@ -187,7 +189,7 @@ def test_hyphenation_ends_no_sentence(tagger):
     assert len(tagger.tag_text(text)) == 4
 
 
-def test_one_sentence_a_line_can_be_forced(cut):
+def test_one_sentence_a_line_can_be_forced(tokenize):
     text = "We left. They stayed in the\nhouse."
-    assert cut(text, sentence_per_line=True) == "We left . They stayed in the ‖ house ."
-    assert cut("recom-\nmended", sentence_per_line=True).endswith("‖ mended")
+    assert tokenize(text, sentence_per_line=True) == "We left . They stayed in the ‖ house ."
+    assert tokenize("recom-\nmended", sentence_per_line=True).endswith("‖ mended")

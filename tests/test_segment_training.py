@@ -8,13 +8,18 @@ import pytest
 from hinshi import _native
 from hinshi.formats import Sentence, SurfaceToken
 from hinshi.training.arrays import to_tensors
+from hinshi.training.data.silver_file import read_likeliest
 from hinshi.training.segmentation import learn_segmenter, read_hints
 
 NOUNS = ["chat", "pain", "vin", "livre", "jardin", "train", "pont", "lac"]
 
 
 def sentence(line):
-    """`~` ends a token that no space follows, `du=de+le` is a multiword token, `_` a space."""
+    """Make a sentence from tokens that are separated by spaces.
+
+    `~` ends a token that no space follows, `du=de+le` is a multiword token, and `_` is a space
+    inside a token.
+    """
     result = Sentence([], [], [])
     for token in line.split():
         space_after = not token.endswith("~")
@@ -25,11 +30,13 @@ def sentence(line):
         if words:
             surface = SurfaceToken(form, first, len(result.forms), space_after)
             result.multiword_tokens.append(surface)
-    result.upos = result.xpos = [None] * len(result.forms)
+    result.upos = [None] * len(result.forms)
+    result.xpos = [None] * len(result.forms)
     return result
 
 
 def corpus(*patterns):
+    """Fill each pattern with every pair of nouns."""
     pairs = product(NOUNS, repeat=2)
     return [sentence(pattern.format(*pair)) for pair in pairs for pattern in patterns]
 
@@ -38,7 +45,8 @@ def learn(sentences, **options):
     return _native.Segmenter(to_tensors(learn_segmenter(sentences, **options)))
 
 
-def cut(segmenter, text):
+def tokenize(segmenter, text):
+    """Return the text with | between words, and ‖ between sentences."""
     sentences = segmenter.segment(text.encode(), False)
     return " ‖ ".join("|".join(word[0] for word in sentence) for sentence in sentences)
 
@@ -48,13 +56,13 @@ def test_words_that_are_no_slices_carry_their_tokens_offsets_and_case():
     assert segmenter.segment(b"Du vin", False) == [
         [("De", 0, 2, False), ("le", 0, 2, True), ("vin", 3, 6, False)]
     ]
-    assert cut(segmenter, "du DU") == "de|le|DE|LE"
+    assert tokenize(segmenter, "du DU") == "de|le|DE|LE"
 
 
 def test_context_tells_whether_a_token_is_several_words():
     segmenter = learn(corpus("Le {} parle des=de+les {}~ .", "Le {} mange des {}~ ."))
-    assert cut(segmenter, "Il parle des rois") == "Il|parle|de|les|rois"
-    assert cut(segmenter, "Il mange des noix") == "Il|mange|des|noix"
+    assert tokenize(segmenter, "Il parle des rois") == "Il|parle|de|les|rois"
+    assert tokenize(segmenter, "Il mange des noix") == "Il|mange|des|noix"
 
 
 @pytest.mark.parametrize(
@@ -72,17 +80,17 @@ def test_context_tells_whether_a_token_is_several_words():
     ],
 )
 def test_conventions_are_learned(pattern, text, expected):
-    assert cut(learn(corpus(pattern)), text) == expected
+    assert tokenize(learn(corpus(pattern)), text) == expected
 
 
 @pytest.mark.parametrize("pattern", ["Le {0}'z={0}+'z {1} dort~ .", "Le {}~ 'z {} dort~ ."])
 def test_clitics_carry_over_to_unknown_words_with_or_without_ranges(pattern):
-    assert cut(learn(corpus(pattern)), "Le hibou’z nid") == "Le|hibou|’z|nid"
+    assert tokenize(learn(corpus(pattern)), "Le hibou’z nid") == "Le|hibou|’z|nid"
 
 
 def test_sentence_ends_need_no_full_stop():
     segmenter = learn(corpus("Voici le {} et le {} fini"))
-    assert cut(segmenter, "Voici le roi fini Voici le nid fini") == (
+    assert tokenize(segmenter, "Voici le roi fini Voici le nid fini") == (
         "Voici|le|roi|fini ‖ Voici|le|nid|fini"
     )
 
@@ -91,20 +99,20 @@ def test_hints_add_to_the_treebank():
     sentences = corpus("Le {} voit le {}~ .")
     text = "Voir Cdt. Roy, env. 3 ou fig. 2 steplait. Une fig. Le 'tit"
     hints = ["Cdt. Name", "env.", "fig. 1", "ste|plait", "'tit"]
-    assert cut(learn(sentences, hints=hints), text) == (
+    assert tokenize(learn(sentences, hints=hints), text) == (
         "Voir|Cdt.|Roy|,|env.|3|ou|fig.|2|ste|plait|. ‖ Une|fig|. ‖ Le|'tit"
     )
-    assert cut(learn(sentences), text).startswith("Voir|Cdt|. ‖ Roy")
+    assert tokenize(learn(sentences), text).startswith("Voir|Cdt|. ‖ Roy")
 
 
 def test_hints_may_give_a_context(tmp_path):
     path = tmp_path / "hints.txt"
     path.write_text('# Mine, all\ntemp. word, 1 po.\r\n\nvitamine A,?" cria\n', "utf-8-sig")
     segmenter = learn(corpus("Le {} voit le {}~ ."), hints=read_hints(path))
-    assert cut(segmenter, "La temp. monte de 3 po. ici") == "La|temp.|monte|de|3|po.|ici"
-    assert cut(segmenter, "La temp. Le po. Le vin") == "La|temp|. ‖ Le|po|. ‖ Le|vin"
-    assert cut(segmenter, "La vitamine C. Roy dort") == "La|vitamine|C|. ‖ Roy|dort"
-    assert "‖" not in cut(segmenter, '"Non!" Roy cria au chat.')
+    assert tokenize(segmenter, "La temp. monte de 3 po. ici") == "La|temp.|monte|de|3|po.|ici"
+    assert tokenize(segmenter, "La temp. Le po. Le vin") == "La|temp|. ‖ Le|po|. ‖ Le|vin"
+    assert tokenize(segmenter, "La vitamine C. Roy dort") == "La|vitamine|C|. ‖ Roy|dort"
+    assert "‖" not in tokenize(segmenter, '"Non!" Roy cria au chat.')
 
 
 @pytest.fixture(scope="module")
@@ -137,35 +145,36 @@ def edited():
     ],
 )
 def test_what_every_model_knows_of_text_that_treebanks_lack(edited, text, expected):
-    assert cut(edited, text) == expected
+    assert tokenize(edited, text) == expected
 
 
 @pytest.mark.parametrize("page_break", ["\f", "\n\f", "\n\n\f", "\r\n\r\n\f\r\n\r\n"], ids=ascii)
 @pytest.mark.parametrize("lines", [("Le chat voit le", "vin."), ("Le jar-", "din"), ("Un.", "Le")])
 def test_a_page_break_is_a_line_break(edited, lines, page_break):
-    assert cut(edited, page_break.join(lines)) == cut(edited, "\n".join(lines))
+    assert tokenize(edited, page_break.join(lines)) == tokenize(edited, "\n".join(lines))
 
 
 def test_silver_text_teaches_rarer_words(tmp_path):
     path = tmp_path / "silver.tsv"
     path.write_text("Le\tDET\t_\nvinpain\tNOUN 0.9 X 0.1\t_\n\n" * 2)
-    sentences, text = corpus("Le {} voit le {}~ ."), "Le vin-\npain"
-    assert cut(learn(sentences), text) == "Le|vin-pain"
-    assert cut(learn(sentences, silver=[path]), text) == "Le|vinpain"
+    sentences = corpus("Le {} voit le {}~ .")
+    text = "Le vin-\npain"
+    assert tokenize(learn(sentences), text) == "Le|vin-pain"
+    assert tokenize(learn(sentences, silver=read_likeliest([path])), text) == "Le|vinpain"
 
 
 def test_data_without_spacing_still_teaches_ordinary_text():
     sentences = corpus("The {} does n't see the {} , sadly .", "The {} 's {} ( new ) sleeps !")
-    for each in sentences:
-        each.space_after = []
-    assert cut(learn(sentences), "Ann's dog (old) doesn't bark, sadly. The end!") == (
+    for unspaced in sentences:
+        unspaced.space_after = []
+    assert tokenize(learn(sentences), "Ann's dog (old) doesn't bark, sadly. The end!") == (
         "Ann|'s|dog|(|old|)|does|n't|bark|,|sadly|. ‖ The|end|!"
     )
 
 
 @pytest.mark.parametrize("line", ["Word", "Two words", "\u200b", "\ud800 ."], ids=ascii)
-def test_next_to_no_data_leaves_common_sense(line):
-    assert cut(learn([sentence(line)]), "It costs 3.50, I think. Yes!") == (
+def test_the_default_rules_apply_with_almost_no_data(line):
+    assert tokenize(learn([sentence(line)]), "It costs 3.50, I think. Yes!") == (
         "It|costs|3.50|,|I|think|. ‖ Yes|!"
     )
 
@@ -173,19 +182,32 @@ def test_next_to_no_data_leaves_common_sense(line):
 @pytest.mark.parametrize(
     "line", ["犬~ が~ 走る~ 。", "犬 が 走る 。", "inu~ ga~ hashiru~ .", "หมา~ วิ่ง~ เร็ว"]
 )
-def test_a_language_without_spaces_is_cut_as_its_treebank_is(line):
+def test_a_language_without_spaces_is_tokenized_as_its_treebank_is(line):
     words = line.replace("~", "").split()
-    assert cut(learn([sentence(line)] * 50), "".join(words)) == "|".join(words)
+    assert tokenize(learn([sentence(line)] * 50), "".join(words)) == "|".join(words)
 
 
 def test_training_is_seeded():
     sentences = corpus("Le {} voit l'~ {}~ .")
-    first, second = learn_segmenter(sentences, seed=3), learn_segmenter(sentences, seed=3)
+    first = learn_segmenter(sentences, seed=3)
+    second = learn_segmenter(sentences, seed=3)
     assert all(np.array_equal(first[name], second[name]) for name in first)
 
 
 def test_hints_add_pronouns_that_are_written_onto_verbs():
     sentences = corpus("Le {} du porte-{}~ .", "Le {} mange le {}~ .")
-    assert cut(learn(sentences), "dar-te-ei") == "dar-te-ei"
+    assert tokenize(learn(sentences), "dar-te-ei") == "dar-te-ei"
     segmenter = learn(sentences, hints=["|-te", "|-ei", "|"])
-    assert cut(segmenter, "Dar-te-ei le porte-vin") == "Dar|te|ei|le|porte-vin"
+    assert tokenize(segmenter, "Dar-te-ei le porte-vin") == "Dar|te|ei|le|porte-vin"
+
+
+def test_pronouns_on_verbs_are_learned_from_the_treebank():
+    verbs = ["dar", "ver", "levar", "comprar", "falar"]
+    sentences = corpus("Le {} voit le {}~ .")
+    for verb in verbs:
+        with_pronoun = sentence(f"{verb}-lhe={verb}+lhe le vin~ .")
+        with_pronoun.upos[0] = "VERB"
+        sentences.append(with_pronoun)
+    assert tokenize(learn(sentences), "mandar-lhe le vin") == "mandar|lhe|le|vin"
+    # Four verbs are too few to show that the language has such pronouns.
+    assert tokenize(learn(sentences[:-1]), "mandar-lhe le vin") == "mandar-lhe|le|vin"

@@ -49,12 +49,19 @@ def visible(text):
 
 
 def moved(sentences, offset):
-    return [[(form, a + offset, b + offset, more) for form, a, b, more in s] for s in sentences]
+    """Return the sentences with `offset` added to the start and end of each word."""
+    return [
+        [(form, start + offset, end + offset, continues) for form, start, end, continues in words]
+        for words in sentences
+    ]
 
 
 def stream(segmenter, text, per_line, step):
-    """The sentences, and the most bytes that were ever held."""
-    sentences, offset, read, held = [], 0, 0, 0
+    """Read a text `step` bytes at a time. Return its sentences, and the most bytes ever held."""
+    sentences = []
+    offset = 0  # of the first byte that is not segmented yet
+    read = 0
+    held = 0
     while True:
         pending = text[offset:read]
         held = max(held, len(pending))
@@ -73,19 +80,18 @@ def test_words_are_slices_in_order_and_hold_all_that_is_visible(segmenter, text,
     sentences = segmenter.segment(encode(text), per_line)
     assert all(sentences)
     words = [word for sentence in sentences for word in sentence]
-    done, slices = 0, []
+    previous_end = 0
+    slices = []
     for form, start, end, _ in words:
-        assert done <= start < end
+        assert previous_end <= start < end
         written = encode(text)[start:end].decode(errors="surrogatepass")
         if written != form:  # Only a line break, with its hyphen, may be left out.
             assert not per_line
             assert len(written.splitlines()) > 1
-            assert [c for c in visible(written) if c != "-"] == [
-                c for c in visible(form) if c != "-"
-            ]
+            assert visible(written.replace("-", "")) == visible(form.replace("-", ""))
         assert form.split() == [form]
         slices.append(written)
-        done = end
+        previous_end = end
     assert visible("".join(slices)) == visible(text)
 
 
@@ -97,8 +103,9 @@ def test_streaming_changes_nothing(segmenter, text, per_line, step):
 
 @given(TEXTS, TEXTS)
 def test_a_paragraph_does_not_depend_on_its_neighbours(segmenter, first, second):
-    first, second = encode(first + "\n\n"), encode(second)
-    assume(b"\f" not in first + second)  # Blank lines beside a page break part no paragraphs.
+    first = encode(first + "\n\n")
+    second = encode(second)
+    assume(b"\f" not in first + second)  # Blank lines beside a page break do not end a paragraph.
     apart = segmenter.segment(first, False) + moved(segmenter.segment(second, False), len(first))
     assert segmenter.segment(first + second, False) == apart
 
@@ -123,7 +130,8 @@ def test_a_paragraph_does_not_depend_on_its_neighbours(segmenter, first, second)
     ids=lambda parts: ascii(parts[0][:12]),
 )
 def test_long_text_streams_in_bounded_memory(segmenter, parts, per_line):
-    random, text = Random(0), bytearray()
+    random = Random(0)
+    text = bytearray()
     while len(text) < 200_000:
         text += encode(random.choice(parts) * 3)
     whole = segmenter.segment(bytes(text), per_line)
@@ -134,7 +142,7 @@ def test_long_text_streams_in_bounded_memory(segmenter, parts, per_line):
 
 
 @only_spaced
-def test_forced_cuts_fall_between_sentences(segmenter):
+def test_forced_splits_fall_between_sentences(segmenter):
     sentences = segmenter.segment(b"The dog barks at the cat. " * 8000, False)
     assert [len(sentence) for sentence in sentences] == [7] * 8000
 

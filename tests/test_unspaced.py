@@ -24,9 +24,10 @@ def toy():
 
 
 @given(st.lists(st.sampled_from(list(treebank())), min_size=1, max_size=6))
-def test_any_run_of_sentences_is_cut_as_the_treebank_is(toy, sentences):
-    found = toy.tag_text("".join(form for each in sentences for form in each.forms))
-    assert [[token.form for token in each] for each in found] == [s.forms for s in sentences]
+def test_any_run_of_sentences_is_tokenized_as_the_treebank_is(toy, sentences):
+    expected = [sentence.forms for sentence in sentences]
+    found = toy.tag_text("".join("".join(forms) for forms in expected))
+    assert [[token.form for token in tokens] for tokens in found] == expected
 
 
 @pytest.mark.parametrize(
@@ -34,7 +35,8 @@ def test_any_run_of_sentences_is_cut_as_the_treebank_is(toy, sentences):
     [("学生が猫を見た。", "學生が貓を見た。"), ("テレビと、コーヒーです。", "ﾃﾚﾋﾞと､ｺｰﾋｰです｡")],
 )
 def test_variants_and_half_width_kana_are_read_as_the_usual_letters(toy, usual, written):
-    [expected], [found] = toy.tag_text(usual), toy.tag_text(written)
+    [expected] = toy.tag_text(usual)
+    [found] = toy.tag_text(written)
     assert [(t.upos, t.confidence) for t in found] == [(t.upos, t.confidence) for t in expected]
     assert "".join(token.form for token in found) == written
 
@@ -67,25 +69,33 @@ def test_another_script_is_learnt_as_well():
     lao_and_thai = [*range(0xE01, 0xE2F), *range(0xE94, 0xE98), *range(0xE99, 0xEA0)]
     table = dict(zip(map(ord, used), lao_and_thai, strict=False))
     thai = trained(replace(s, forms=[f.translate(table) for f in s.forms]) for s in treebank())
-    text, words = "先生が新聞を見た。", "先生|が|新聞|を|見|た|。"
+    text = "先生が新聞を見た。"
+    words = "先生|が|新聞|を|見|た|。"
     assert cut(thai, text.translate(table)) == words.translate(table)
 
 
 def test_silver_text_teaches_words_that_the_treebank_lacks(toy, tmp_path):
-    text, silver = "猫がお皿を見た。", tmp_path / "silver.tsv"
-    rows = (f"{word}\tNOUN\t_\n" for noun in NOUNS for word in (noun, "が", "お皿", "を", "。"))
-    silver.write_text("".join(rows).replace("。\tNOUN\t_\n", "。\tPUNCT\t_\n\n") * 5, "utf-8")
+    lines = []
+    for noun in NOUNS:
+        lines += [f"{word}\tNOUN\t_\n" for word in (noun, "が", "お皿", "を")]
+        lines += ["。\tPUNCT\t_\n", "\n"]
+    silver = tmp_path / "silver.tsv"
+    silver.write_text("".join(lines) * 5, "utf-8")
+    text = "猫がお皿を見た。"
     assert "|お皿|" not in cut(toy, text)
     assert cut(trained(treebank(), silver=silver), text) == "猫|が|お皿|を|見|た|。"
+
+
+def tensor_bytes(tagger):
+    return {name: data for name, _, _, data in tagger.model.tensors.entries()}
 
 
 def test_a_word_list_is_no_list_of_lemmas(tmp_path):
     (tmp_path / "words.txt").write_text("走っ\n泳い\nお皿\n", "utf-8")
     lemmas = {"見": "見る", "逃げ": "逃げる"}
     sentences = [replace(s, lemmas=[lemmas.get(f, f) for f in s.forms]) for s in treebank()]
-    plain, listed = (
-        {name: data for name, _, _, data in trained(sentences, **options).model.tensors.entries()}
-        for options in ({}, {"dictionary": tmp_path / "words.txt"})
-    )
+    plain = tensor_bytes(trained(sentences))
+    listed = tensor_bytes(trained(sentences, dictionary=tmp_path / "words.txt"))
     changed = {name for name in plain if plain[name] != listed[name]}
-    assert "text.word_list" in changed and not any(name.startswith("lemmas.") for name in changed)
+    assert "text.word_list" in changed
+    assert not any(name.startswith("lemmas.") for name in changed)

@@ -1,4 +1,4 @@
-"""A toy Japanese treebank, and a short way to write how a text is cut."""
+"""A toy Japanese treebank, and a short way to write how a text is tokenized."""
 
 from itertools import product
 
@@ -15,8 +15,8 @@ PATTERNS = [
 def treebank():
     for pair, pattern in product(product(NOUNS, repeat=2), PATTERNS):
         forms, upos = zip(*(word.split("/") for word in pattern.format(*pair).split()), strict=True)
-        blank, glued = [None] * len(forms), [False] * len(forms)
-        yield Sentence(list(forms), list(upos), blank, space_after=glued)
+        count = len(forms)
+        yield Sentence(list(forms), list(upos), xpos=[None] * count, space_after=[False] * count)
 
 
 def cut(tagger, text):

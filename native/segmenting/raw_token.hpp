@@ -23,7 +23,7 @@ enum class Shape : uint8_t {
 // `kWrap` stands for a line break inside the word before, which can only be a wrap.
 enum class Gap : uint8_t { kNone, kSpace, kLine, kWrap };
 
-// What the training data says of a token. The bits are set by training/segmentation/vocabulary.py.
+// What the training data says of a token. The bits are set by training/segmentation/traits.py.
 struct WordInfo {
   enum Trait : uint8_t {
     kSeenLower = 1,    // in the middle of a sentence, often

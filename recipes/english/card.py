@@ -1,4 +1,4 @@
-"""The model card's tables: accuracy by genre, calibration, and the share of each stage."""
+"""Print the model card's figures: accuracy by genre, calibration, and each stage's part."""
 
 from __future__ import annotations
 
@@ -9,69 +9,92 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import hinshi
 from hinshi.evaluation import evaluate
 from hinshi.formats import Sentence, read_tagged
 from hinshi.io.files import read_lines
 
-BANDS = (0, 0.5, 0.7, 0.9, 0.99, 1)
+# EWT's sentence ids start with their genre, as in "weblog-blogspot.com_...".
+GENRE = re.compile(r"# sent_id = (\w+)")
+CONFIDENCE_BANDS = (0, 0.5, 0.7, 0.9, 0.99, 1)
 
 
-def by_genre(tagger: hinshi.Tagger, path: Path) -> None:
-    """EWT's sentence ids start with their genre."""
-    names = [
-        found[1] for line in read_lines(path) if (found := re.match(r"# sent_id = (\w+)", line))
-    ]
-    genres: dict[str, list[Sentence]] = defaultdict(list)
-    for name, sentence in zip(names, read_tagged(path), strict=True):
-        genres[name].append(sentence)
-        genres["all"].append(sentence)
-    print(
-        "| genre | words | UPOS | XPOS | features | UPOS, unknown words | XPOS, unknown words |\n"
-        + "|---" * 7
-        + "|"
+class _Outcome(NamedTuple):
+    confidence: float
+    is_right: bool
+
+
+def print_header(*names: str) -> None:
+    print_row(*names)
+    print("|---" * len(names) + "|")
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |")
+
+
+def read_genres(path: Path) -> list[str]:
+    """Return the genre of each sentence."""
+    matches = map(GENRE.match, read_lines(path))
+    return [match[1] for match in matches if match]
+
+
+def print_accuracy(tagger: hinshi.Tagger, sentences: list[Sentence], genres: list[str]) -> None:
+    by_genre = defaultdict(list)
+    for genre, sentence in zip(genres, sentences, strict=True):
+        by_genre[genre].append(sentence)
+    by_genre["all"] = sentences
+    print_header(
+        "genre", "words", "UPOS", "XPOS", "features", "UPOS, unknown words", "XPOS, unknown words"
     )
-    for name in sorted(genres):
-        upos, xpos, feats = evaluate(tagger, genres[name]).tagsets.values()
+    for genre in sorted(by_genre):
+        upos, xpos, feats = evaluate(tagger, by_genre[genre]).tagsets.values()
         scores = [upos.words, xpos.words, feats.words, upos.unknown_words, xpos.unknown_words]
         cells = [f"{score.f1:.2f}" if score and score.gold else "-" for score in scores]
-        print(f"| {name} | {upos.words.gold:,} | {' | '.join(cells)} |")
+        print_row(genre, f"{upos.words.gold:,}", *cells)
 
 
-def calibration(tagger: hinshi.Tagger, path: Path) -> None:
-    words = [
-        (token.confidence, (token.upos, token.xpos) == (upos, xpos))
-        for each in read_tagged(path)
-        for token, upos, xpos in zip(
-            tagger.pipeline.tag_words(each.forms), each.upos, each.xpos, strict=True
-        )
-    ]
-    print(
-        "\n| confidence | share of words | mean confidence | both tags right |\n" + "|---" * 4 + "|"
-    )
-    for low, high in pairwise(BANDS):
-        if band := [word for word in words if low < word[0] <= high]:
-            shares = len(band) / len(words), *map(fmean, zip(*band, strict=True))
-            print(f"| {low} to {high} | {' | '.join(f'{share:.1%}' for share in shares)} |")
+def print_calibration(tagger: hinshi.Tagger, sentences: list[Sentence]) -> None:
+    outcomes = []
+    for sentence in sentences:
+        tokens = tagger.tag_words(sentence.forms)
+        for token, upos, xpos in zip(tokens, sentence.upos, sentence.xpos, strict=True):
+            is_right = token.upos == upos and token.xpos == xpos
+            outcomes.append(_Outcome(token.confidence, is_right))
+
+    print_header("confidence", "share of words", "mean confidence", "both tags right")
+    for low, high in pairwise(CONFIDENCE_BANDS):
+        band = [outcome for outcome in outcomes if low < outcome.confidence <= high]
+        if band:
+            fraction = len(band) / len(outcomes)
+            confidence = fmean(outcome.confidence for outcome in band)
+            accuracy = fmean(outcome.is_right for outcome in band)
+            print_row(f"{low} to {high}", f"{fraction:.1%}", f"{confidence:.1%}", f"{accuracy:.1%}")
 
 
-def stages(tagger: hinshi.Tagger, path: Path) -> None:
-    places = Counter(at for s in read_tagged(path) for at in tagger.engine.deciding_stages(s.forms))
-    shares = ", ".join(f"{places[at] / places.total():.1%}" for at in sorted(places))
-    print(f"\nThe stages decide, in their order, {shares} of the words.")
+def print_stages(tagger: hinshi.Tagger, sentences: list[Sentence]) -> None:
+    counts: Counter[int] = Counter()
+    for sentence in sentences:
+        counts.update(tagger.engine.deciding_stages(sentence.forms))
+    fractions = [f"{counts[stage] / counts.total():.1%}" for stage in sorted(counts)]
+    print(f"The stages decide, in their order, {', '.join(fractions)} of the words.")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("gold", type=Path, help="a file of EWT")
+    parser.add_argument("gold", type=Path, help="a CoNLL-U file of EWT")
     parser.add_argument("--model", type=Path, help="default: the bundled model")
-    parser.add_argument("--effort", default="accurate")
+    parser.add_argument("--effort", default="accurate", help="default: accurate")
     arguments = parser.parse_args(argv)
     tagger = hinshi.load(arguments.model, effort=arguments.effort)
-    by_genre(tagger, arguments.gold)
-    calibration(tagger, arguments.gold)
-    stages(tagger, arguments.gold)
+    sentences = list(read_tagged(arguments.gold))
+    print_accuracy(tagger, sentences, read_genres(arguments.gold))
+    print()
+    print_calibration(tagger, sentences)
+    print()
+    print_stages(tagger, sentences)
 
 
 if __name__ == "__main__":

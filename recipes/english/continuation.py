@@ -1,4 +1,4 @@
-"""More training for a model's whole network, perhaps with a smaller sentence stage."""
+"""Continue training a model's whole network, optionally with fewer scan blocks."""
 
 from __future__ import annotations
 
@@ -31,7 +31,10 @@ from hinshi.training.validation.dev_set import DevSet
 
 
 def prepare_continuation(base: Model, inputs: Inputs, changes: Mapping[str, Any]) -> StartingPoint:
-    """Prepare to train every weight but the rows of rare words. Nothing is rehearsed."""
+    """Prepare to train `base` further, with `changes` to its settings.
+
+    Unlike adapting, this trains every weight but the rows of rare words, and rehearses no old text.
+    """
     arrays = to_arrays(base.tensors)
     base_settings = restoration.restore_settings(base, arrays)
     settings = base_settings.changed(changes)
@@ -68,7 +71,8 @@ def _restore_network(
 def _freeze_rare_words(arrays: Arrays, encoder: Encoder, network: Network) -> None:
     """The rows of rare words are stored with fewer units, and training would fill the rest."""
     attributes = restoration.table_attributes(arrays)
-    _, rare_table = (number for number, name in enumerate(attributes) if name == "lower")
+    # Two tables are keyed by the word in lower case: one for common words, and one for rare ones.
+    _, rare_table = [number for number, name in enumerate(attributes) if name == "lower"]
     rare_keys = arrays[f"embedding.table{rare_table}.keys"]
     part = encoder.parts[0]
     module = network.embedding.parts[0]
@@ -79,9 +83,13 @@ def _freeze_rare_words(arrays: Arrays, encoder: Encoder, network: Network) -> No
 
 @torch.no_grad()
 def _copy_weights(old: Network, new: Network) -> None:
-    """The last blocks of the sentence stage are kept, as the head reads the last of all."""
+    """If `new` has fewer scan blocks, it gets the last ones, since the head depends on those."""
     dropped = len(old.sentence.blocks) - len(new.sentence.blocks)
+
+    def old_block(match: re.Match[str]) -> str:
+        return f"blocks.{int(match[1]) + dropped}"
+
     old_weights = dict(old.named_parameters())
     for name, weights in new.named_parameters():
-        old_name = re.sub(r"(?<=blocks\.)\d+", lambda block: str(int(block[0]) + dropped), name)
+        old_name = re.sub(r"blocks\.(\d+)", old_block, name)
         weights.copy_(old_weights[old_name])

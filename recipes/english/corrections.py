@@ -1,94 +1,111 @@
-"""Labels that the treebank often has wrong, and so its teacher too, put right by rule."""
+"""Correct, by rule, the labels that the treebank often has wrong, and so its teacher does too."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from hinshi import formats
-from recipes.english.silver_words import Sentence, Word
+from hinshi.feats import format_feats, parse_feats
+from hinshi.formats import Sentence
+from recipes.english.silver_words import SilverSentence, SilverWord
 
-# A teacher that reads only a word's first subword sees the same few bytes in all of these.
-QUOTES = {"“": "``", "«": "``", "‘": "``", "”": "''", "»": "''"}
-# "You" is left out, as it may be an object: "those who know you are".
-SUBJECTS = {
-    "i": {"Number": "Sing", "Person": "1"},
-    "we": {"Number": "Plur", "Person": "1"},
-    "they": {"Number": "Plur", "Person": "3"},
+# The XPOS of each quote. The teacher confuses them: it reads only a word's first subword, which is
+# the same few bytes in most of these.
+QUOTE_TAGS = {"“": "``", "«": "``", "‘": "``", "”": "''", "»": "''"}
+# The features of a verb with each subject. "You" is left out, because it may be an object, as in
+# "those who know you are".
+SUBJECT_FEATURES = {
+    "i": parse_feats("Number=Sing|Person=1"),
+    "we": parse_feats("Number=Plur|Person=1"),
+    "they": parse_feats("Number=Plur|Person=3"),
 }
+LEFT = -1
+RIGHT = 1
 
 
-def corrected(sentence: Sentence) -> Sentence:
+def correct_silver(sentence: SilverSentence) -> SilverSentence:
+    """Correct the tags of quotes and minus signs, and make verbs agree with a pronoun subject."""
     words = list(sentence)
     for index, word in enumerate(words):
-        if word.form in QUOTES:
-            words[index] = word._replace(upos="PUNCT", xpos=QUOTES[word.form])
-        elif word.form in ("-", "−") and _is_minus(words, index):
+        if word.form in QUOTE_TAGS:
+            words[index] = word._replace(upos="PUNCT", xpos=QUOTE_TAGS[word.form])
+        elif word.form in ("-", "−") and _is_minus_sign(words, index):
             words[index] = word._replace(upos="SYM", xpos="SYM")
-        elif "VerbForm=Fin" in word.feats and (subject := _subject(words, index)):
-            words[index] = _agreeing(word, subject)
+        elif "VerbForm=Fin" in word.feats and "Person=" in word.best_feats:
+            subject = _find_subject(words, index)
+            if subject:
+                features = parse_feats(word.best_feats) | SUBJECT_FEATURES[subject]
+                words[index] = word._replace(feats=format_feats(features))
     return words
 
 
-def corrected_gold(sentence: formats.Sentence) -> formats.Sentence:
-    """Only its features change: the annotators' tags stand."""
+def correct_gold(sentence: Sentence) -> Sentence:
+    """Correct a treebank's features: agreement, and the case of an object. Its tags all stand."""
     columns = zip(sentence.forms, sentence.upos, sentence.xpos, sentence.feats, strict=True)
-    words = [Word(*(cell or "" for cell in cells)) for cells in columns]
-    feats = [word.feats for word in corrected(words)]
+    words = [
+        SilverWord(form, upos or "", xpos or "", feats or "") for form, upos, xpos, feats in columns
+    ]
+    corrected = [word.feats for word in correct_silver(words)]
     for index, relation in enumerate(sentence.relations):
         if relation in ("obj", "iobj") and words[index].form.lower() in ("it", "you"):
-            feats[index] = feats[index].replace("Case=Nom", "Case=Acc")
-    return replace(sentence, feats=[each or None for each in feats])
+            corrected[index] = corrected[index].replace("Case=Nom", "Case=Acc")
+    return replace(sentence, feats=[feats or None for feats in corrected])
 
 
-def _is_minus(words: Sentence, index: int) -> bool:
-    """Silver has no spacing, so the teacher's doubt is the evidence that this is no hyphen."""
-    if index == 0 or index + 1 == len(words) or not words[index + 1].form[0].isdigit():
+def _is_minus_sign(words: SilverSentence, index: int) -> bool:
+    """Silver text has no spacing, so it takes a doubt of the teacher's to rule out a hyphen."""
+    if index == 0 or index == len(words) - 1:
         return False
+    precedes_number = words[index + 1].form[0].isdigit()
     may_be_symbol = "SYM" in words[index].xpos.split()
-    return may_be_symbol and words[index - 1].upos_tag in ("ADP", "ADV", "AUX", "VERB")
+    cannot_be_range = words[index - 1].best_upos in ("ADP", "ADV", "AUX", "VERB")
+    return precedes_number and may_be_symbol and cannot_be_range
 
 
-def _subject(words: Sentence, verb: int) -> str | None:
-    """The pronoun in "I was", "I never was", "was n't I" and "I called and was told"."""
-    if words[verb].xpos_tag not in ("VBD", "VBP"):
+def _find_subject(words: SilverSentence, verb: int) -> str | None:
+    """Return a verb's subject, if it is plainly one of the pronouns in `SUBJECT_FEATURES`."""
+    if words[verb].best_xpos not in ("VBD", "VBP"):
         return None
-    is_was = words[verb].form.lower() == "was"
-    before = _neighbour(words, verb, -1)
-    if before is not None and _pronoun(words[before]):
-        is_coordinated = before > 0 and words[before - 1].form.lower() in ("and", "or", "&")
-        # "Ann and I were", but "it rained and I was".
-        if is_was:
-            return "i" if _pronoun(words[before]) == "i" else None
-        return None if is_coordinated else _pronoun(words[before])
-    if not is_was:
+    if words[verb].form.lower() == "was":
+        return "i" if _is_first_person_was(words, verb) else None
+    before = _skip_adverbs(words, verb, LEFT)
+    if before is None:
         return None
-    if before is not None and words[before].upos_tag == "CCONJ":
-        earlier = [word.feats_tag for word in words[:before] if "Person=" in word.feats_tag]
-        if earlier and "Number=Sing|Person=1|Tense" in earlier[-1]:
-            return "i"
-    after = _neighbour(words, verb, 1)
-    is_inverted = before is None or words[before].upos_tag in ("PUNCT", "CCONJ")
-    return "i" if is_inverted and after is not None and _pronoun(words[after]) == "i" else None
+    if before > 0 and words[before - 1].form.lower() in ("and", "or", "&"):
+        return None  # In "Ann and I were", the pronoun is only a part of the subject.
+    return _as_pronoun(words[before])
 
 
-def _neighbour(words: Sentence, index: int, step: int) -> int | None:
-    """The next word on one side that is no adverb."""
-    index += step
+def _is_first_person_was(words: SilverSentence, verb: int) -> bool:
+    before = _skip_adverbs(words, verb, LEFT)
+    if before is not None:
+        if pronoun := _as_pronoun(words[before]):  # "I never was", "it rained and I was"
+            return pronoun == "i"
+        if words[before].best_upos not in ("PUNCT", "CCONJ"):  # "the truth was I"
+            return False
+        if words[before].best_upos == "CCONJ" and _ends_in_first_person(words[:before]):
+            return True  # "I called and was told"
+    after = _skip_adverbs(words, verb, RIGHT)
+    return after is not None and _as_pronoun(words[after]) == "i"  # "Was n't I"
+
+
+def _ends_in_first_person(words: SilverSentence) -> bool:
+    """Return whether the last word that has a person is a verb in the first person singular."""
+    for word in reversed(words):
+        if "Person=" in word.best_feats:
+            return "Number=Sing|Person=1|Tense" in word.best_feats
+    return False
+
+
+def _skip_adverbs(words: SilverSentence, start: int, direction: int) -> int | None:
+    """Return the index of the nearest word on one side that is not an adverb."""
+    index = start + direction
     while 0 <= index < len(words):
-        if words[index].xpos_tag not in ("RB", "WRB"):
+        if words[index].best_xpos not in ("RB", "WRB"):
             return index
-        index += step
+        index += direction
     return None
 
 
-def _pronoun(word: Word) -> str | None:
+def _as_pronoun(word: SilverWord) -> str | None:
     form = word.form.lower()
-    return form if form in SUBJECTS and word.xpos_tag == "PRP" else None
-
-
-def _agreeing(verb: Word, subject: str) -> Word:
-    if "Person=" not in verb.feats_tag:
-        return verb
-    features = dict(feature.split("=") for feature in verb.feats_tag.split("|"))
-    features |= SUBJECTS[subject]
-    return verb._replace(feats="|".join(f"{name}={features[name]}" for name in sorted(features)))
+    return form if form in SUBJECT_FEATURES and word.best_xpos == "PRP" else None

@@ -1,6 +1,6 @@
-"""News headlines made of silver clauses: "The bank has cut its rates" gives "Bank cuts rates".
+"""Rewrites that make news headlines: "The bank has cut its rates" becomes "Bank cuts rates".
 
-Text has few such lines, and without articles nearly every word of one could be a noun.
+Ordinary text has few such lines, and without articles nearly every word in one could be a noun.
 """
 
 from __future__ import annotations
@@ -10,31 +10,47 @@ from collections import Counter
 from random import Random
 
 from hinshi import Tagger
-from recipes.english.odd_text import capitalised, first_clause
-from recipes.english.silver_words import Sentence, Word
+from recipes.english.short_text import first_clause, in_sentence_case, in_title_case
+from recipes.english.silver_words import SilverSentence, SilverWord
 
-NOUNS = ("NN", "NNS", "NNP", "NNPS")
-# No verb is in more headlines than this, so that the rare ones are heard.
-MAX_USES_OF_VERB = 120
-LINKS = [
-    *[Word("as", "SCONJ", "IN")] * 4,
-    Word("after", "SCONJ", "IN"),
-    Word("while", "SCONJ", "IN"),
-    Word("but", "CCONJ", "CC"),
-    Word(";", "PUNCT", ","),
-    Word(",", "PUNCT", ","),
+NOUN_TAGS = ("NN", "NNS", "NNP", "NNPS")
+MODIFIER_TAGS = ("NN", "NNP", "JJ")
+# This leaves room for headlines with rare verbs.
+MAX_HEADLINES_PER_VERB = 120
+# Two words, such as "Test results", are more likely to be a title than a clause.
+MIN_HEADLINE_WORDS = 3
+MAX_SUBJECT_WORDS = 3
+# The complement is taken from this many words after the verb, and keeps at most this many.
+COMPLEMENT_WINDOW = 10
+MAX_COMPLEMENT_WORDS = 6
+
+# These vary the length and style of the headlines.
+DROPPED_MODIFIER_PROBABILITY = 0.3
+END_AT_PREPOSITION_PROBABILITY = 0.5
+TITLE_CASE_PROBABILITY = 0.3
+# Two short clauses may be joined, as in "Shares fall as bank cuts rates".
+JOIN_PROBABILITY = 0.5
+MAX_FIRST_CLAUSE_WORDS = 6
+MAX_SECOND_CLAUSE_WORDS = 5
+CONJUNCTIONS = [
+    *[SilverWord("as", "SCONJ", "IN")] * 4,
+    SilverWord("after", "SCONJ", "IN"),
+    SilverWord("while", "SCONJ", "IN"),
+    SilverWord("but", "CCONJ", "CC"),
+    SilverWord(";", "PUNCT", ","),
+    SilverWord(",", "PUNCT", ","),
 ]
 
 
 class Headlines:
-    """A rewrite, as those of `odd_text`. Some of its headlines end with the one before."""
+    """A rewrite that puts a clause in the present tense. `tagger` supplies the verb's lemma."""
 
-    def __init__(self, lemmatiser: Tagger) -> None:
-        self._lemmatiser = lemmatiser
-        self._uses = Counter[str]()
-        self._previous: Sentence = []
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger = tagger
+        self._verb_counts: Counter[str] = Counter()
+        self._previous_clause: SilverSentence = []
 
-    def __call__(self, sentence: Sentence, random: Random) -> Sentence | None:
+    def __call__(self, sentence: SilverSentence, random: Random) -> SilverSentence | None:
         verbs = [index for index, word in enumerate(sentence) if word.upos == "VERB"]
         random.shuffle(verbs)
         for verb in verbs:
@@ -42,98 +58,126 @@ class Headlines:
                 return self._headline(clause, random)
         return None
 
-    def _clause(self, sentence: Sentence, verb: int, random: Random) -> Sentence | None:
+    def _clause(self, sentence: SilverSentence, verb: int, random: Random) -> SilverSentence | None:
         subject = _subject(sentence, verb, random)
-        rest = _complement(sentence[verb + 1 :], random) if subject else None
-        if not subject or rest is None or not sentence[verb].form.islower():
+        if not subject:
             return None
-        tokens = self._lemmatiser.pipeline.tag_words([word.form for word in sentence])
-        lemma = tokens[verb].lemma
-        if tokens[verb].upos != "VERB" or not lemma or lemma in ("be", "have"):
+        complement = _complement(sentence[verb + 1 :], random)
+        if complement is None or not sentence[verb].form.islower():
             return None
-        self._uses[lemma] += 1
-        if self._uses[lemma] > MAX_USES_OF_VERB:
-            return None
-        if subject[-1].xpos_tag in ("NNS", "NNPS"):
-            return [*subject, Word(lemma, "VERB", "VBP"), *rest]
-        return [*subject, Word(_third_person(lemma), "VERB", "VBZ"), *rest]
 
-    def _headline(self, clause: Sentence, random: Random) -> Sentence | None:
+        token = self._tagger.tag_words([word.form for word in sentence])[verb]
+        if token.upos != "VERB" or not token.lemma or token.lemma in ("be", "have"):
+            return None
+        self._verb_counts[token.lemma] += 1
+        if self._verb_counts[token.lemma] > MAX_HEADLINES_PER_VERB:
+            return None
+
+        if subject[-1].best_xpos in ("NNS", "NNPS"):
+            present = SilverWord(token.lemma, "VERB", "VBP")
+        else:
+            present = SilverWord(_third_person_singular(token.lemma), "VERB", "VBZ")
+        return [*subject, present, *complement]
+
+    def _headline(self, clause: SilverSentence, random: Random) -> SilverSentence | None:
+        """Make a headline of a clause, which may be joined with the one before."""
+        previous = self._previous_clause
+        self._previous_clause = clause
         words = clause
-        if 0 < len(self._previous) <= 5 and len(clause) <= 6 and random.random() < 0.5:
-            words = [*clause, random.choice(LINKS), *self._previous]
-        self._previous = clause
-        if len(words) < 3:  # "Test results" is more likely a title.
+        fits = len(clause) <= MAX_FIRST_CLAUSE_WORDS and len(previous) <= MAX_SECOND_CLAUSE_WORDS
+        if previous and fits and random.random() < JOIN_PROBABILITY:
+            words = [*clause, random.choice(CONJUNCTIONS), *previous]
+        if len(words) < MIN_HEADLINE_WORDS:
             return None
         return _in_headline_case(words, random)
 
 
-def title(sentence: Sentence, random: Random) -> Sentence | None:
-    """Nouns alone, as in "School bus routes", so that not every -s is taken for a verb."""
-    ends = [
-        index + 1
-        for index, word in enumerate(sentence)
-        if index and word.xpos == "NNS" and sentence[index - 1].xpos in ("NN", "NNP")
+def noun_title(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+    """Make a title such as "School bus routes", so that not every -s is taken for a verb."""
+    plurals = [
+        index
+        for index in range(1, len(sentence))
+        if sentence[index].xpos == "NNS" and sentence[index - 1].xpos in ("NN", "NNP")
     ]
-    if not ends:
+    if not plurals:
         return None
-    end = random.choice(ends)
-    start = end - 2
-    while start and sentence[start - 1].xpos_tag in ("NN", "NNP", "JJ"):
+    plural = random.choice(plurals)
+    start = plural - 1
+    while start > 0 and sentence[start - 1].best_xpos in MODIFIER_TAGS:
         start -= 1
-    words = sentence[start:end]
-    rest = _complement(sentence[end:], random)
-    if rest and rest[0].upos_tag == "ADP":
-        words += rest
+    words = sentence[start : plural + 1]
+    complement = _complement(sentence[plural + 1 :], random)
+    if complement and complement[0].best_upos == "ADP":
+        words += complement
     return _in_headline_case(words, random)
 
 
-def _in_headline_case(words: Sentence, random: Random) -> Sentence:
-    if random.random() < 0.3:
-        kept_small = ("ADP", "CCONJ", "PART", "SCONJ")
-        words = [word if word.upos_tag in kept_small else capitalised(word) for word in words]
-    return [capitalised(words[0]), *words[1:]]
+def _in_headline_case(words: SilverSentence, random: Random) -> SilverSentence:
+    if random.random() < TITLE_CASE_PROBABILITY:
+        words = in_title_case(words, exceptions=("ADP", "CCONJ", "PART", "SCONJ"))
+    return in_sentence_case(words)
 
 
-def _subject(sentence: Sentence, verb: int, random: Random) -> Sentence:
-    """The end of the noun phrase before an active verb and its auxiliaries, if there is one."""
+def _subject(sentence: SilverSentence, verb: int, random: Random) -> SilverSentence:
+    """Return the last words of the noun phrase before an active verb, or none if there is none."""
     end = verb
-    while end and sentence[end - 1].upos_tag in ("AUX", "ADV"):
+    while end > 0 and sentence[end - 1].best_upos in ("AUX", "ADV"):
         end -= 1
-    auxiliaries = [word.form for word in sentence[end:verb] if word.upos_tag == "AUX"]
-    tag = sentence[verb].xpos
-    if tag == "VBN":
-        is_active = auxiliaries[-1:] in (["has"], ["have"], ["had"])
-    else:
-        is_active = tag in ("VBD", "VBZ", "VBP") or (tag in ("VB", "VBG") and bool(auxiliaries))
-    if not is_active or not end or sentence[end - 1].xpos not in NOUNS:
+    auxiliaries = [word.form for word in sentence[end:verb] if word.best_upos == "AUX"]
+    follows_noun = end > 0 and sentence[end - 1].xpos in NOUN_TAGS
+    if not follows_noun or not _is_active(sentence[verb], auxiliaries):
         return []
     start = end - 1
-    while start and end - start < 3 and sentence[start - 1].xpos_tag in ("NN", "NNP", "JJ"):
-        if random.random() < 0.3:
+    while start > max(end - MAX_SUBJECT_WORDS, 0):
+        if sentence[start - 1].best_xpos not in MODIFIER_TAGS:
+            break
+        if random.random() < DROPPED_MODIFIER_PROBABILITY:
             break
         start -= 1
     return sentence[start:end]
 
 
-def _complement(words: Sentence, random: Random) -> Sentence | None:
-    """What a headline keeps of the words after the verb, which may be nothing. None if unsuited."""
-    if not words or (words[0].upos_tag in ("PRON", "SCONJ", "PART") and words[0].xpos != "PRP$"):
+def _is_active(verb: SilverWord, auxiliaries: list[str]) -> bool:
+    """Return whether a verb with these auxiliaries is the main verb of an active clause."""
+    if verb.xpos in ("VBD", "VBZ", "VBP"):
+        return True
+    if not auxiliaries:
+        return False
+    if verb.xpos == "VBN":
+        return auxiliaries[-1] in ("has", "have", "had")
+    return verb.xpos in ("VB", "VBG")
+
+
+def _complement(words: SilverSentence, random: Random) -> SilverSentence | None:
+    """Return what a headline keeps of the words after its verb, which may be nothing.
+
+    None means that they do not suit a headline.
+    """
+    if not words:
         return None
-    kept: Sentence = []
-    for word in first_clause(words[:10]):
-        if word.upos_tag in ("CCONJ", "SCONJ") or (word.xpos_tag == "IN" and random.random() < 0.5):
+    if words[0].best_upos in ("PRON", "SCONJ", "PART") and words[0].xpos != "PRP$":
+        return None
+    kept = []
+    for word in first_clause(words[:COMPLEMENT_WINDOW]):
+        if word.best_upos in ("CCONJ", "SCONJ"):
             break
-        if word.xpos_tag not in ("DT", "PRP$"):
+        if word.best_xpos == "IN" and random.random() < END_AT_PREPOSITION_PROBABILITY:
+            break
+        if word.best_xpos not in ("DT", "PRP$"):
             kept.append(word)
     if not kept:
-        return [] if words[0].xpos_tag in (".", ",", "IN") else None
-    is_whole = kept[-1].xpos_tag in (*NOUNS, "RP", "RB")
-    has_pronoun = any(word.upos_tag == "PRON" for word in kept)
-    return kept if is_whole and not has_pronoun and len(kept) <= 6 else None
+        is_intransitive = words[0].best_xpos in (".", ",", "IN")
+        return [] if is_intransitive else None
+    is_complete = kept[-1].best_xpos in (*NOUN_TAGS, "RP", "RB")
+    has_pronoun = any(word.best_upos == "PRON" for word in kept)
+    if not is_complete or has_pronoun or len(kept) > MAX_COMPLEMENT_WORDS:
+        return None
+    return kept
 
 
-def _third_person(lemma: str) -> str:
+def _third_person_singular(lemma: str) -> str:
     if re.search("[^aeiou]y$", lemma):
         return lemma[:-1] + "ies"
-    return lemma + ("es" if re.search("([sxz]|[cs]h|[^o]o)$", lemma) else "s")
+    if re.search("([sxz]|[cs]h|[^o]o)$", lemma):
+        return lemma + "es"
+    return lemma + "s"

@@ -1,4 +1,4 @@
-"""Silver files as words whose tags can be looked at and rewritten."""
+"""Read and write silver sentences as lists of words, which the recipe's steps can rewrite."""
 
 from __future__ import annotations
 
@@ -7,11 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hinshi.io.files import replacing
-from hinshi.training.data import silver_file
+from hinshi.training.data.silver_file import read_silver
 
 
-class Word(NamedTuple):
-    """A silver file's cells. Each of the tags is one tag, or several with probabilities."""
+class SilverWord(NamedTuple):
+    """The cells of one line of a silver file.
+
+    A cell has one tag if the teacher was sure, as in "NOUN". Otherwise it has several, the
+    likeliest first, as in "NOUN 0.84 ADJ 0.13". So `word.upos == "NOUN"` is true only for a certain
+    noun, and `word.best_upos == "NOUN"` also for a likely one.
+    """
 
     form: str
     upos: str
@@ -20,30 +25,33 @@ class Word(NamedTuple):
     lemma: str = ""
 
     @property
-    def upos_tag(self) -> str:
+    def best_upos(self) -> str:
         return self.upos.partition(" ")[0]
 
     @property
-    def xpos_tag(self) -> str:
+    def best_xpos(self) -> str:
         return self.xpos.partition(" ")[0]
 
     @property
-    def feats_tag(self) -> str:
+    def best_feats(self) -> str:
         return self.feats.partition(" ")[0]
 
+    def with_form(self, form: str) -> SilverWord:
+        return self._replace(form=form)
 
-Sentence = list[Word]
+
+SilverSentence = list[SilverWord]
 
 
-def read_silver(paths: Iterable[Path]) -> Iterator[Sentence]:
+def read_sentences(paths: Iterable[Path]) -> Iterator[SilverSentence]:
     for path in paths:
-        for _, forms, labels in silver_file.read_silver(path):
-            yield [Word(form, *rest.split("\t")) for form, rest in zip(forms, labels, strict=True)]
+        for _, forms, labels in read_silver(path):
+            lines = zip(forms, labels, strict=True)
+            yield [SilverWord(form, *cells.split("\t")) for form, cells in lines]
 
 
-def write_silver(sentences: Iterable[Sentence], path: Path) -> None:
+def write_sentences(sentences: Iterable[SilverSentence], path: Path) -> None:
     with replacing(path) as file:
         for sentence in sentences:
-            file.write(
-                "".join("\t".join(word).rstrip("\t") + "\n" for word in sentence).encode() + b"\n"
-            )
+            lines = ["\t".join(word).rstrip("\t") + "\n" for word in sentence]
+            file.write("".join(lines).encode() + b"\n")

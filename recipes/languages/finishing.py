@@ -13,6 +13,7 @@ from hinshi.formats import Sentence
 from hinshi.model import Model
 from hinshi.training.arrays import to_arrays, to_tensors
 from hinshi.training.data.dictionary_file import read_dictionary
+from hinshi.training.data.silver_file import read_likeliest
 from hinshi.training.features.keys import COLUMN_OF, attributes_of
 from hinshi.training.segmentation import learn_segmenter, read_hints
 
@@ -31,7 +32,11 @@ def with_tokeniser(
     listed = read_hints(hints) if hints else ()
     words = list(map(read_dictionary, word_lists))
     tokeniser = learn_segmenter(
-        sentences, hints=listed, silver=silver, dictionaries=words, variants=variants
+        sentences,
+        hints=listed,
+        silver=read_likeliest(silver),
+        dictionaries=words,
+        variants=variants,
     )
     return Model(network.description, to_tensors(to_arrays(network.tensors) | tokeniser))
 

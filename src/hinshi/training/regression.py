@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 # The engine's hash tables have room for this many features in a row, so a lookup reads one row.
 SLOTS_PER_ROW = 2
 
-Floats = NDArray[np.floating[Any]]
+FloatArray = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
-Integer = TypeVar("Integer", np.int8, np.int16)
+FixedPoint = TypeVar("FixedPoint", np.int8, np.int16)
 
 
-def sigmoid(log_odds: Floats) -> Floats:
+def sigmoid(log_odds: FloatArray) -> FloatArray:
     """Convert log-odds to probabilities. Unlike `exp`, `tanh` cannot overflow."""
-    probabilities: Floats = 0.5 + 0.5 * np.tanh(log_odds / 2)
+    probabilities: FloatArray = 0.5 + 0.5 * np.tanh(log_odds / 2)
     return probabilities
 
 
@@ -29,27 +29,27 @@ class AdaGrad:
     """
 
     def __init__(
-        self, weights: Floats, learning_rate: float, initial_sum: float = 0, epsilon: float = 0
+        self, weights: FloatArray, learning_rate: float, initial_sum: float = 0, epsilon: float = 0
     ) -> None:
         self._weights = weights
         self._learning_rate = learning_rate
         self._epsilon = epsilon
         self.squared_gradients = np.full_like(weights, initial_sum)
 
-    def step(self, gradients: Floats) -> None:
+    def step(self, gradients: FloatArray) -> None:
         """Update every weight."""
         self.squared_gradients += gradients**2
         self._weights -= self._step_sizes(gradients, self.squared_gradients)
 
-    def sparse_step(self, indices: Indices, gradients: Floats) -> None:
+    def sparse_step(self, indices: Indices, gradients: FloatArray) -> None:
         """Update the weights at `indices` of the flattened array. An index may be repeated."""
         squares = self.squared_gradients.ravel()
         np.add.at(squares, indices, gradients**2)
         steps = self._step_sizes(gradients, squares[indices])
         np.subtract.at(self._weights.ravel(), indices, steps)
 
-    def _step_sizes(self, gradients: Floats, squares: Floats) -> Floats:
-        steps: Floats = self._learning_rate * gradients / np.sqrt(squares + self._epsilon)
+    def _step_sizes(self, gradients: FloatArray, squares: FloatArray) -> FloatArray:
+        steps: FloatArray = self._learning_rate * gradients / np.sqrt(squares + self._epsilon)
         return steps
 
 
@@ -58,7 +58,7 @@ class SlotAssignment(NamedTuple):
     slots: Indices  # for each of those, its position in the flattened table
 
 
-def assign_slots(rows: NDArray[np.integer[Any]], importance: Floats) -> SlotAssignment:
+def assign_slots(rows: NDArray[np.integer[Any]], importance: FloatArray) -> SlotAssignment:
     """Give each feature a slot in its row of a hash table. A full row drops the least important."""
     order = np.lexsort((-importance, rows))
     sorted_rows = rows[order]
@@ -68,7 +68,7 @@ def assign_slots(rows: NDArray[np.integer[Any]], importance: Floats) -> SlotAssi
     return SlotAssignment(order[fits], slots[fits])
 
 
-def quantize(weights: ArrayLike, scale: int, dtype: type[Integer]) -> NDArray[Integer]:
+def quantize(weights: ArrayLike, scale: int, dtype: type[FixedPoint]) -> NDArray[FixedPoint]:
     """Convert weights to fixed point, in which `scale` stands for 1. Large ones are clipped."""
     limit = np.iinfo(dtype).max
     rounded = np.round(np.asarray(weights) * scale)

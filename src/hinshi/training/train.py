@@ -200,8 +200,7 @@ def prepare_new_model(
             inputs.all_sentences,
             seed,
             hints=read_hints(hints) if hints else (),
-            silver=inputs.silver,
-            encoding=inputs.encoding,
+            silver=corpus.silver_sentences(),
             dictionaries=inputs.dictionaries,
             variants=variants,
         )

@@ -58,18 +58,6 @@ def read_likeliest(paths: Iterable[FilePath], encoding: str | None = None) -> It
             yield Sentence(forms, list(upos), list(xpos))
 
 
-def first_sentences(
-    paths: Iterable[FilePath], encoding: str | None, max_lines: int
-) -> Iterator[tuple[list[str], list[str]]]:
-    """The words and labels of the sentences in the first lines of several files."""
-    for path in paths:
-        for _, forms, labels in read_silver(path, encoding):
-            max_lines -= len(forms) + 1
-            if max_lines < 0:
-                return
-            yield forms, labels
-
-
 def probabilities(cell: str) -> Probabilities:
     """Return the tags of a cell with their probabilities, the likeliest first."""
     items = cell.split()

@@ -1,61 +1,72 @@
-"""What a teacher's labels add: how rarer words are used, and capitals that start no sentence."""
+"""What silver text adds: the usage of rarer words, and capitals that do not start a sentence."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from random import Random
 
-from hinshi.io.files import FilePath
-from hinshi.training.data.silver_file import first_sentences, likeliest
-from hinshi.training.segmentation.spelling import Paragraph, WrittenToken, guess_spacing
-from hinshi.training.segmentation.usage import Tag, Usage, Use
+from hinshi.formats import Sentence
+from hinshi.training.segmentation.usage import TokenUsage, TokenUse
+from hinshi.training.segmentation.written_text import (
+    Paragraph,
+    WrittenToken,
+    group_into_paragraphs,
+    guess_spacing,
+)
 
-MOST_WORDS = 5_000_000
-SENTENCES_IN_PARAGRAPH = 3
+# The vocabulary has room for only some tens of thousands of rare words, so the rest is not read.
+MAX_LINES = 5_000_000
+# The word after one of these is capitalized as if it started a sentence.
+SENTENCE_OPENERS = '"“:'
+# Anything shorter may be a fragment that the silver text wrongly took for a sentence.
+MIN_SENTENCE_WORDS = 6
+PARAGRAPH_SENTENCES = 3
+
+
+def first_sentences(silver: Iterable[Sentence], max_lines: int) -> Iterator[Sentence]:
+    """Yield the sentences that take up the first `max_lines` lines of a silver file."""
+    line_count = 0
+    for sentence in silver:
+        line_count += len(sentence.forms) + 1  # A blank line follows each sentence.
+        if line_count > max_lines:
+            return
+        yield sentence
 
 
 class SilverText:
-    """The first few million words of silver files, which training has already checked."""
+    """The token usage of silver text, and up to `max_sentences` of its sentences with names."""
 
-    def __init__(
-        self, paths: Iterable[FilePath], encoding: str | None, most_sentences: int
-    ) -> None:
-        self._most_sentences = most_sentences
+    def __init__(self, silver: Iterable[Sentence], max_sentences: int) -> None:
+        self._max_sentences = max_sentences
         self._sentences: list[list[str]] = []
-        self.usage = Usage(self._read(paths, encoding))
+        self.usage = TokenUsage(self._read(silver))
 
     def paragraphs(self, random: Random) -> list[Paragraph]:
-        """Whole sentences with names in them."""
-        written = [
-            guess_spacing([WrittenToken(form, (form,), True, None, None) for form in forms], random)
-            for forms in self._sentences
-        ]
-        size = SENTENCES_IN_PARAGRAPH
-        return [written[start : start + size] for start in range(0, len(written), size)]
+        """Return text which shows that, in edited prose, a capital is nearly always a name."""
+        sentences = []
+        for forms in self._sentences:
+            tokens = [WrittenToken(form, words=(form,), space_after=True) for form in forms]
+            sentences.append(guess_spacing(tokens, random))
+        return group_into_paragraphs(sentences, PARAGRAPH_SENTENCES)
 
-    def _read(self, paths: Iterable[FilePath], encoding: str | None) -> Iterator[Use]:
-        tag_of = lru_cache(1 << 12)(_likeliest_tags)
-        for forms, labels in first_sentences(paths, encoding, MOST_WORDS):
-            is_first = True
-            for form, text in zip(forms, labels, strict=True):
+    def _read(self, silver: Iterable[Sentence]) -> Iterator[TokenUse]:
+        """Yield the use of each word, and keep sentences on the way: `silver` is read only once."""
+        for sentence in first_sentences(silver, MAX_LINES):
+            starts_sentence = True
+            for form, upos, xpos in zip(sentence.forms, sentence.upos, sentence.xpos, strict=True):
                 if form.isalpha():
-                    yield form, tag_of(text), is_first
-                    is_first = False
-                elif form in '"“:':  # What follows is capitalised as a sentence is.
-                    is_first = True
-            self._consider(forms)
-
-    def _consider(self, forms: list[str]) -> None:
-        is_whole = len(forms) > 5 and forms[0][0].isupper() and forms[-1] == "."
-        if (
-            is_whole
-            and len(self._sentences) < self._most_sentences
-            and not "".join(forms[1:]).islower()
-        ):
-            self._sentences.append(forms)
+                    yield form, (upos, xpos), starts_sentence
+                    starts_sentence = False
+                elif form in SENTENCE_OPENERS:
+                    starts_sentence = True
+            has_room = len(self._sentences) < self._max_sentences
+            if has_room and _is_complete(sentence.forms) and _has_inner_capital(sentence.forms):
+                self._sentences.append(sentence.forms)
 
 
-def _likeliest_tags(labels: str) -> Tag:
-    upos, xpos = map(likeliest, f"{labels}\t".split("\t")[:2])
-    return None if upos == "_" else upos, None if xpos == "_" else xpos
+def _is_complete(forms: list[str]) -> bool:
+    return len(forms) >= MIN_SENTENCE_WORDS and forms[0][0].isupper() and forms[-1] == "."
+
+
+def _has_inner_capital(forms: list[str]) -> bool:
+    return not "".join(forms[1:]).islower()

@@ -1,4 +1,4 @@
-"""How tokens are used: their tags and their capitals, counted in a treebank or in silver text."""
+"""Count the tags and the capitalization of each token, in a treebank or in silver text."""
 
 from __future__ import annotations
 
@@ -8,25 +8,47 @@ from functools import cache
 
 from hinshi import _native
 
-Tag = tuple[str | None, str | None]
-# A token's form, its tags, and whether it is the first of its sentence.
-Use = tuple[str, Tag, bool]
+TagPair = tuple[str | None, str | None]  # UPOS and XPOS
+# A token's form, its tags, and whether it starts a sentence. There are millions of these, and a
+# plain tuple is much faster to make than a named one.
+TokenUse = tuple[str, TagPair, bool]
 
 
-class Usage:
-    """By folded form. Only `starts` counts the first words of sentences."""
+class TokenUsage:
+    """Counts by folded form, which is in lower case, with 0 for each digit.
 
-    def __init__(self, uses: Iterable[Use]) -> None:
+    Attributes:
+        tags: How often a token has each pair of tags, when it does not start a sentence.
+        inner_capitals: How often it is capitalized, when it does not start a sentence.
+        initial_capitals: How often it starts a sentence with a capital.
+    """
+
+    def __init__(self, uses: Iterable[TokenUse]) -> None:
+        self.tags: defaultdict[str, Counter[TagPair]] = defaultdict(Counter)
+        self.inner_capitals: Counter[str] = Counter()
+        self.initial_capitals: Counter[str] = Counter()
         fold = cache(_native.fold_token)
-        self.tags: defaultdict[str, Counter[Tag]] = defaultdict(Counter)
-        self.capitals: Counter[str] = Counter()
-        self.starts: Counter[str] = Counter()
-        for (form, tag, is_first), count in Counter(uses).items():
-            if not is_first:
-                self.tags[fold(form)][tag] += count
-            (self.starts if is_first else self.capitals)[fold(form)] += count * form[0].isupper()
+        for (form, tags, starts_sentence), count in Counter(uses).items():
+            word = fold(form)
+            if starts_sentence:
+                if form[0].isupper():
+                    self.initial_capitals[word] += count
+            else:
+                self.tags[word][tags] += count
+                if form[0].isupper():
+                    self.inner_capitals[word] += count
 
-    def commonest_first(self) -> list[str]:
-        """Words seen once are left out, so that training meets unknown words too."""
-        counts = {word: seen.total() for word, seen in self.tags.items()}
-        return sorted((word for word in counts if counts[word] > 1), key=lambda w: (-counts[w], w))
+    def count(self, word: str) -> int:
+        """Return how often a word occurs other than at the start of a sentence."""
+        return self.tags[word].total() if word in self.tags else 0
+
+    def by_frequency(self, words: Iterable[str]) -> list[str]:
+        """Sort words from the most to the least frequent, and then alphabetically."""
+        return sorted(words, key=lambda word: (-self.count(word), word))
+
+    def repeated_words(self) -> list[str]:
+        """Return the words that occur more than once, the most frequent first.
+
+        The others stay unknown, so that the classifiers see unknown words in training too.
+        """
+        return self.by_frequency(word for word in self.tags if self.count(word) > 1)

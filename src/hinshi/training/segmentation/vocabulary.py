@@ -1,165 +1,218 @@
-"""What is known of single tokens: `WordInfo` in native/segmenting/raw_token.hpp."""
+"""Build the table of what is known about single tokens, for native/segmenting/vocabulary.hpp."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from hinshi import _native
 from hinshi.training.arrays import Arrays
+from hinshi.training.segmentation.abbreviations import find_abbreviations
 from hinshi.training.segmentation.enclitics import learn_enclitics
+from hinshi.training.segmentation.hints import is_literal_hint
 from hinshi.training.segmentation.multiword import learn_multiword_tokens
-from hinshi.training.segmentation.spelling import Written
-from hinshi.training.segmentation.usage import Tag, Usage
+from hinshi.training.segmentation.traits import Trait
+from hinshi.training.segmentation.usage import TagPair, TokenUsage, TokenUse
+from hinshi.training.segmentation.written_text import WrittenSentence
 
-SEEN_LOWER, SEEN_CAPITAL, STARTER, VERB = 1, 2, 4, 8
-ABBREVIATION, NEEDS_CAPITAL, NEEDS_NUMBER, TITLE = 16, 32, 64, 128
+# The version of the engine's fixed rules that new models use.
+RULES_VERSION = 2
+
+# Tags are numbered for the classifiers. An unknown word has the number 0.
 OTHER_TAG = 1
-MOST_TAGS = 60
-RULES_VERSION = 2  # See native/segmenting/vocabulary.hpp.
+FIRST_TAG = 2
+# More tags would be too rare to learn from.
+MAX_TAGS = 60
+# If that many pairs of UPOS and XPOS cover less of the text, only the UPOS is used.
+MIN_TAG_COVERAGE = 0.97
 
-FEW_USES = 10
+# A word is seen in lower case, or with a capital, depending on how often it has a capital inside a
+# sentence. Between these two fractions it is both.
+MAX_CAPITAL_FRACTION_OF_LOWER = 0.9
+MIN_CAPITAL_FRACTION = 0.25
+# A starter has a capital at the start of this many sentences, and this many times as often as
+# inside a sentence.
+MIN_STARTER_COUNT = 3
+MIN_STARTER_RATIO = 1.5
+# Traits that are counted in the training sentences give away too much about their answers. So a
+# word takes its traits from silver text, if that has it this often.
+MIN_SILVER_COUNT = 11
+# Words may contain spaces, as in Vietnamese, if there are this many such spaces for each word.
+MIN_INNER_SPACE_RATE = 0.01
+
+# The table of rare words. Each of its 16-bit cells has the top bits of a word's key, and then the
+# number of a class: one of the commonest combinations of tag and traits.
 CLASS_BITS = 5
-MOST_RARE_ROWS = 10_000  # 80 kB
-ABBREVIATION_HINT = r"\S+\.( Name| 1)?"
+CHECK_BITS = 16 - CLASS_BITS
+CELLS_PER_ROW = 4
+MAX_RARE_ROWS = 10_000  # 80 kB
+# A small table gets a row for every two words, so that few overflow. The largest is offered more
+# words than it can hold, so that few of its cells stay empty.
+MIN_WORDS_PER_ROW = 2
+MAX_WORDS_PER_ROW = 6
 
 
-def learn_vocabulary(sentences: list[Written], hints: Sequence[str], silver: Usage) -> Arrays:
-    fold = _native.fold_token
-    usage = Usage(
-        (token.form, (token.upos, token.xpos), at == 0)
-        for sentence in sentences
-        for at, token in enumerate(sentence)
-    )
-    tags = usage.tags
-    numbers = _number_tags(tags)
-    cells = {word: _cell(word, usage, numbers) for word in usage.commonest_first()}
-    rare = {word: _cell(word, silver, numbers) for word in silver.commonest_first()}
-    # Counts from the sentences that are learnt from would tell too much about their answers.
-    cells |= {w: rare[w] for w in cells.keys() & rare.keys() if silver.tags[w].total() > FEW_USES}
-    for word, traits in _abbreviations(sentences, hints).items():
-        cells[word] = cells.get(word, OTHER_TAG << 8) | traits
-    for hint in hints:
-        if "|" not in hint and not re.fullmatch(ABBREVIATION_HINT, hint):
-            cells.setdefault(fold(hint), OTHER_TAG << 8)
+class WordInfo(NamedTuple):
+    tag: int = OTHER_TAG  # the number of the word's usual tag
+    traits: Trait = Trait.NONE
 
-    expansions, arrays = learn_multiword_tokens(sentences, hints)
-    counts = {word: seen.total() for word, seen in tags.items()}
-    rows = {
-        _native.token_key(word): (cells.get(word, OTHER_TAG << 8), expansions.get(word, 0))
-        for word in sorted({*cells, *expansions}, key=lambda word: (-counts.get(word, 0), word))
-    }
-    return {
-        **arrays,
-        **learn_enclitics(sentences, hints),
-        **_splits_terminals(sentences),
-        **_rare_words({word: cell for word, cell in rare.items() if word not in cells}),
+    def packed(self) -> int:
+        return self.tag << 8 | self.traits.value
+
+
+def learn_vocabulary(
+    sentences: list[WrittenSentence], hints: Sequence[str], silver: TokenUsage
+) -> Arrays:
+    """Return all the segmenter's tensors that come from counting, rather than from training."""
+    usage = TokenUsage(_token_uses(sentences))
+    tag_numbers = _number_tags(usage)
+    words = _describe_words(usage, tag_numbers)
+    silver_words = _describe_words(silver, tag_numbers)
+    for word in words:
+        if silver.count(word) >= MIN_SILVER_COUNT:
+            words[word] = silver_words[word]
+    for word, traits in find_abbreviations(sentences, hints).items():
+        info = words.get(word, WordInfo())
+        words[word] = info._replace(traits=info.traits | traits)
+    for hint in filter(is_literal_hint, hints):
+        words.setdefault(_native.fold_token(hint), WordInfo())
+    rare_words = {word: info for word, info in silver_words.items() if word not in words}
+
+    expansion_numbers, arrays = learn_multiword_tokens(sentences, hints)
+    # The engine's hash table finds the words that come first with a single probe.
+    rows = {}
+    for word in usage.by_frequency({*words, *expansion_numbers}):
+        info = words.get(word, WordInfo())
+        rows[_native.token_key(word)] = (info.packed(), expansion_numbers.get(word, 0))
+
+    arrays |= learn_enclitics(sentences, hints)
+    if _splits_repeated_marks(sentences):
+        arrays["text.splits_terminals"] = np.ones(1, np.uint8)
+    if rare_words:
+        arrays |= _pack_rare_words(rare_words)
+    return arrays | {
         "text.rules_version": np.array([RULES_VERSION], np.uint8),
         "text.keys": np.array(list(rows), np.uint32),
         "text.words": np.array(list(rows.values()), np.uint16).reshape(-1, 2),
-        "text.inner_spaces": np.array(_inner_spaces(tags), np.uint8),
+        "text.inner_spaces": np.array(_inner_spaces(usage), np.uint8),
     }
 
 
-def _cell(word: str, usage: Usage, numbers: dict[Tag, int]) -> int:
-    """The number of the word's usual tag, and then a byte of traits."""
-    tag = usage.tags[word].most_common(1)[0][0]
-    share = usage.capitals[word] / usage.tags[word].total()
-    traits = SEEN_LOWER * (share < 0.9) | SEEN_CAPITAL * (share > 0.25)
-    traits |= STARTER * (usage.starts[word] >= max(3, 1.5 * usage.capitals[word]))
-    traits |= VERB * (tag[0] in ("VERB", "AUX"))
-    # Silver text may have a column that the treebank lacks, or lack one.
-    number = numbers.get(tag) or next((numbers[t] for t in numbers if t[0] == tag[0]), OTHER_TAG)
-    return number << 8 | traits
+def _token_uses(sentences: list[WrittenSentence]) -> Iterator[TokenUse]:
+    for sentence in sentences:
+        for index, token in enumerate(sentence):
+            yield token.form, (token.upos, token.xpos), index == 0
 
 
-def _rare_words(cells: dict[str, int]) -> Arrays:
-    """Two bytes a word: see native/segmenting/vocabulary.hpp. The commonest come first, and fit."""
-    if not cells:
-        return {}
-    words = list(cells)[: 6 * MOST_RARE_ROWS]
-    common = Counter(cells[word] for word in words).most_common((1 << CLASS_BITS) - 2)
-    classes = [0, OTHER_TAG << 8, *(cell for cell, _ in common)]
-    rows: list[list[int]] = [[] for _ in range(min(len(words) // 2 + 1, MOST_RARE_ROWS))]
+def _number_tags(usage: TokenUsage) -> dict[TagPair, int]:
+    """Give a small number to each common pair of tags or, if there are too many, to each UPOS."""
+    counts: Counter[TagPair] = Counter()
+    for word_counts in usage.tags.values():
+        counts.update(word_counts)
+    pairs = [pair for pair, _ in counts.most_common()]
+    common_pairs = pairs[:MAX_TAGS]
+    covered = sum(counts[pair] for pair in common_pairs)
+    upos_tags = list(dict.fromkeys(upos for upos, _ in pairs))[:MAX_TAGS]
+    if covered >= MIN_TAG_COVERAGE * counts.total() or not upos_tags[0]:
+        return {pair: number for number, pair in enumerate(common_pairs, FIRST_TAG)}
+    upos_numbers = {upos: number for number, upos in enumerate(upos_tags, FIRST_TAG)}
+    return {(upos, xpos): upos_numbers[upos] for upos, xpos in counts if upos in upos_numbers}
+
+
+def _describe_words(usage: TokenUsage, tag_numbers: dict[TagPair, int]) -> dict[str, WordInfo]:
+    """Return the usual tag and the traits of each repeated word, the most frequent first."""
+    # Silver text may have an XPOS where the treebank has none, or the other way round.
+    upos_numbers: dict[str | None, int] = {}
+    for (upos, _), number in tag_numbers.items():
+        upos_numbers.setdefault(upos, number)
+
+    words = {}
+    for word in usage.repeated_words():
+        [((upos, xpos), _)] = usage.tags[word].most_common(1)
+        number = tag_numbers.get((upos, xpos)) or upos_numbers.get(upos, OTHER_TAG)
+        traits = _capitalization_traits(word, usage)
+        if upos in ("VERB", "AUX"):
+            traits |= Trait.VERB
+        words[word] = WordInfo(number, traits)
+    return words
+
+
+def _capitalization_traits(word: str, usage: TokenUsage) -> Trait:
+    inner_capitals = usage.inner_capitals[word]
+    capital_fraction = inner_capitals / usage.count(word)
+    traits = Trait.NONE
+    if capital_fraction < MAX_CAPITAL_FRACTION_OF_LOWER:
+        traits |= Trait.SEEN_LOWER
+    if capital_fraction > MIN_CAPITAL_FRACTION:
+        traits |= Trait.SEEN_CAPITAL
+    if usage.initial_capitals[word] >= max(MIN_STARTER_COUNT, MIN_STARTER_RATIO * inner_capitals):
+        traits |= Trait.STARTER
+    return traits
+
+
+def _pack_rare_words(infos: dict[str, WordInfo]) -> Arrays:
+    """Store words in two bytes each. A full row keeps those that come first in `infos`."""
+    words = list(infos)[: MAX_WORDS_PER_ROW * MAX_RARE_ROWS]
+    class_count = 1 << CLASS_BITS
+    classes = [WordInfo(tag=0), WordInfo(tag=OTHER_TAG)]  # an unknown word, and any other class
+    counts = Counter(infos[word] for word in words)
+    classes += [info for info, _ in counts.most_common(class_count - len(classes))]
+
+    row_count = min(len(words) // MIN_WORDS_PER_ROW + 1, MAX_RARE_ROWS)
+    rows: list[list[int]] = [[] for _ in range(row_count)]
     for word in words:
-        check, place = divmod(_native.token_key(word), 1 << 16 + CLASS_BITS)
-        cell = cells[word]
-        number = next((classes.index(c) for c in (cell, cell & ~STARTER) if c in classes), 1)
-        rows[place % len(rows)].append(check << CLASS_BITS | number)
+        check, low_bits = divmod(_native.token_key(word), 1 << (32 - CHECK_BITS))
+        row = rows[low_bits % row_count]
+        if len(row) < CELLS_PER_ROW:
+            row.append(check << CLASS_BITS | _nearest_class(infos[word], classes))
+    padded_rows = [row + [0] * (CELLS_PER_ROW - len(row)) for row in rows]
+    packed_classes = np.zeros(class_count, np.uint16)
+    packed_classes[: len(classes)] = [info.packed() for info in classes]
     return {
-        "text.rare_words": np.array([[*row, 0, 0, 0, 0][:4] for row in rows], np.uint16),
-        "text.rare_classes": np.pad(
-            np.array(classes, np.uint16), (0, 2**CLASS_BITS - len(classes))
-        ),
+        "text.rare_words": np.array(padded_rows, np.uint16),
+        "text.rare_classes": packed_classes,
     }
 
 
-def _number_tags(tags: dict[str, Counter[Tag]]) -> dict[Tag, int]:
-    """A small number for each pair of tags; for each UPOS, if pairs are too many to learn from."""
-    counts: Counter[Tag] = Counter()
-    for seen in tags.values():
-        counts.update(seen)
-    common = counts.most_common(MOST_TAGS)
-    numbers = {tag: number for number, (tag, _) in enumerate(common, OTHER_TAG + 1)}
-    if sum(count for _, count in common) >= 0.97 * counts.total() or not common[0][0][0]:
-        return numbers
-    upos = list(dict.fromkeys(tag[0] for tag, _ in counts.most_common()))[:MOST_TAGS]
-    return {tag: OTHER_TAG + 1 + upos.index(tag[0]) for tag in counts if tag[0] in upos}
+def _nearest_class(info: WordInfo, classes: list[WordInfo]) -> int:
+    if info not in classes:
+        info = info._replace(traits=info.traits & ~Trait.STARTER)
+    if info not in classes:
+        info = WordInfo(tag=OTHER_TAG)
+    return classes.index(info)
 
 
-def _inner_spaces(tags: dict[str, Counter[Tag]]) -> tuple[bool, bool]:
-    gaps = [(a[-1], b[0]) for word in tags for a, b in pairwise(word.split())]
-    letters = sum(a.isalpha() and b.isalpha() for a, b in gaps)
-    return letters > 0.01 * len(tags), ("0", "0") in gaps
+def _inner_spaces(usage: TokenUsage) -> tuple[bool, bool]:
+    """Return whether a word may have a space between two letters, and between two digits."""
+    spaces_between_letters = 0
+    has_spaced_digits = False
+    for word in usage.tags:
+        for before, after in pairwise(word.split()):
+            if before[-1].isalpha() and after[0].isalpha():
+                spaces_between_letters += 1
+            elif before.endswith("0") and after.startswith("0"):  # Every digit is folded to 0.
+                has_spaced_digits = True
+    has_spaced_letters = spaces_between_letters > MIN_INNER_SPACE_RATE * len(usage.tags)
+    return has_spaced_letters, has_spaced_digits
 
 
-def _splits_terminals(sentences: list[Written]) -> Arrays:
-    """Whether "!!" is more often two tokens than one."""
-    split = whole = 0
+def _splits_repeated_marks(sentences: list[WrittenSentence]) -> bool:
+    """Return whether "!!" and "?!" are two tokens in more sentences than they are one."""
+    split_count = 0
+    whole_count = 0
     for sentence in sentences:
-        marks = [token.form for token in sentence if not token.form.strip("!?")]
-        whole += any(len(mark) > 1 for mark in marks)
-        split += len(marks) > 1 and any(
-            not (a.form + b.form).strip("!?") and not a.space_after for a, b in pairwise(sentence)
-        )
-    return {"text.splits_terminals": np.ones(1, np.uint8)} if split > whole else {}
-
-
-def _abbreviations(sentences: list[Written], hints: Sequence[str]) -> dict[str, int]:
-    forms = Counter(token.form for sentence in sentences for token in sentence)
-    followers: defaultdict[str, list[str]] = defaultdict(list)
-    for sentence in sentences:
+        if any(len(token.form) > 1 and _is_marks(token.form) for token in sentence):
+            whole_count += 1
         for token, following in pairwise(sentence):
-            if token.form[-1] == "." and token.form[0].isalpha():
-                followers[token.form].append(following.form)
-    last = Counter(
-        s[-2].form + "." if s[-1].form == "." else s[-1].form for s in sentences if s[1:]
-    )
+            if not token.space_after and _is_marks(token.form + following.form):
+                split_count += 1
+                break
+    return split_count > whole_count
 
-    found: dict[str, int] = {}
-    # Lower case comes last, and stands for both.
-    for form, after in sorted(followers.items()):
-        before_number = sum(word[0].isdigit() for word in after)
-        before_name = sum(word[0].isupper() for word in after)
-        traits = ABBREVIATION | NEEDS_CAPITAL * form[0].isupper()
-        stem = form[:-1]
-        is_fluke = len(after) == 1 and forms[stem.lower()] + forms[stem.title()] > 0
-        if is_fluke or 3 * len(after) < forms[stem] or 2 * len(after) < last[form]:
-            if before_number < max(2, len(after) / 2):
-                continue
-            traits |= NEEDS_NUMBER
-        elif len(form) > 2 and before_name >= max(2, 0.8 * (len(after) + 2 * last[form])):
-            traits |= TITLE
-        found[_native.fold_token(form)] = traits
-    for hint in hints:
-        if not re.fullmatch(ABBREVIATION_HINT, hint):
-            continue
-        form, _, usage = hint.partition(" ")
-        traits = ABBREVIATION | NEEDS_CAPITAL * form[0].isupper()
-        traits |= NEEDS_NUMBER * usage.isdigit() | TITLE * usage.isalpha()
-        found[_native.fold_token(form)] = traits
-    return found
+
+def _is_marks(text: str) -> bool:
+    return not text.strip("!?")

@@ -1,124 +1,183 @@
-"""Logistic regression for word boundaries: native/segmenting/unspaced/gap_scorer.hpp reads it."""
+"""Train the logistic regression that finds word boundaries.
+
+native/segmenting/unspaced/gap_scorer.hpp applies it. The text is a row of units, which are mostly
+single characters. Each unit has a few hashed features, or keys, and each of those has a weight for
+the six gaps around it. For a feature of the unit "d":
+
+    a   b   c   d   e   f   g
+      0   1   2   3   4   5
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hinshi import _native
-from hinshi.training.segmentation.unspaced.blocks import Block
+from hinshi.training.regression import (
+    SLOTS_PER_ROW,
+    AdaGrad,
+    FloatArray,
+    Indices,
+    assign_slots,
+    quantize,
+    sigmoid,
+)
+from hinshi.training.segmentation.unspaced.blocks import SegmentedBlock
 
-REACH, BEFORE = 6, 2  # A feature weighs on six gaps, from the second before its own.
-SCALE = 32
-MOST_ROWS = 1 << 15  # of two features each: 524 kB
-MOST_SLOTS = 1 << 21
-RATE = 0.07
-FIRST_SQUARE = 0.1  # so that a small first error makes a small step
-LEAST_ERROR = 0.02
-GOLD_REPEATS, MIXED_EPOCHS, GOLD_EPOCHS = 2, 2, 5
+GAP_COUNT = 6
+OWN_GAP = 2  # the gap just before a feature's unit
+WEIGHT_SCALE = 32  # as in the engine
+MAX_ROWS = 1 << 15  # of the model's table, at 16 bytes each
+# The trial model has many more slots than the final one, so that few of its features collide.
+TRIAL_SLOTS_PER_BYTE = 4
+MAX_TRIAL_SLOTS = 1 << 21
+
+LEARNING_RATE = 0.07
+EPSILON = 0.1
+# Most gaps are soon right by a wide margin. Skipping those saves time.
+MIN_ERROR = 0.02
+# Training starts on all the text, in which the treebank is repeated. It ends on the treebank
+# alone, so that the treebank's conventions win over those of the silver text.
+GOLD_REPEATS = 2
+MIXED_EPOCHS = 2
+GOLD_EPOCHS = 5
 
 Keys = NDArray[np.uint32]
-Slots = NDArray[np.intp]
 
 
-def fit_gaps(
+class _GapExamples(NamedTuple):
+    """The examples of one block: the gap before each of its units."""
+
+    keys: Keys  # [features, units]
+    priors: NDArray[np.int32]  # log-odds; 0 for a gap that is a boundary whatever its score
+    is_boundary: NDArray[np.bool_]
+
+
+def fit_gap_weights(
     alphabet: _native.Alphabet,
     word_lists: list[_native.WordList],
-    gold: list[Block],
-    silver: list[Block],
+    gold: list[SegmentedBlock],
+    silver: list[SegmentedBlock],
     generator: np.random.Generator,
 ) -> NDArray[np.int8]:
-    """A first pass finds the features that deserve a place in the table, and the rest train them.
+    """Return the engine's table of weights. `word_lists` has the list to use with each fold.
 
-    The treebank comes last, so that its conventions win over the teacher's.
+    The table has no room for all features. One epoch of a large trial model chooses the most
+    important, and the final model is trained with only those.
     """
 
-    def train(model: _Regression, slots_of: Callable[[Keys], Slots], blocks: list[Block]) -> None:
-        for at in generator.permutation(len(blocks)):
-            block = blocks[at]
-            recorded = alphabet.gap_examples(word_lists[block.fold], block.text)
-            rows = np.frombuffer(recorded, np.uint32).reshape(-1, _native.GAP_EXAMPLE_SIZE).T
-            keys = np.ascontiguousarray(rows[2:])
-            priors, answers = rows[1].view(np.int32), block.starts_word()[rows[0]]
-            model.step(keys, slots_of(keys), priors, answers)
+    def epoch(blocks: list[SegmentedBlock]) -> Iterator[_GapExamples]:
+        for index in generator.permutation(len(blocks)):
+            block = blocks[index]
+            yield _gap_examples(block, alphabet, word_lists[block.fold])
 
     mixed = GOLD_REPEATS * gold + silver
-    size = min(4 * sum(len(block.words) for block in gold + silver) + 1, MOST_SLOTS)
-    trial = _Regression(size)
-    train(trial, lambda keys: _place(keys, size), mixed)
-    table = _choose(trial.owners, trial.importance())
-    del trial
+    byte_count = sum(len(block.words) for block in gold + silver)
+    trial_slots = min(TRIAL_SLOTS_PER_BYTE * byte_count + 1, MAX_TRIAL_SLOTS)
+    checks = _choose_features(epoch(mixed), trial_slots)
 
-    def find(keys: Keys) -> Slots:
-        first, checks = 2 * _place(keys, len(table) // 2), keys.astype(np.uint16)
-        slots = np.where(table[first] == checks, first, len(table))
-        return np.where(table[first + 1] == checks, first + 1, slots)
+    model = _GapRegression(len(checks), partial(_find_slots, checks=checks))
+    for blocks in MIXED_EPOCHS * [mixed] + GOLD_EPOCHS * [gold]:
+        for examples in epoch(blocks):
+            model.step(examples)
 
-    model = _Regression(len(table))
-    for _ in range(MIXED_EPOCHS):
-        train(model, find, mixed)
-    for _ in range(GOLD_EPOCHS):
-        train(model, find, gold)
-    weights = np.clip(np.round(model.weights[:-1] * SCALE), -127, 127).astype(np.int8)
-    return np.hstack([weights, table.astype("<u2")[:, None].view(np.int8)]).reshape(-1, 16)
+    # A slot has six weights, and then the two bytes of its check.
+    weights = quantize(model.weights[:-1], WEIGHT_SCALE, np.int8)
+    check_bytes = checks.astype("<u2").reshape(-1, 1).view(np.int8)
+    return np.hstack([weights, check_bytes]).reshape(len(checks) // SLOTS_PER_ROW, -1)
 
 
-class _Regression:
-    """AdaGrad. The slot after the last is for features that have none, and stays at zero."""
+def _gap_examples(
+    block: SegmentedBlock, alphabet: _native.Alphabet, word_list: _native.WordList
+) -> _GapExamples:
+    recorded = alphabet.gap_examples(word_list, block.text)
+    # Each unit has its byte offset, its prior, and then its keys.
+    columns = np.frombuffer(recorded, np.uint32).reshape(-1, _native.GAP_EXAMPLE_SIZE).T
+    return _GapExamples(
+        keys=np.ascontiguousarray(columns[2:]),
+        priors=columns[1].view(np.int32),
+        is_boundary=block.starts_word()[columns[0]],
+    )
 
-    def __init__(self, slots: int) -> None:
-        self.weights = np.zeros((slots + 1, REACH), np.float32)
-        self.owners = np.zeros(slots + 1, np.uint32)  # the key that last changed each slot
-        self._squares = np.zeros_like(self.weights)
 
-    def step(
-        self,
-        keys: Keys,  # [features, units]
-        slots: Slots,  # likewise
-        priors: NDArray[np.int32],  # [units], for the gap before each; 0 if it needs no answer
-        answers: NDArray[np.bool_],
-    ) -> None:
-        sums = self.weights.take(slots, 0).sum(0)
-        sums = np.pad(sums, ((REACH - 1 - BEFORE, BEFORE), (0, 0)))
-        scores = sum(sums[REACH - 1 - gap :][: len(priors), gap] for gap in range(REACH))
-        errors = (0.5 + 0.5 * np.tanh((scores + priors) / 2) - answers).astype(np.float32)
-        # Most gaps are soon right by a wide margin, and would change nothing.
-        wrong = np.flatnonzero((np.abs(errors) > LEAST_ERROR) & (priors != 0))
-        units = wrong[:, None] + BEFORE - np.arange(REACH)
-        at, gaps = np.nonzero((units >= 0) & (units < len(priors)))
-        units = units[at, gaps]
-        touched = slots[:, units]
-        self.owners[touched] = keys[:, units]
-        cells = (touched * REACH + gaps).ravel()
-        gradients = np.tile(errors[wrong[at]], len(slots))
-        squares = self._squares.ravel()
-        np.add.at(squares, cells, gradients**2)
-        steps = RATE * gradients / np.sqrt(squares[cells] + FIRST_SQUARE)
-        np.subtract.at(self.weights.ravel(), cells, steps)
+def _choose_features(epoch: Iterator[_GapExamples], trial_slots: int) -> NDArray[np.uint16]:
+    """Fill the final table with features. Return each slot's check: the low bits of its key."""
+    trial = _GapRegression(trial_slots, partial(_hash_to_range, size=trial_slots))
+    for examples in epoch:
+        trial.step(examples)
+    importance = trial.importance()
+    is_useful = importance > 0
+    keys = trial.keys[is_useful]
+
+    row_count = min(len(keys) + 1, MAX_ROWS)
+    kept, slots = assign_slots(_hash_to_range(keys, row_count), importance[is_useful])
+    checks = np.zeros(SLOTS_PER_ROW * row_count, np.uint16)
+    checks[slots] = keys[kept].astype(np.uint16)
+    return checks
+
+
+def _hash_to_range(keys: Keys, size: int) -> Indices:
+    """Map keys to the numbers below `size`, by their high bits."""
+    return (keys.astype(np.int64) * size) >> 32
+
+
+def _find_slots(keys: Keys, checks: NDArray[np.uint16]) -> Indices:
+    """Return the slot of each key, or the number of slots for a key that the table lacks."""
+    first_slots = SLOTS_PER_ROW * _hash_to_range(keys, len(checks) // SLOTS_PER_ROW)
+    low_bits = keys.astype(np.uint16)
+    found = np.full(keys.shape, len(checks))
+    for offset in range(SLOTS_PER_ROW):
+        slots = first_slots + offset
+        found = np.where(checks[slots] == low_bits, slots, found)
+    return found
+
+
+class _GapRegression:
+    """A table of weights in training. An extra last slot, for unknown features, stays at zero."""
+
+    def __init__(self, slot_count: int, find_slots: Callable[[Keys], Indices]) -> None:
+        self.weights = np.zeros((slot_count + 1, GAP_COUNT), np.float32)
+        self.keys = np.zeros(slot_count + 1, np.uint32)  # the key that last changed each slot
+        self._find_slots = find_slots
+        self._optimizer = AdaGrad(self.weights, LEARNING_RATE, epsilon=EPSILON)
+
+    def step(self, examples: _GapExamples) -> None:
+        slots = self._find_slots(examples.keys)
+        probabilities = sigmoid(self._scores(slots) + examples.priors)
+        errors = (probabilities - examples.is_boundary).astype(np.float32)
+        wrong = np.flatnonzero((np.abs(errors) > MIN_ERROR) & (examples.priors != 0))
+
+        # Each wrong gap was scored by the six units around it, or by fewer at the block's ends.
+        nearby_units = wrong[:, None] + OWN_GAP - np.arange(GAP_COUNT)  # [wrong, GAP_COUNT]
+        wrong_indices, gaps = np.nonzero((nearby_units >= 0) & (nearby_units < len(errors)))
+        units = nearby_units[wrong_indices, gaps]
+        changed_slots = slots[:, units]  # [features, units]
+        self.keys[changed_slots] = examples.keys[:, units]
+
+        weight_indices = (changed_slots * GAP_COUNT + gaps).ravel()
+        gradients = np.tile(errors[wrong[wrong_indices]], len(slots))
+        self._optimizer.sparse_step(weight_indices, gradients)
         self.weights[-1] = 0
 
-    def importance(self) -> NDArray[np.float32]:
-        """Roughly how much the loss would rise without each slot."""
-        importance: NDArray[np.float32] = np.einsum(
-            "ij,ij,ij->i", self.weights, self.weights, self._squares
-        )
+    def _scores(self, slots: Indices) -> FloatArray:
+        """Return the sum of the weights for the gap before each unit."""
+        unit_weights = self.weights.take(slots, axis=0).sum(axis=0)  # [units, GAP_COUNT]
+        unit_count = len(unit_weights)
+        last_gap = GAP_COUNT - 1
+        padded = np.pad(unit_weights, ((last_gap - OWN_GAP, OWN_GAP), (0, 0)))
+        scores = np.zeros(unit_count, np.float32)
+        for gap in range(GAP_COUNT):
+            start = last_gap - gap
+            scores += padded[start : start + unit_count, gap]
+        return scores
+
+    def importance(self) -> FloatArray:
+        """Estimate how much the loss would rise without each slot."""
+        squares = self._optimizer.squared_gradients
+        importance: FloatArray = np.einsum("ij,ij,ij->i", self.weights, self.weights, squares)
         return importance
-
-
-def _place(keys: Keys, size: int) -> Slots:
-    return keys.astype(np.int64) * size >> 32
-
-
-def _choose(keys: Keys, importance: NDArray[np.float32]) -> NDArray[np.uint16]:
-    """The low bits of two keys for each row: the weightiest of those that want it."""
-    keys, importance = keys[importance > 0], importance[importance > 0]
-    size = min(len(keys) + 1, MOST_ROWS)
-    order = np.lexsort((-importance, _place(keys, size)))
-    keys = keys[order]
-    rows = _place(keys, size)
-    ranks = np.arange(len(rows)) - np.searchsorted(rows, rows)
-    table = np.zeros(2 * size, np.uint16)
-    table[(2 * rows + ranks)[ranks < 2]] = keys[ranks < 2]
-    return table
