@@ -15,8 +15,12 @@ from hinshi.training.lemmas import wrong_lemmas
 STEMS = ["parl", "chant", "dans", "march", "jou", "mang", "lav", "port", "tomb", "gagn", "rest"]
 PRESENT = "Mood=Ind|Number={}|Person={}|Tense=Pres|VerbForm=Fin"
 FUTURE = "Mood=Ind|Number=Sing|Person=1|Tense=Fut|VerbForm=Fin"
-CELLS = {"je": ("e", PRESENT.format("Sing", 1)), "nous": ("ons", PRESENT.format("Plur", 1))}
-CELLS["ils"] = ("eront", "Mood=Ind|Number=Plur|Person=3|Tense=Fut|VerbForm=Fin")
+# The verb's ending and features after each subject. The treebank lacks `FUTURE`.
+CELLS = {
+    "je": ("e", PRESENT.format("Sing", 1)),
+    "nous": ("ons", PRESENT.format("Plur", 1)),
+    "ils": ("eront", "Mood=Ind|Number=Plur|Person=3|Tense=Fut|VerbForm=Fin"),
+}
 TREEBANK = [
     Sentence(
         [subject, stem + ending, "."],

@@ -8,13 +8,12 @@ import hinshi
 @pytest.fixture(scope="module")
 def lemmas():
     tagger = hinshi.load()
-    return lambda text: {
-        token.form: token.lemma for each in tagger.tag_text(text) for token in each
-    }
 
+    def lemmas_by_form(text):
+        sentences = tagger.tag_text(text)
+        return {token.form: token.lemma for sentence in sentences for token in sentence}
 
-def pairs(text):
-    return [pair.split() for pair in text.split(", ")]
+    return lemmas_by_form
 
 
 @pytest.mark.parametrize(
@@ -35,14 +34,15 @@ def pairs(text):
     ],
 )
 def test_inflected_forms(lemmas, frame, words):
-    assert [[form, lemmas(frame.format(form))[form]] for form, _ in pairs(words)] == pairs(words)
+    expected = dict(pair.split() for pair in words.split(", "))
+    assert {form: lemmas(frame.format(form))[form] for form in expected} == expected
 
 
 def test_words_that_the_treebank_has_only_as_misspellings_are_themselves(lemmas):
     found = lemmas("She leaned over the two collages, wandering in thought.")
-    assert [found[form] for form in ("leaned", "collages", "wandering")] == [
-        *("lean", "collage", "wander")
-    ]
+    assert found["leaned"] == "lean"
+    assert found["collages"] == "collage"
+    assert found["wandering"] == "wander"
 
 
 @pytest.mark.parametrize(
