@@ -30,7 +30,7 @@ def measure(run: Run) -> Iterator[ResultTable]:
                 tagger = trained_peer(run.data, wrapper, train_file, "upos")
                 folder = tagger.options["model"]
             row: ResultRow = {"treebank": name, "tagger": tagger.name}
-            row |= test(run, tagger, test_file)
+            row |= measure_on_test_set(run, tagger, test_file)
             row["model, MB"] = sum(file.stat().st_size for file in folder.glob("model.*")) / 1e6
             row["training, CPU s"] = float((folder / TRAINING_TIME_FILE).read_text())
             rows.append(row)
@@ -50,7 +50,7 @@ def train_hinshi(run: Run, treebank: Path) -> Path:
     return run.data.cached(f"hinshi-{treebank.stem}", [treebank], train, reuse=reuse)
 
 
-def test(run: Run, tagger: Contender, test_file: Path) -> ResultRow:
+def measure_on_test_set(run: Run, tagger: Contender, test_file: Path) -> ResultRow:
     """Return a tagger's accuracy on a test set, and the speed of its UPOS tagging."""
     upos_tagger = tagger.with_options(tagset="upos")
     upos = read_gold(test_file, "upos")

@@ -8,7 +8,7 @@ import pycrfsuite
 
 from benchmarks.taggers import TaggerWrapper, gold_tags
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # As in typing, which is slow to import.
 if TYPE_CHECKING:
     from hinshi.formats import Sentence
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.taggers import Sentences, TaggerWrapper, gold_tags
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # As in typing, which is slow to import.
 if TYPE_CHECKING:
     from hinshi.formats import Sentence
 

@@ -8,7 +8,7 @@ from rustling.hmm import HiddenMarkovModel
 
 from benchmarks.taggers import Sentences, TaggerWrapper, gold_tags
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # As in typing, which is slow to import.
 if TYPE_CHECKING:
     from hinshi.formats import Sentence
 
