@@ -127,6 +127,25 @@ def test_a_file_that_cannot_be_decoded_is_left_out_whole(tag, save):
     assert not Path("out").exists()
 
 
+@pytest.mark.parametrize(
+    ("ending", "reason"),
+    [
+        (b"<p>A & B</p></doc>", "line 30001: cannot be read as XML"),
+        (b"<p>truncated", "line 30001: cannot be read as XML"),
+        (b"<p>&mine;</p></doc>", "line 30001: the entity &mine; is not defined"),
+        (b"<p>&chapter;</p></doc>", "line 30001: an entity stands for the file 'b.ent'"),
+        (b"<p>caf\xe9</p></doc>", "byte 0xe9 is not utf-8 (line 30001)"),
+    ],
+)
+def test_malformed_xml_is_left_out_whole(tag, save, ending, reason):
+    prolog = b'<!DOCTYPE doc [<!ENTITY chapter SYSTEM "b.ent">]>'
+    save("in/a.xml", prolog + b"<doc>" + b"<p>Fine so far.</p>\n" * 30_000 + ending)
+    save("in/b.xml", "<TEI><teiHeader>&unused;</teiHeader><p>caf&eacute;</p></TEI>")
+    status, out, err = tag("in", "--to", "text")
+    assert (status, out) == (0, "café\n")
+    assert f"a.xml: left out: {reason}" in err
+
+
 @pytest.mark.parametrize("format", ["conllu", "csv", "parquet"])
 def test_each_input_is_opened_once(tag, save, corpus, monkeypatch, format):
     save("corpus/long.jsonl", f'{{"text": "Hi", "note": "{"n" * 1000}"}}\n' * 500)

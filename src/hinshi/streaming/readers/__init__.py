@@ -94,10 +94,8 @@ class InputReader:
             from hinshi.streaming.readers.documents import declared_encoding
 
             file.encoding = declared_encoding(file, format) or file.encoding
-        if input.folder and format not in BINARY_FORMATS:
-            # Decode all of it first, so that no part is written of a file that must be left out.
-            for _ in file.preview().text():
-                pass
+        if input.folder:
+            _check_whole_file(file, format)
         return format
 
     def _detect_format(self, input: Input) -> str:
@@ -164,6 +162,17 @@ class InputReader:
             column=_native.Column.upos,
             sentence_per_line=self.options.sentence_per_line,
         )
+
+
+def _check_whole_file(file: InputFile, format: str) -> None:
+    """Look for errors in advance, so that no part is written of a file that must be left out."""
+    if format == "xml":
+        from hinshi.streaming.readers.xml import check_xml
+
+        check_xml(file)
+    elif format not in BINARY_FORMATS:
+        for _ in file.preview().text():  # This raises an error if the encoding is wrong.
+            pass
 
 
 def _guess_record_format(file: InputFile) -> str | None:

@@ -15,6 +15,9 @@ from pyexpat import ExpatError, ParserCreate, errors
 from typing import cast
 
 from hinshi.errors import InputError
+from hinshi.io.decoding import EncodingError
+from hinshi.io.file_types import FileTypeError
+from hinshi.io.files import InputFile
 from hinshi.streaming.parts import EMPTY_TAG, END_TAG, START_TAG, TextBlock, XmlTag
 from hinshi.streaming.readers.apparatus import (
     READING_ELEMENTS,
@@ -79,6 +82,42 @@ def read_xml(
         raise InputError(paragraphs.source, error.lineno, _describe_error(error)) from None
     paragraphs.end_paragraph()
     yield from paragraphs.take_blocks()
+
+
+def check_xml(file: InputFile) -> None:
+    """Raise `FileTypeError` if `read_xml` would fail on the syntax or entities of this file."""
+    if _is_plainly_well_formed(file):
+        return
+    # An undefined entity does no harm in an element that is skipped, so only the real reader knows.
+    paragraphs = Paragraphs(file.name, keep_line_breaks=False)
+    try:
+        for _ in read_xml(file.preview().text(), paragraphs, keep_elements=False):
+            pass
+    except EncodingError:  # This has advice of its own.
+        raise
+    except InputError as error:
+        location = f"line {error.line}: " if error.line else ""
+        raise FileTypeError(file.name, None, location + error.fault) from None
+
+
+def _is_plainly_well_formed(file: InputFile) -> bool:
+    """Parse a preview without handlers for its elements and text, which is many times as fast."""
+    skipped_entities = set()
+    parser = ParserCreate()
+    parser.UseForeignDTD(True)
+    parser.SkippedEntityHandler = lambda name, _: skipped_entities.add(f"{name};")
+    # Returning 0 fails the parse. Only a DTD has no context.
+    parser.ExternalEntityRefHandler = lambda context, *_: 0 if context else 1
+    merger = ChunkMerger(file.name)
+    try:
+        for chunk in merger.merge(_add_root(file.preview().text())):
+            position = parser.CurrentByteIndex
+            parser.Parse(chunk)
+            merger.has_progress = parser.CurrentByteIndex > position
+        parser.Parse("", True)
+    except (ExpatError, InputError):
+        return False
+    return skipped_entities <= html5.keys()
 
 
 def _describe_error(error: ExpatError) -> str:
