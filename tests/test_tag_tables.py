@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import sys
 import unicodedata
 import zipfile
@@ -218,6 +219,27 @@ def test_a_workbook_that_expands_past_the_limit_is_refused(refusal):
         archive.writestr("xl/bomb.xml", "")
         archive.getinfo("xl/bomb.xml").file_size = 2 * 10**9
     assert "expands to more than its limit" in refusal("a.xlsx", file.getvalue())
+
+
+def test_a_formula_without_a_saved_result_is_not_read_as_empty(records, refusal):
+    posts = [["id", "text"], [1, "Hi"], [2, '=UPPER("bye")']]
+    assert "a.xlsx: cell B3 holds a formula" in refusal("a.xlsx", workbook(posts=posts))
+    two_sheets = workbook(totals=[["count"], ["=1+1"]], posts=posts)
+    assert "a.xlsx[posts]: cell B3 holds a formula" in refusal("a.xlsx", two_sheets)
+    only_in_unread_sheet = workbook(totals=[["count"], ["=1+1"]], posts=posts[:2])
+    assert records("a.xlsx", only_in_unread_sheet) == [{"id": "1", "text": "Hi", "sheet": "posts"}]
+
+
+@pytest.mark.parametrize("result", ["BYE", ""])
+def test_a_formula_gives_its_saved_result(records, result):
+    unsaved = zipfile.ZipFile(io.BytesIO(workbook(one=[["text", "note"], ["Hi", "=A1"]])))
+    saved_cell = f'<c r="B2" t="str"><f>A1</f><v>{result}</v></c>'
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as saved:
+        for name in unsaved.namelist():
+            xml = unsaved.read(name).decode()
+            saved.writestr(name, re.sub('<c r="B2">.*?</c>', saved_cell, xml))
+    assert records("a.xlsx", file.getvalue()) == [{"text": "Hi", "note": result}]
 
 
 def test_offsets_index_a_cell_that_holds_crlf(tag, save):

@@ -23,6 +23,7 @@ from hinshi.errors import InputError
 from hinshi.io.file_types import FileTypeError
 from hinshi.io.files import InputFile
 from hinshi.io.tables.sheet import IsHeader, NumberedRow, Sheet, make_sheet
+from hinshi.io.tables.unsaved_formulas import find_unsaved_formula
 
 # A workbook may expand to BASE_LIMIT_BYTES plus MAX_EXPANSION times the size of its file.
 BASE_LIMIT_BYTES = 256_000_000
@@ -48,7 +49,18 @@ def read_workbook(file: InputFile, is_header: IsHeader) -> Iterator[Sheet]:
         for name, batches in groupby(_read_batches(path, file.name), attrgetter("sheet_name")):
             rows = chain.from_iterable(batch.rows for batch in batches)
             source = f"{file.name}[{name}]" if name else file.name
-            yield make_sheet(rows, source, is_header, name)
+            sheet = make_sheet(rows, source, is_header, name)
+            if sheet.columns is not None:  # A sheet without the right header is not read anyway.
+                _check_formulas(path, name, source)
+            yield sheet
+
+
+def _check_formulas(path: Path, sheet_name: str, source: str) -> None:
+    cell = find_unsaved_formula(path, sheet_name)
+    if cell:
+        problem = f"cell {cell} holds a formula whose result was not saved"
+        advice = "open and save the workbook in a spreadsheet program, or export the data as CSV"
+        raise FileTypeError(source, None, f"{problem}; {advice}")
 
 
 def _read_batches(path: Path, source: str) -> Iterator[_RowBatch]:
