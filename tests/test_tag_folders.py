@@ -94,6 +94,12 @@ def test_an_earlier_output_is_replaced_only_by_force(tag, save, format):
     assert [tag(*arguments, *force)[0] for force in ([], [], ["--force"])] == [0, 1, 0]
 
 
+def test_an_empty_file_is_replaced_without_force(tag, save):
+    """`-o "$(mktemp)"` must work, and nothing can be lost."""
+    assert tag("-o", save("empty", ""), "--to", "tokens", stdin="Cats nap.") == (0, "", "")
+    assert Path("empty").read_text() == "Cats nap .\n"
+
+
 @pytest.mark.parametrize("name", ["out.xlsx", "out.pdf", "out.html", "out.XML.gz"])
 def test_a_format_that_is_not_written_is_refused(tag, name):
     status, _, err = tag("-o", name, stdin="Hi")
