@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 import zipfile
 from collections.abc import Iterator
@@ -32,6 +33,7 @@ def word_to_html(file: InputFile, notes: Notes) -> Iterator[str]:
     """Return the document's HTML in chunks."""
     with TemporaryFile() as copy:  # A zip archive is read from its end, which a pipe cannot be.
         file.copy_to(cast(BinaryIO, copy))
+        gc.disable()  # mammoth builds large trees, and collections would take a sixth of the time.
         try:
             with zipfile.ZipFile(copy) as archive:
                 document = _simplify_archive(archive)
@@ -44,6 +46,8 @@ def word_to_html(file: InputFile, notes: Notes) -> Iterator[str]:
         except Exception as error:  # mammoth has no error classes of its own.
             message = f"cannot be read as a Word document: {error}; save it as text"
             raise FileTypeError(file.name, None, message) from None
+        finally:
+            gc.enable()
     if any(warning.message == EMBEDDED_DOCUMENT_WARNING for warning in result.messages):
         notes.add(f"{file.name}: embedded documents are left out")
     return split_into_chunks(result.value)
