@@ -1,10 +1,12 @@
 """The recipe for the paper's tables, on tiny files."""
 
+import json
+
 import pytest
 
 import hinshi
 from hinshi.training.data.vectors import read_vectors
-from recipes.paper import table, word2vec
+from recipes.paper import search, table, word2vec
 
 
 def run(step, *arguments):
@@ -44,3 +46,20 @@ def test_the_papers_tables_from_penn_treebank_files(tmp_path, capsys):
     assert all(name in output for name in ("precomputed, float", "without tags", "Adam for FTRL"))
     with pytest.raises(hinshi.HinshiError, match="section 02"):
         run(table, *options)
+
+
+def test_the_search_compares_both_samplers_and_resumes(data, tmp_path, capsys):
+    (tmp_path / "quick.json").write_text('{"epochs": 1, "stages.word.templates": []}')
+    options = ["--treebank", data / "dev.conllu", data / "dev.conllu", "--work", tmp_path]
+    options += ["--settings", tmp_path / "quick.json", "--trials", 3, "--repeats", 1, "--seeds", 1]
+    run(search, *options, "--plot", tmp_path / "search.svg")
+    assert "TPE" in (tmp_path / "search.svg").read_text("utf-8")
+
+    # A finished search is read back, so the table must show the best of these scores so far.
+    trials = json.loads((tmp_path / "tpe-0.json").read_text())
+    settings = [settings for _, settings in trials]
+    assert len({json.dumps(item) for item in settings}) == 3
+    (tmp_path / "tpe-0.json").write_text(json.dumps(list(zip([50, 90, 70], settings, strict=True))))
+    capsys.readouterr()
+    run(search, *options)
+    assert "| TPE | 50.00 | 90.00 | 70.00 |" in capsys.readouterr().out

@@ -15,41 +15,39 @@ def gold(data):
     return list(read_tagged(data / "train.conllu"))[:8]
 
 
+def run(*arguments):
+    return main([str(argument) for argument in arguments])
+
+
 def trials_of(model):
     return optuna.load_study(study_name="hinshi", storage=f"sqlite:///{model}.study").trials
 
 
 def test_the_command_writes_settings_that_train_takes_back(data, tmp_path):
     (tmp_path / "quick.json").write_text('{"epochs": 1}')
-    files = [str(data / "dev.conllu"), "--dev", str(data / "dev.conllu"), "-o"]
-    best, again = tmp_path / "best.hinshi", tmp_path / "again.hinshi"
-    assert (
-        main(
-            ["tune", *files, str(best), "--trials", "2", "--settings", str(tmp_path / "quick.json")]
-        )
-        == 0
-    )
-    resumed = [
-        "tune",
-        *files,
-        str(best),
-        "--trials",
-        "2",
-        "--settings",
-        str(tmp_path / "quick.json"),
-    ]
-    assert [main(resumed), main([*resumed, "--study", "another"])] == [0, 1]
+    treebank = data / "dev.conllu"
+    best = tmp_path / "best.hinshi"
+    search = ["tune", treebank, "--dev", treebank, "--trials", 2]
+    search += ["--settings", tmp_path / "quick.json"]
+    assert run(*search, "-o", best) == 0
+
+    # A study may replace its own model, but not that of another study or another program.
+    assert run(*search, "-o", best) == 0
+    assert run(*search, "-o", best, "--study", "another") == 1
     another = tmp_path / "another.hinshi"
     another.write_bytes(hinshi.load().model.to_bytes())
-    assert main([*resumed, "-o", str(another), "--storage", f"{best}.study"]) == 1
-    assert main(["train", *files, str(again), "--settings", f"{best}.json"]) == 0
+    assert run(*search, "-o", another, "--storage", f"{best}.study") == 1
+
+    again = tmp_path / "again.hinshi"
+    assert run("train", treebank, "--dev", treebank, "-o", again, "--settings", f"{best}.json") == 0
     assert hinshi.load(best).tag_text("A cat.") == hinshi.load(again).tag_text("A cat.")
     assert (tmp_path / "best.hinshi.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_search_prunes_resumes_and_restores_a_lost_model(gold, tmp_path):
-    model, options = tmp_path / "m", {"preset": "paper-deep", "report": None}
-    options["settings"] = {"epochs": 3, "stages.word.templates": [], "word.blocks": ["tags"]}
+    model = tmp_path / "m"
+    quick = {"epochs": 3, "stages.word.templates": [], "word.blocks": ["tags"]}
+    options = {"preset": "paper-deep", "settings": quick, "report": None}
     tune(gold[:4], model, dev=gold, trials=4, **options)
     first = [trial.params for trial in trials_of(model)]
     model.unlink()

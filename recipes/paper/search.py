@@ -23,7 +23,7 @@ from hinshi.formats import Sentence, read_tagged
 from hinshi.io.figures import drawing
 from hinshi.io.files import replacing
 from hinshi.training import PRESETS, Settings, train, with_changes
-from hinshi.tuning.space import suggest
+from hinshi.tuning.space import suggest_settings
 from hinshi.tuning.study import SAMPLERS, make_sampler
 from recipes.markdown import markdown_table, mean_and_deviation
 
@@ -80,7 +80,7 @@ def search(
     for number in range(trial_count):
         study.sampler = make_sampler(sampler, seed, number)
         trial = study.ask()
-        settings = suggest(trial, preset)
+        settings = suggest_settings(trial, preset)
         score = dev_score(treebank, settings, seed=0)
         study.tell(trial, score)
         trials.append(Trial(score, json.loads(settings.to_json())))
