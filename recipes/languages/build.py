@@ -40,7 +40,7 @@ from recipes.languages.dictionary import (
     read_readings,
     write_readings,
 )
-from recipes.languages.finishing import with_tokeniser, within_size
+from recipes.languages.finishing import add_tokenizer, shrink_to_fit
 from recipes.languages.language import Language, parse_pairs
 from recipes.languages.packaged_dictionaries import PACKAGED_DICTIONARIES
 from recipes.languages.rare_verb_forms import copies_with_other_verbs
@@ -151,7 +151,7 @@ class LanguageBuild:
         """Add a tokenizer to the network."""
         path = self.work / "tokenizer.hinshi"
         if not path.exists():
-            model = with_tokeniser(
+            model = add_tokenizer(
                 Model.read(self.network()),
                 self._tokenizer_sentences(),
                 silver=self._teacher_files,
@@ -182,7 +182,7 @@ class LanguageBuild:
                 "credits": f"NOTICE.md in the package hinshi-{self.language.code}",
             }
             vector_words = [word for file in self.vectors() for word in read_vectors(file).words]
-            within_size(model, self.settings["max_bytes"], vector_words).write(path)
+            shrink_to_fit(model, self.settings["max_bytes"], vector_words).write(path)
         return path
 
     def results(self) -> Results:

@@ -1,4 +1,4 @@
-"""What is done to a trained network: it gets a tokeniser, and is cut down to its size limit."""
+"""Finish a trained network: add a tokenizer, and fit the model into its size limit."""
 
 from __future__ import annotations
 
@@ -17,42 +17,46 @@ from hinshi.training.data.silver_file import read_likeliest
 from hinshi.training.features.keys import COLUMN_OF, attributes_of
 from hinshi.training.segmentation import learn_segmenter, read_hints
 
-RARE_WORDS = "embedding.table1"  # See hinshi/training/export/embedding_tables.py.
-SPARE_ROWS = 200  # Several words may share a row, as numbers do.
+# The tensors of the words that have a vector but no learned row. See export/embedding_tables.py.
+RARE_WORD_KEYS = "embedding.table1.keys"
+RARE_WORD_TENSORS = (RARE_WORD_KEYS, "embedding.table1.rows", "embedding.table1.scales")
+# Several words may share a row, as numbers do, so a few more words than rows are dropped.
+EXTRA_DROPPED_WORDS = 200
 
 
-def with_tokeniser(
+def add_tokenizer(
     network: Model,
     sentences: list[Sentence],
+    *,
     silver: list[Path],
     hints: Path | None,
     variants: dict[str, str],
-    word_lists: Sequence[Path] = (),
+    word_lists: Sequence[Path],
 ) -> Model:
-    listed = read_hints(hints) if hints else ()
-    words = list(map(read_dictionary, word_lists))
-    tokeniser = learn_segmenter(
+    tokenizer_arrays = learn_segmenter(
         sentences,
-        hints=listed,
+        hints=read_hints(hints) if hints else (),
         silver=read_likeliest(silver),
-        dictionaries=words,
+        dictionaries=[read_dictionary(path) for path in word_lists],
         variants=variants,
     )
-    return Model(network.description, to_tensors(to_arrays(network.tensors) | tokeniser))
+    return Model(network.description, to_tensors(to_arrays(network.tensors) | tokenizer_arrays))
 
 
-def within_size(model: Model, max_bytes: int, words: Sequence[str]) -> Model:
-    """Drops the last of the `words` that only have a vector, until the model is small enough."""
-    excess = len(model.to_bytes()) - max_bytes
-    if excess <= 0 or not words:
+def shrink_to_fit(model: Model, max_bytes: int, vector_words: Sequence[str]) -> Model:
+    """Drop the vectors of the last `vector_words`, until the model has at most `max_bytes`."""
+    excess_bytes = len(model.to_bytes()) - max_bytes
+    if excess_bytes <= 0 or not vector_words:
         return model
     arrays = to_arrays(model.tensors)
-    names = [f"{RARE_WORDS}.{part}" for part in ("keys", "rows", "scales")]
-    keys = arrays[names[0]]
-    row_bytes = sum(arrays[name].nbytes for name in names) / len(keys)
-    ranked = attributes_of(words, _native.NormalForm(model.tensors))[:, COLUMN_OF["lower"]]
-    dropped = ranked[np.isin(ranked, keys)][-math.ceil(excess / row_bytes) - SPARE_ROWS :]
-    is_kept = ~np.isin(keys, dropped)
-    for name in names:
+    table_keys = arrays[RARE_WORD_KEYS]
+    row_bytes = sum(arrays[name].nbytes for name in RARE_WORD_TENSORS) / len(table_keys)
+    drop_count = math.ceil(excess_bytes / row_bytes) + EXTRA_DROPPED_WORDS
+
+    attributes = attributes_of(vector_words, _native.NormalForm(model.tensors))
+    word_keys = attributes[:, COLUMN_OF["lower"]]
+    rare_word_keys = word_keys[np.isin(word_keys, table_keys)]
+    is_kept = ~np.isin(table_keys, rare_word_keys[-drop_count:])
+    for name in RARE_WORD_TENSORS:
         arrays[name] = arrays[name][is_kept]
     return Model(model.description, to_tensors(arrays))
