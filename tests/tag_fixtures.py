@@ -10,10 +10,11 @@ from hinshi.cli import main
 
 
 class Trickle(io.RawIOBase):
-    """Gives a few bytes at a time, as a slow pipe does."""
+    """A stream that returns `step` bytes at a time, as a slow pipe does."""
 
     def __init__(self, data, step):
-        self.data, self.step = io.BytesIO(data), step
+        self.data = io.BytesIO(data)
+        self.step = step
 
     def readable(self):
         return True
@@ -24,21 +25,26 @@ class Trickle(io.RawIOBase):
 
 @pytest.fixture
 def tag(tmp_path, monkeypatch, capsys):
-    """Gives the exit status, standard output and standard error. With `step`, the input pauses."""
+    """Run the command, and return its exit status, standard output and standard error.
+
+    With `step`, standard input pauses after every `step` bytes.
+    """
     monkeypatch.chdir(tmp_path)
 
     def tag(*arguments, stdin="", step=None):
         data = stdin if isinstance(stdin, bytes) else stdin.encode()
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Trickle(data, step))))
         monkeypatch.setattr("hinshi.io.byte_stream._has_paused", lambda _: step is not None)
-        return (main(["tag", *map(str, arguments)]), *capsys.readouterr())
+        status = main(["tag", *map(str, arguments)])
+        out, err = capsys.readouterr()
+        return status, out, err
 
     return tag
 
 
 @pytest.fixture
 def save(tag):
-    """Writes a file as given, and returns its name."""
+    """Write a file exactly as given, and return its name."""
 
     def save(name, content):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
@@ -50,7 +56,7 @@ def save(tag):
 
 @pytest.fixture
 def words(tag, save):
-    """The sentences of a file, each as its words between spaces."""
+    """Tag a file, and return each sentence as its words joined by spaces."""
 
     def words(name, content, *arguments):
         status, out, err = tag(save(name, content), "--to", "tokens", *arguments)
@@ -61,12 +67,12 @@ def words(tag, save):
 
 
 @pytest.fixture
-def refusal(tag, save):
-    """The one line that a file is refused with."""
+def error_for(tag, save):
+    """Tag a file that must be rejected, and return the one-line error."""
 
-    def refusal(name, content, *arguments):
+    def error_for(name, content, *arguments):
         status, _, err = tag(save(name, content), *arguments)
         assert (status, err.count("\n")) == (1, 1), err
         return err
 
-    return refusal
+    return error_for

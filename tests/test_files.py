@@ -1,3 +1,5 @@
+"""Reading and writing files: encodings, compression, and safe replacement."""
+
 import bz2
 import gzip
 import lzma
@@ -85,7 +87,7 @@ def test_text_may_begin_like_something_else(tmp_path, text):
 
 
 @pytest.mark.parametrize("suffix", COMPRESSIONS)
-def test_compressed_files_round_trip_and_a_truncated_one_is_refused(tmp_path, suffix):
+def test_compressed_files_round_trip_and_a_truncated_one_is_rejected(tmp_path, suffix):
     path = tmp_path / f"a.txt{suffix}"
     with writing(path) as write:
         write(TEXT.encode() * 100)
@@ -96,7 +98,7 @@ def test_compressed_files_round_trip_and_a_truncated_one_is_refused(tmp_path, su
         list(read_lines(path))
 
 
-def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
+def test_a_line_past_the_limit_is_rejected(tmp_path, monkeypatch):
     monkeypatch.setattr(decoding, "MAX_LINE_LENGTH", 100_000)
     (tmp_path / "a").write_text("short\n" + "x" * 200_000)
     with pytest.raises(InputError, match=r"a:2: .*limit of 100,000"):
@@ -113,7 +115,8 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
 
 @posix_only
 def test_links_and_permissions_are_kept(tmp_path):
-    target, link = tmp_path / "target", tmp_path / "link"
+    target = tmp_path / "target"
+    link = tmp_path / "link"
     target.write_text("old")
     target.chmod(0o640)
     link.symlink_to(target)
@@ -125,7 +128,8 @@ def test_links_and_permissions_are_kept(tmp_path):
 
 @posix_only
 def test_a_named_pipe_is_simply_written_to(tmp_path):
-    pipe, received = tmp_path / "pipe", []
+    pipe = tmp_path / "pipe"
+    received = []
     os.mkfifo(pipe)
     reader = threading.Thread(target=lambda: received.append(pipe.read_bytes()))
     reader.start()

@@ -37,7 +37,9 @@ def test_a_first_line_that_may_be_a_faulty_entry_is_no_title(tmp_path, line):
     ("encoding", "cause"),
     [("cp1252", "0xe9 is not utf-8"), ("utf-16-le", "no byte order mark"), ("utf-32", "UTF-32")],
 )
-def test_a_lexicon_in_another_encoding_is_refused_with_advice_that_works(tmp_path, encoding, cause):
+def test_a_lexicon_in_another_encoding_is_rejected_with_advice_that_works(
+    tmp_path, encoding, cause
+):
     (tmp_path / "words.tsv").write_text("café\tNOUN\n", encoding)
     with pytest.raises(hinshi.InputError, match=f"{cause}.*; save .* as UTF-8"):
         hinshi.load(lexicon=tmp_path / "words.tsv")

@@ -136,7 +136,7 @@ def test_pipes_and_compression(tag):
         ("a.jsonl", "a.jsonl: its fields do not fit Parquet's columns"),
     ],
 )
-def test_a_fault_is_named_and_the_old_output_stays(tag, arguments, message):
+def test_an_error_is_named_and_the_old_output_stays(tag, arguments, message):
     data = Path("posts.parquet").read_bytes()
     pq.write_table(pa.table({"text": ["a"], "id": ["one"]}), "other.parquet")
     Path("cut.parquet").write_bytes(data[:-10])

@@ -1,3 +1,5 @@
+"""`read_tagged` on each tagged format, and on files that it must reject."""
+
 import gzip
 
 import openpyxl
@@ -23,21 +25,23 @@ ROWS = [
         ("!", "!", "PUNCT", "."),
     ],
 ]
-FORMS, LEMMAS, UPOS, XPOS = ([[row[i] for row in rows] for rows in ROWS] for i in range(4))
+FORMS = [[form for form, _, _, _ in rows] for rows in ROWS]
+LEMMAS = [[lemma for _, lemma, _, _ in rows] for rows in ROWS]
+UPOS = [[upos for _, _, upos, _ in rows] for rows in ROWS]
+XPOS = [[xpos for _, _, _, xpos in rows] for rows in ROWS]
 NO_TAGS = [[None] * 5] * 2
 CONLLU = "{id}\t{form}\t{lemma}\t{upos}\t{xpos}\t_\t0\troot\t_\t_\n"
 
 
 def corpus(row, before="", after="\n"):
-    return "".join(
-        before
-        + "".join(
-            row.format(id=id, form=form, lemma=lemma, upos=upos, xpos=xpos)
-            for id, (form, lemma, upos, xpos) in enumerate(rows, 1)
-        )
-        + after
-        for rows in ROWS
-    )
+    """Return `ROWS` as text, with `row` filled in for each word, and text around each sentence."""
+    text = ""
+    for rows in ROWS:
+        text += before
+        for id, (form, lemma, upos, xpos) in enumerate(rows, 1):
+            text += row.format(id=id, form=form, lemma=lemma, upos=upos, xpos=xpos)
+        text += after
+    return text
 
 
 @pytest.fixture
@@ -138,26 +142,25 @@ def test_vertical_may_have_every_column(read, row):
     assert sentences[0].feats == ["Kind=NNS", "Kind=CC", "Kind=NNS", "Kind=VBP", "_"]
 
 
-def table(header, row, first_only=False):
-    return header + "".join(
-        row.format(
-            number="" if first_only and id > 1 else number,
-            id=id,
-            form=form,
-            lemma=lemma,
-            upos=upos,
-            xpos=xpos,
-        )
-        for number, rows in enumerate(ROWS)
-        for id, (form, lemma, upos, xpos) in enumerate(rows, 1)
-    )
+def table(header, row, number_once=False):
+    """Return `ROWS` as a table. With `number_once`, only a sentence's first row has its number."""
+    text = header
+    for sentence_number, rows in enumerate(ROWS):
+        for id, (form, lemma, upos, xpos) in enumerate(rows, 1):
+            number = "" if number_once and id > 1 else sentence_number
+            text += row.format(number=number, id=id, form=form, lemma=lemma, upos=upos, xpos=xpos)
+    return text
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a"])
 @pytest.mark.parametrize(
     ("text", "upos", "xpos"),
     [
-        (table("Sentence #,Word,POS,Tag\n", "{number},{form},{xpos},O\n", True), NO_TAGS, XPOS),
+        (
+            table("Sentence #,Word,POS,Tag\n", "{number},{form},{xpos},O\n", number_once=True),
+            NO_TAGS,
+            XPOS,
+        ),
         (table("Notes\n\nsent_id;TOKEN;Tag\n", "{number};{form};{upos}\n;;\n"), UPOS, NO_TAGS),
         (table("text\tpos_\ttag_\tsentence\n", "{form}\t{upos}\t{xpos}\t{number}\n"), UPOS, XPOS),
         (table("ner_tag,word,pos_tag\n", 'O,"{form}",{upos}\n'), UPOS, NO_TAGS),
@@ -172,7 +175,7 @@ def test_a_tables_header_names_its_columns(read, name, text, upos, xpos):
     assert [(s.forms, s.upos, s.xpos) for s in sentences] == [*zip(FORMS, upos, xpos, strict=True)]
 
 
-def test_a_tables_sentence_column_overrides_full_stops_and_guards_are_undone(read):
+def test_a_tables_sentence_column_overrides_full_stops_and_formulas_are_unescaped(read):
     (sentence,) = read("sentence,word,pos,lemma\n1,Hi,UH,hi\n1,!,.,!\n1,'@Al,NNP,'@Al\n", "a.csv")
     assert (sentence.forms, sentence.lemmas) == (["Hi", "!", "@Al"], ["hi", "!", "@Al"])
 
@@ -276,7 +279,7 @@ GOOD = corpus(CONLLU)
     ],
     ids=range(28),
 )
-def test_data_that_cannot_be_learnt_from_is_refused(read, name, text, message):
+def test_unusable_data_is_rejected(read, name, text, message):
     with pytest.raises(InputError, match=message):
         read(text, name)
 
@@ -295,7 +298,7 @@ def test_a_format_can_be_named(read):
 )
 def test_titles_need_no_header_under_them(read, tmp_path, capsys, title, row):
     sentences = read(title + corpus(row), "data.vert")
-    assert [(each.forms, each.xpos) for each in sentences] == list(zip(FORMS, XPOS, strict=True))
+    assert [(s.forms, s.xpos) for s in sentences] == list(zip(FORMS, XPOS, strict=True))
     assert main(["tag", str(tmp_path / "data.vert"), "--to", "tokens"]) == 0
     assert list(map(str.split, capsys.readouterr().out.splitlines())) == FORMS
 

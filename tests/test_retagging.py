@@ -8,6 +8,7 @@ from hinshi.cli import main
 @pytest.fixture
 def retag(tmp_path):
     def retag(lines, *options, name="a.conllu"):
+        """Retag a file in place, and return its lines. Commas stand for tabs in both."""
         path = tmp_path / name
         path.write_text("".join(line.replace(",", "\t") + "\n" for line in lines), "utf-8")
         assert main(["tag", str(path), "-o", str(path), "--force", *map(str, options)]) == 0

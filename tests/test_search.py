@@ -1,3 +1,5 @@
+"""`hinshi search`: concordances and frequency lists, by the model's tags or a file's own."""
+
 import csv
 import io
 import sys
@@ -22,20 +24,23 @@ GERMAN = """\
 @pytest.fixture
 def search(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    for name, content in ("a.txt", TEXT), ("de.conllu", GERMAN), ("b.vert", "The\tDT\nwug\tNN\n"):
-        Path(name).write_text(content, "utf-8")
+    Path("a.txt").write_text(TEXT, "utf-8")
+    Path("de.conllu").write_text(GERMAN, "utf-8")
+    Path("b.vert").write_text("The\tDT\nwug\tNN\n", "utf-8")
 
     def search(*arguments, stdin=""):
+        """Return the command's output, or its error if it fails."""
         stream = io.BufferedReader(io.BytesIO(stdin.encode()))
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
         monkeypatch.setattr("hinshi.io.byte_stream._has_paused", lambda _: False)
-        status, (out, err) = main(["search", *arguments]), capsys.readouterr()
+        status = main(["search", *arguments])
+        out, err = capsys.readouterr()
         return err if status else out
 
     return search
 
 
-def test_a_concordance_has_its_matches_under_one_another(search):
+def test_a_concordance_aligns_its_matches(search):
     assert search('[lemma="be"] ADV* VBN', "--context", "2", stdin=TEXT) == (
         "    old bridge <was repaired> .\n   Old bridges <are often closed> .\n"
     )
@@ -130,13 +135,17 @@ def test_a_file_is_replaced_only_by_force(search):
 @pytest.mark.parametrize("name", ["long.txt", "long.jsonl"])
 def test_threads_tag_and_change_nothing(search, monkeypatch, name):
     lines = [f"The {number} old bridges fell. " * 20 for number in range(300)]
-    text = "\n\n".join(lines if name == "long.txt" else (f'{{"text": "{t}"}}' for t in lines))
-    Path(name).write_text(text)
-    alone, threads = search("NUM ADJ", name, "--to", "csv", "--threads", "1"), set()
-    monkeypatch.setattr(
-        "hinshi.streaming.writers.tokens.TokenBatch",
-        lambda *fields: threads.add(current_thread()) or TokenBatch(*fields),
-    )
+    if name == "long.jsonl":
+        lines = [f'{{"text": "{line}"}}' for line in lines]
+    Path(name).write_text("\n\n".join(lines))
+    alone = search("NUM ADJ", name, "--to", "csv", "--threads", "1")
+    threads = set()
+
+    def make_batch(*fields):
+        threads.add(current_thread())
+        return TokenBatch(*fields)
+
+    monkeypatch.setattr("hinshi.streaming.writers.tokens.TokenBatch", make_batch)
     assert search("NUM ADJ", name, "--to", "csv", "--threads", "3") == alone
     assert alone.count("\n") > 5000 and len(threads) > 1
 

@@ -44,7 +44,7 @@ def test_several_files_are_numbered_through(tag, tmp_path):
     ]
 
 
-def test_the_output_may_be_an_input_and_survives_a_fault(tag, tmp_path):
+def test_the_output_may_be_an_input_and_survives_an_error(tag, tmp_path):
     path = tmp_path / "a.conllu"
     path.write_text("1\tthe" + "\t_" * 8 + "\n")
     assert tag("a.conllu", "-o", "a.conllu", "--force")[0] == 0
@@ -78,7 +78,7 @@ def test_a_lexicon_constrains_tags(tag, tmp_path):
         (["--encoding", "klingon"], "unknown encoding 'klingon'"),
     ],
 )
-def test_faults_take_one_line(tag, arguments, message):
+def test_errors_take_one_line(tag, arguments, message):
     status, out, err = tag(*arguments, stdin="Hi")
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert message in err

@@ -63,7 +63,7 @@ def test_a_soft_hyphen_is_no_part_of_a_word(words, name):
     ]
 
 
-def test_no_text_is_lost_in_silence(words, tag, save):
+def test_no_text_is_lost_silently(words, tag, save):
     assert words("a.md", "Use <script> tags\n\nMore")[-1] == "More"
     assert "holds no running text" in tag(save("a.xml", '<row body="Hi"/>'))[2]
 
@@ -92,6 +92,7 @@ def test_a_declared_encoding_is_used(words, name, text):
 @pytest.fixture
 def outline(tag, save):
     def outline(xml):
+        """Return the words and XML tags of the vertical output."""
         status, out, err = tag(save("a.xml", xml), "--to", "vertical")
         assert status == 0, err
         return [line.partition("\t")[0] for line in out.splitlines()]
@@ -127,6 +128,7 @@ def test_vertical_is_well_formed_and_has_the_same_words(outline, words, xml):
     assert "".join(root.itertext()).split() == " ".join(words("a.xml", f"<doc>{xml}</doc>")).split()
 
 
+# Each entity is ten times as long as the one before it.
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 
 
@@ -153,8 +155,8 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
     ],
     ids=range(17),
 )
-def test_what_cannot_be_read_is_named(refusal, name, content, message):
-    assert message in refusal(name, content)
+def test_what_cannot_be_read_is_named(error_for, name, content, message):
+    assert message in error_for(name, content)
 
 
 def test_from_text_overrides_a_refusal(words):
@@ -186,12 +188,12 @@ def test_prose_is_not_taken_for_another_format(words, text):
         ("a.docx", "mammoth"),
     ],
 )
-def test_a_missing_library_names_its_extra(refusal, monkeypatch, name, package):
+def test_a_missing_library_names_its_extra(error_for, monkeypatch, name, package):
     for module in "html", "markdown", "markdown_tags", "word":
         monkeypatch.delitem(sys.modules, f"hinshi.streaming.readers.{module}", raising=False)
     monkeypatch.setitem(sys.modules, package, None)
     content = b"PK\x03\x04" if name == "a.xlsx" else "Hi"
-    assert "pip install 'hinshi[documents]'" in refusal(name, content)
+    assert "pip install 'hinshi[documents]'" in error_for(name, content)
 
 
 @pytest.mark.parametrize(
@@ -225,7 +227,6 @@ def test_a_line_break_in_japanese_is_no_space(words):
         ("<style> is a tag\n\n*Go* on", "< style > is a tag|Go on"),
         ("Open <svg>\n\nGo on\n\nClose </svg>", "Open < svg >|Go on|Close"),
         ('<Script src="a" />\n\n<Title>Go on</Title>\n\n<script>no()</script>', "Go on"),
-        ("<!-- never closed\n\nGo on", None),
         ("---\nPart one: mills\n\nGo on\n\n---\nRest", "Part one : mills|Go on|Rest"),
         ("---\nlast edit: no\ntags:\n- no\n---\nGo on", "Go on"),
         ("Let $x_i$ cost $5 or $6\n\n$$\n\\no{x}\n$$", "Let cost $ 5 or $ 6"),
@@ -249,8 +250,13 @@ def test_a_line_break_in_japanese_is_no_space(words):
     ],
 )
 def test_markdown_loses_no_prose(words, markdown, expected):
-    sentences = [each.replace("|", "¦") for each in words("a.md", markdown)]
-    assert sentences == expected.split("|") if expected else sentences[-1] == "Go on"
+    """In `expected`, "|" separates sentences, and "¦" stands for a "|" in the text."""
+    sentences = [sentence.replace("|", "¦") for sentence in words("a.md", markdown)]
+    assert sentences == expected.split("|")
+
+
+def test_an_unclosed_comment_in_markdown_hides_no_prose(words):
+    assert words("a.md", "<!-- never closed\n\nGo on")[-1] == "Go on"
 
 
 @pytest.mark.parametrize("chunk_bytes", [5, 1 << 16])
@@ -292,10 +298,10 @@ chunked = pytest.mark.skipif(not html.CAN_PARSE_CHUNKS, reason="a whole page nee
 
 
 @pytest.mark.parametrize("name", [pytest.param("a.html", marks=chunked), "a.xml"])
-def test_a_comment_past_the_limit_is_refused(words, refusal, monkeypatch, name):
+def test_a_comment_past_the_limit_is_rejected(words, error_for, monkeypatch, name):
     monkeypatch.setattr("hinshi.streaming.readers.paragraphs.MAX_RECORD_SIZE", 500_000)
     assert words(name, f"<p>Hi{'<!-- a -->' * 100_000}</p>") == ["Hi"]
-    assert "a tag or comment is longer" in refusal(name, f"<p>Hi<!-- {'a ' * 400_000}--></p>")
+    assert "a tag or comment is longer" in error_for(name, f"<p>Hi<!-- {'a ' * 400_000}--></p>")
 
 
 def test_index_terms_and_descriptions_of_pictures_do_not_interrupt_a_sentence(words):
@@ -309,7 +315,8 @@ def test_index_terms_and_descriptions_of_pictures_do_not_interrupt_a_sentence(wo
 
 def word_file(body, footnotes=""):
     space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
         document = f"<w:document {space}><w:body>{body}</w:body></w:document>"
         archive.writestr("word/document.xml", document)
         archive.writestr("word/footnotes.xml", f"<w:footnotes {space}>{footnotes}</w:footnotes>")
@@ -317,6 +324,7 @@ def word_file(body, footnotes=""):
 
 
 def run(text):
+    """Return a run, which is what Word calls a stretch of text."""
     return f"<w:r><w:t>{text}</w:t></w:r>"
 
 

@@ -81,7 +81,7 @@ def test_the_ids_that_files_bring_are_made_unique(tag, save):
         ("a.conllu", TREE),
     ],
 )
-def test_a_file_that_is_no_output_is_not_replaced(tag, save, name, content):
+def test_a_users_file_is_replaced_only_by_force(tag, save, name, content):
     status, _, err = tag("-o", save(name, content), save("b.txt", "Hi"), "--to", "conllu")
     assert (status, Path(name).read_text()) == (1, content)
     assert "pass --force" in err
@@ -91,7 +91,9 @@ def test_a_file_that_is_no_output_is_not_replaced(tag, save, name, content):
 @pytest.mark.parametrize("format", TARGET_FORMATS)
 def test_an_earlier_output_is_replaced_only_by_force(tag, save, format):
     arguments = save("a.txt", "Cats nap."), "--to", format, "-o", "out"
-    assert [tag(*arguments, *force)[0] for force in ([], [], ["--force"])] == [0, 1, 0]
+    assert tag(*arguments)[0] == 0
+    assert tag(*arguments)[0] == 1
+    assert tag(*arguments, "--force")[0] == 0
 
 
 def test_an_empty_file_is_replaced_without_force(tag, save):
@@ -101,7 +103,7 @@ def test_an_empty_file_is_replaced_without_force(tag, save):
 
 
 @pytest.mark.parametrize("name", ["out.xlsx", "out.pdf", "out.html", "out.XML.gz"])
-def test_a_format_that_is_not_written_is_refused(tag, name):
+def test_a_format_that_is_not_written_is_rejected(tag, name):
     status, _, err = tag("-o", name, stdin="Hi")
     assert (status, list(Path().iterdir())) == (1, [])
     assert "hinshi does not write" in err
@@ -157,7 +159,12 @@ def test_each_input_is_opened_once(tag, save, corpus, monkeypatch, format):
     save("corpus/long.jsonl", f'{{"text": "Hi", "note": "{"n" * 1000}"}}\n' * 500)
     opened = []
     open_path = Path.open
-    monkeypatch.setattr(Path, "open", lambda path, *a: opened.append(path) or open_path(path, *a))
+
+    def open_and_record(path, *arguments):
+        opened.append(path)
+        return open_path(path, *arguments)
+
+    monkeypatch.setattr(Path, "open", open_and_record)
     assert tag("corpus", "-o", f"out.{format}")[0] == 0
     names = sorted(path.name for path in opened if path.parts[0] == "corpus")
     assert names == ["a.html", "a.txt", "authors.csv", "b.csv", "long.jsonl"]

@@ -99,7 +99,7 @@ def test_only_the_tags_lemmas_and_features_of_conllu_change(convert, tagger):
     assert convert(CONLLU.rstrip(), "conllu", "conllu") == convert(CONLLU, "conllu", "conllu")
 
 
-def test_a_word_that_is_no_slice_carries_its_tokens_offsets(convert):
+def test_the_words_of_a_contraction_have_their_tokens_offsets(convert):
     rows = ["1\tnear", "2-3\tdu", "2\tde", "3\tle", "4\tport"]
     record = json.loads(convert("".join(row + "\t_" * 8 + "\n" for row in rows), "conllu", "jsonl"))
     assert record["text"] == "near du port"
@@ -141,15 +141,13 @@ def test_jsonl_keeps_its_other_fields_to_the_byte(convert):
     output = convert("\n".join(lines), "jsonl", "jsonl", notes).splitlines()
     assert all(new.startswith(old[:-1]) for old, new in zip(lines, output, strict=True))
     tokens = [json.loads(line)["tokens"] for line in output]
-    assert [each and [t["form"] for t in each] for each in tokens] == [
-        ["Dogs", "é"],
-        None,
-        ["a b"],
-        None,
-    ]
+    text_tokens, null_tokens, word_tokens, missing_tokens = tokens
+    assert [token["form"] for token in text_tokens] == ["Dogs", "é"]
+    assert [token["form"] for token in word_tokens] == ["a b"]
+    assert null_tokens is None and missing_tokens is None
 
 
-def test_no_field_or_record_of_jsonl_is_lost_in_silence(convert):
+def test_no_field_or_record_of_jsonl_is_lost_silently(convert):
     records = '{"id": "a\\n<b>", "text": "Hi"}\n{"id": 2, "text": " "}\n'
     conllu = convert(
         records, "jsonl", "conllu", ["records with no words, which only --to jsonl keeps: 1"]
@@ -192,15 +190,14 @@ def test_any_words_stay_words_and_are_read_back(convert, tagger, folder, words, 
 def test_conllu_rebuilds_its_text(convert, folder, text):
     text = "So " + text.replace("\ud800", "").replace("\u200b", "")
     (folder / "output").write_bytes(convert(text, "text", "conllu").encode())
-    rebuilt = [
-        (
-            "".join(token.form + " " * token.space_after for token in sentence.tokens()),
-            sentence.text,
-        )
-        for sentence in read_tagged(folder / "output", "conllu")
-    ]
-    assert all(tokens.strip() == comment for tokens, comment in rebuilt)
-    assert "".join(tokens for tokens, _ in rebuilt).split() == text.split()
+    rebuilt_text = ""
+    for sentence in read_tagged(folder / "output", "conllu"):
+        rebuilt = ""
+        for token in sentence.tokens():
+            rebuilt += f"{token.form} " if token.space_after else token.form
+        assert rebuilt.strip() == sentence.text
+        rebuilt_text += rebuilt
+    assert rebuilt_text.split() == text.split()
 
 
 @pytest.fixture(scope="module")
@@ -225,8 +222,9 @@ def test_chunks_and_threads_change_nothing(convert, samples, source, target, siz
 
 
 @pytest.mark.parametrize("gap", [" ", "\n"])
-def test_a_stream_is_cut_as_tag_text_cuts_it(convert, tagger, gap):
-    text = gap.join(f"the {number} cafés don’t open" + "." * (number % 2) for number in range(9000))
+def test_a_stream_is_split_as_tag_text_splits_it(convert, tagger, gap):
+    endings = ["", "."] * 4500
+    text = gap.join(f"the {number} cafés don’t open{end}" for number, end in enumerate(endings))
     expected = [" ".join(token.form for token in sentence) for sentence in tagger.tag_text(text)]
     assert convert(text, "text", "tokens", threads=3).splitlines() == expected
 
@@ -248,18 +246,19 @@ def test_a_stream_is_cut_as_tag_text_cuts_it(convert, tagger, gap):
     ],
     ids=range(10),
 )
-def test_faults_name_their_line(convert, format, text, message, threads):
+def test_errors_name_their_line(convert, format, text, message, threads):
     with pytest.raises(InputError, match=message):
         convert(text, format, format, threads=threads)
 
 
 @pytest.mark.parametrize("format", ["tokens", "inline", "conllu", "vertical", "jsonl"])
-def test_a_record_past_the_limit_is_refused(convert, monkeypatch, format):
+def test_a_record_past_the_limit_is_rejected(convert, monkeypatch, format):
     for module in "formats.words", "streaming.readers.json_parser":
         monkeypatch.setattr(f"hinshi.{module}.MAX_RECORD_SIZE", 1_000_000)
     unit = "word\n" if format in ("conllu", "vertical") else "word "
+    start = '\n"' if format == "jsonl" else "\n"
     with pytest.raises(InputError, match=":2: longer than the limit of 1 MB"):
-        convert("\n" + '"' * (format == "jsonl") + unit * 400_000, format, "conllu")
+        convert(start + unit * 400_000, format, "conllu")
 
 
 def test_a_column_that_the_model_lacks_is_left_alone(tagger, convert):

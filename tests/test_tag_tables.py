@@ -30,6 +30,7 @@ RECORDS = [{"id": str(number), "text": text} for number, text in enumerate(TEXTS
 @pytest.fixture
 def records(tag, save):
     def records(name, content, *arguments):
+        """Tag a file, and return its records without their tokens."""
         status, out, err = tag(save(name, content), "--to", "jsonl", *arguments)
         assert status == 0, err
         found = [json.loads(line, parse_constant=pytest.fail) for line in out.splitlines()]
@@ -40,12 +41,18 @@ def records(tag, save):
 
 
 def workbook(**sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
+    """Return an .xlsx file with a sheet for each list of rows."""
+    book = openpyxl.Workbook()
     book.remove(book.active)
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
+    return saved_bytes(book)
+
+
+def saved_bytes(book):
+    file = io.BytesIO()
     book.save(file)
     return file.getvalue()
 
@@ -201,31 +208,31 @@ def test_tables_go_to_parquet(tag, save):
     ],
     ids=range(8),
 )
-def test_faults_are_named(refusal, name, content, message):
-    assert message in refusal(name, content)
+def test_errors_are_named(error_for, name, content, message):
+    assert message in error_for(name, content)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no cap on memory")
-def test_a_workbook_with_too_many_empty_cells_is_refused(refusal):
+def test_a_workbook_with_too_many_empty_cells_is_rejected(error_for):
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["CA1048576"] = "text", "far"
-    book.save(file := io.BytesIO())
-    assert "expands to more than its limit" in refusal("a.xlsx", file.getvalue())
+    book.active["A1"] = "text"
+    book.active["CA1048576"] = "far"
+    assert "expands to more than its limit" in error_for("a.xlsx", saved_bytes(book))
 
 
-def test_a_workbook_that_expands_past_the_limit_is_refused(refusal):
+def test_a_workbook_that_expands_past_the_limit_is_rejected(error_for):
     file = io.BytesIO(workbook(one=[["text"]]))
     with zipfile.ZipFile(file, "a") as archive:
         archive.writestr("xl/bomb.xml", "")
         archive.getinfo("xl/bomb.xml").file_size = 2 * 10**9
-    assert "expands to more than its limit" in refusal("a.xlsx", file.getvalue())
+    assert "expands to more than its limit" in error_for("a.xlsx", file.getvalue())
 
 
-def test_a_formula_without_a_saved_result_is_not_read_as_empty(records, refusal):
+def test_a_formula_without_a_saved_result_is_not_read_as_empty(records, error_for):
     posts = [["id", "text"], [1, "Hi"], [2, '=UPPER("bye")']]
-    assert "a.xlsx: cell B3 holds a formula" in refusal("a.xlsx", workbook(posts=posts))
+    assert "a.xlsx: cell B3 holds a formula" in error_for("a.xlsx", workbook(posts=posts))
     two_sheets = workbook(totals=[["count"], ["=1+1"]], posts=posts)
-    assert "a.xlsx[posts]: cell B3 holds a formula" in refusal("a.xlsx", two_sheets)
+    assert "a.xlsx[posts]: cell B3 holds a formula" in error_for("a.xlsx", two_sheets)
     only_in_unread_sheet = workbook(totals=[["count"], ["=1+1"]], posts=posts[:2])
     assert records("a.xlsx", only_in_unread_sheet) == [{"id": "1", "text": "Hi", "sheet": "posts"}]
 
@@ -246,15 +253,14 @@ def test_offsets_index_a_cell_that_holds_crlf(tag, save):
     text = "We ran.\r\nThey hid."
     out = tag(save("a.csv", f'n,text\r\n1,"{text}"\r\n'), "--to", "csv")[1]
     rows = list(csv.DictReader(io.StringIO(out)))
-    assert [text[int(row["start"]) : int(row["end"])] for row in rows] == text.replace(
-        ".", " ."
-    ).split()
+    tokens = [text[int(row["start"]) : int(row["end"])] for row in rows]
+    assert tokens == ["We", "ran", ".", "They", "hid", "."]
 
 
-def test_a_note_above_the_header_may_be_as_wide(records, refusal):
+def test_a_note_above_the_header_may_be_as_wide(records, error_for):
     for note in "Saved:,by Ann", "Date,2020-01-02":
         assert records("a.csv", f"{note}\nwho,text\nBob,Hi\n") == [{"who": "Bob", "text": "Hi"}]
-    assert "if line 2 is the header" in refusal("a.csv", "who,kind\nAnn,text\nBob,image\n")
+    assert "if line 2 is the header" in error_for("a.csv", "who,kind\nAnn,text\nBob,image\n")
 
 
 def test_merged_cells_give_their_value_to_every_row(records):
@@ -263,8 +269,7 @@ def test_merged_cells_give_their_value_to_every_row(records):
         book.active.append(row)
     book.active.merge_cells("B1:C1")
     book.active.merge_cells("B3:B4")
-    book.save(file := io.BytesIO())
-    assert [record["who"] for record in records("a.xlsx", file.getvalue())] == ["Ann", "Ann"]
+    assert [record["who"] for record in records("a.xlsx", saved_bytes(book))] == ["Ann", "Ann"]
 
 
 def test_merged_cells_are_filled_in_opendocument_too(records):
@@ -286,7 +291,8 @@ def test_merged_cells_are_filled_in_opendocument_too(records):
         for name in ("office", "table", "text")
     )
     sheet = f'<table:table table:name="a">{table}</table:table>'
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr("content.xml", f"<content {spaces}>{sheet}</content>")
@@ -317,9 +323,8 @@ def test_a_long_cell_leaves_the_limit_of_csv_as_it_was(records):
 
 def test_fields_in_other_scripts_get_names_that_tell_them_apart(tag, save):
     _, out, err = tag(save("a.csv", "имя,text,город\nx,Hi,y\n"), "--to", "vertical")
-    assert (
-        out.startswith('<doc field_1="x" field_2="y">') and "'город' is written as field_2" in err
-    )
+    assert out.startswith('<doc field_1="x" field_2="y">')
+    assert "'город' is written as field_2" in err
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv"])

@@ -29,10 +29,12 @@ WORDS = [
 TAGS = ["NOUN", "NN", "nn", "_", "", "#", '"X"', "7"]
 OTHER_LINES = ["", "", " ", "\t", "<s>", "</s>", "<Sentence n='1'>", "<p/>", "<g/>", "<?x?>", "<b>"]
 OTHER_LINES += ["# id = 1", "# newdoc", "-DOCSTART- -X- O", "word\ttag", "Word POS", '""\t""']
-words, tags = st.sampled_from(WORDS), st.sampled_from(TAGS)
+words = st.sampled_from(WORDS)
+tags = st.sampled_from(TAGS)
 
 
 def files_of(rows):
+    """Draw files in which most lines are `rows`."""
     return st.lists(rows | rows | rows | st.sampled_from(OTHER_LINES), max_size=14).map("\n".join)
 
 
@@ -41,23 +43,43 @@ def vertical_files(separator):
     return files_of(cells.map(separator.join))
 
 
-def inline_files(most):
+def inline_files(max_items):
     items = st.tuples(words, st.sampled_from(["/", "/", "/", "_", ""]), tags).map("".join)
-    return files_of(st.lists(items, min_size=1, max_size=most).map(" ".join))
+    return files_of(st.lists(items, min_size=1, max_size=max_items).map(" ".join))
+
+
+CONLLU_LINE_KINDS = ["word"] * 8 + ["blank"] * 2 + ["comment", "range", "empty node", "wrong id"]
 
 
 @st.composite
 def conllu_files(draw):
+    """Draw CoNLL-U, CoNLL-X or CoNLL-U Plus, which may be malformed."""
     columns = draw(st.sampled_from([10, 8, "ID FORM UPOS", "FORM NE", "UPOS FORM ID"]))
-    lines = [] if columns in (8, 10) else [f"# global.columns = {columns}"]
-    names = columns.split() if lines else ["ID", "FORM", *["_"] * (columns - 2)]
-    count = 0
-    for kind in draw(st.lists(st.sampled_from("wwwwwwww  #-.?"), max_size=14)):
-        id = {"-": f"{count + 1}-{count + 2}", ".": f"{count}.1", "?": "1"}.get(kind, count + 1)
-        cells = {"ID": str(id), "FORM": draw(words)}
-        row = "\t".join(cells.get(name, "_") for name in names) + draw(st.sampled_from(["", "\t"]))
-        lines.append({" ": "", "#": "# note"}.get(kind, row))
-        count = 0 if kind == " " else count + (kind == "w")
+    if isinstance(columns, int):
+        lines = []
+        names = ["ID", "FORM"] + ["_"] * (columns - 2)
+    else:
+        lines = [f"# global.columns = {columns}"]
+        names = columns.split()
+    word_count = 0
+    for kind in draw(st.lists(st.sampled_from(CONLLU_LINE_KINDS), max_size=14)):
+        if kind == "blank":
+            lines.append("")
+            word_count = 0
+        elif kind == "comment":
+            lines.append("# note")
+        else:
+            ids = {
+                "word": f"{word_count + 1}",
+                "range": f"{word_count + 1}-{word_count + 2}",
+                "empty node": f"{word_count}.1",
+                "wrong id": "1",
+            }
+            cells = {"ID": ids[kind], "FORM": draw(words)}
+            padding = draw(st.sampled_from(["", "\t"]))
+            lines.append("\t".join(cells.get(name, "_") for name in names) + padding)
+            if kind == "word":
+                word_count += 1
     return "\n".join(lines)
 
 
@@ -66,7 +88,10 @@ def sentences_of(tmp_path_factory):
     path = tmp_path_factory.mktemp("words") / "file"
 
     def sentences_of(text, format):
-        """Each sentence's words between spaces, or None if the file is refused."""
+        """Return each sentence's words joined by spaces, or None if the file is rejected.
+
+        Also check that every error and every sentence names its line.
+        """
         path.write_bytes(text.encode())
         try:
             sentences = list(READERS[format](InputFile(path)))
@@ -74,29 +99,29 @@ def sentences_of(tmp_path_factory):
             assert error.line
             return None
         lines = text.split("\n")
-        for each in sentences:
-            assert len(each.forms) == len(each.upos) == len(each.xpos) > 0
-            assert lines[each.line - 1].strip()
-        return [" ".join(each.forms) for each in sentences]
+        for sentence in sentences:
+            assert len(sentence.forms) == len(sentence.upos) == len(sentence.xpos) > 0
+            assert lines[sentence.line - 1].strip()
+        return [" ".join(sentence.forms) for sentence in sentences]
 
     return sentences_of
 
 
 @settings(max_examples=150)
 @given(vertical_files("\t") | vertical_files(" "))
-def test_vertical(sentences_of, text):
+def test_any_vertical_file_is_read_or_rejected(sentences_of, text):
     sentences_of(text, "vertical")
 
 
 @settings(max_examples=100)
 @given(inline_files(1) | inline_files(4))
-def test_inline(sentences_of, text):
+def test_any_inline_file_is_read_or_rejected(sentences_of, text):
     sentences_of(text, "inline")
 
 
 @settings(max_examples=100)
 @given(conllu_files())
-def test_conllu(sentences_of, text):
+def test_any_conllu_file_is_read_or_rejected(sentences_of, text):
     sentences_of(text, "conllu")
 
 

@@ -16,11 +16,13 @@ ROWS = [("geese", "goose", "NOUN"), ("fled", "flee", "VERB"), ("cafés", "café"
 
 
 def table(layout, top="", end="\n"):
+    """Return `ROWS` as text. `layout` is a format string for one row."""
     return top + "".join(layout.format(*row) + end for row in ROWS)
 
 
 def rows_of(path):
-    return [row[1:] for row in read_table(path, COLUMNS, COLUMNS, UPOS.__contains__)]
+    rows = read_table(path, wanted=COLUMNS, order=COLUMNS, is_tag=lambda cell: cell in UPOS)
+    return [row[1:] for row in rows]  # The first item is the line number.
 
 
 @pytest.fixture
@@ -73,13 +75,14 @@ def test_a_row_that_does_not_fit_is_named(read, text, message):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a named pipe")
 def test_a_pipe_is_read(tmp_path):
-    os.mkfifo(pipe := tmp_path / "pipe")
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
     threading.Thread(target=pipe.write_bytes, args=[table("{}\t{}\t{}").encode()]).start()
     assert rows_of(pipe) == ROWS
 
 
 @given(st.text('ab X1\t\n,;"|#'))
-def test_any_text_is_read_or_refused(tmp_path_factory, text):
+def test_any_text_is_read_or_rejected(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "any.txt"
     path.write_text(text)
     try:
