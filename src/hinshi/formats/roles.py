@@ -179,11 +179,10 @@ def _are_lemmas(pairs: CellPairs) -> bool:
 def _are_labels(pairs: CellPairs) -> bool:
     """Return whether the values beside these words are labels rather than words."""
     # A word in lower case would not have a lemma in capitals.
-    telling_values = [value for form, value in pairs if form.islower()]
-    if (
-        fraction(value.isupper() or re.fullmatch(NOT_A_TAG, value) for value in telling_values)
-        > 0.5
-    ):
+    are_codes = (
+        value.isupper() or re.fullmatch(NOT_A_TAG, value) for form, value in pairs if form.islower()
+    )
+    if fraction(are_codes) > 0.5:
         return True
     if _are_lemmas(pairs):
         return False
