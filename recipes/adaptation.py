@@ -1,4 +1,4 @@
-"""What adapting a model to a few hundred sentences of a domain gains, and loses."""
+"""Measure what a model gains and loses by adapting to a few hundred sentences of a domain."""
 
 from __future__ import annotations
 
@@ -8,8 +8,14 @@ from pathlib import Path
 
 import hinshi
 from hinshi.evaluation import evaluate
-from hinshi.formats import read_tagged
+from hinshi.formats import Sentence, read_tagged
 from hinshi.training import train
+
+
+def format_scores(tagger: hinshi.Tagger, gold: list[Sentence]) -> str:
+    """Return the accuracy in each column that the gold sentences have: "97.69 / 97.42"."""
+    tagsets = evaluate(tagger, gold).tagsets.values()
+    return " / ".join(f"{scores.words.f1:.2f}" for scores in tagsets)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -20,14 +26,18 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--model", type=Path, help="default: the bundled model")
     arguments = parser.parse_args(argv)
 
-    domain, general = list(read_tagged(arguments.domain)), list(read_tagged(arguments.general))
-    learnt, rest = domain[: arguments.sentences], domain[arguments.sentences :]
+    domain = list(read_tagged(arguments.domain))
+    general = list(read_tagged(arguments.general))
+    rest_of_domain = domain[arguments.sentences :]
     base = hinshi.load(arguments.model)
-    print("| model | rest of the domain | general |\n|---|---|---|")
-    for name, tagger in (("base", base), ("adapted", train(learnt, init=base))):
-        scores = [evaluate(tagger, gold).tagsets.values() for gold in (rest, general)]
-        cells = [" / ".join(f"{each.words.f1:.2f}" for each in tagsets) for tagsets in scores]
-        print(f"| {name} | {' | '.join(cells)} |")
+    adapted = train(domain[: arguments.sentences], init=base)
+
+    print("| model | rest of the domain | general |")
+    print("|---|---|---|")
+    for name, tagger in (("base", base), ("adapted", adapted)):
+        domain_scores = format_scores(tagger, rest_of_domain)
+        general_scores = format_scores(tagger, general)
+        print(f"| {name} | {domain_scores} | {general_scores} |")
 
 
 if __name__ == "__main__":

@@ -13,8 +13,9 @@ from transformers import RobertaConfig, RobertaModel, RobertaTokenizerFast
 from hinshi import InputError
 from hinshi.formats import read_tagged
 from hinshi.model import BUNDLED_PATH
+from hinshi.training.data.silver_file import read_silver
 from recipes.distil import label, silver, teacher
-from recipes.distil.examples import Word, with_noise
+from recipes.distil.examples import LabelledWord, with_noise
 from recipes.distil.transformer import Teacher
 
 DEV = Path(__file__).parent / "data" / "dev.conllu"
@@ -116,7 +117,7 @@ def test_batching_does_not_change_a_word_s_probabilities(trained):
 
 
 def test_noise_changes_forms_and_keeps_labels():
-    words = [Word(form, 0, {"upos": form}) for form in ('"', "It", "'s", '"', ":)")]
+    words = [LabelledWord(form, 0, {"upos": form}) for form in ('"', "It", "'s", '"', ":)")]
     noisy = with_noise([words] * 1000, Random(0))
     assert all([w.labels for w in each[:5]] == [w.labels for w in words] for each in noisy)
     texts = {" ".join(word.form for word in each) for each in noisy}
@@ -141,7 +142,7 @@ def test_the_most_doubted_new_sentences_are_labelled_first_and_once(trained, tmp
         run(label, trained, tmp_path / "a.txt", *options, "--words", words, "-o", tmp_path / "out")
 
     files = sorted((tmp_path / "out").iterdir())
-    assert [list(silver.silver_sentences(file)) for file in files] == [
+    assert [[sentence.forms for sentence in read_silver(file)] for file in files] == [
         [hard.split()],
         [["Birds", "do", "n't", "eat", "cakes", "."]],
     ]
@@ -165,5 +166,6 @@ def test_a_teacher_of_characters_cuts_the_words_anew(training, tmp_path):
 
 def test_only_latin_words_keep_the_spaces_between_them():
     assert (
-        silver.joined(["他", "在", "New", "York", "，", "5", ",", "000"]) == "他在New York，5,000"
+        silver.join_unspaced(["他", "在", "New", "York", "，", "5", ",", "000"])
+        == "他在New York，5,000"
     )

@@ -1,4 +1,4 @@
-"""A treebank as the teacher's examples, and the noise that makes them more like real text."""
+"""The teacher's training examples, and the noise that makes them more like real text."""
 
 from __future__ import annotations
 
@@ -9,67 +9,80 @@ from random import Random
 from typing import NamedTuple
 
 from hinshi.formats import read_tagged
+from hinshi.training.data.recasing import capitalize
+from hinshi.training.data.treebanks import has_features
 
 COLUMNS = ("upos", "xpos", "feats")  # In the order of a silver file.
-STARTS = "starts"  # A further column, for characters: "yes" for the first of a word.
-CASINGS = (str.lower, str.lower, str.upper, str.upper, lambda form: form[:1].upper() + form[1:])
+# A teacher of characters has this column too. It is "yes" for the first character of a word.
+STARTS = "starts"
+
+# The probability that a sentence gets each kind of noise.
+RECASING_PROBABILITY = 0.1
+CURLY_QUOTE_PROBABILITY = 0.3
+EMOJI_PROBABILITY = 0.01
+CASINGS = (str.lower, str.lower, str.upper, str.upper, capitalize)  # Repeats are drawn more often.
 EMOTICON = re.compile(r"[:;]-?[()]")
 EMOJI = [chr(code) for code in (*range(0x1F300, 0x1F3FB), *range(0x1F600, 0x1F650))]
-# The shares of sentences that get each kind of noise.
-RECASED, CURLY, WITH_EMOJI = 0.1, 0.3, 0.01
 
 
-class Word(NamedTuple):
+class LabelledWord(NamedTuple):
     form: str
-    treebank: int  # 0 for the main one
-    labels: dict[str, str]  # by column, for those that the treebank fills
+    treebank: int  # The treebank's number. The main one is 0.
+    labels: dict[str, str]  # The label in each column that the treebank fills.
 
 
-def read_examples(path: Path, treebank: int = 0) -> list[list[Word]]:
+LabelledSentence = list[LabelledWord]
+
+
+def read_examples(path: Path, treebank: int = 0) -> list[LabelledSentence]:
     sentences = list(read_tagged(path))
-    has_features = any(feats not in (None, "_") for each in sentences for feats in each.feats)
-    columns = [name for name in COLUMNS if has_features or name != "feats"]
+    columns = COLUMNS if has_features(sentences) else ("upos", "xpos")
     examples = []
     for sentence in sentences:
-        words = [Word(form, treebank, {}) for form in sentence.forms]
-        for name in columns:
-            for word, label in zip(words, getattr(sentence, name), strict=False):
+        words = [LabelledWord(form, treebank, {}) for form in sentence.forms]
+        for column in columns:
+            for word, label in zip(words, getattr(sentence, column), strict=False):
                 if label:
-                    word.labels[name] = label
+                    word.labels[column] = label
         examples.append(words)
     return examples
 
 
-def as_characters(sentences: Sequence[list[Word]]) -> list[list[Word]]:
-    """Each character stands for a word, with the labels of the word that it is in."""
-    return [
-        [
-            word._replace(form=character, labels=word.labels | {STARTS: "no" if at else "yes"})
-            for word in words
-            for at, character in enumerate(word.form)
-        ]
-        for words in sentences
-    ]
+def as_characters(sentences: Sequence[LabelledSentence]) -> list[LabelledSentence]:
+    """Turn each character into a word of its own, with the labels of the word that it was in."""
+    result = []
+    for words in sentences:
+        characters = []
+        for word in words:
+            for index, character in enumerate(word.form):
+                labels = word.labels | {STARTS: "yes" if index == 0 else "no"}
+                characters.append(LabelledWord(character, word.treebank, labels))
+        result.append(characters)
+    return result
 
 
-def with_noise(sentences: Sequence[list[Word]], rng: Random) -> list[list[Word]]:
-    """Some sentences get another case, curly quotes, or an emoji with an emoticon's labels."""
+def with_noise(sentences: Sequence[LabelledSentence], random: Random) -> list[LabelledSentence]:
+    """Give some sentences another case, curly quotes, or an emoji with an emoticon's labels."""
     emoticons = [word for words in sentences for word in words if EMOTICON.fullmatch(word.form)]
-    noisy = []
+    result = []
     for words in sentences:
         forms = [word.form for word in words]
-        if rng.random() < RECASED:
-            forms = list(map(rng.choice(CASINGS), forms))
-        if rng.random() < CURLY:
+        if random.random() < RECASING_PROBABILITY:
+            recase = random.choice(CASINGS)
+            forms = [recase(form) for form in forms]
+        if random.random() < CURLY_QUOTE_PROBABILITY:
             forms = _with_curly_quotes(forms)
-        noisy.append([word._replace(form=form) for word, form in zip(words, forms, strict=True)])
-        if emoticons and rng.random() < WITH_EMOJI:
-            noisy[-1].append(rng.choice(emoticons)._replace(form=rng.choice(EMOJI)))
-    return noisy
+        noisy = [word._replace(form=form) for word, form in zip(words, forms, strict=True)]
+        if emoticons and random.random() < EMOJI_PROBABILITY:
+            emoticon = random.choice(emoticons)
+            noisy.append(emoticon._replace(form=random.choice(EMOJI)))
+        result.append(noisy)
+    return result
 
 
 def _with_curly_quotes(forms: list[str]) -> list[str]:
-    curly, is_open = [], False
+    curly = []
+    is_open = False
     for form in forms:
         if form == '"':
             is_open = not is_open

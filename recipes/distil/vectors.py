@@ -1,8 +1,8 @@
 """Write the vectors of a spaCy model as a word2vec binary file.
 
-There is one entry for each lower-cased word, the most useful first, so that any number of
-leading entries makes a good vocabulary. An entry stands for every case, so it is followed by
-what the order of spaCy's words tells: how common the word is in each case, and with each ending.
+There is one entry for each word in lower case. The most useful come first, so any number of leading
+entries makes a good vocabulary. An entry stands for all casings of its word, so a few values are
+appended to its vector. They say how common the word is in each casing, and with each ending.
 """
 
 from __future__ import annotations
@@ -22,27 +22,30 @@ from spacy.strings import hash_string
 
 from hinshi.errors import InputError
 from hinshi.formats import read_tagged
-from hinshi.io.files import replacing
+from recipes.vector_file import write_word2vec
 from recipes.words import lines_of_words
 
-# Of the words that the text lacks, only these are kept. Tokenising splits hyphenated words, and
-# the shape of a number, an address or a run of punctuation says more than its vector does.
+# A word that the text lacks is kept only if it is letters, with none repeated four times. The
+# tokenizer splits hyphenated words, and a number or an address is better known by its shape.
 PLAIN_WORD = re.compile(r"(?!.*(.)\1{3})[^\W\d_]{1,24}")
 
-USAGE_VALUES = 5  # Beside one for each ending.
-ZIPF = 0.1  # The word of rank r is about ZIPF / r of all text.
+USAGE_VALUES = 5  # `usage` returns this many values, plus one for each ending.
+ZIPF_CONSTANT = 0.1  # The word of rank r is about `ZIPF_CONSTANT / r` of all text.
 
 
 def find_vocabulary(package: Path) -> Path:
-    for rows in sorted(package.rglob("key2row")):
-        return rows.parent
-    raise InputError(package, None, "expected the folder of a spaCy model, with vocab/key2row")
+    """Return the `vocab` folder of a spaCy model."""
+    found = sorted(package.rglob("key2row"))
+    if not found:
+        raise InputError(package, None, "expected the folder of a spaCy model, with vocab/key2row")
+    return found[0].parent
 
 
 def read_rows(vocabulary: Path) -> dict[str, int]:
-    """Each spelling's row. The rows are shuffled, but the keys are stored most frequent first."""
+    """Return each spelling's row in the table of vectors, with the most frequent spelling first."""
     strings = json.loads((vocabulary / "strings.json").read_text(encoding="utf-8"))
-    spellings = {hash_string(string): string for string in strings if string.split() == [string]}
+    single_words = [string for string in strings if string.split() == [string]]
+    spellings = {hash_string(word): word for word in single_words}
     rows = srsly.read_msgpack(vocabulary / "key2row")
     return {spellings[key]: row for key, row in rows.items() if key in spellings}
 
@@ -50,29 +53,40 @@ def read_rows(vocabulary: Path) -> dict[str, int]:
 def count_spellings(text: Iterable[Path], treebanks: Sequence[Path]) -> Counter[str]:
     counts = Counter(chain.from_iterable(lines_of_words(*text)))
     for treebank in treebanks:
-        counts.update(form for sentence in read_tagged(treebank) for form in sentence.forms)
+        for sentence in read_tagged(treebank):
+            counts.update(sentence.forms)
     return counts
 
 
 def choose_words(ranks: Mapping[str, int], counts: Counter[str]) -> dict[str, list[str]]:
-    """The spellings of each lower-cased word, by its share of the text plus that of its rank."""
+    """Return the spellings of each lowercase word, with the most useful word first.
+
+    A word's usefulness is its frequency in the text, plus the frequency that its rank suggests.
+    """
     spellings = defaultdict(list)
     for spelling in ranks:
         spellings[spelling.lower()].append(spelling)
-    totals: Counter[str] = Counter()
+    word_counts: Counter[str] = Counter()
     for spelling, count in counts.items():
-        totals[spelling.lower()] += count
-    size = counts.total()
-    shares = {
-        word: totals[word] / size + ZIPF / ranks[own[0]]
-        for word, own in spellings.items()
-        if totals[word] or PLAIN_WORD.fullmatch(word)
-    }
-    return {word: spellings[word] for word in sorted(shares, key=lambda word: -shares[word])}
+        word_counts[spelling.lower()] += count
+
+    text_size = counts.total()
+    usefulness = {}
+    for word, word_spellings in spellings.items():
+        if word_counts[word] or PLAIN_WORD.fullmatch(word):
+            best_rank = ranks[word_spellings[0]]
+            usefulness[word] = word_counts[word] / text_size + ZIPF_CONSTANT / best_rank
+    ranked = sorted(usefulness, key=lambda word: -usefulness[word])
+    return {word: spellings[word] for word in ranked}
+
+
+def commonness_of(ranks: Mapping[str, int]) -> dict[str, float]:
+    """Return a log frequency for each spelling, which is just above 0 for the rarest."""
+    return {spelling: math.log((len(ranks) + 1) / rank) for spelling, rank in ranks.items()}
 
 
 def relatives(word: str, ending: str) -> list[str]:
-    """The ways in which English may spell `word` with `ending`."""
+    """Return the ways in which English may spell `word` with `ending`."""
     stems = [word, word + word[-1], word + "e", word.removesuffix("e")]
     if word.endswith("y"):
         stems += [word[:-1] + "i", word[:-1] + "ie"]
@@ -82,45 +96,65 @@ def relatives(word: str, ending: str) -> list[str]:
 def usage(
     word: str, spellings: Sequence[str], endings: Sequence[str], commonness: Mapping[str, float]
 ) -> list[float]:
-    """How common the word is, and against that each of its cases and relatives."""
-    usual = [word, word.capitalize(), word.upper()]
-    groups = [[spelling] for spelling in usual] + [[s for s in spellings if s not in usual]]
+    """Return how common a word is, and then how common each casing and ending is beside it."""
+    usual_casings = [word, word.capitalize(), word.upper()]
+    groups = [[spelling] for spelling in usual_casings]
+    groups.append([spelling for spelling in spellings if spelling not in usual_casings])
     groups += [relatives(word, ending) for ending in endings]
-    own = max(commonness[spelling] for spelling in spellings)
-    others = [max([0, *(commonness.get(each, 0) for each in group)]) for group in groups]
-    return [own / 2, *(min(max(2 + (other - own) / 2, 0), 3) * (other > 0) for other in others)]
+
+    word_commonness = max(commonness[spelling] for spelling in spellings)
+    values = [word_commonness / 2]
+    for group in groups:
+        known = [commonness[spelling] for spelling in group if spelling in commonness]
+        if known:  # The value is from 0 to 3. It is 2 for a spelling as common as the word.
+            relative_commonness = 2 + (max(known) - word_commonness) / 2
+            values.append(min(max(relative_commonness, 0), 3))
+        else:
+            values.append(0)
+    return values
 
 
 def write_vectors(options: argparse.Namespace) -> int:
+    """Write the file, and return its number of words."""
     vocabulary = find_vocabulary(options.package)
-    rows, values = read_rows(vocabulary), np.load(vocabulary / "vectors")
+    rows = read_rows(vocabulary)
+    spacy_table = np.load(vocabulary / "vectors")
     counts = count_spellings(options.text, options.treebanks)
-    ranks = {each: rank for rank, each in enumerate(rows, 1)}
-    words = list(choose_words(ranks, counts).items())[: options.words]
-    commonness = {each: math.log((len(rows) + 1) / rank) for each, rank in ranks.items()}
-    width = values.shape[1] + USAGE_VALUES + len(options.endings)
-    with replacing(options.output) as file:
-        file.write(b"%d %d\n" % (len(words), width))
-        for word, spellings in words:
-            weights = np.array([counts[spelling] for spelling in spellings], np.float32)
-            weights[0] += 1  # With no count to go by, spaCy's most frequent spelling decides.
-            vector = weights / weights.sum() @ values[[rows[spelling] for spelling in spellings]]
-            vector = np.append(vector, usage(word, spellings, options.endings, commonness))
-            file.write(b"%b %b\n" % (word.encode(), vector.astype("<f4").tobytes()))
+    ranks = {spelling: rank for rank, spelling in enumerate(rows, start=1)}
+    commonness = commonness_of(ranks)
+    spellings_by_word = choose_words(ranks, counts)
+    words = list(spellings_by_word)[: options.words]
+
+    width = spacy_table.shape[1]
+    table = np.empty((len(words), width + USAGE_VALUES + len(options.endings)), np.float32)
+    for word, row in zip(words, table, strict=True):
+        spellings = spellings_by_word[word]
+        weights = np.array([counts[spelling] for spelling in spellings], np.float32)
+        weights[0] += 1  # If the text has none of them, spaCy's most frequent spelling decides.
+        vectors = spacy_table[[rows[spelling] for spelling in spellings]]
+        row[:width] = weights / weights.sum() @ vectors
+        row[width:] = usage(word, spellings, options.endings, commonness)
+    write_word2vec(words, table, options.output)
     return len(words)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    add = parser.add_argument
-    add("package", type=Path, help="the folder of a spaCy model")
-    add("text", type=Path, nargs="+", help="text files or folders of them, to count words in")
-    add("--treebanks", type=Path, nargs="+", default=[], help="training files, counted too")
-    add("--endings", nargs="+", default=[], help="those that tell a word's class, such as ing")
-    add("--words", type=int, help="write only so many")
-    add("-o", "--output", type=Path, required=True)
+    parser.add_argument("package", type=Path, help="the folder of a spaCy model")
+    parser.add_argument(
+        "text", type=Path, nargs="+", help="text files or folders of them, to count words in"
+    )
+    parser.add_argument(
+        "--treebanks", type=Path, nargs="+", default=[], help="training files to count too"
+    )
+    parser.add_argument(
+        "--endings", nargs="+", default=[], help="endings that show a word's class, such as ing"
+    )
+    parser.add_argument("--words", type=int, help="write only this many words")
+    parser.add_argument("-o", "--output", type=Path, required=True)
     options = parser.parse_args(argv)
-    print(f"wrote {write_vectors(options):,} words to {options.output}")
+    word_count = write_vectors(options)
+    print(f"wrote {word_count:,} words to {options.output}")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -15,9 +14,9 @@ from numpy.typing import NDArray
 from spacy.vectors import Vectors
 
 from hinshi.feats import parse_feats
-from hinshi.io.files import replacing
-from recipes.distil.vectors import choose_words, find_vocabulary, read_rows, usage
+from recipes.distil.vectors import choose_words, commonness_of, find_vocabulary, read_rows, usage
 from recipes.languages.dictionary import Reading, ReadingsByForm
+from recipes.vector_file import write_word2vec
 
 Matrix = NDArray[np.float32]
 
@@ -53,16 +52,12 @@ def write_vectors(
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     unit_vectors = vectors / np.maximum(lengths, 1e-9)
 
-    commonness = {spelling: math.log((len(ranks) + 1) / rank) for spelling, rank in ranks.items()}
+    commonness = commonness_of(ranks)
     casings = np.array([usage(word, spellings_by_word[word], (), commonness) for word in words])
     readings = _reading_columns(words, dictionary)
 
     table = np.hstack([unit_vectors, CASING_SCALE * casings, READING_SCALE * readings])
-    table = table.astype("<f4")
-    with replacing(output) as file:
-        file.write(b"%d %d\n" % table.shape)
-        for word, row in zip(words, table, strict=True):
-            file.write(b"%b %b\n" % (word.encode(), row.tobytes()))
+    write_word2vec(words, table, output)
 
 
 def _open_spacy_vectors(code: str, spacy_model: Path) -> SpacyVectors:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gensim.models import Word2Vec
 
-from hinshi.io.files import replacing
+from recipes.vector_file import write_word2vec
 from recipes.words import lines_of_words
 
 
@@ -33,10 +33,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         seed=arguments.seed,
         workers=1,  # More workers make the result depend on their timing.
     ).wv
-    with replacing(arguments.output) as file:
-        file.write(b"%d %d\n" % vectors.vectors.shape)
-        for word, vector in zip(vectors.index_to_key, vectors.vectors, strict=True):
-            file.write(b"%b %b\n" % (word.encode(), vector.astype("<f4").tobytes()))
+    write_word2vec(vectors.index_to_key, vectors.vectors, arguments.output)
     print(f"wrote {len(vectors):,} words to {arguments.output}")
 
 

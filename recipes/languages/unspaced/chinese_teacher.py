@@ -15,7 +15,8 @@ from spacy.tokens import Doc
 
 import hinshi
 from hinshi.formats import Sentence
-from recipes.distil.silver import MOST_LISTED, Likeliest, joined, tag_cell
+from hinshi.training.data.silver_file import Probabilities
+from recipes.distil.silver import MAX_LISTED_TAGS, join_unspaced, tag_cell
 from recipes.languages.silver import SilverSentence, SilverWord
 from recipes.languages.unspaced.build import character_spans
 from recipes.languages.unspaced.converter import ConversionExample, TagConverter, TaggedWords
@@ -35,17 +36,17 @@ class ChineseTeacher:
         )
 
     def label_prose(self, forms: Sequence[str]) -> SilverSentence:
-        return self.add_features(forms, self.tagger.best_tags(forms, MOST_LISTED))
+        return self.add_features(forms, self.tagger.best_tags(forms, MAX_LISTED_TAGS))
 
     def label_everyday(self, sentences: Sequence[Sequence[str]]) -> Iterator[SilverSentence]:
         """Label sentences with the mean of the model's and spaCy's probabilities."""
         sentences = [self._split_phrases(forms) for forms in sentences]
         for forms, tagged in zip(sentences, self._tag_with_spacy(sentences), strict=True):
-            from_model = self.tagger.best_tags(forms, MOST_LISTED)
+            from_model = self.tagger.best_tags(forms, MAX_LISTED_TAGS)
             from_spacy = self._converter.convert(tagged)
             yield self.add_features(forms, list(map(_geometric_mean, from_model, from_spacy)))
 
-    def add_features(self, forms: Sequence[str], upos: Sequence[Likeliest]) -> SilverSentence:
+    def add_features(self, forms: Sequence[str], upos: Sequence[Probabilities]) -> SilverSentence:
         """Label words with the given UPOS, and with the model's features where its UPOS agrees."""
         words = []
         for token, best_tags in zip(self.tagger.tag_words(forms), upos, strict=True):
@@ -64,7 +65,7 @@ class ChineseTeacher:
 
         The model tends to take two short words that it has not seen together for one new word.
         """
-        spacy_words = [token.text.strip() for token in self._spacy.tokenizer(joined(forms))]
+        spacy_words = [token.text.strip() for token in self._spacy.tokenizer(join_unspaced(forms))]
         boundaries = {0, *(end for _, end in character_spans(spacy_words))}
 
         words: list[str] = []
@@ -90,7 +91,7 @@ class ChineseTeacher:
             yield [(token.text, token.tag_) for token in doc]
 
 
-def _geometric_mean(first: Likeliest, second: Likeliest) -> Likeliest:
+def _geometric_mean(first: Probabilities, second: Probabilities) -> Probabilities:
     first_probabilities = dict(first)
     second_probabilities = dict(second)
     means = {}
@@ -100,4 +101,4 @@ def _geometric_mean(first: Likeliest, second: Likeliest) -> Likeliest:
         means[tag] = (first_probability * second_probability) ** 0.5
     total = sum(means.values())
     ranked = sorted(means, key=means.__getitem__, reverse=True)
-    return [(tag, means[tag] / total) for tag in ranked[:MOST_LISTED]]
+    return [(tag, means[tag] / total) for tag in ranked[:MAX_LISTED_TAGS]]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from hinshi.formats import Sentence
 from hinshi.training import train
-from recipes.distil.silver import MOST_LISTED, Likeliest
+from hinshi.training.data.silver_file import Probabilities
+from recipes.distil.silver import MAX_LISTED_TAGS
 
 FIRST_PRIVATE_USE_CHARACTER = 0xE000
 SETTINGS = {"epochs": 2, "stages.word.templates": [], "word.blocks": []}
@@ -35,9 +36,9 @@ class TagConverter:
         ]
         self._tagger = train(sentences, settings=SETTINGS, raw_text=False)
 
-    def convert(self, words: TaggedWords) -> list[Likeliest]:
+    def convert(self, words: TaggedWords) -> list[Probabilities]:
         """Return the most probable UPOS tags of each word."""
-        return self._tagger.best_tags(self._prefix_tags(words), MOST_LISTED)
+        return self._tagger.best_tags(self._prefix_tags(words), MAX_LISTED_TAGS)
 
     def _prefix_tags(self, words: TaggedWords) -> list[str]:
         prefixed = []

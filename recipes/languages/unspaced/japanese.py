@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from hinshi.formats import Sentence
-from recipes.distil.silver import joined, tag_cell
+from recipes.distil.silver import join_unspaced, tag_cell
 from recipes.languages.build import LabelledText
 from recipes.languages.dictionary import Reading, ReadingsByForm, index_by_form
 from recipes.languages.unspaced import unidic
@@ -63,7 +63,7 @@ class JapaneseTeacher:
 
     def _conversion_example(self, sentence: Sentence) -> ConversionExample:
         """Return MeCab's words, with the treebank's UPOS for those that the treebank has too."""
-        words = self.mecab.tokenize(joined(sentence.forms))
+        words = self.mecab.tokenize(join_unspaced(sentence.forms))
         upos_by_span = dict(zip(character_spans(sentence.forms), sentence.upos, strict=True))
         upos = [upos_by_span.get(span) for span in character_spans(word.form for word in words)]
         return ConversionExample([(word.form, word.xpos) for word in words], upos)
