@@ -14,54 +14,84 @@ from hinshi.formats import TAGGED_FORMATS
 from hinshi.io.files import check_replaceable
 from hinshi.training.settings.presets import PRESETS
 
+MAX_SEED = 2**32 - 1
+# The options that `hinshi train` and `hinshi tune` pass on to their functions by name.
+SHARED_OPTIONS = (
+    "dev",
+    "preset",
+    "settings",
+    "vectors",
+    "text",
+    "silver",
+    "dictionary",
+    "format",
+    "encoding",
+    "seed",
+    "force",
+)
+REPEATABLE_FILE_OPTIONS = {
+    "--vectors": "word vectors in word2vec or GloVe format",
+    "--text": "unlabelled text",
+    "--silver": "text that a teacher model has labelled",
+    "--dictionary": "lemmas and their forms",
+}
+
 
 def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
-    """The options that `hinshi tune` has too."""
-    add = parser.add_argument
-    add("train", nargs="+", metavar="TRAIN", help="files of tagged sentences")
-    add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
-    add("--force", action="store_true", help="replace output files that exist")
-    add("--dev", help="tagged sentences to choose by (default: a share of TRAIN)")
-    add("--preset", choices=PRESETS, default="default", help="the kind of network")
-    add("--settings", metavar="JSON", help="a file of changes to the preset, as tune writes")
-    add("--vectors", action="append", default=[], metavar="FILE", help="word2vec or GloVe vectors")
-    add("--text", action="append", default=[], metavar="FILE", help="unlabelled text")
-    add("--silver", action="append", default=[], metavar="FILE", help="a teacher's probabilities")
-    add("--dictionary", action="append", default=[], metavar="FILE", help="lemmas and their forms")
+    """Add the arguments that `hinshi train` and `hinshi tune` have in common."""
+    parser.add_argument("train", nargs="+", metavar="TRAIN", help="files of tagged sentences")
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="MODEL", help="the model file to write"
+    )
+    parser.add_argument("--force", action="store_true", help="replace output files that exist")
+    parser.add_argument(
+        "--dev",
+        metavar="FILE",
+        help="tagged sentences to choose the best epoch on (default: 5%% of TRAIN)",
+    )
+    parser.add_argument("--preset", choices=PRESETS, default="default", help="the kind of network")
+    parser.add_argument("--settings", metavar="JSON", help="a JSON file of changes to the preset")
+    for option, description in REPEATABLE_FILE_OPTIONS.items():
+        parser.add_argument(
+            option,
+            action="append",
+            default=[],
+            metavar="FILE",
+            help=f"{description}; may be repeated",
+        )
     add_format_arguments(parser, TAGGED_FORMATS)
-    add("--seed", type=_seed, default=0, help="the same seed gives the same model (default: 0)")
+    parser.add_argument(
+        "--seed",
+        type=_parse_seed,
+        default=0,
+        help="the same seed gives the same model (default: 0)",
+    )
 
 
 def shared_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    names = (
-        "dev",
-        "preset",
-        "settings",
-        "vectors",
-        "text",
-        "silver",
-        "dictionary",
-        "format",
-        "encoding",
-        "seed",
-        "force",
-    )
-    return {name: getattr(arguments, name) for name in names}
+    return {name: getattr(arguments, name) for name in SHARED_OPTIONS}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared_arguments(parser)
-    add = parser.add_argument
-    add("--hints", metavar="FILE", help="abbreviations and the like, for the tokeniser")
-    add("--init", metavar="MODEL", help="a model to adapt: a name such as en, or a file")
-    add("--checkpoint", metavar="FILE", help="saved after each epoch, and resumed if it exists")
+    parser.add_argument(
+        "--hints", metavar="FILE", help="abbreviations and similar tokens, for the tokenizer"
+    )
+    parser.add_argument(
+        "--init", metavar="MODEL", help="a model to adapt: a name such as en, or a file"
+    )
+    parser.add_argument(
+        "--checkpoint",
+        metavar="FILE",
+        help="save the run here after each epoch, and resume it if the file exists",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if not (arguments.force or _resumes_own_draft(arguments)):
+    if not arguments.force and not _resumes_own_draft(arguments):
         check_replaceable(arguments.output)
 
-    from hinshi.training import train
+    from hinshi.training import train  # This imports PyTorch, which is slow.
 
     train(
         arguments.train,
@@ -74,6 +104,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _resumes_own_draft(arguments: argparse.Namespace) -> bool:
+    """Return whether the output is the unfinished model of the run that is being resumed."""
     if not arguments.checkpoint:
         return False
     from hinshi.training.checkpoint import is_draft_of
@@ -81,7 +112,7 @@ def _resumes_own_draft(arguments: argparse.Namespace) -> bool:
     return is_draft_of(arguments.output, arguments.checkpoint)
 
 
-def _seed(text: str) -> int:
-    if not (text.isdecimal() and int(text) < 2**32):
-        raise argparse.ArgumentTypeError(f"expected a whole number from 0 to {2**32 - 1}")
+def _parse_seed(text: str) -> int:
+    if not text.isdecimal() or int(text) > MAX_SEED:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 0 to {MAX_SEED}")
     return int(text)

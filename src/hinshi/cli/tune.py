@@ -16,12 +16,20 @@ from hinshi.tuning.study import SAMPLERS, is_model_of_study
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared_arguments(parser)
-    add = parser.add_argument
-    add("--trials", type=int, help="stop when the study has this many (default: 30)")
-    add("--minutes", type=float, help="stop after this long")
-    add("--sampler", choices=SAMPLERS, default="tpe", help="Bayesian (default) or random search")
-    add("--storage", help="an SQLite file or a database's URL (default: MODEL.study)")
-    add("--study", default="hinshi", help="the study's name in the storage")
+    parser.add_argument(
+        "--trials", type=int, help="stop when the study has this many trials (default: 30)"
+    )
+    parser.add_argument("--minutes", type=float, help="stop after this many minutes")
+    parser.add_argument(
+        "--sampler",
+        choices=SAMPLERS,
+        default="tpe",
+        help="tpe for Bayesian search (default), or random",
+    )
+    parser.add_argument(
+        "--storage", help="an SQLite file or a database's URL (default: MODEL.study)"
+    )
+    parser.add_argument("--study", default="hinshi", help="the study's name in the storage")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -29,15 +37,20 @@ def run(arguments: argparse.Namespace) -> None:
 
     if not arguments.force:
         _check_outputs(arguments.output, arguments.storage, arguments.study)
-    own = {
-        name: getattr(arguments, name)
-        for name in ("trials", "minutes", "sampler", "storage", "study")
-    }
-    tune(arguments.train, arguments.output, **own, **shared_options(arguments))
+    tune(
+        arguments.train,
+        arguments.output,
+        trials=arguments.trials,
+        minutes=arguments.minutes,
+        sampler=arguments.sampler,
+        storage=arguments.storage,
+        study=arguments.study,
+        **shared_options(arguments),
+    )
 
 
 def _check_outputs(model: str, storage: str | None, study: str) -> None:
-    """A study that is resumed may replace its own model, with that model's settings and plot."""
+    """Refuse to replace existing files, unless the study that is being resumed wrote them."""
     try:
         for suffix in ("", ".json", ".png"):
             check_replaceable(f"{model}{suffix}")

@@ -1,9 +1,10 @@
-"""What a user's corrections say about lemmas, and whether their tags go together."""
+"""Checking a user's corrected tags, and learning their corrected lemmas."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from hinshi import _native
 from hinshi.errors import InputError
@@ -14,93 +15,136 @@ from hinshi.training.lemmas import LemmaSources, learn_lemmatizer
 from hinshi.training.lemmas.analyses import Analyses, Analysis
 from hinshi.training.lemmas.spelling import Orthography, Spelling
 from hinshi.training.lemmas.tables import ExceptionTables
-from hinshi.training.lemmas.treebank import occurrences
+from hinshi.training.lemmas.treebank import Occurrence, occurrences
+from hinshi.training.reporting import Report
+
+
+class _AnalysedForm(NamedTuple):
+    form: Spelling
+    analysis: int
+
+
+class _LemmaPair(NamedTuple):
+    given: str  # The lemma in the user's sentences.
+    predicted: str  # The base model's lemma.
 
 
 def check_pairs(base: Tagger, sentences: Sequence[Sentence]) -> None:
-    """Refuses a word whose UPOS was corrected and its XPOS forgotten, or the other way round."""
-    if base.tagsets[:2] != ("upos", "xpos"):
+    """Reject a word whose UPOS was corrected but not its XPOS, or the other way round."""
+    if "upos" not in base.tagsets or "xpos" not in base.tagsets:
         return
-    pairs = {analysis[:2] for analysis in base.analyses}
-    known_upos, known_xpos = map(set, zip(*pairs, strict=True))
+    known_pairs = {(analysis[0], analysis[1]) for analysis in base.analyses}
+    known_upos = {upos for upos, _ in known_pairs}
+    known_xpos = {xpos for _, xpos in known_pairs}
     for sentence in sentences:
         for index, (upos, xpos) in enumerate(zip(sentence.upos, sentence.xpos, strict=True)):
-            if upos not in known_upos or xpos not in known_xpos or (upos, xpos) in pairs:
+            if upos not in known_upos or xpos not in known_xpos or (upos, xpos) in known_pairs:
                 continue
-            guess = base.pipeline.tag_words(sentence.forms)[index]
-            if upos == guess.upos or xpos == guess.xpos:
+            token = base.tag_words(sentence.forms)[index]
+            if upos == token.upos or xpos == token.xpos:
                 message = (
                     f"{sentence.forms[index]!r} is tagged {upos}/{xpos}, a pair that the model has "
-                    f"never seen; it gives {guess.upos}/{guess.xpos}. Correct both tags, or "
+                    f"never seen; it gives {token.upos}/{token.xpos}. Correct both tags, or "
                     "write _ for the one that you are not sure of"
                 )
-                raise InputError(
-                    sentence.source or "the sentences", _line(sentence, index), message
-                )
-
-
-def _line(sentence: Sentence, index: int) -> int | None:
-    """Every format with two tags has a line for each word, and one for each multiword token."""
-    tokens = sum(token.first <= index for token in sentence.multiword_tokens)
-    return sentence.line + index + tokens if sentence.line else None
+                source = sentence.source or "the sentences"
+                raise InputError(source, _line_number(sentence, index), message)
 
 
 def corrected_lemmas(
-    base: Arrays,
-    sentences: Sequence[Sentence],
-    analysis_names: Sequence[Analysis],
-    report: Callable[[str], None],
+    base: Arrays, sentences: Sequence[Sentence], analysis_names: Sequence[Analysis], report: Report
 ) -> Arrays:
-    """The base model's lemma tensors, with an override wherever the sentences disagree."""
-    analyses = Analyses(analysis_names)
+    """Return the base model's lemma tensors, with an override wherever the sentences disagree."""
     if "lemmas.pairs" not in base:
-        if "normal_form.variants" not in base:
-            if any(any(each.lemmas) for each in sentences):
-                report("The data's lemmas are left out, as this older model has none.")
-            return {}
-        return learn_lemmatizer(LemmaSources(sentences), analysis_names, base)[0]
-    arrays = {name: array for name, array in base.items() if name.startswith(("lemmas.", "normal"))}
+        return _learn_first_lemmas(base, sentences, analysis_names, report)
+    arrays = {
+        name: array for name, array in base.items() if name.startswith(("lemmas.", "normal_form."))
+    }
+    analyses = Analyses(analysis_names)
     orthography = Orthography(arrays)
-    lemmatiser = _native.Lemmatizer(to_tensors(arrays | analyses.to_arrays()))
-
-    # For each form and analysis: the lemmas that it was given, each with the model's own.
-    given: dict[tuple[Spelling, int], Counter[tuple[str, str]]] = defaultdict(Counter)
-    for sentence in sentences:
-        words = list(occurrences(sentence, analyses))
-        indices = [_analysis_of(each.upos, each.analysis, analyses) for each in words]
-        for each, index, found in zip(
-            words, indices, lemmatiser.lemmas(sentence.forms, indices), strict=True
-        ):
-            form = orthography.read(each.form)
-            spelt = orthography.read(each.lemma or "")
-            if form and spelt and not each.is_misspelt:
-                given[form, index][spelt.written, found] += 1
-
-    corrections = {}
-    for (form, index), counts in given.items():
-        (lemma, found), count = counts.most_common(1)[0]
-        if lemma != found and 2 * count > counts.total():
-            corrections[form, index] = lemma, found
-    tables = ExceptionTables(arrays)
-    for (form, index), (lemma, found) in corrections.items():
-        # The mistake is also put right where the word has other tags, or is typed in another case.
-        typed = [form.written, form.word, form.word.capitalize(), form.word.upper()]
-        relatives = analyses.of_upos[analyses.upos[index]]
-        for other in filter(None, map(orthography.read, typed)):
-            lemmas = lemmatiser.lemmas([other.written] * len(relatives), relatives)
-            for relative, its_lemma in zip(relatives, lemmas, strict=True):
-                if its_lemma == found and (other, relative) not in given:
-                    tables.add_override(other, relative, lemma)
-    for (form, index), (lemma, _) in corrections.items():
-        tables.add_override(form, index, lemma)
+    lemmatizer = _native.Lemmatizer(to_tensors(arrays | analyses.to_arrays()))
+    observed = _compare_lemmas(sentences, analyses, orthography, lemmatizer)
+    corrections = _majority_corrections(observed)
     if not corrections:
         return arrays
-    report(f"Lemmas corrected: {len({form.word for form, _ in corrections}):,}.")
+
+    tables = ExceptionTables(arrays)
+    # The same mistake is also fixed where the word has other features or other capitals.
+    for word, lemmas in corrections.items():
+        related_analyses = analyses.of_upos[analyses.upos[word.analysis]]
+        for form in _casings(word.form, orthography):
+            predicted = lemmatizer.lemmas([form.written] * len(related_analyses), related_analyses)
+            for analysis, lemma in zip(related_analyses, predicted, strict=True):
+                if lemma == lemmas.predicted and _AnalysedForm(form, analysis) not in observed:
+                    tables.add_override(form, analysis, lemmas.given)
+    # The corrections themselves come last, so that they win.
+    for word, lemmas in corrections.items():
+        tables.add_override(word.form, word.analysis, lemmas.given)
+
+    corrected_words = {word.form.word for word in corrections}
+    report(f"Lemmas corrected: {len(corrected_words):,}.")
     return arrays | tables.to_arrays()
 
 
-def _analysis_of(upos: str | None, analysis: int | None, analyses: Analyses) -> int:
-    """A word that is only partly tagged takes the commonest analysis of its UPOS."""
-    if analysis is not None:
-        return analysis
-    return analyses.of_upos[upos][0] if upos else 0
+def _line_number(sentence: Sentence, index: int) -> int | None:
+    """Return a word's line. Formats with two tags have a line per word and per multiword token."""
+    if not sentence.line:
+        return None
+    tokens_before = [token for token in sentence.multiword_tokens if token.first <= index]
+    return sentence.line + index + len(tokens_before)
+
+
+def _learn_first_lemmas(
+    base: Arrays, sentences: Sequence[Sentence], analysis_names: Sequence[Analysis], report: Report
+) -> Arrays:
+    """Learn a lemmatizer for a model that has none. This needs a model with a normal form."""
+    if "normal_form.variants" in base:
+        arrays, _ = learn_lemmatizer(LemmaSources(sentences), analysis_names, base)
+        return arrays
+    if any(any(sentence.lemmas) for sentence in sentences):
+        report("The data's lemmas are left out, as this older model has none.")
+    return {}
+
+
+def _compare_lemmas(
+    sentences: Sequence[Sentence],
+    analyses: Analyses,
+    orthography: Orthography,
+    lemmatizer: _native.Lemmatizer,
+) -> dict[_AnalysedForm, Counter[_LemmaPair]]:
+    """Count the lemmas that the sentences give each word, each with the base model's lemma."""
+    observed: dict[_AnalysedForm, Counter[_LemmaPair]] = defaultdict(Counter)
+    for sentence in sentences:
+        words = list(occurrences(sentence, analyses))
+        word_analyses = [_analysis_of(word, analyses) for word in words]
+        predicted_lemmas = lemmatizer.lemmas(sentence.forms, word_analyses)
+        for word, analysis, predicted in zip(words, word_analyses, predicted_lemmas, strict=True):
+            form = orthography.read(word.form)
+            lemma = orthography.read(word.lemma or "")
+            if form and lemma and not word.is_misspelt:
+                observed[_AnalysedForm(form, analysis)][_LemmaPair(lemma.written, predicted)] += 1
+    return observed
+
+
+def _majority_corrections(
+    observed: dict[_AnalysedForm, Counter[_LemmaPair]],
+) -> dict[_AnalysedForm, _LemmaPair]:
+    """Return the words whose lemma is corrected in the same way more than half the time."""
+    corrections = {}
+    for word, counts in observed.items():
+        [(lemmas, count)] = counts.most_common(1)
+        if lemmas.given != lemmas.predicted and count > counts.total() / 2:
+            corrections[word] = lemmas
+    return corrections
+
+
+def _casings(form: Spelling, orthography: Orthography) -> list[Spelling]:
+    texts = [form.written, form.word, form.word.capitalize(), form.word.upper()]
+    return [spelling for spelling in map(orthography.read, texts) if spelling]
+
+
+def _analysis_of(word: Occurrence, analyses: Analyses) -> int:
+    """Return a word's analysis. A partly tagged word gets the most frequent one of its UPOS."""
+    if word.analysis is not None:
+        return word.analysis
+    return analyses.of_upos[word.upos][0] if word.upos else 0

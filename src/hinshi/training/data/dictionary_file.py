@@ -1,4 +1,4 @@
-"""Dictionary files: lists of lemmas, and tables of forms with their lemmas and perhaps tags."""
+"""Reading dictionaries: lists of lemmas, or tables of forms with their lemmas and tags."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from hinshi.io.tables.word_table import WordTable
 from hinshi.training.data import unimorph
 
 COLUMNS = ("form", "lemma", "upos", "xpos", "tag", "feats", "count")
-ORDER = ("form", "lemma", "upos", "feats")
+DEFAULT_ORDER = ("form", "lemma", "upos", "feats")  # For a file without a header.
 # Parts of speech as WordNet and printed dictionaries write them.
 UPOS_OF = {name: name for name in UPOS} | {
     "N": "NOUN",
@@ -27,10 +27,14 @@ UPOS_OF = {name: name for name in UPOS} | {
     "PRONOUN": "PRON",
 }
 EMPTY = ("", "_")
+SAME_AS_FORM = (*EMPTY, "=")  # These are the lemma of a form that is its own lemma.
+
+COUNT_WITH_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.'\s])\d{3}(\1\d{3}){0,3}")  # As in 1,200.
+PLAIN_COUNT = re.compile(r"\d{1,15}([.,]\d+)?([eE][-+]?\d\d?)?")
 
 
 class Tags(NamedTuple):
-    """Each is "" where the dictionary does not say."""
+    """The tags of a dictionary's row. Each is "" if the row does not give it."""
 
     upos: str = ""
     xpos: str = ""
@@ -38,10 +42,10 @@ class Tags(NamedTuple):
 
 
 class Row(NamedTuple):
-    form: str  # the lemma again, if the row gives no other form
+    form: str  # If the row gives only a lemma, this is the lemma too.
     lemma: str
     tags: Tags = Tags()
-    frequency: float = 0  # of the lemma
+    frequency: float = 0  # The frequency of the lemma.
 
 
 class DictionaryFile(NamedTuple):
@@ -51,25 +55,27 @@ class DictionaryFile(NamedTuple):
 
 
 def read_dictionary(path: FilePath, encoding: str | None = None) -> DictionaryFile:
-    table = read_table(path, COLUMNS, ORDER, _is_tag, encoding)
-    rows = list(_rows(table))
-    if rows and rows[0].form.isdecimal() and rows[0] == Row(rows[0].form, rows[0].form):
-        rows = list(map(_without_hunspell_flags, rows[1:]))  # Such a file starts with its size.
+    """Read a dictionary in one of the formats that docs/lemmas.md describes."""
+    table = read_table(path, COLUMNS, DEFAULT_ORDER, _is_tag, encoding)
+    rows = list(_parse_rows(table))
+    if rows and _is_bare_number(rows[0]):  # A Hunspell file starts with its number of words.
+        rows = [_without_hunspell_flags(row) for row in rows[1:]]
     if not rows:
         raise InputError(table.source, None, "the dictionary has no words")
     return DictionaryFile(table.source, table.header is not None, rows)
 
 
-def _rows(table: WordTable) -> Iterator[Row]:
+def _parse_rows(table: WordTable) -> Iterator[Row]:
     read_tags = cache(_read_tags)
     is_bundle = cache(unimorph.is_bundle)
     for line, form, lemma, upos, xpos, tag, feats, count in table:
         if table.header is None:
             if is_bundle(upos) and not feats:  # UniMorph's own files have the lemma first.
                 form, lemma = lemma, form
-            elif lemma != form and not upos and lemma in UPOS:
-                lemma, upos = form, lemma
-            elif lemma != form and not _is_tag(upos) and _is_no_lemma(form, lemma):
+            elif lemma != form and not upos and lemma in UPOS:  # A lemma and its tag: "dog NOUN".
+                upos = lemma
+                lemma = form
+            elif lemma != form and not _is_tag(upos) and _is_count_or_tag(form, lemma):
                 raise table.error(line, f"expected a lemma in column 2, found {lemma!r}")
         if not form and not lemma:
             raise table.error(line, "expected a word")
@@ -80,7 +86,7 @@ def _rows(table: WordTable) -> Iterator[Row]:
             frequency = _read_count(count)
         except ValueError as error:
             raise table.error(line, str(error)) from None
-        yield Row(form or lemma, form if lemma in ("", "_", "=") else lemma, tags, frequency)
+        yield Row(form or lemma, form if lemma in SAME_AS_FORM else lemma, tags, frequency)
 
 
 def _is_tag(cell: str) -> bool:
@@ -91,47 +97,57 @@ def _upos_of(cell: str) -> str:
     return UPOS_OF.get(cell.upper().removesuffix("."), "")
 
 
-def _is_no_lemma(form: str, cell: str) -> bool:
-    """A second column that holds a count, or a tag such as "v." or "VB"."""
+def _is_count_or_tag(form: str, cell: str) -> bool:
+    """Return whether the cell after a form is clearly no lemma, but "120", "v." or "VB"."""
     if cell[:1].lower() == form[:1].lower():
         return False
     is_count = cell.isdecimal() and form.isalpha()
     is_abbreviation = cell.endswith(".") and bool(_upos_of(cell))
-    return is_count or is_abbreviation or (len(cell) > 1 and cell.isupper() and form.islower())
+    is_uppercase_tag = len(cell) > 1 and cell.isupper() and form.islower()
+    return is_count or is_abbreviation or is_uppercase_tag
 
 
 def _read_tags(upos: str, xpos: str, tag: str, feats: str) -> Tags:
-    """Raises ValueError for a cell that does not fit its column."""
-    found = Tags(xpos="" if xpos in EMPTY else xpos)
+    """Combine a row's tag cells. Raise ValueError for a cell that does not fit its column."""
+    tags = Tags(xpos="" if xpos in EMPTY else xpos)
     for column, cell in (("tag", tag), ("upos", upos), ("feats", feats)):
-        if cell in EMPTY:
-            continue
-        if "=" in cell:
-            found = found._replace(feats=cell)
-        elif column != "feats" and _upos_of(cell):
-            found = found._replace(upos=_upos_of(cell))
-        elif unimorph.is_bundle(cell) or (column == "feats" and any(unimorph.read_bundle(cell))):
-            part_of_speech, features = unimorph.read_bundle(cell)
-            found = found._replace(upos=found.upos or part_of_speech, feats=features)
-        elif column == "tag":
-            found = found._replace(xpos=found.xpos or cell)
-        elif column == "upos":
-            raise ValueError(f"expected a UPOS tag, found {cell!r}")
-        else:
-            raise ValueError(f"expected features such as Number=Plur or N;PL, found {cell!r}")
-    return found
+        if cell not in EMPTY:
+            tags = _add_cell(tags, column, cell)
+    return tags
+
+
+def _add_cell(tags: Tags, column: str, cell: str) -> Tags:
+    """Add what one cell says. Its form decides what it is, as far as its column allows."""
+    if "=" in cell:
+        return tags._replace(feats=cell)
+    if column != "feats" and _upos_of(cell):
+        return tags._replace(upos=_upos_of(cell))
+    # In the features column, even a single UniMorph label, such as "PL", is accepted.
+    upos, feats = unimorph.read_bundle(cell)
+    if unimorph.is_bundle(cell) or (column == "feats" and (upos or feats)):
+        return tags._replace(upos=tags.upos or upos, feats=feats)
+    if column == "tag":
+        return tags._replace(xpos=tags.xpos or cell)
+    if column == "upos":
+        raise ValueError(f"expected a UPOS tag, found {cell!r}")
+    raise ValueError(f"expected features such as Number=Plur or N;PL, found {cell!r}")
 
 
 def _read_count(cell: str) -> float:
     if cell in EMPTY:
         return 0
-    if re.fullmatch(r"[1-9]\d{0,2}([,.'\s])\d{3}(\1\d{3}){0,3}", cell):  # as in 1,200
+    if COUNT_WITH_THOUSANDS.fullmatch(cell):
         return float(re.sub(r"\D", "", cell))
-    if not re.fullmatch(r"\d{1,15}([.,]\d+)?([eE][-+]?\d\d?)?", cell):
+    if not PLAIN_COUNT.fullmatch(cell):
         raise ValueError(f"expected a count, found {cell!r}")
     return float(cell.replace(",", "."))
 
 
+def _is_bare_number(row: Row) -> bool:
+    return row.form.isdecimal() and row == Row(row.form, row.form)
+
+
 def _without_hunspell_flags(row: Row) -> Row:
+    """Turn "walk/SGD" into "walk"."""
     word = row.form.partition("/")[0] or row.form
     return Row(word, word)

@@ -1,4 +1,4 @@
-"""Word vectors from word2vec files, text or binary, and GloVe files, told apart by content."""
+"""Reading word vectors from word2vec files, text or binary, and from GloVe files."""
 
 from __future__ import annotations
 
@@ -10,182 +10,228 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hinshi.errors import InputError
 from hinshi.io.files import FilePath, read_bytes, read_lines
+from hinshi.training.arrays import Floats
 
-MOST_DIMENSIONS = 10_000
-LONGEST_WORD = 10_000  # In bytes, in a binary file.
-CUT_WORDS = "hinshi.cut_words"  # The name of an error handler for decoding.
-HEADER = re.compile(r"[ \t]*([0-9]{1,12})[ \t]+([0-9]{1,12})[ \t\r]*")
-OTHER_FILES = {
+MAX_DIMENSIONS = 10_000
+MAX_WORD_BYTES = 10_000  # In a binary file.
+FLOAT_BYTES = 4
+# A word2vec file starts with its number of words and its number of dimensions.
+HEADER = re.compile(r"[ \t]*(?P<words>[0-9]{1,12})[ \t]+(?P<dimensions>[0-9]{1,12})[ \t\r]*")
+# A number with this many decimal places is a value, and not the end of a word such as "web 2.0".
+MIN_VALUE_DECIMALS = 3
+# The name under which `_replace_truncated_character` is registered with `codecs`.
+TRUNCATED_WORD_HANDLER = "hinshi.truncated_words"
+# The first bytes of files that are often passed by mistake.
+WRONG_FILE_MESSAGES = {
     b"PK\x03\x04": "this is a zip archive; unpack it and pass one of its files",
     b"\xba\x16\x4f\x2f": "this is a fastText model; pass its .vec file",
     b"\x80": "this is a pickle; if it is gensim's, save it with save_word2vec_format",
 }
 
-# A vector's line (None in a binary file), its word, and its values as little-endian float32.
-Entry = tuple[int | None, str, bytes]
-
 
 @dataclass(frozen=True)
 class Vectors:
     words: list[str]
-    values: NDArray[np.float32]  # A row for each word.
+    values: Floats  # A row for each word.
+
+
+class _WordVector(NamedTuple):
+    line: int | None  # None in a binary file.
+    word: str
+    values: bytes  # Little-endian float32.
 
 
 def read_vectors(path: FilePath, limit: int | None = None, encoding: str | None = None) -> Vectors:
-    """The first `limit` words of a file, or all. A repeated word keeps its first vector."""
+    """Return the first `limit` words of a file, or all. A repeated word keeps its first vector."""
     if limit is not None and limit < 1:
         raise ValueError(f"limit must be at least 1, not {limit}")
-    lines: dict[str, int | None] = {}
+    line_of_word: dict[str, int | None] = {}
     data = bytearray()
-    with closing(_entries(path, encoding)) as entries:
-        for line, word, vector in entries:
-            if word not in lines:
-                lines[word] = line
-                data += vector
-            if len(lines) == limit:
+    with closing(_read_file(path, encoding)) as vectors:
+        for vector in vectors:
+            if vector.word not in line_of_word:
+                line_of_word[vector.word] = vector.line
+                data += vector.values
+            if len(line_of_word) == limit:
                 break
-    if not lines:
+    if not line_of_word:
         raise InputError(path, None, "the file holds no vectors")
 
-    words, values = list(lines), np.frombuffer(data, "<f4").reshape(len(lines), -1)
-    finite = np.isfinite(values.min(axis=1)) & np.isfinite(values.max(axis=1))
-    if not finite.all():
-        word = words[finite.argmin()]
-        raise InputError(path, lines[word], f"the vector of {word!r:.60} holds NaN or infinity")
+    words = list(line_of_word)
+    values = np.frombuffer(data, "<f4").reshape(len(words), -1)
+    # Checking each row's extremes avoids a temporary array as large as the table.
+    is_finite = np.isfinite(values.min(axis=1)) & np.isfinite(values.max(axis=1))
+    if not is_finite.all():
+        word = words[is_finite.argmin()]
+        message = f"the vector of {word!r:.60} holds NaN or infinity"
+        raise InputError(path, line_of_word[word], message)
     return Vectors(words, values)
 
 
-def _entries(path: FilePath, encoding: str | None) -> Generator[Entry]:
+def _read_file(path: FilePath, encoding: str | None) -> Generator[_WordVector]:
+    """Detect the file's format from its first bytes, and yield its vectors."""
     if Path(path).is_fifo() or Path(path).is_char_device():
         raise InputError(path, None, "vectors must be in a file, which may be compressed")
-    chunks, head = (chunk for chunk in read_bytes(path) if chunk), b""
+    chunks = (chunk for chunk in read_bytes(path) if chunk)
+    head = b""
     for chunk in chunks:
         head += chunk
-        if len(head) > LONGEST_WORD + 4 * MOST_DIMENSIONS:
+        if len(head) > MAX_WORD_BYTES + FLOAT_BYTES * MAX_DIMENSIONS:
             break
-    for signature, fault in OTHER_FILES.items():
+    for signature, message in WRONG_FILE_MESSAGES.items():
         if head.startswith(signature):
-            raise InputError(path, None, fault)
+            raise InputError(path, None, message)
 
     first_line, _, body = head.partition(b"\n")
     header = HEADER.fullmatch(first_line.decode("latin-1"))
-    if header and _is_binary(body, int(header[2])):
-        size = _checked_size(path, 1, int(header[2]))
-        yield from _counted(path, int(header[1]), _binary_entries(path, body, chunks, size))
+    if header and _is_binary(body, int(header["dimensions"])):
+        dimensions = _check_dimensions(path, 1, int(header["dimensions"]))
+        vectors = _parse_binary(path, chain([body], chunks), dimensions)
+        yield from _check_count(path, vectors, int(header["words"]))
+    else:
+        yield from _read_text_file(path, encoding)
+
+
+def _read_text_file(path: FilePath, encoding: str | None) -> Iterator[_WordVector]:
+    stripped = (
+        line.rstrip(" \t") for line in read_lines(path, encoding, errors=TRUNCATED_WORD_HANDLER)
+    )
+    lines = ((number, line) for number, line in enumerate(stripped, start=1) if line)
+    first = next(lines, None)
+    if first is None:
         return
-
-    stripped = (line.rstrip(" \t") for line in read_lines(path, encoding, errors=CUT_WORDS))
-    lines = ((number, line) for number, line in enumerate(stripped, 1) if line)
-    if first := next(lines, None):
-        number, line = first
-        if header := HEADER.fullmatch(line):
-            size = _checked_size(path, number, int(header[2]))
-            yield from _counted(path, int(header[1]), _text_entries(path, lines, size))
-        else:
-            size = _checked_size(path, number, _count_numbers(_fields(line)))
-            yield from _text_entries(path, chain([first], lines), size)
+    number, line = first
+    if header := HEADER.fullmatch(line):
+        dimensions = _check_dimensions(path, number, int(header["dimensions"]))
+        yield from _check_count(path, _parse_text(path, lines, dimensions), int(header["words"]))
+    else:  # A GloVe file has no header.
+        dimensions = _check_dimensions(path, number, _count_numbers(_split_fields(line)))
+        yield from _parse_text(path, chain([first], lines), dimensions)
 
 
-def _is_binary(body: bytes, size: int) -> bool:
-    """Whether what follows a header starts with raw floats rather than written numbers."""
+def _is_binary(body: bytes, dimensions: int) -> bool:
+    """Return whether the first vector after a header is raw floats, and not written numbers."""
     body = body.lstrip()
-    line = body.partition(b"\n")[0].rstrip().decode("latin-1")
-    if _count_numbers(_fields(line)) >= min(size, 2):
+    first_line = body.partition(b"\n")[0].rstrip().decode("latin-1")
+    if _count_numbers(_split_fields(first_line)) >= min(dimensions, 2):
         return False
-    return re.search(rb"[^ -~\t\r\n]", body.partition(b" ")[2][: 4 * size]) is not None
+    first_values = body.partition(b" ")[2][: FLOAT_BYTES * dimensions]
+    has_unprintable_byte = re.search(rb"[^ -~\t\r\n]", first_values) is not None
+    return has_unprintable_byte
 
 
-def _checked_size(path: FilePath, line: int, size: int) -> int:
-    if not 0 < size <= MOST_DIMENSIONS:
-        fault = f"expected a word and 1 to {MOST_DIMENSIONS:,} numbers, found {size} numbers"
-        raise InputError(path, line, f"{fault} (is this a word2vec or GloVe file?)")
-    return size
+def _check_dimensions(path: FilePath, line: int, dimensions: int) -> int:
+    if not 0 < dimensions <= MAX_DIMENSIONS:
+        message = (
+            f"expected a word and 1 to {MAX_DIMENSIONS:,} numbers, found {dimensions} numbers "
+            "(is this a word2vec or GloVe file?)"
+        )
+        raise InputError(path, line, message)
+    return dimensions
 
 
-def _counted(path: FilePath, promised: int, entries: Iterator[Entry]) -> Iterator[Entry]:
-    found, line = 0, None
-    for found, entry in enumerate(entries, 1):
-        line = entry[0]
-        if found > promised:
-            raise InputError(path, line, f"there are more vectors than the header's {promised:,}")
-        yield entry
-    if found < promised:
-        fault = f"the file ends after {found:,} of the header's {promised:,} vectors"
-        raise InputError(path, line, f"{fault}; is it truncated?")
+def _check_count(
+    path: FilePath, vectors: Iterator[_WordVector], expected: int
+) -> Iterator[_WordVector]:
+    """Pass vectors on, and check that there are as many as the header says."""
+    count = 0
+    line = None
+    for vector in vectors:
+        count += 1
+        line = vector.line
+        if count > expected:
+            raise InputError(path, line, f"there are more vectors than the header's {expected:,}")
+        yield vector
+    if count < expected:
+        message = (
+            f"the file ends after {count:,} of the header's {expected:,} vectors; is it truncated?"
+        )
+        raise InputError(path, line, message)
 
 
-def _binary_entries(
-    path: FilePath, data: bytes, chunks: Iterator[bytes], size: int
-) -> Iterator[Entry]:
+def _parse_binary(
+    path: FilePath, chunks: Iterator[bytes], dimensions: int
+) -> Iterator[_WordVector]:
+    vector_bytes = FLOAT_BYTES * dimensions
     # word2vec ends each vector with a line feed, and gensim does not.
-    entry = re.compile(rb"\n?([^ \n]{0,%d}) (.{%d})" % (LONGEST_WORD, 4 * size), re.DOTALL)
-    number = 1
-    for chunk in chain([b""], chunks):
-        data, at = data + chunk, 0
-        while found := entry.match(data, at):
-            yield None, found[1].decode(errors="replace"), found[2]
-            at, number = found.end(), number + 1
-        data = data[at:]
-        if len(data) > LONGEST_WORD + 4 * size + 1:
+    pattern = re.compile(rb"\n?([^ \n]{0,%d}) (.{%d})" % (MAX_WORD_BYTES, vector_bytes), re.DOTALL)
+    count = 0
+    unparsed = b""
+    for chunk in chunks:
+        unparsed += chunk
+        position = 0
+        while match := pattern.match(unparsed, position):
+            word, values = match.groups()
+            yield _WordVector(None, word.decode(errors="replace"), values)
+            position = match.end()
+            count += 1
+        unparsed = unparsed[position:]
+        if len(unparsed) > MAX_WORD_BYTES + 1 + vector_bytes:  # More data would not help.
             break
-    if data.strip():
-        fault = f"binary vector {number:,} is not a word and {size} values"
-        raise InputError(path, None, f"{fault}; is the file truncated, or its header wrong?")
+    if unparsed.strip():
+        message = (
+            f"binary vector {count + 1:,} is not a word and {dimensions} values; "
+            "is the file truncated, or its header wrong?"
+        )
+        raise InputError(path, None, message)
 
 
-def _text_entries(path: FilePath, lines: Iterator[tuple[int, str]], size: int) -> Iterator[Entry]:
-    pack = struct.Struct(f"<{size}f").pack
+def _parse_text(
+    path: FilePath, lines: Iterator[tuple[int, str]], dimensions: int
+) -> Iterator[_WordVector]:
+    packer = struct.Struct(f"<{dimensions}f")
+    expectation = f"expected a word and {dimensions} numbers"
     for number, line in lines:
-        fields = _fields(line)
-        word, numbers = fields[:-size], fields[-size:]
-        if len(fields) == size and line[0] == " ":  # A model of characters has one for the space.
-            word = [" "]
-        if not word or (len(word) > 1 and _is_one_of(word[-1], numbers)):
-            fault = f"expected a word and {size} numbers, found {_count_numbers(fields)} numbers"
-            raise InputError(path, number, f"{fault}; all vectors must have one length")
+        fields = _split_fields(line)
+        word_parts = fields[:-dimensions]  # A word may contain spaces.
+        values = fields[-dimensions:]
+        if len(fields) == dimensions and line.startswith(" "):
+            word_parts = [" "]  # A model of characters has a vector for the space.
+        has_extra_value = len(word_parts) > 1 and _looks_like_value(word_parts[-1], values)
+        if not word_parts or has_extra_value:
+            message = (
+                f"{expectation}, found {_count_numbers(fields)} numbers; "
+                "all vectors must have one length"
+            )
+            raise InputError(path, number, message)
         try:
-            vector = pack(*map(float, numbers))
+            packed = packer.pack(*map(float, values))
         except ValueError:
-            wrong = next(field for field in reversed(numbers) if not _is_number(field))
-            fault = f"expected a word and {size} numbers, but {wrong!r:.60} is not a number"
-            raise InputError(path, number, fault) from None
+            wrong = next(field for field in reversed(values) if not _is_number(field))
+            message = f"{expectation}, but {wrong!r:.60} is not a number"
+            raise InputError(path, number, message) from None
         except OverflowError:
             raise InputError(path, number, "a number is too large for a 32-bit float") from None
-        yield number, " ".join(word), vector
+        yield _WordVector(number, " ".join(word_parts), packed)
 
 
-def _is_one_of(field: str, values: list[str]) -> bool:
-    """Whether the end of a word with spaces is a value too many, unlike that of "route 66"."""
-    own, *others = (len(each.partition(".")[2]) for each in (field, *values))
-    return _is_number(field) and own >= min(max(others), 3)  # in decimal places
+def _looks_like_value(field: str, values: list[str]) -> bool:
+    """Return whether a field is written like the vector's values, unlike the end of "route 66"."""
+    min_decimals = min(max(map(_count_decimals, values)), MIN_VALUE_DECIMALS)
+    return _is_number(field) and _count_decimals(field) >= min_decimals
 
 
-def _replace_cut_character(error: UnicodeError) -> tuple[str, int]:
-    """word2vec cuts long words at a byte, even inside a character. Other bad bytes are faults."""
-    assert isinstance(error, UnicodeDecodeError)
-    if error.reason == "invalid continuation byte" and error.object[error.end] in b" \t":
-        return "\N{REPLACEMENT CHARACTER}", error.end
-    raise error
+def _count_decimals(number: str) -> int:
+    return len(number.partition(".")[2])
 
 
-codecs.register_error(CUT_WORDS, _replace_cut_character)
-
-
-def _fields(line: str) -> list[str]:
-    """Unlike `str.split`, this leaves a no-break space inside its word."""
+def _split_fields(line: str) -> list[str]:
+    """Split at spaces and tabs. Unlike `str.split`, this leaves a no-break space in its word."""
     fields = line.replace("\t", " ").split(" ")
-    return fields if all(fields) else list(filter(None, fields))
+    if all(fields):
+        return fields
+    return [field for field in fields if field]
 
 
 def _count_numbers(fields: list[str]) -> int:
-    """How many numbers end a line. Its first field is the word, whatever that looks like."""
-    return sum(1 for _ in takewhile(_is_number, reversed(fields[1:])))
+    """Count the numbers at the end of a line. The first field is the word, even if it is "1984"."""
+    return len(list(takewhile(_is_number, reversed(fields[1:]))))
 
 
 def _is_number(field: str) -> bool:
@@ -194,3 +240,14 @@ def _is_number(field: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+def _replace_truncated_character(error: UnicodeError) -> tuple[str, int]:
+    """Allow a partial character at the end of a word, because word2vec truncates words by bytes."""
+    assert isinstance(error, UnicodeDecodeError)
+    if error.reason == "invalid continuation byte" and error.object[error.end] in b" \t":
+        return "\N{REPLACEMENT CHARACTER}", error.end
+    raise error
+
+
+codecs.register_error(TRUNCATED_WORD_HANDLER, _replace_truncated_character)
