@@ -14,7 +14,7 @@ import hinshi
 from hinshi.cli import main
 from hinshi.evaluation import evaluate
 from hinshi.formats import Sentence, read_tagged
-from hinshi.training import train
+from hinshi.training import PRESETS, train
 
 # Adam, since SOAP takes most of the time of so small a batch.
 QUICK = {"epochs": 1, "batch_words": 64, "optimiser.name": "adam"}
@@ -35,6 +35,10 @@ def without(sentence, *columns):
     return replace(sentence, **{column: [None] * len(sentence.forms) for column in columns})
 
 
+def interrupt(epoch, accuracy):
+    raise KeyboardInterrupt
+
+
 def test_one_file_is_all_that_the_command_needs(data, tmp_path, capsys):
     assert main(["train", str(data / "train.conllu"), "-o", str(tmp_path / "my.hinshi")]) == 0
     messages = capsys.readouterr().err
@@ -46,21 +50,19 @@ def test_one_file_is_all_that_the_command_needs(data, tmp_path, capsys):
     assert [token.lemma for token in tokens] == ["dog", "do", "not", "bark", "."]
 
 
-def test_train_is_the_function_and_only_it_needs_pytorch():
-    code = """if True:
-        import inspect, sys
-        from hinshi.training import PRESETS
-        assert "torch" not in sys.modules
-        from hinshi.training.train import fit
-        from hinshi.training import train
-        assert inspect.isfunction(train)
-    """
-    subprocess.run([sys.executable, "-c", code], check=True)
+def test_the_help_lists_every_preset_without_pytorch():
+    code = "import sys, hinshi.cli; sys.modules['torch'] = None; sys.exit(hinshi.cli.main())"
+    output = subprocess.check_output([sys.executable, "-c", code, "train", "--help"], text=True)
+    assert "{" + ",".join(PRESETS) + "}" in output
 
 
 def test_the_seed_decides_the_model(gold):
-    first, again, other = (quickly(gold[:20], seed=seed).model.to_bytes() for seed in (1, 1, 2))
-    assert first == again != other
+    def model_bytes(seed):
+        return quickly(gold[:20], seed=seed).model.to_bytes()
+
+    first = model_bytes(seed=1)
+    assert model_bytes(seed=1) == first
+    assert model_bytes(seed=2) != first
 
 
 def test_every_block_is_built(gold, tmp_path):
@@ -68,7 +70,8 @@ def test_every_block_is_built(gold, tmp_path):
     (tmp_path / "b.txt").write_text("2 2\nThe 0 1\nsleeps 1 1\n")
     (tmp_path / "text.txt").write_text("The numbat sleeps. A numbat barks.\n")
     sources = {"vectors": [tmp_path / "a.txt", tmp_path / "b.txt"], "text": tmp_path / "text.txt"}
-    plain, rich = (quickly(gold, preset="paper-deep", **extra) for extra in ({}, sources))
+    plain = quickly(gold, preset="paper-deep")
+    rich = quickly(gold, preset="paper-deep", **sources)
     assert plain.model.description["blocks"] == ["tags", "supertags", "neighbours"]
     assert rich.model.description["blocks"] == ["embeddings", "tags", "supertags", "neighbours"]
     messages = []
@@ -82,9 +85,9 @@ def test_every_block_is_built(gold, tmp_path):
 
 def test_a_word_is_counted_from_the_other_folds(gold):
     """Words seen once get random tags. Counts that held their own would give those away."""
-    draw = random.Random(0)
-    words = ["".join(draw.choices("ab", k=24)) for _ in range(600)]
-    sentences = [Sentence([word], [draw.choice("XY")], [None]) for word in words]
+    rng = random.Random(0)
+    words = ["".join(rng.choices("ab", k=24)) for _ in range(600)]
+    sentences = [Sentence([word], [rng.choice("XY")], [None]) for word in words]
     settings = {"word.blocks": ["tags"], "stages.word.templates": [], "epochs": 2}
     tagger = quickly(sentences, dev=sentences, preset="paper-deep", settings=settings)
     assert tagger.model.description["dev_accuracy"]["upos"] < 85
@@ -115,7 +118,8 @@ def test_partly_tagged_sentences(gold, preset):
 
 def test_a_thousand_tags_of_ones_own(tmp_path):
     lines = [
-        " ".join(f"{chr(0x4E00 + n)}/T{n}" for n in range(at, at + 5)) for at in range(0, 1000, 5)
+        " ".join(f"{chr(0x4E00 + n)}/T{n}" for n in range(start, start + 5))
+        for start in range(0, 1000, 5)
     ]
     (tmp_path / "own.txt").write_text("\n".join(lines), encoding="utf-8")
     tagger = quickly(tmp_path / "own.txt", dev=tmp_path / "own.txt")
@@ -124,8 +128,8 @@ def test_a_thousand_tags_of_ones_own(tmp_path):
 
 
 @pytest.mark.parametrize("preset", ["default", "distilled"])
-def test_batches_of_round_sizes_learn_too(gold, preset, monkeypatch):
-    """Only big data gets them, and with them bfloat16 where the CPU has it."""
+def test_padded_batches_learn_too(gold, preset, monkeypatch):
+    """Normally only big data is padded, and then uses bfloat16 if the CPU has it."""
     monkeypatch.setattr("hinshi.training.features.sampler.MIN_WORDS_FOR_BFLOAT16", 1)
     monkeypatch.setattr("hinshi.training.data.batching.MIN_STEPS_IN_RUN", 40)
     settings = {"epochs": 5, "word.least_count": 1, "optimiser.sparse_rate": 0.05}
@@ -157,10 +161,8 @@ def test_a_malformed_silver_line_is_named(gold, tmp_path, line):
 
 
 def test_an_interrupted_run_keeps_its_best_and_resumes_exactly(gold, tmp_path):
-    def interrupt(epoch, accuracy):
-        raise KeyboardInterrupt
-
-    output, options = tmp_path / "my.hinshi", {"settings": {"epochs": 2}}
+    output = tmp_path / "my.hinshi"
+    options = {"settings": {"epochs": 2}}
     with pytest.raises(KeyboardInterrupt):
         quickly(gold[:20], output, checkpoint=tmp_path / "state", on_epoch=interrupt, **options)
     assert hinshi.load(output).model.description["epoch"] == 1
@@ -179,10 +181,8 @@ def test_an_interrupted_run_keeps_its_best_and_resumes_exactly(gold, tmp_path):
 
 
 def test_an_interrupted_run_leaves_a_finished_model_alone(gold, tmp_path):
-    def interrupt(epoch, accuracy):
-        raise KeyboardInterrupt
-
-    output, draft = tmp_path / "my.hinshi", tmp_path / "my.hinshi.unfinished"
+    output = tmp_path / "my.hinshi"
+    draft = tmp_path / "my.hinshi.unfinished"
     finished = quickly(gold[:20], output).model.to_bytes()
     with pytest.raises(KeyboardInterrupt):
         quickly(gold[:5], output, settings={"epochs": 2}, on_epoch=interrupt)
@@ -198,7 +198,8 @@ def test_a_checkpoint_that_cannot_be_written_stops_nothing(gold, tmp_path):
         shutil.rmtree(tmp_path / "work", ignore_errors=True)
 
     (tmp_path / "work").mkdir()
-    messages, options = [], {"checkpoint": tmp_path / "work" / "state", "settings": {"epochs": 2}}
+    messages = []
+    options = {"checkpoint": tmp_path / "work" / "state", "settings": {"epochs": 2}}
     quickly(gold[:5], on_epoch=take_the_folder_away, report=messages.append, **options)
     assert any("checkpoint could not be written" in message for message in messages)
 
@@ -220,11 +221,12 @@ def test_the_best_epoch_is_kept(gold):
         settings={"epochs": 3, "optimiser.rate": 0.001},
         on_epoch=lambda _, accuracy: seen.append(accuracy),
     )
-    assert tagger.model.description["dev_accuracy"] == seen[0] != seen[-1]
+    assert tagger.model.description["dev_accuracy"] == seen[0]
+    assert seen[0] != seen[-1]
 
 
 @pytest.mark.parametrize(
-    ("settings", "fault"),
+    ("settings", "message"),
     [
         ({"epoch": 3}, "no setting 'epoch'; did you mean epochs"),
         ({"epochs": 0}, "epochs must be above 0"),
@@ -244,7 +246,7 @@ def test_the_best_epoch_is_kept(gold):
         ([1], "JSON object"),
     ],
 )
-def test_wrong_settings_are_named(data, tmp_path, capsys, settings, fault):
+def test_wrong_settings_are_named(data, tmp_path, capsys, settings, message):
     (tmp_path / "s.json").write_text(json.dumps(settings))
     command = [
         "train",
@@ -255,13 +257,14 @@ def test_wrong_settings_are_named(data, tmp_path, capsys, settings, fault):
         tmp_path / "s.json",
     ]
     assert main(list(map(str, command))) == 1
-    assert fault in capsys.readouterr().err
+    assert message in capsys.readouterr().err
     assert not (tmp_path / "m").exists()
 
 
 def test_a_bad_output_is_refused_before_training(data, tmp_path):
     treebank = tmp_path / "mine.conllu"
-    treebank.write_bytes(content := (data / "train.conllu").read_bytes())
+    content = (data / "train.conllu").read_bytes()
+    treebank.write_bytes(content)
     for output, error in (
         (treebank, hinshi.HinshiError),
         (tmp_path, OSError),
@@ -273,9 +276,6 @@ def test_a_bad_output_is_refused_before_training(data, tmp_path):
 
 
 def test_the_command_replaces_only_its_own_draft_without_force(data, tmp_path, monkeypatch, capsys):
-    def interrupt(epoch, accuracy):
-        raise KeyboardInterrupt
-
     def stop_early(output, checkpoint, seed):
         with pytest.raises(KeyboardInterrupt):
             options = {"settings": "quick.json", "checkpoint": checkpoint, "seed": seed}
@@ -292,9 +292,12 @@ def test_the_command_replaces_only_its_own_draft_without_force(data, tmp_path, m
     Path("own.unfinished").write_text("notes")
     stop_early("own", "saved", seed=0)
     stop_early("other", "other-saved", seed=1)
-    assert [resume("notes"), resume("other")] == [1, 1]
+    assert resume("notes") == 1
+    assert resume("other") == 1
     assert capsys.readouterr().err.count("pass --force") == 2
-    assert [resume("own"), resume("own"), resume("notes", "--force")] == [0, 1, 0]
+    assert resume("own") == 0
+    assert resume("own") == 1  # It is a finished model now.
+    assert resume("notes", "--force") == 0
     assert Path("own.unfinished").read_text() == "notes"
 
 
@@ -323,19 +326,24 @@ def test_the_first_files_tag_set_wins(gold):
     messages = []
     tagger = quickly(gold + other, report=messages.append)
     assert set(tagger.tags("xpos")) == {tag for sentence in gold for tag in sentence.xpos}
-    assert any("other.conllu" in each and "XPOS column is left out" in each for each in messages)
+    assert any(
+        "other.conllu" in message and "XPOS column is left out" in message for message in messages
+    )
     with pytest.raises(hinshi.HinshiError, match=r"other\.conllu and the files before it differ"):
         quickly(gold + [without(sentence, "upos") for sentence in other])
 
 
-@pytest.mark.parametrize("blank", ["PUNCT", "the"])
-def test_words_that_never_have_an_xpos_get_none(gold, blank):
-    def blanked(s):
-        words = zip(s.forms, s.upos, s.xpos, strict=True)
-        return replace(s, xpos=[None if blank in (f.lower(), u) else x for f, u, x in words])
+@pytest.mark.parametrize(("blank", "expected"), [("PUNCT", ["DT", "_"]), ("the", ["_", "."])])
+def test_words_that_never_have_an_xpos_get_none(gold, blank, expected):
+    """`blank` is the UPOS or the word whose XPOS is removed."""
+
+    def blanked(sentence):
+        words = zip(sentence.forms, sentence.upos, sentence.xpos, strict=True)
+        tags = [None if blank in (form.lower(), upos) else xpos for form, upos, xpos in words]
+        return replace(sentence, xpos=tags)
 
     tags = quickly(list(map(blanked, gold)), settings={"epochs": 3}).tag(WORDS, "xpos")
-    assert [tags[0], tags[-1]] == (["DT", "_"] if blank == "PUNCT" else ["_", "."])
+    assert [tags[0], tags[-1]] == expected
 
 
 def test_sentences_from_python_are_checked():

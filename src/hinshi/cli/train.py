@@ -12,8 +12,9 @@ from typing import Any
 from hinshi.cli.options import add_format_arguments
 from hinshi.formats import TAGGED_FORMATS
 from hinshi.io.files import check_replaceable
-from hinshi.training.settings.presets import PRESETS
 
+# The keys of `hinshi.training.PRESETS`. Importing those would make `--help` need PyTorch.
+PRESET_NAMES = ("default", "distilled", "paper-deep", "paper-shallow")
 MAX_SEED = 2**32 - 1
 # The options that `hinshi train` and `hinshi tune` pass on to their functions by name.
 SHARED_OPTIONS = (
@@ -49,7 +50,9 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="tagged sentences to choose the best epoch on (default: 5%% of TRAIN)",
     )
-    parser.add_argument("--preset", choices=PRESETS, default="default", help="the kind of network")
+    parser.add_argument(
+        "--preset", choices=PRESET_NAMES, default="default", help="the kind of network"
+    )
     parser.add_argument("--settings", metavar="JSON", help="a JSON file of changes to the preset")
     for option, description in REPEATABLE_FILE_OPTIONS.items():
         parser.add_argument(

@@ -42,7 +42,7 @@ class _Slot(NamedTuple):
     """A word of the sample that a term can replace."""
 
     sentence: int
-    index: int
+    position: int
 
 
 def is_term(sentence: Sentence) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 
 from hinshi.training.arrays import Floats, Integers
@@ -65,7 +66,7 @@ class CountBlock:
         self._total_counts = csr_matrix(self._shape, dtype=np.float32)
         self._fold_counts = [self._total_counts] * (FOLDS + 1)
 
-    def count(self, keys: Keys, columns: Integers, folds: Integers) -> None:
+    def count(self, keys: Keys, columns: Integers, folds: NDArray[np.integer]) -> None:
         """Add observations. Each has a key, the column of its outcome, and a fold."""
         rows = rows_of(self.keys, keys)
         for fold in np.unique(folds):

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hinshi import _native
 from hinshi.formats import Sentence
@@ -62,7 +63,7 @@ class GoldWords(NamedTuple):
 
 class _TextChunk(NamedTuple):
     keys: Keys  # For each word, the key of its lowercase form.
-    folds: Integers
+    folds: NDArray[np.integer]
     lengths: Integers
 
 
