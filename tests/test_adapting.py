@@ -1,6 +1,7 @@
 """`train(init=...)`: learning new examples, and keeping the rest."""
 
 import re
+from statistics import fmean
 
 import pytest
 
@@ -16,18 +17,17 @@ def test_a_list_of_terms_is_learnt_and_nothing_else_is_lost(tagger, data):
     terms = [Sentence([term], ["PROPN"], ["NNP"]) for term in TERMS]
     adapted = train(terms, init="english", settings={"epochs": 1}, report=messages.append)
     for term in TERMS:
-        assert (
-            adapted.tag(["We", "moved", "our", "jobs", "to", term, "last", "week", "."])[5]
-            == "PROPN"
+        tags = adapted.tag(["We", "moved", "our", "jobs", "to", term, "last", "week", "."])
+        assert tags[5] == "PROPN"
+
+    pairs = []
+    for sentence in read_tagged(data / "train.conllu"):
+        pairs += zip(
+            tagger.tag_words(sentence.forms), adapted.tag_words(sentence.forms), strict=True
         )
-    words = [sentence.forms for sentence in read_tagged(data / "train.conllu")]
-    before, after = (
-        [token for each in words for token in t.pipeline.tag_words(each)] for t in (tagger, adapted)
-    )
-    assert sum(a[:4] != b[:4] for a, b in zip(before, after, strict=True)) <= 2
-    assert sum(
-        abs(a.confidence - b.confidence) for a, b in zip(before, after, strict=True)
-    ) < 0.02 * len(before)
+    changed = [after for before, after in pairs if before[:4] != after[:4]]
+    assert len(changed) <= 2
+    assert fmean(abs(before.confidence - after.confidence) for before, after in pairs) < 0.02
     assert float(re.search(r"([\d.]+)% of the words of general text", messages[-1])[1]) < 1
 
 
@@ -40,7 +40,8 @@ def test_a_list_of_terms_can_bring_a_new_tag():
 
 
 def test_new_words_and_tags_are_learnt(small):
-    upos, xpos = ["PRON", "VERB", "GENE", "PUNCT"], ["PRP", "VBP", "GN", "."]
+    upos = ["PRON", "VERB", "GENE", "PUNCT"]
+    xpos = ["PRP", "VBP", "GN", "."]
     sentences = [
         Sentence(["We", "like", gene, "."], upos, xpos) for gene in ("sonic", "dunce")
     ] * 60
@@ -65,22 +66,23 @@ def test_the_shape_cannot_change(small, data):
 def test_corrected_lemmas_are_learnt_and_the_others_stay(base, small, data):
     base = small if base == "small" else hinshi.load(data / base)
     words = ["The", "dogs", "watched", "the", "cats", "."]
-    before = base.pipeline.tag_words(words)
-    tags = [[getattr(token, name) for token in before] for name in ("upos", "xpos")]
+    before = base.tag_words(words)
+    upos = [token.upos for token in before]
+    xpos = [token.xpos for token in before]
     lemmas = [token.lemma for token in before]
     lemmas[1] = "hound"
     messages = []
-    corrected = Sentence(words, *tags, lemmas)
+    corrected = Sentence(words, upos, xpos, lemmas)
     adapted = train([corrected], init=base, settings={"epochs": 1}, report=messages.append)
-    assert [token.lemma for token in adapted.pipeline.tag_words(words)] == lemmas
-    as_noun = hinshi.Tagger(adapted.model, {"Dogs": tags[0][1]})
-    assert as_noun.pipeline.tag_words(["Dogs", "bark"])[0].lemma == "hound"
+    assert [token.lemma for token in adapted.tag_words(words)] == lemmas
+    as_noun = hinshi.Tagger(adapted.model, {"Dogs": upos[1]})
+    assert as_noun.tag_words(["Dogs", "bark"])[0].lemma == "hound"
     assert "Lemmas corrected: 1." in messages
 
 
 def test_half_a_correction_is_refused_with_its_line(small, tmp_path):
-    rows = ["# A note", "1\tThe\t_\tDET\tDT", "2\tdog\t_\tNOUN\tNNP", "3\tbarks\t_\tVERB\tVBZ"]
+    rows = ["1\tThe\t_\tDET\tDT", "2\tdog\t_\tNOUN\tNNP", "3\tbarks\t_\tVERB\tVBZ"]
     path = tmp_path / "terms.conllu"
-    path.write_text("".join(row + "\t_" * 5 * row[0].isdigit() + "\n" for row in rows))
+    path.write_text("# A note\n" + "".join(row + "\t_" * 5 + "\n" for row in rows))
     with pytest.raises(hinshi.InputError, match=r"terms\.conllu:3: 'dog' is tagged NOUN/NNP"):
         train(path, init=small, report=None)

@@ -54,7 +54,8 @@ def training(tmp_path_factory):
     torch.manual_seed(0)
     config = RobertaConfig(vocab_size=500, num_hidden_layers=2, num_attention_heads=2, **sizes)
     RobertaModel(config).save_pretrained(base)
-    main, extra = (write_treebank(base / f"{tag}.conllu", tag) for tag in ("DET", "PRON"))
+    main = write_treebank(base / "main.conllu", upos_of_the="DET")
+    extra = write_treebank(base / "extra.conllu", upos_of_the="PRON")
     extra.write_text(extra.read_text() * 3)
     model = ["--base", base, "--layers", 1, "--learning-rate", 0.005]
     steps = ["--mixed-epochs", 30, "--main-epochs", 0, "--steps", 60, "--batch", 256]
@@ -87,7 +88,8 @@ def test_another_treebank_s_conventions_stay_out_of_the_labels(trained):
 
 
 def test_a_resumed_run_gives_the_same_teacher(training, trained, tmp_path, monkeypatch):
-    forward, calls = Teacher.forward, []
+    forward = Teacher.forward
+    calls = []
 
     def interrupted(self, *arguments):
         calls.append(self.training)
@@ -110,7 +112,7 @@ def test_a_resumed_run_gives_the_same_teacher(training, trained, tmp_path, monke
 def test_batching_does_not_change_a_word_s_probabilities(trained):
     model = Teacher.load(trained)
     sentences = [["The", "dog", "barks"] * 50, ["<pad>", "x" * 999], ["I", "saw", "it", "."]]
-    alone = [word for each in sentences for word in model.likeliest([each], 99)["xpos"]]
+    alone = [word for sentence in sentences for word in model.likeliest([sentence], 99)["xpos"]]
     assert len(alone) == 156
     for word, batched in zip(alone, model.likeliest(sentences, 99)["xpos"], strict=True):
         assert dict(batched) == pytest.approx(dict(word), abs=0.03)
@@ -119,10 +121,10 @@ def test_batching_does_not_change_a_word_s_probabilities(trained):
 def test_noise_changes_forms_and_keeps_labels():
     words = [LabelledWord(form, 0, {"upos": form}) for form in ('"', "It", "'s", '"', ":)")]
     noisy = with_noise([words] * 1000, Random(0))
-    assert all([w.labels for w in each[:5]] == [w.labels for w in words] for each in noisy)
-    texts = {" ".join(word.form for word in each) for each in noisy}
+    assert all([w.labels for w in sentence[:5]] == [w.labels for w in words] for sentence in noisy)
+    texts = {" ".join(word.form for word in sentence) for sentence in noisy}
     assert {'" It \'s " :)', "“ it ’s ” :)", '" IT \'S " :)'} < texts
-    assert {word.labels["upos"] for each in noisy for word in each[5:]} == {":)"}
+    assert {word.labels["upos"] for sentence in noisy for word in sentence[5:]} == {":)"}
 
 
 def test_a_silver_cell_lists_tags_only_where_the_teacher_is_unsure():
@@ -132,9 +134,12 @@ def test_a_silver_cell_lists_tags_only_where_the_teacher_is_unsure():
 
 def test_the_most_doubted_new_sentences_are_labelled_first_and_once(trained, tmp_path):
     long = "a brother of mine wants to sell his two horses"
-    held_out = [" ".join(f"{word}/X" for word in each.split()) for each in ("It rains .", long)]
+    held_out = [
+        " ".join(f"{word}/X" for word in sentence.split()) for sentence in ("It rains .", long)
+    ]
     (tmp_path / "held.txt").write_text("\n".join(held_out))
-    easy, hard = "Birds don't eat cakes.", "left right set close past like"
+    easy = "Birds don't eat cakes."
+    hard = "left right set close past like"
     lines = [easy, "it rains", f"So {long}!", "", hard, easy.upper()]
     (tmp_path / "a.txt").write_text("\n".join(lines))
     options = ["--student", BUNDLED_PATH, "--held-out", tmp_path / "held.txt"]
@@ -150,7 +155,7 @@ def test_the_most_doubted_new_sentences_are_labelled_first_and_once(trained, tmp
     assert [cell.split()[0] for cell in cells] == ["Birds", "NOUN", "NNS", "Number=Plur"]
 
 
-def test_a_teacher_of_characters_cuts_the_words_anew(training, tmp_path):
+def test_a_teacher_of_characters_tokenizes_the_text_again(training, tmp_path):
     treebank = tmp_path / "letters.txt"
     treebank.write_text("to/ADP he/PRON in/ADP\nhe/PRON a/DET to/ADP\nin/ADP a/DET he/PRON\n" * 10)
     model = training[training.index("--base") :]

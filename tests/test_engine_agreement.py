@@ -55,20 +55,24 @@ def sentences(data):
     for sentence in gold:
         for form, tag in zip(sentence.forms, sentence.xpos, strict=True):
             alike.setdefault(tag, []).append(form)
-    draw = random.Random(0)
-    short = [
-        ["un" * (draw.random() < 0.02) + draw.choice(alike[tag]) for tag in sentence.xpos]
-        for sentence in gold * 8
-    ]
-    return [*short, [word for words in short[:110] for word in words]]  # That one is cut in pieces.
+    rng = random.Random(0)
+
+    def random_word(tag):
+        prefix = "un" if rng.random() < 0.02 else ""
+        return prefix + rng.choice(alike[tag])
+
+    short = [[random_word(tag) for tag in sentence.xpos] for sentence in gold * 8]
+    long = [word for words in short[:110] for word in words]  # The engine reads this in pieces.
+    return [*short, long]
 
 
 @pytest.fixture(scope="module")
 def vectors(sentences, tmp_path_factory):
-    draw, path = random.Random(0), tmp_path_factory.mktemp("vectors") / "vectors.txt"
+    rng = random.Random(0)
+    path = tmp_path_factory.mktemp("vectors") / "vectors.txt"
     words = sorted({word.lower() for words in sentences for word in words})
     path.write_text(
-        "".join(f"{w} {' '.join(f'{draw.gauss(0, 1):.2f}' for _ in range(9))}\n" for w in words)
+        "".join(f"{w} {' '.join(f'{rng.gauss(0, 1):.2f}' for _ in range(9))}\n" for w in words)
     )
     return path
 
@@ -80,7 +84,9 @@ def check_agreement(tagger, network, encoder, sentences):
     is_same_stage = stages == expected.stages.numpy()
     assert is_same_stage.mean() > 0.97
     margins = list(network.settings.stages.cascades()[effort].values())
-    deciding = {at for at, margin in enumerate([*margins[1:], 0]) if margin is not None}
+    # A stage decides some words if it is the last, or if the next one has a margin.
+    deciding = {index for index, margin in enumerate(margins[1:]) if margin is not None}
+    deciding.add(len(margins) - 1)
     assert set(stages) == deciding
 
     has_other_tag = other_tags(tagger, network, expected, sentences)
@@ -97,15 +103,22 @@ def check_agreement(tagger, network, encoder, sentences):
     for column, tagset in enumerate(("upos", "xpos")):
         names = network.tags.names[column]
         wanted = of_pairs @ np.eye(len(names))[network.tags.pairs[:, column]]
-        words = (dict(best) for words in sentences for best in tagger.best_tags(words, 99, tagset))
-        errors = abs(
-            np.array([[best.get(name, 0) for name in names] for best in words]) - wanted
-        ).max(1)
+        errors = abs(engine_probabilities(tagger, sentences, tagset, names) - wanted).max(axis=1)
         assert errors.mean() < MAX_MEAN_ERROR
         assert errors[is_comparable].max() < MAX_ERROR
 
     feats = [network.tags.analysis_names[analysis][2] for analysis in expected.analyses]
     assert (np.concatenate(tagger.tag_batch(sentences, "feats")) == feats).mean() > 0.99
+
+
+def engine_probabilities(tagger, sentences, tagset, names):
+    """Return [words, names]: the probability that the engine gives to each tag."""
+    rows = []
+    for words in sentences:
+        for best in tagger.best_tags(words, 99, tagset):
+            probabilities = dict(best)
+            rows.append([probabilities.get(name, 0) for name in names])
+    return np.array(rows)
 
 
 def other_tags(tagger, network, expected, sentences):
@@ -117,7 +130,8 @@ def other_tags(tagger, network, expected, sentences):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_trained_networks(shape, data, sentences, vectors, monkeypatch):
-    trained, export = [], assembly.export_network
+    trained = []
+    export = assembly.export_network
 
     def watched(network, encoder, sample):
         trained[:] = network, encoder
@@ -148,22 +162,28 @@ def test_trained_networks(shape, data, sentences, vectors, monkeypatch):
 
 def test_scans_follow_their_formula_and_its_gradient():
     torch.manual_seed(0)
-    lengths, units = [1, 5, 300, 2, 17], 3
+    lengths = [1, 5, 300, 2, 17]
+    units = 3
     sums = torch.randn(sum(lengths), 4 * units, requires_grad=True)
     expected = []
     for sentence in sums.split(lengths):
         gates, inputs = (half.view(-1, 2, units) for half in sentence.chunk(2, 1))
         sides = []
         for side, order in enumerate((range(len(sentence)), reversed(range(len(sentence))))):
-            state, before = torch.zeros(units), {}
+            state = torch.zeros(units)
+            before = {}
             for t in order:
-                before[t], kept = state, gates[t, side].sigmoid()
+                before[t] = state
+                kept = gates[t, side].sigmoid()
                 state = kept * state + (1 - kept) * inputs[t, side]
             sides.append(torch.stack([before[t] for t in sorted(before)]))
         expected.append(torch.cat(sides, 1))
     is_last = torch.zeros(len(sums), dtype=torch.bool)
     is_last[torch.tensor(lengths).cumsum(0) - 1] = True
-    both = torch.cat(expected), gated_scans(sums, is_last)
-    torch.testing.assert_close(*both)
-    weights = torch.randn(len(sums), 2 * units)
-    torch.testing.assert_close(*(torch.autograd.grad(each, sums, weights)[0] for each in both))
+    wanted = torch.cat(expected)
+    found = gated_scans(sums, is_last)
+    torch.testing.assert_close(wanted, found)
+    upstream = torch.randn(len(sums), 2 * units)
+    [wanted_gradient] = torch.autograd.grad(wanted, sums, upstream)
+    [found_gradient] = torch.autograd.grad(found, sums, upstream)
+    torch.testing.assert_close(wanted_gradient, found_gradient)

@@ -13,7 +13,8 @@ sizes = st.integers(1, 6)
 
 def assert_alike(ours, theirs, weights, trained=1):
     upstream = torch.randn(theirs.shape)
-    found, wanted = (torch.autograd.grad(each, weights, upstream)[0] for each in (ours, theirs))
+    [found] = torch.autograd.grad(ours, weights, upstream)
+    [wanted] = torch.autograd.grad(theirs, weights, upstream)
     assert torch.allclose(ours, theirs, atol=1e-5)
     assert torch.allclose(found.to_dense(), wanted * trained, atol=1e-5)
 
@@ -22,18 +23,19 @@ def assert_alike(ours, theirs, weights, trained=1):
 def test_sums_of_rows(count, width, sums, members):
     torch.manual_seed(0)
     rows = torch.randn(count, width, requires_grad=True)
-    picked = torch.randint(count, (sums, members))
-    assert_alike(sum_rows(rows, picked), rows[picked].sum(1), rows)
+    indices = torch.randint(count, (sums, members))
+    assert_alike(sum_rows(rows, indices), rows[indices].sum(1), rows)
 
 
 @given(sizes, sizes, sizes, sizes)
 def test_only_a_tables_trained_rows_get_a_gradient(count, width, sums, members):
     torch.manual_seed(0)
-    table, picked = RowTable(count, width), torch.randint(count + 1, (sums, members))
+    table = RowTable(count, width)
+    indices = torch.randint(count + 1, (sums, members))
     torch.nn.init.normal_(table.rows[1:])
     table.is_trained[2::3] = False
     assert not table.is_trained[0]
-    assert_alike(table(picked), table.rows[picked].sum(1), table.rows, table.is_trained[:, None])
+    assert_alike(table(indices), table.rows[indices].sum(1), table.rows, table.is_trained[:, None])
 
 
 @given(sizes, sizes, sizes)

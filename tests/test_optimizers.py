@@ -1,5 +1,8 @@
+"""The optimizers and the hinge loss, against their formulas and PyTorch's own."""
+
 import math
 
+import numpy as np
 import pytest
 import torch
 
@@ -14,17 +17,21 @@ def step(optimizer, weights, gradient):
 
 
 def test_ftrl_matches_its_formula():
-    alpha, beta, l1, l2 = 0.5, 1.0, 0.25, 2.0
-    starts, gradients = [0.5, -0.25, 0.0, 0.1], [[3.0, -1.0, 0.2, 0.5], [-4.0, 2.0, 0.01, 0.0]]
+    alpha = 0.5
+    beta = 1.0
+    l1 = 0.25
+    l2 = 2.0
+    starts = [0.5, -0.25, 0.0, 0.1]
+    gradients = [[3.0, -1.0, 0.2, 0.5], [-4.0, 2.0, 0.01, 0.0]]
     weights = torch.tensor(starts, dtype=torch.float64, requires_grad=True)
     optimizer = Ftrl([weights], alpha, Optimiser(beta=beta, l1=l1, l2=l2))
-    state = [(w, -w * (beta / alpha + l2) - math.copysign(l1, w) * (w != 0), 0.0) for w in starts]
+    state = [(w, -w * (beta / alpha + l2) - l1 * np.sign(w), 0.0) for w in starts]
     for gradient in gradients:
-        for at, ((w, z, n), g) in enumerate(zip(state, gradient, strict=True)):
+        for index, ((w, z, n), g) in enumerate(zip(state, gradient, strict=True)):
             z += g - (math.sqrt(n + g * g) - math.sqrt(n)) / alpha * w
             n += g * g
             shrunk = 0 if abs(z) <= l1 else z - math.copysign(l1, z)
-            state[at] = -shrunk / ((beta + math.sqrt(n)) / alpha + l2), z, n
+            state[index] = -shrunk / ((beta + math.sqrt(n)) / alpha + l2), z, n
         step(optimizer, weights, torch.tensor(gradient, dtype=torch.float64))
         assert weights.tolist() == pytest.approx([w for w, _, _ in state])
         if gradient is gradients[0]:
@@ -48,7 +55,7 @@ def test_ftrl_without_penalties_is_adagrad():
     assert torch.allclose(ours, theirs)
 
 
-def test_adam_is_pytorchs_but_for_its_floor():
+def test_adam_is_pytorchs_but_for_its_epsilon():
     random = torch.Generator().manual_seed(0)
     ours = torch.randn(4, 5, generator=random, requires_grad=True)
     theirs = ours.detach().clone().requires_grad_()
@@ -76,7 +83,7 @@ def test_a_sparse_gradient_gives_what_a_dense_one_does():
 
 
 def fit_correlated_inputs(kind, outputs=6, interrupt_at=None):
-    """The loss that is left of a linear regression whose inputs are nearly alike."""
+    """Fit a linear regression whose inputs are nearly alike, and return the final loss."""
     random = torch.Generator().manual_seed(0)
     inputs = torch.randn(200, 1, generator=random) + 0.05 * torch.randn(200, 12, generator=random)
     targets = inputs @ torch.randn(12, outputs, generator=random)
@@ -84,7 +91,8 @@ def fit_correlated_inputs(kind, outputs=6, interrupt_at=None):
     optimizer = kind([weights], 0.2, Optimiser())
     for number in range(150):
         if number == interrupt_at:
-            states, optimizer = optimizer.states, kind([weights], 0.2, Optimiser())
+            states = optimizer.states
+            optimizer = kind([weights], 0.2, Optimiser())
             optimizer.states = states
         loss = (inputs @ weights.T - targets).square().sum()
         loss.backward()
@@ -115,8 +123,6 @@ def test_soap_keeps_still_without_a_gradient():
 
 def test_the_hinge_is_crammer_and_singers():
     scores = torch.tensor([[2.0, 0.5, 0.0], [1.0, 0.75, 0.5], [0.0, 1.0, 3.0], [0.0, 9.0, 0.0]])
-    tags, probabilities = (
-        torch.zeros(4, 1, dtype=torch.int64),
-        torch.tensor([[1.0], [1.0], [1.0], [0.0]]),
-    )
+    tags = torch.zeros(4, 1, dtype=torch.int64)
+    probabilities = torch.tensor([[1.0], [1.0], [1.0], [0.0]])
     assert hinge(scores, tags, probabilities) == 0 + 0.75 + 4  # The last word is untagged.

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+import hinshi
 from hinshi.formats import Sentence, read_tagged
 from hinshi.formats.sentence import SurfaceToken
 from hinshi.training import train
@@ -13,7 +14,10 @@ from hinshi.training.arrays import to_arrays
 
 def sentence(text, **fields):
     """Each word is written form/UPOS/XPOS, and then /lemma if that differs."""
-    words = [(*word.split("/"), word.split("/")[0])[:4] for word in text.split()]
+    words = [word.split("/") for word in text.split()]
+    for word in words:
+        if len(word) == 3:
+            word.append(word[0])
     forms, upos, xpos, lemmas = map(list, zip(*words, strict=True))
     return Sentence(forms, upos, xpos, lemmas, **fields)
 
@@ -36,19 +40,30 @@ SECRETS = [
         multiword_tokens=[SurfaceToken("quarantin'em", 1, 3, True)],
     ),
 ]
-PRIVATE = "ingeborg wolfeschlegel 5550 9173 chemotherapy vasquez clinic holomew zwickau okonkwo"
-PRIVATE += " quarantin"
+PRIVATE = [
+    "ingeborg",
+    "wolfeschlegel",
+    "5550",
+    "9173",
+    "chemotherapy",
+    "vasquez",
+    "clinic",
+    "holomew",
+    "zwickau",
+    "okonkwo",
+    "quarantin",
+]
 
 
 @pytest.fixture(scope="module")
 def private(data):
-    gold = [replace(each, source="") for each in read_tagged(data / "train.conllu")]
+    gold = [replace(example, source="") for example in read_tagged(data / "train.conllu")]
     return train(gold + SECRETS, dev=gold, settings={"epochs": 2}, report=None)
 
 
 def readable(model):
     content = model.to_bytes().lower()
-    return [word for word in PRIVATE.split() if word.encode() in content]
+    return [word for word in PRIVATE if word.encode() in content]
 
 
 def test_no_rare_word_name_number_or_address_is_in_the_clear(private):
@@ -57,10 +72,9 @@ def test_no_rare_word_name_number_or_address_is_in_the_clear(private):
 
 
 def test_the_words_themselves_still_get_their_lemmas_and_tokens(private):
-    tagger = type(private)(private.model, {"Barty": "NNP", "MCZWICKAU": "NNP"})
-    assert [token.lemma for token in tagger.pipeline.tag_words(["Barty", "MCZWICKAU"])] == [
-        *("Bartholomew", "McZwickau")
-    ]
+    tagger = hinshi.Tagger(private.model, {"Barty": "NNP", "MCZWICKAU": "NNP"})
+    lemmas = [token.lemma for token in tagger.tag_words(["Barty", "MCZWICKAU"])]
+    assert lemmas == ["Bartholomew", "McZwickau"]
     [tokens] = private.tag_text("We quarantin'em")
     assert [token.form for token in tokens] == ["We", "quarantine", "them"]
 
@@ -68,7 +82,7 @@ def test_the_words_themselves_still_get_their_lemmas_and_tokens(private):
 def test_the_sample_has_only_lower_case_words_and_no_sentence_of_the_text(private, data):
     assert all(form == form.lower() for form in private.model.tensors.strings("sample.forms"))
     sample = read_sample(private.model, to_arrays(private.model.tensors))
-    originals = [each.forms for each in (*read_tagged(data / "train.conllu"), *SECRETS)]
+    originals = [example.forms for example in (*read_tagged(data / "train.conllu"), *SECRETS)]
     assert len(sample) == len(originals)
     assert not [forms for forms in sample if len(forms) > 4 and forms in originals]
 

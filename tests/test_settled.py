@@ -12,13 +12,15 @@ from hinshi.training.arrays import to_arrays, to_tensors
 from hinshi.training.export.settled import with_settled_analyses
 
 NOUNS = [start + end for start in "bdfgklmnprst" for end in ("ab", "ed", "ik", "om", "ul")]
-SINGULAR, DUAL = "Number=Sing", "Number=Dual"
+SINGULAR = "Number=Sing"
+DUAL = "Number=Dual"
 PAST = {"I": "Person=1|Tense=Past", "she": "Person=3|Tense=Past"}
 
 
 def sentence(subject, noun, number=SINGULAR):
-    tags = ["PRON", "AUX", "NOUN"], ["PRP", "VBD", "NN"]
-    return Sentence([subject, "was", noun], *tags, feats=["_", PAST[subject], number])
+    upos = ["PRON", "AUX", "NOUN"]
+    xpos = ["PRP", "VBD", "NN"]
+    return Sentence([subject, "was", noun], upos, xpos, feats=["_", PAST[subject], number])
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +35,7 @@ def trained(gold):
 
 
 def with_blind_head(model):
-    """Its heads score every analysis alike, so only the table can make one certain."""
+    """Make the heads score all analyses alike, so that only the table can make one certain."""
     arrays = to_arrays(model.tensors)
     for name in arrays:
         if name.startswith("heads.") and name.endswith(("output.scales", "output.biases")):
@@ -61,13 +63,13 @@ def test_a_given_analysis_wins_in_every_interface(trained, gold):
     words = ["I", "was", "bab"]
     assert tagger.tag(words, "feats")[2] == DUAL
     assert tagger.best_tags(words, 1, "feats")[2][0][0] == DUAL
-    assert tagger.pipeline.tag_words(words)[2].feats == DUAL
+    assert tagger.tag_words(words)[2].feats == DUAL
     assert tagger.tag(["I", "was", "bed"], "feats")[2] == SINGULAR
 
 
 def test_a_correction_wins_in_an_adapted_model(trained, gold):
     corrected = [sentence(subject, "bab", DUAL) for subject in PAST] * 10
-    others = [each for each in gold if "bab" not in each.forms]
+    others = [example for example in gold if "bab" not in example.forms]
     adapted = train(corrected + others, init=trained, report=None)
     assert adapted.tag(["I", "was", "bab"], "feats")[2] == DUAL
     assert adapted.tag(["I", "was", "bed"], "feats")[2] == SINGULAR
@@ -76,7 +78,6 @@ def test_a_correction_wins_in_an_adapted_model(trained, gold):
 def test_a_new_convention_sends_even_unseen_words_to_the_head(trained, gold):
     changed = [replace(s, feats=[*s.feats[:2], "Number=Coll"]) for s in gold[:200]]
     adapted = train(changed, init=trained, settings={"epochs": 1}, report=None)
-    noun = hinshi.Tagger(with_blind_head(adapted.model)).best_tags(["I", "was", "zab"], 3, "feats")[
-        2
-    ]
+    tagger = hinshi.Tagger(with_blind_head(adapted.model))
+    _, _, noun = tagger.best_tags(["I", "was", "zab"], 3, "feats")
     assert dict(noun)["Number=Coll"] == pytest.approx(1 / 3, abs=0.05)

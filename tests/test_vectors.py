@@ -1,3 +1,5 @@
+"""Reading word vectors."""
+
 import bz2
 import gzip
 import lzma
@@ -77,7 +79,7 @@ def test_a_word_may_be_a_space_or_end_in_a_number(tmp_path, header):
 
 
 @pytest.mark.parametrize("write", [binary, lambda words: ("4 3\n" + glove(words)).encode()])
-def test_words_that_are_cut_inside_a_character(tmp_path, write):
+def test_words_that_are_truncated_inside_a_character(tmp_path, write):
     content = write(["語語", "café", "x😀", "end"])
     for character in "語é😀":
         content = content.replace(f"{character} ".encode(), character.encode()[:-1] + b" ")
@@ -116,7 +118,7 @@ def test_a_repeated_word_keeps_its_first_vector(tmp_path):
         (b"PK\x03\x04\x14\0", "zip archive"),
     ],
 )
-def test_faults_are_named(tmp_path, content, message):
+def test_errors_are_named(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content)
 
