@@ -1,4 +1,4 @@
-// What the binding files share.
+// Helpers that all binding files use: conversions of strings and buffers, and registration.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -12,14 +12,16 @@ namespace hinshi {
 
 namespace nb = nanobind;
 
-// A str's UTF-8, lone surrogates included: a view of the str itself, or else of `buffer`.
-// Python's own conversion would refuse surrogates, and leave a copy behind in the str.
+// Returns the UTF-8 of a str, as a view of the str itself or of `buffer`. Python's own conversion
+// would reject lone surrogates, and would keep a copy inside the str.
 inline std::string_view utf8_of(PyObject* text, std::string& buffer) {
   const auto length = static_cast<size_t>(PyUnicode_GET_LENGTH(text));
   const void* data = PyUnicode_DATA(text);
   if (PyUnicode_IS_ASCII(text)) return {static_cast<const char*>(data), length};
   const int kind = PyUnicode_KIND(text);
-  buffer.resize(length * (kind == PyUnicode_4BYTE_KIND ? 4 : kind + 1));
+  // A character of 1, 2 or 4 bytes in Python takes at most 2, 3 or 4 bytes in UTF-8.
+  const size_t max_bytes = kind == PyUnicode_4BYTE_KIND ? kMaxCharacterBytes : kind + 1;
+  buffer.resize(length * max_bytes);
   char* end = buffer.data();
   const auto write = [&](const auto* characters) {
     for (size_t i = 0; i < length; ++i) end = write_character(characters[i], end);
@@ -31,13 +33,16 @@ inline std::string_view utf8_of(PyObject* text, std::string& buffer) {
 }
 
 inline nb::str str_of(std::string_view utf8) {
-  // Python's decoder allocates up to three times for a word beyond ASCII.
+  // Decode short words here, since Python's decoder allocates up to three times for one beyond
+  // ASCII.
   constexpr size_t kMaxWordBytes = 32;
   PyObject* text;
   if (utf8.size() <= kMaxWordBytes) {
     Py_UCS4 characters[kMaxWordBytes];
     Py_ssize_t length = 0;
-    for (size_t at = 0; at < utf8.size();) characters[length++] = next_character(utf8, at);
+    for (size_t position = 0; position < utf8.size();) {
+      characters[length++] = next_character(utf8, position);
+    }
     text = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, characters, length);
   } else {
     text = PyUnicode_DecodeUTF8(utf8.data(), utf8.size(), "surrogatepass");
@@ -56,7 +61,8 @@ std::string_view view_of(const Bytes& bytes) {
   return {bytes.c_str(), bytes.size()};
 }
 
-// The bytes of a Python object, which stay where they are while this lasts. It needs the GIL.
+// Holds the buffer of a Python object, so that its bytes stay in place. Constructing and destroying
+// it needs the GIL.
 class HeldBuffer {
  public:
   explicit HeldBuffer(nb::handle owner) {
@@ -72,7 +78,7 @@ class HeldBuffer {
   Py_buffer view_;
 };
 
-// Each binding file defines one of these, and the module runs them all.
+// Each binding file defines one static Binding. They form a linked list, which module.cpp runs.
 struct Binding {
   explicit Binding(void (*define)(nb::module_&)) : define(define), next(first) { first = this; }
 

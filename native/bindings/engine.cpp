@@ -1,3 +1,4 @@
+// Binds the engine, for tagging lists of words.
 #include "tagging/engine.hpp"
 
 #include <nanobind/stl/optional.h>
@@ -12,19 +13,20 @@
 namespace hinshi {
 namespace {
 
-// Small enough that the words stay in the cache between reading and tagging them.
+// A batch is tagged in rounds of this many words for each thread. They stay in the CPU's cache
+// between being read and being tagged.
 constexpr size_t kWordsInRound = 1 << 15;
-// For fewer, getting the GIL back can take longer than the tagging.
-constexpr size_t kLeastWordsToReleaseGil = 256;
+// With fewer words, getting the GIL back could take longer than the tagging.
+constexpr size_t kMinWordsToReleaseGil = 256;
 
-void run(const Engine& engine, const Sentences& sentences, Tagging& tagging, Request request,
-         size_t threads) {
+void run(const Engine& engine, const Sentences& sentences, TaggingResult& tagging,
+         TaggingRequest request, size_t threads) {
   std::optional<nb::gil_scoped_release> released;
-  if (sentences.word_count() >= kLeastWordsToReleaseGil) released.emplace();
+  if (sentences.word_count() >= kMinWordsToReleaseGil) released.emplace();
   engine.tag(sentences, tagging, request, threads);
 }
 
-// `names` holds the object to return for each analysis.
+// Returns a list with the item of `names` for each analysis.
 nb::object list_of_tags(const Analysis* begin, const Analysis* end, const nb::tuple& names) {
   PyObject* list = PyList_New(end - begin);
   if (!list) throw nb::python_error();
@@ -37,16 +39,17 @@ nb::object list_of_tags(const Analysis* begin, const Analysis* end, const nb::tu
 }
 
 void check_names(const Engine& engine, const nb::tuple& names) {
-  if (names.size() != engine.tags().analysis_count())
+  if (names.size() != engine.tags().analysis_count()) {
     throw nb::value_error("expected a name for each analysis");
+  }
 }
 
 nb::object tag(const Engine& engine, nb::handle words, Column column, const nb::tuple& names) {
   check_names(engine, names);
   Sentences sentences;
-  Tagging tagging;
+  TaggingResult tagging;
   add_sentence(words, sentences);
-  run(engine, sentences, tagging, {column}, 1);
+  run(engine, sentences, tagging, {column}, /*threads=*/1);
   return list_of_tags(tagging.analyses.data(), tagging.analyses.data() + tagging.analyses.size(),
                       names);
 }
@@ -56,12 +59,13 @@ nb::list tag_batch(const Engine& engine, nb::handle batch, Column column, const 
   check_names(engine, names);
   nb::list results;
   Sentences sentences;
-  Tagging tagging;
+  TaggingResult tagging;
   const auto flush = [&] {
     run(engine, sentences, tagging, {column}, threads);
-    const Analysis* pairs = tagging.analyses.data();
+    const Analysis* analyses = tagging.analyses.data();
     for (size_t i = 0; i < sentences.size(); ++i) {
-      results.append(list_of_tags(pairs + sentences.begin(i), pairs + sentences.end(i), names));
+      results.append(
+          list_of_tags(analyses + sentences.begin(i), analyses + sentences.end(i), names));
     }
     sentences.clear();
     if (PyErr_CheckSignals()) throw nb::python_error();
@@ -74,39 +78,48 @@ nb::list tag_batch(const Engine& engine, nb::handle batch, Column column, const 
   return results;
 }
 
-Tagging distributions(const Engine& engine, nb::handle words, Column column) {
+TaggingResult distributions(const Engine& engine, nb::handle words, Column column) {
   Sentences sentences;
-  Tagging tagging;
+  TaggingResult tagging;
   add_sentence(words, sentences);
-  run(engine, sentences, tagging, {column, Detail::kDistribution}, 1);
+  run(engine, sentences, tagging, {column, Detail::kDistribution}, /*threads=*/1);
   return tagging;
 }
 
-// For each word, up to `most` pairs of a tag's name and its probability, the likeliest first.
-nb::list best_tags(const Engine& engine, nb::handle words, Column column, const nb::tuple& names,
-                   size_t most) {
-  check_names(engine, names);
-  const auto tag_of = [&](const Likely& likely) {
-    return engine.tags().tag(likely.analysis, column);
-  };
-  nb::list results;
-  std::vector<Likely> tags;
-  for (const auto& distribution : distributions(engine, words, column).distribution) {
-    tags.clear();
-    for (const Likely& likely : distribution) {
-      const auto same = std::find_if(tags.begin(), tags.end(), [&](const Likely& other) {
-        return tag_of(other) == tag_of(likely);
-      });
-      same == tags.end() ? tags.push_back(likely) : void(same->probability += likely.probability);
-    }
-    std::sort(tags.begin(), tags.end(), [](const Likely& a, const Likely& b) {
-      return std::pair(-a.probability, a.analysis) < std::pair(-b.probability, b.analysis);
+// Sums the probabilities of the analyses that have the same tag in a column. Returns one analysis
+// for each tag, with the most likely first.
+std::vector<ScoredAnalysis> ranked_tags(const std::vector<ScoredAnalysis>& distribution,
+                                        const TagSet& tag_set, Column column) {
+  std::vector<ScoredAnalysis> tags;
+  tags.reserve(distribution.size());
+  for (const ScoredAnalysis& scored : distribution) {
+    const auto same = std::find_if(tags.begin(), tags.end(), [&](const ScoredAnalysis& other) {
+      return tag_set.tag(other.analysis, column) == tag_set.tag(scored.analysis, column);
     });
+    if (same == tags.end()) {
+      tags.push_back(scored);
+    } else {
+      same->probability += scored.probability;
+    }
+  }
+  std::sort(tags.begin(), tags.end(), [](const ScoredAnalysis& a, const ScoredAnalysis& b) {
+    return std::pair(-a.probability, a.analysis) < std::pair(-b.probability, b.analysis);
+  });
+  return tags;
+}
+
+// Returns, for each word, up to `limit` pairs of a tag and its probability.
+nb::list best_tags(const Engine& engine, nb::handle words, Column column, const nb::tuple& names,
+                   size_t limit) {
+  check_names(engine, names);
+  nb::list results;
+  for (const auto& distribution : distributions(engine, words, column).distribution) {
+    const std::vector<ScoredAnalysis> tags = ranked_tags(distribution, engine.tags(), column);
     nb::list best;
-    for (size_t at = 0; at < std::min(most, tags.size()); ++at) {
+    for (size_t index = 0; index < std::min(limit, tags.size()); ++index) {
       const nb::tuple pair =
-          nb::make_tuple(names[tags[at].analysis], std::min(tags[at].probability, 1.0f));
-      PyObject_GC_UnTrack(pair.ptr());  // A string and a number form no cycle.
+          nb::make_tuple(names[tags[index].analysis], std::min(tags[index].probability, 1.0f));
+      PyObject_GC_UnTrack(pair.ptr());  // A string and a number cannot form a cycle.
       best.append(pair);
     }
     results.append(best);

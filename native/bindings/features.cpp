@@ -1,4 +1,4 @@
-// The engine's own feature extraction, for training.
+// Binds the engine's feature extraction, so that training computes exactly the same features.
 #include <nanobind/ndarray.h>
 
 #include "bindings/word_lists.hpp"
@@ -13,6 +13,7 @@ using Matrix = nb::ndarray<T, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 template <class T>
 using Vector = nb::ndarray<T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
+// Writes a row of attribute keys for each word.
 void write_attributes(nb::handle words, const NormalForm& normal_form, Matrix<Key> out) {
   Sentences sentences;
   add_sentence(words, sentences);
@@ -25,7 +26,8 @@ void write_attributes(nb::handle words, const NormalForm& normal_form, Matrix<Ke
   }
 }
 
-// `neighbours` has a row for each word: the rows of `attributes` for a window around it.
+// Writes a row of sparse feature keys for each word. `neighbours` has a row for each word too, with
+// the indexes into `attributes` of a window around it.
 void write_features(const Tensors& tensors, Matrix<const Key> attributes,
                     Matrix<const int64_t> neighbours, Matrix<Key> out) {
   const auto templates = read_templates(tensors);
@@ -33,12 +35,12 @@ void write_features(const Tensors& tensors, Matrix<const Key> attributes,
       out.shape(1) != templates.size()) {
     throw nb::value_error("the shapes do not match");
   }
-  const size_t places = neighbours.shape(1);
+  const size_t window_size = neighbours.shape(1);
   Key* key = out.data();
   for (size_t word = 0; word < out.shape(0); ++word) {
     const auto attributes_at = [&](int offset) {
-      const size_t place = places / 2 + offset;
-      const size_t row = place < places ? neighbours(word, place) : SIZE_MAX;
+      const size_t position = window_size / 2 + offset;
+      const size_t row = position < window_size ? neighbours(word, position) : SIZE_MAX;
       if (row >= attributes.shape(0)) throw nb::index_error("a template reaches past the window");
       return attributes.data() + row * kAttributeCount;
     };
@@ -46,18 +48,19 @@ void write_features(const Tensors& tensors, Matrix<const Key> attributes,
   }
 }
 
-// The key in the table of settled analyses of each word, a row of `attributes`, with its pair.
+// Writes the key in the table of settled analyses for each word and its pair. `words` has indexes
+// into `attributes`.
 void write_settled_keys(Matrix<const Key> attributes, Vector<const int64_t> words,
                         Vector<const int64_t> pairs, Vector<Key> out) {
   if (attributes.shape(1) != kAttributeCount || words.size() != out.size() ||
       pairs.size() != out.size()) {
     throw nb::value_error("the shapes do not match");
   }
-  for (size_t at = 0; at < out.size(); ++at) {
-    if (size_t(words(at)) >= attributes.shape(0)) throw nb::index_error("no such word");
+  for (size_t index = 0; index < out.size(); ++index) {
+    if (size_t(words(index)) >= attributes.shape(0)) throw nb::index_error("no such word");
     Attributes word;
-    std::copy_n(&attributes(words(at), 0), kAttributeCount, word.begin());
-    out(at) = SettledAnalyses::entry_key(SettledAnalyses::word_key(word), Pair(pairs(at)));
+    std::copy_n(&attributes(words(index), 0), kAttributeCount, word.begin());
+    out(index) = SettledAnalyses::entry_key(SettledAnalyses::word_key(word), Pair(pairs(index)));
   }
 }
 
@@ -69,8 +72,8 @@ const Binding binding([](nb::module_& module) {
   module.attr("BOUNDARY_KEY") = kBoundaryKey;
   module.attr("UNSEEN_KEY") = kUnseenKey;
   module.attr("FIRST_TAG_KEY") = kFirstTagKey;
-  module.attr("MAX_REACH") = kLongestReach;
-  module.attr("MAX_PIECE_WORDS") = kLongestPiece;
+  module.attr("MAX_REACH") = kMaxReach;
+  module.attr("MAX_PIECE_WORDS") = kMaxPieceWords;
   module.attr("PIECE_OVERLAP") = kPieceOverlap;
   module.attr("LANES") = kLanes;
   module.attr("GATE_RADIUS") = kGateRadius;

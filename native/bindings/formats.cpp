@@ -1,3 +1,4 @@
+// Binds the readers and writers of file formats.
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -8,18 +9,18 @@
 namespace hinshi {
 namespace {
 
-// CoNLL-U is about this many times as long as its text.
+// CoNLL-U is about this many times as long as its raw text.
 constexpr size_t kUsualGrowth = 12;
-// For fewer, getting the GIL back can take longer than copying them.
+// With fewer bytes, getting the GIL back could take longer than copying them.
 constexpr size_t kMinBytesToReleaseGil = 1 << 16;
 
-// From the named tuple that hinshi.formats.layout gives for the format, if any.
+// Copies the fields of the named tuple that hinshi.formats.layout returns. `given` may be None.
 Layout layout_of(Format format, nb::handle given) {
   Layout layout;
   if (given.is_none()) return layout;
   const auto copy = [&](const char* name, auto& field) {
     using Field = std::decay_t<decltype(field)>;
-    if constexpr (std::is_same_v<Field, Names>) {
+    if constexpr (std::is_same_v<Field, StringSet>) {
       field.clear();
       for (const nb::handle item : given.attr(name)) field.insert(nb::cast<std::string>(item));
     } else {
@@ -53,20 +54,22 @@ Layout layout_of(Format format, nb::handle given) {
 
 Output convert(const Converter& converter, const nb::bytes& input, const nb::bytes& before,
                size_t offset) {
-  const std::string_view bytes = view_of(input), start = view_of(before);
+  const std::string_view bytes = view_of(input);
+  const std::string_view prefix = view_of(before);
   const nb::gil_scoped_release released;
   Output out;
   out.reserve(kUsualGrowth * bytes.size());
-  converter.convert(bytes, out, start, offset);
+  converter.convert(bytes, out, prefix, offset);
   return out;
 }
 
-// Each record is (bytes before, text or tokens or None, bytes after). Also counts those left out.
+// Each record is a tuple: the bytes before, a text or a list of words or None, and the bytes after.
+// Returns the output, and the number of records that were left out.
 std::pair<Output, size_t> convert_records(const Converter& converter, const nb::list& triples) {
-  std::vector<Record> records;
+  std::vector<InputRecord> records;
   std::string buffer;
   for (const nb::handle triple : triples) {
-    Record& record = records.emplace_back();
+    InputRecord& record = records.emplace_back();
     record.before = view_of(nb::cast<nb::bytes>(triple[0]));
     record.after = view_of(nb::cast<nb::bytes>(triple[2]));
     const nb::object value = triple[1];
@@ -77,9 +80,12 @@ std::pair<Output, size_t> convert_records(const Converter& converter, const nb::
     }
   }
   const nb::gil_scoped_release released;
-  std::pair<Output, size_t> result;
-  for (const Record& record : records) result.second += !converter.convert(record, result.first);
-  return result;
+  Output out;
+  size_t left_out = 0;
+  for (const InputRecord& record : records) {
+    if (!converter.convert(record, out)) ++left_out;
+  }
+  return {std::move(out), left_out};
 }
 
 nb::object numbered(const Output& output, size_t first) {
@@ -93,29 +99,34 @@ nb::object numbered(const Output& output, size_t first) {
   return nb::steal(bytes);
 }
 
-// Reads a tagged file's own words, for Python to add their tags to.
+// Reads the words of a tagged file. Python then parses their tags.
 struct WordReader {
   Format format;
   Layout layout;
 
-  // See `ParsedBlock` in hinshi.formats.words.
+  // Returns the fields of `ParsedBlock` in hinshi.formats.words.
   nb::tuple read(const nb::bytes& bytes, size_t first_line) const {
     const std::string_view input = view_of(bytes);
     FileBlock block;
     read_sentences(format, layout, input, block);
-    nb::list forms, rows, lines, ends, other_lines;
-    size_t word = 0, number = first_line;
-    for (std::string_view rest = input; !rest.empty(); ++number) {
-      const std::string_view line = take(rest, '\n');
+    nb::list forms;
+    nb::list rows;
+    nb::list lines;
+    nb::list ends;
+    nb::list other_lines;
+    size_t word = 0;
+    size_t line_number = first_line;
+    for (std::string_view rest = input; !rest.empty(); ++line_number) {
+      const std::string_view line = take_until(rest, '\n');
       const size_t first = word;
       const char* line_end = line.data() + line.size();
       for (; word < block.rows.size() && block.rows[word].data() <= line_end; ++word) {
         forms.append(str_of(block.words().word(word)));
         rows.append(str_of(block.rows[word]));
-        lines.append(number);
+        lines.append(line_number);
       }
       if (word == first && !trimmed(line).empty()) {
-        other_lines.append(nb::make_tuple(word, number, str_of(line)));
+        other_lines.append(nb::make_tuple(word, line_number, str_of(line)));
       }
     }
     for (size_t sentence = 0; sentence < block.words().size(); ++sentence) {
@@ -126,13 +137,13 @@ struct WordReader {
   }
 };
 
-// Raises `type(line, fault)`.
+// Turns a FormatError into the Python exception `type(line, message)`.
 void translate(const std::exception_ptr& thrown, void* type) {
   try {
     std::rethrow_exception(thrown);
   } catch (const FormatError& error) {
-    const nb::object fault = nb::bytes(error.what()).attr("decode")("utf-8", "replace");
-    PyErr_SetObject(static_cast<PyObject*>(type), nb::make_tuple(error.line, fault).ptr());
+    const nb::object message = nb::bytes(error.what()).attr("decode")("utf-8", "replace");
+    PyErr_SetObject(static_cast<PyObject*>(type), nb::make_tuple(error.line, message).ptr());
   }
 }
 
@@ -195,8 +206,8 @@ const Binding binding([](nb::module_& module) {
            [](const Converter& self, const nb::bytearray& input) {
              const std::string_view bytes = view_of(input);
              const nb::gil_scoped_release released;
-             const auto cut = self.cut(bytes);
-             return std::pair(cut.end, cut.next);
+             const auto split = self.find_split(bytes);
+             return std::pair(split.end, split.next);
            })
       .def("convert", convert, "input"_a, "before"_a = nb::bytes(""), "offset"_a = 0)
       .def("convert_records", convert_records);

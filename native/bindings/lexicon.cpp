@@ -1,3 +1,4 @@
+// Binds a user's lexicon. hinshi.lexicon parses the entries, and adds them to EntryTables.
 #include "tagging/lexicon.hpp"
 
 #include <nanobind/stl/vector.h>
@@ -7,12 +8,13 @@
 namespace hinshi {
 namespace {
 
-// Gives the constraint of the word's previous entry, or 0.
+// Adds an entry. Returns the constraint of the word's previous entry, or 0 if it had none.
 uint32_t add(EntryTable& table, nb::str word, uint32_t constraint, nb::str lemma) {
-  std::string word_buffer, lemma_buffer;
-  const auto earlier =
+  std::string word_buffer;
+  std::string lemma_buffer;
+  const auto previous =
       table.add(utf8_of(word.ptr(), word_buffer), constraint, utf8_of(lemma.ptr(), lemma_buffer));
-  return earlier ? earlier->constraint : Lexicon::kUnconstrained;
+  return previous ? previous->constraint : Lexicon::kUnconstrained;
 }
 
 nb::list entries_of(const EntryTable& table) {
@@ -33,9 +35,9 @@ const Binding binding([](nb::module_& module) {
       .def("__init__",
            [](Lexicon* lexicon, size_t analysis_count,
               const std::vector<std::vector<Analysis>>& constraints, EntryTable& tags,
-              EntryTable& lemmas, uint32_t names, const Tensors& model) {
+              EntryTable& lemmas, uint32_t proper_nouns, const Tensors& model) {
              new (lexicon) Lexicon(analysis_count, constraints, std::exchange(tags, {}),
-                                   std::exchange(lemmas, {}), names,
+                                   std::exchange(lemmas, {}), proper_nouns,
                                    NormalForm(model, NormalForm::Rules::kStandard));
            })
       .def("tags", [](const Lexicon& lexicon) { return entries_of(lexicon.tags()); })

@@ -1,3 +1,5 @@
+// Defines the module hinshi._native, and binds a model's tensors. src/hinshi/_native.pyi describes
+// everything that the module has.
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -11,15 +13,17 @@ using namespace hinshi;
 
 namespace {
 
-// glibc returns freed memory to the system once there is twice as much as the largest block that it
-// has freed. With no larger ones than our own, each block of output would cost hundreds of page
-// faults, and a third of the time of tagging it.
-void free_a_large_block() {
-  void* volatile block = std::malloc(4 << 20);
+// glibc returns free memory to the system when there is twice as much as the largest block that it
+// has seen freed. Freeing one large block raises that threshold. Without this, each block of output
+// would cause hundreds of page faults, which take a third as long as tagging it.
+void raise_trim_threshold() {
+  constexpr size_t kLargeBlockBytes = 4 << 20;
+  void* volatile block = std::malloc(kLargeBlockBytes);
   std::free(block);
 }
 
-// If `data` is a view of `whole`, which must never change, it is not copied.
+// If `whole` is given, `data` must be a view of it, and is not copied. `whole` must then never
+// change.
 void add_tensor(Tensors& tensors, const std::string& name, const std::string& type,
                 const std::vector<size_t>& shape, nb::handle data, nb::handle whole) {
   const HeldBuffer part(data);
@@ -32,9 +36,9 @@ void add_tensor(Tensors& tensors, const std::string& name, const std::string& ty
 
 NB_MODULE(_native, module) {
   using namespace nb::literals;
-  // A tagger in a global, or in a daemon thread, is still alive at exit by design.
+  // A tagger in a global variable or a daemon thread is still alive at exit, which is not a leak.
   nb::set_leak_warnings(false);
-  free_a_large_block();
+  raise_trim_threshold();
   nb::exception<ModelError>(module, "ModelError", PyExc_ValueError);
 
   nb::class_<Tensors>(module, "Tensors", nb::is_weak_referenceable())
@@ -45,16 +49,16 @@ NB_MODULE(_native, module) {
       .def("unread",
            [](const Tensors& tensors) {
              std::vector<std::string> names;
-             for (const auto& [name, entry] : tensors.entries()) {
-               if (!entry.was_read) names.push_back(name);
+             for (const auto& [name, tensor] : tensors.entries()) {
+               if (!tensor.was_read) names.push_back(name);
              }
              return names;
            })
       .def("entries", [](const Tensors& tensors) {
         nb::list entries;
-        for (const auto& [name, entry] : tensors.entries()) {
-          const nb::bytes data(entry.data.get(), entry.bytes);
-          entries.append(nb::make_tuple(name, entry.type, entry.shape, data));
+        for (const auto& [name, tensor] : tensors.entries()) {
+          const nb::bytes data(tensor.data.get(), tensor.bytes);
+          entries.append(nb::make_tuple(name, tensor.type, tensor.shape, data));
         }
         return entries;
       });

@@ -1,3 +1,4 @@
+// Binds the pipeline, and builds Python tokens from its results.
 #include "pipeline/pipeline.hpp"
 
 #include <algorithm>
@@ -11,23 +12,25 @@
 namespace hinshi {
 namespace {
 
-// Texts are encoded and tagged about this much at a time, so that a long one is never copied whole.
+// Text is encoded and tagged in rounds of about this size, so that a long text is never copied
+// whole.
 constexpr size_t kRoundSize = 1 << 18;
-// For fewer, getting the GIL back can take longer than the tagging.
-constexpr size_t kLeastBytesToReleaseGil = 1024;
-constexpr size_t kBytesInWord = 5;  // Roughly.
+// With fewer bytes, getting the GIL back could take longer than the tagging.
+constexpr size_t kMinBytesToReleaseGil = 1024;
+constexpr size_t kBytesInWord = 5;  // On average.
 
 std::optional<nb::gil_scoped_release> release_gil(size_t bytes) {
-  if (bytes < kLeastBytesToReleaseGil) return std::nullopt;
+  if (bytes < kMinBytesToReleaseGil) return std::nullopt;
   return std::optional<nb::gil_scoped_release>(std::in_place);
 }
 
-// Calls `use(piece, origin)` with the UTF-8 of a text, cut between sentences if it is long.
-// `origin` counts the characters before the piece.
+// Calls `use(piece, origin)` with the UTF-8 of a text. A long text is split between sentences into
+// several pieces. `origin` is the number of characters before the piece.
 template <class Use>
 void for_each_piece(nb::handle text, const Segmenter& segmenter, bool sentence_per_line, Use use) {
   const auto length = static_cast<size_t>(PyUnicode_GET_LENGTH(text.ptr()));
-  std::string pending, buffer;
+  std::string pending;
+  std::string buffer;
   if (length <= kRoundSize) return use(utf8_of(text.ptr(), buffer), 0);
   for (size_t encoded = 0, origin = 0; encoded < length;) {
     const size_t end = std::min(encoded + kRoundSize, length);
@@ -42,7 +45,7 @@ void for_each_piece(nb::handle text, const Segmenter& segmenter, bool sentence_p
   }
 }
 
-// Adds (the number of its first word, the forms of its words) for each multiword token.
+// Appends a tuple for each multiword token: the index of its first word, and its words' forms.
 void add_multiwords(const Document& document, size_t words_before, nb::list& multiwords) {
   const auto& continues = document.continues_token;
   for (size_t word = 0; word + 1 < continues.size(); ++word) {
@@ -56,6 +59,7 @@ void add_multiwords(const Document& document, size_t words_before, nb::list& mul
   }
 }
 
+// Runs the pipeline, and returns its results as Python objects.
 class TokenMaker {
  public:
   TokenMaker(const Pipeline& pipeline, nb::type_object token_type, nb::type_object text_type)
@@ -63,54 +67,28 @@ class TokenMaker {
         text_type_(std::move(text_type)),
         objects_(pipeline.tags(), std::move(token_type)) {}
 
-  // For each text, a list of its sentences.
+  // Returns a list of sentences for each text.
   nb::list tag_texts(const nb::list& texts, bool sentence_per_line) {
-    nb::list results, sentences;
-    const auto borrowed = batches_.borrow(pipeline_);
-    TextBatch& batch = *borrowed;
-    const Sentences& words = batch.passage.words();
-    std::vector<Piece> pieces;
-    std::string waiting;  // The pieces, end to end.
-    const auto flush = [&] {
-      {
-        const auto released = release_gil(waiting.size());
-        if (pieces.size() > 1) pipeline_.segmenter().prefetch_tables(waiting.size());
-        size_t start = 0;
-        for (Piece& piece : pieces) {
-          batch.add_text({&waiting[start], piece.size}, sentence_per_line, piece.origin);
-          start += piece.size;
-          piece.sentences_end = words.size();
-        }
-        batch.annotate();
-      }
-      TextBatch::Tokens source(batch);
-      size_t sentence = 0;
-      for (Piece& piece : pieces) {
-        while (sentence < piece.sentences_end) {
-          const nb::object tokens = tokens_of(source, words, sentence++);
-          PyObject_GC_UnTrack(tokens.ptr());  // Until the end, or each would be walked many times.
-          piece.result.append(tokens);
-          sentences.append(tokens);
-        }
-      }
-      batch.clear();
-      pieces.clear();
-      waiting.clear();
-      if (PyErr_CheckSignals()) throw nb::python_error();
-    };
+    const auto batch = batches_.borrow(pipeline_);
+    Round round;
+    nb::list results;
+    // The garbage collector would walk each sentence many times, so it is told of them at the end.
+    nb::list untracked_sentences;
     for (const nb::handle text : texts) {
       if (!PyUnicode_Check(text.ptr())) throw nb::type_error("expected a str");
       const auto result = nb::cast<nb::list>(text_type_());
       results.append(result);
       for_each_piece(text, pipeline_.segmenter(), sentence_per_line,
                      [&](std::string_view piece, size_t origin) {
-                       pieces.push_back({piece.size(), origin, result, 0});
-                       waiting += piece;
-                       if (waiting.size() >= kRoundSize) flush();
+                       round.pieces.push_back({piece.size(), origin, result});
+                       round.text += piece;
+                       if (round.text.size() >= kRoundSize) {
+                         tag_round(round, sentence_per_line, *batch, untracked_sentences);
+                       }
                      });
     }
-    flush();
-    for (const nb::handle tokens : sentences) PyObject_GC_Track(tokens.ptr());
+    tag_round(round, sentence_per_line, *batch, untracked_sentences);
+    for (const nb::handle tokens : untracked_sentences) PyObject_GC_Track(tokens.ptr());
     return results;
   }
 
@@ -122,72 +100,83 @@ class TokenMaker {
     batch.passage.add_sentence(words);
     {
       const auto released = release_gil(batch.passage.text.size());
-      batch.annotate();
+      batch.tag_and_lemmatize();
     }
     TextBatch::Tokens source(batch);
     return tokens_of(source, words, 0);
   }
 
-  // For the words of all the sentences, a list of their labels and one of their lemmas, if any.
-  // `labels` holds the object to give for each analysis.
+  // Returns a list of labels for the words of all sentences, and a list of their lemmas, which is
+  // empty if there are none. `labels` has the object to return for each analysis.
   nb::tuple label_words(const nb::list& sentences, const nb::tuple& labels) {
     check_labels(labels);
-    nb::list found, lemmas;
+    nb::list word_labels;
+    nb::list lemmas;
     Passage passage;
     Sentences& words = passage.document.sentences;
-    for (size_t next = 0; next < sentences.size(); words.clear()) {
+    for (size_t next = 0; next < sentences.size();) {
+      words.clear();
       while (next < sentences.size() && words.word_count() < kRoundSize / kBytesInWord) {
         add_sentence(nb::object(sentences[next++]), words);
       }
       {
         const auto released = release_gil(words.word_count() * kBytesInWord);
-        pipeline_.tag_and_lemmatise(passage, Detail::kTags);
+        pipeline_.tag_and_lemmatize(passage, Detail::kTags);
       }
-      for (const Analysis analysis : passage.tagging.analyses) found.append(labels[analysis]);
+      for (const Analysis analysis : passage.tagging.analyses) word_labels.append(labels[analysis]);
       for (size_t word = 0; word < passage.tagging.lemmas.size(); ++word) {
         lemmas.append(objects_.object_of(passage.lemma(word)));
       }
       if (PyErr_CheckSignals()) throw nb::python_error();
     }
-    return nb::make_tuple(found, lemmas);
+    return nb::make_tuple(word_labels, lemmas);
   }
 
-  // The fields of hinshi.pipeline.Words. With no labels, the text is not tagged.
+  // Returns the fields of hinshi.pipeline.LabeledText. Without labels, the text is not tagged.
   nb::tuple label_text(const nb::str& text, const nb::tuple& labels, Column finest) {
-    nb::list bounds, starts, ends, found, multiwords;
-    bounds.append(0);
+    nb::list sentence_bounds;
+    nb::list starts;
+    nb::list ends;
+    nb::list word_labels;
+    nb::list multiwords;
+    sentence_bounds.append(0);
     const bool is_tagged = labels.size() > 0;
     if (is_tagged) check_labels(labels);
     TextBatch batch(pipeline_);
-    for_each_piece(text, pipeline_.segmenter(), false, [&](std::string_view piece, size_t origin) {
-      {
-        const auto released = release_gil(piece.size());
-        batch.add_text(piece, false, origin);
-        if (is_tagged) pipeline_.tag(batch.passage, {finest});
-      }
-      const Sentences& words = batch.passage.words();
-      for (size_t sentence = 0; sentence < words.size(); ++sentence) {
-        bounds.append(starts.size() + words.end(sentence));
-      }
-      add_multiwords(batch.passage.document, starts.size(), multiwords);
-      TextBatch::Tokens tokens(batch);
-      for (size_t word = 0; word < words.word_count(); ++word) {
-        const Span offsets = tokens.offsets(word);
-        starts.append(objects_.object_of(offsets.start));
-        ends.append(objects_.object_of(offsets.end));
-        if (is_tagged) found.append(labels[batch.passage.tagging.analyses[word]]);
-      }
-      batch.clear();
-      if (PyErr_CheckSignals()) throw nb::python_error();
-    });
-    return nb::make_tuple(bounds, starts, ends, found, multiwords);
+    const bool sentence_per_line = false;
+    for_each_piece(text, pipeline_.segmenter(), sentence_per_line,
+                   [&](std::string_view piece, size_t origin) {
+                     {
+                       const auto released = release_gil(piece.size());
+                       batch.add_text(piece, sentence_per_line, origin);
+                       if (is_tagged) pipeline_.tag(batch.passage, {finest});
+                     }
+                     const Sentences& words = batch.passage.words();
+                     for (size_t sentence = 0; sentence < words.size(); ++sentence) {
+                       sentence_bounds.append(starts.size() + words.end(sentence));
+                     }
+                     add_multiwords(batch.passage.document, starts.size(), multiwords);
+                     TextBatch::Tokens tokens(batch);
+                     for (size_t word = 0; word < words.word_count(); ++word) {
+                       const Span offsets = tokens.offsets(word);
+                       starts.append(objects_.object_of(offsets.start));
+                       ends.append(objects_.object_of(offsets.end));
+                       if (is_tagged) {
+                         word_labels.append(labels[batch.passage.tagging.analyses[word]]);
+                       }
+                     }
+                     batch.clear();
+                     if (PyErr_CheckSignals()) throw nb::python_error();
+                   });
+    return nb::make_tuple(sentence_bounds, starts, ends, word_labels, multiwords);
   }
 
-  // The sentences in a block of a file.
+  // Returns the sentences in a block of a file.
   nb::list tag_block(const Converter& converter, const nb::bytes& input) {
-    if (&converter.pipeline() != &pipeline_)
+    if (&converter.pipeline() != &pipeline_) {
       throw nb::value_error("the converter has another model");
-    const std::string_view bytes(input.c_str(), input.size());
+    }
+    const std::string_view bytes = view_of(input);
     FileBlock block;
     {
       const auto released = release_gil(bytes.size());
@@ -202,20 +191,61 @@ class TokenMaker {
   }
 
  private:
-  struct Piece {
-    size_t size, origin;
-    nb::list result;       // The sentences of the text that it is part of.
-    size_t sentences_end;  // In the batch.
+  // A text, or a part of a long one.
+  struct TextPiece {
+    size_t size;
+    size_t origin;
+    nb::list result;           // The sentences of the text that it is part of.
+    size_t sentences_end = 0;  // The index in the batch after its last sentence.
   };
 
+  // Pieces that will be tagged together.
+  struct Round {
+    std::vector<TextPiece> pieces;
+    std::string text;  // Their concatenation.
+  };
+
+  // Tags the pieces, appends their sentences to their results, and empties the round.
+  void tag_round(Round& round, bool sentence_per_line, TextBatch& batch,
+                 nb::list& untracked_sentences) {
+    const Sentences& words = batch.passage.words();
+    {
+      const auto released = release_gil(round.text.size());
+      if (round.pieces.size() > 1) pipeline_.segmenter().prefetch_tables(round.text.size());
+      size_t start = 0;
+      for (TextPiece& piece : round.pieces) {
+        batch.add_text({&round.text[start], piece.size}, sentence_per_line, piece.origin);
+        start += piece.size;
+        piece.sentences_end = words.size();
+      }
+      batch.tag_and_lemmatize();
+    }
+    TextBatch::Tokens source(batch);
+    size_t sentence = 0;
+    for (TextPiece& piece : round.pieces) {
+      for (; sentence < piece.sentences_end; ++sentence) {
+        const nb::object tokens = tokens_of(source, words, sentence);
+        PyObject_GC_UnTrack(tokens.ptr());
+        piece.result.append(tokens);
+        untracked_sentences.append(tokens);
+      }
+    }
+    batch.clear();
+    round.pieces.clear();
+    round.text.clear();
+    if (PyErr_CheckSignals()) throw nb::python_error();
+  }
+
   void check_labels(const nb::tuple& labels) const {
-    if (labels.size() != pipeline_.tags().analysis_count())
+    if (labels.size() != pipeline_.tags().analysis_count()) {
       throw nb::value_error("expected a label for each analysis");
+    }
   }
 
   template <class Tokens>
   nb::object tokens_of(Tokens& source, const Sentences& words, size_t sentence) {
-    const size_t first = words.begin(sentence), end = words.end(sentence);
+    const size_t first = words.begin(sentence);
+    const size_t end = words.end(sentence);
     nb::object tokens = owned(PyList_New(end - first));
     for (size_t word = first; word < end; ++word) {
       PyList_SET_ITEM(tokens.ptr(), word - first, objects_.token_of(source[word]).release().ptr());
@@ -224,9 +254,9 @@ class TokenMaker {
   }
 
   const Pipeline& pipeline_;
-  nb::type_object text_type_;  // A kind of list, for a text's sentences.
+  nb::type_object text_type_;  // The subclass of list that holds a text's sentences.
   TokenObjects objects_;
-  Pool<TextBatch> batches_;  // A short text would take longer to allocate for than to tag.
+  Pool<TextBatch> batches_;  // Allocating a new one would take longer than tagging a short text.
 };
 
 const Binding binding([](nb::module_& module) {

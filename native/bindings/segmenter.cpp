@@ -1,3 +1,4 @@
+// Binds the segmenter, and what training needs to learn its classifier.
 #include "segmenting/segmenter.hpp"
 
 #include <nanobind/stl/string.h>
@@ -9,19 +10,22 @@
 namespace hinshi {
 namespace {
 
-// Answers from the treebank, and notes each question as a row of `3 + Features::kMost` numbers:
-// the question, its answer, its prior and its features, padded with zeros.
+// The number of 32-bit values in a row of ExampleRecorder.
+constexpr size_t kExampleSize = 3 + Features::kMaxCount;
+
+// A classifier for training. It gives the treebank's answers, and records a row for each question:
+// its kind, its answer, its prior and its features, padded with zeros.
 struct ExampleRecorder final : Classifier {
   const char* text;
-  std::string_view answers;  // for each byte of the text, a bit for each question
-  uint8_t wanted;
+  std::string_view answers;  // For each byte of the text, a bit for each Question.
+  uint8_t wanted;            // A bit for each Question that should be recorded.
   mutable std::vector<uint32_t> rows;
 
-  bool decide(const Features& features, const char* place) const override {
+  bool decide(const Features& features, const char* position) const override {
     const auto question = uint32_t(features.question());
-    const bool answer = answers[place - text] >> question & 1;
-    if (wanted >> question & 1) {
-      const size_t end = rows.size() + 3 + Features::kMost;
+    const bool answer = (answers[position - text] >> question) & 1;
+    if ((wanted >> question) & 1) {
+      const size_t end = rows.size() + kExampleSize;
       rows.insert(rows.end(), {question, uint32_t(answer), uint32_t(features.prior())});
       rows.insert(rows.end(), features.begin(), features.end());
       rows.resize(end);
@@ -41,13 +45,13 @@ nb::bytes examples(const Tensors& tensors, const nb::bytes& text, const nb::byte
   recorder.wanted = wanted;
   Document document;
   segment_paragraphs({Vocabulary(tensors), recorder, UserWords(), GapScorer::of(tensors).get()},
-                     view_of(text), 0, false, document);
+                     view_of(text), /*offset=*/0, /*sentence_per_line=*/false, document);
   return bytes_of(recorder.rows);
 }
 
 nb::list segment(const Segmenter& segmenter, const nb::bytes& text, bool sentence_per_line) {
   Document document;
-  segmenter.add_sentences(view_of(text), 0, sentence_per_line, document);
+  segmenter.add_sentences(view_of(text), /*offset=*/0, sentence_per_line, document);
   nb::list sentences;
   for (size_t sentence = 0; sentence < document.sentences.size(); ++sentence) {
     nb::list words;
@@ -66,21 +70,24 @@ const Binding binding([](nb::module_& module) {
       .def("segment", segment)
       .def("find_split",
            [](const Segmenter& segmenter, const nb::bytes& text, bool sentence_per_line) {
-             const Segmenter::Cut cut = segmenter.cut(view_of(text), sentence_per_line);
-             return nb::make_tuple(cut.end, cut.next);
+             const Segmenter::Split split = segmenter.find_split(view_of(text), sentence_per_line);
+             return nb::make_tuple(split.end, split.next);
            });
 
-  module.attr("SEGMENTER_EXAMPLE_SIZE") = 3 + Features::kMost;
+  module.attr("SEGMENTER_EXAMPLE_SIZE") = kExampleSize;
   module.def("segmenter_examples", examples);
   module.def("token_key", [](nb::str token) {
-    std::string bytes, buffer;
+    std::string bytes;
+    std::string buffer;
     return token_key(NormalForm().of(utf8_of(token.ptr(), bytes), buffer));
   });
   module.def("fold_token", [](nb::str token) {
-    std::string bytes, buffer, folded;
+    std::string bytes;
+    std::string buffer;
+    std::string folded;
     const std::string_view text = NormalForm().of(utf8_of(token.ptr(), bytes), buffer);
-    for (size_t at = 0; at < text.size();) {
-      const char32_t c = next_character(text, at);
+    for (size_t position = 0; position < text.size();) {
+      const char32_t c = next_character(text, position);
       if (!is_invisible(c)) append_character(folded, fold(c));
     }
     return str_of(folded);

@@ -7,13 +7,14 @@
 
 namespace hinshi {
 
+// Takes ownership of a new reference from Python's C API, or throws if the call failed.
 inline nb::object owned(PyObject* object) {
   if (!object) throw nb::python_error();
   return nb::steal(object);
 }
 
-// Making and freeing objects costs more than tagging does, so tokens share their strings and
-// offsets with earlier tokens. The GIL guards the tables.
+// Creating and freeing Python objects costs more than tagging does. So tokens share their strings
+// and offsets with recent tokens, through two direct-mapped caches. The GIL protects the caches.
 class TokenObjects {
  public:
   TokenObjects(const TagSet& tags, nb::type_object type)
@@ -29,7 +30,7 @@ class TokenObjects {
   }
 
   nb::object token_of(const TaggedWord& word) {
-    // The collector is not told of it: strings and numbers form no cycle.
+    // The garbage collector does not track it, since strings and numbers cannot form a cycle.
     nb::object token = owned(
         reinterpret_cast<PyObject*>(PyObject_GC_NewVar(PyTupleObject, token_type(), field_count_)));
     PyObject** item = reinterpret_cast<PyTupleObject*>(token.ptr())->ob_item;
@@ -48,28 +49,28 @@ class TokenObjects {
   }
 
   nb::object object_of(size_t offset) {
-    Slot<size_t>& slot = offsets_[offset % kOffsetSlots];
-    if (!slot.object || slot.key != offset) slot = {offset, owned(PyLong_FromSize_t(offset))};
-    return slot.object;
+    CachedObject<size_t>& cached = offsets_[offset % kCachedOffsets];
+    if (!cached.object || cached.key != offset) cached = {offset, owned(PyLong_FromSize_t(offset))};
+    return cached.object;
   }
 
   nb::object object_of(OptionalWord text) {
     if (!text) return nb::none();
-    if (text->size() > kLongestShared) return str_of(*text);
+    // A longer word's id is a hash, which could collide.
+    if (text->size() > WordId::kMaxExactBytes) return str_of(*text);
     const WordId id = WordId::of(*text);
-    Slot<WordId>& slot = strings_[id.place(kStringBits)];
-    if (!slot.object || !(slot.key == id)) slot = {id, str_of(*text)};
-    return slot.object;
+    CachedObject<WordId>& cached = strings_[id.bucket(kStringBits)];
+    if (!cached.object || !(cached.key == id)) cached = {id, str_of(*text)};
+    return cached.object;
   }
 
  private:
-  static constexpr int kStringBits =
-      11;  // A larger table loses more to cache misses than it saves.
-  static constexpr size_t kLongestShared = 11;  // A WordId holds no more bytes exactly.
-  static constexpr size_t kOffsetSlots = 4096;
+  // A larger cache of strings loses more to CPU cache misses than it saves.
+  static constexpr int kStringBits = 11;
+  static constexpr size_t kCachedOffsets = 4096;
 
   template <class Key>
-  struct Slot {
+  struct CachedObject {
     Key key;
     nb::object object;
   };
@@ -80,8 +81,8 @@ class TokenObjects {
   size_t field_count_;
   TagLabels<nb::object> tags_;
   nb::object one_ = nb::float_(1.0);
-  std::vector<Slot<WordId>> strings_{size_t{1} << kStringBits};
-  std::vector<Slot<size_t>> offsets_{kOffsetSlots};
+  std::vector<CachedObject<WordId>> strings_{size_t{1} << kStringBits};
+  std::vector<CachedObject<size_t>> offsets_{kCachedOffsets};
 };
 
 }  // namespace hinshi

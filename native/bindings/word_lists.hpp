@@ -1,4 +1,4 @@
-// Reads Python's lists of words.
+// Converts Python's lists of words to the engine's Sentences.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 
 namespace hinshi {
 
-// Adds a sentence, or raises a TypeError that says what to pass.
+// Adds a sentence. For an argument of the wrong type, it raises a TypeError that says what to pass.
 inline void add_sentence(nb::handle words, Sentences& sentences) {
   nb::object listed;
   if (!PyList_Check(words.ptr()) && !PyTuple_Check(words.ptr())) {
@@ -23,11 +23,13 @@ inline void add_sentence(nb::handle words, Sentences& sentences) {
                    Py_TYPE(words.ptr())->tp_name);
       throw nb::python_error();
     }
-    words = listed = nb::list(words);
+    listed = nb::list(words);
+    words = listed;
   }
   PyObject** items = PySequence_Fast_ITEMS(words.ptr());
   const Py_ssize_t count = PySequence_Fast_GET_SIZE(words.ptr());
-  for (Py_ssize_t i = 0; i < std::min<Py_ssize_t>(count, 64); ++i) prefetch(items[i]);
+  constexpr Py_ssize_t kMaxPrefetchedWords = 64;
+  for (Py_ssize_t i = 0; i < std::min(count, kMaxPrefetchedWords); ++i) prefetch(items[i]);
   std::string buffer;
   for (Py_ssize_t i = 0; i < count; ++i) {
     if (!PyUnicode_Check(items[i])) {

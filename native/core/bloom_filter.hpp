@@ -1,4 +1,5 @@
-// Tells in one memory access that most keys are not in a set too large for the CPU's cache.
+// A Bloom filter that keeps all the bits of a key in one 64-bit word. It rules out most absent keys
+// with a single memory access, which matters when the full set does not fit in the CPU's cache.
 #pragma once
 
 #include <vector>
@@ -10,22 +11,27 @@ namespace hinshi {
 
 class BloomFilter {
  public:
-  // At most about 3% of other keys pass for members, until there are more than `capacity`.
+  // With up to `capacity` keys, about 3% of absent keys are false positives, at most.
   explicit BloomFilter(size_t capacity = 0) {
     size_t size = 1;
-    while (8 * size < capacity) size *= 2;
+    while (kKeysPerWord * size < capacity) size *= 2;
     words_.resize(size);
   }
 
-  void add(Key key) { words_[place_of(key)] |= bits_of(key); }
-  bool may_have(Key key) const { return (~words_[place_of(key)] & bits_of(key)) == 0; }
-  void prefetch_word(Key key) const { prefetch(&words_[place_of(key)]); }
+  void add(Key key) { words_[index_of(key)] |= bits_of(key); }
+  bool may_contain(Key key) const { return (~words_[index_of(key)] & bits_of(key)) == 0; }
+  void prefetch_key(Key key) const { prefetch(&words_[index_of(key)]); }
 
  private:
-  size_t place_of(Key key) const { return key & (words_.size() - 1); }
+  static constexpr size_t kKeysPerWord = 8;
+
+  size_t index_of(Key key) const { return key & (words_.size() - 1); }
+
+  // Returns a word with three bits set. Each is chosen by six of the top bits of the mixed key.
   static uint64_t bits_of(Key key) {
-    const uint64_t mixed = key * 0x9E3779B97F4A7C15, one = 1;
-    return one << (mixed >> 58) | one << (mixed >> 52 & 63) | one << (mixed >> 46 & 63);
+    const uint64_t mixed = key * kHashMultiplier;
+    const auto bit = [mixed](int shift) { return uint64_t{1} << ((mixed >> shift) % 64); };
+    return bit(58) | bit(52) | bit(46);
   }
 
   std::vector<uint64_t> words_;

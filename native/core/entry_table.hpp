@@ -1,4 +1,5 @@
-// A hash table from words to entries. They are packed end to end, so that millions stay small.
+// The storage of a user's lexicon: a hash table from a word to its entries. The entries are packed
+// into one string, so that millions of them take little memory.
 #pragma once
 
 #include <cstring>
@@ -14,93 +15,106 @@ namespace hinshi {
 class EntryTable {
  public:
   struct Entry {
-    std::string_view word, lemma;
-    uint32_t constraint;
-    uint32_t earlier;  // where the word's previous entry lies, or 0
+    std::string_view word;
+    std::string_view lemma;
+    uint32_t constraint;  // See `Lexicon`.
+    uint32_t previous;    // The offset of the word's previous entry, or kNoEntry.
   };
 
-  bool empty() const { return words_ == 0; }
-  size_t size() const { return words_; }
+  bool empty() const { return word_count_ == 0; }
+  size_t size() const { return word_count_; }
 
-  // The word's latest entry. It is valid until the next `add`.
+  // Returns the word's latest entry, which is valid until the next call of `add`.
   std::optional<Entry> find(std::string_view word) const {
     const Key key = text_key(word);
-    return filter_.may_have(key) ? at(slots_[slot_of(word, key)].place) : std::nullopt;
+    if (!filter_.may_contain(key)) return std::nullopt;
+    return entry_at(buckets_[bucket_index(word, key)].offset);
   }
-  std::optional<Entry> earlier(const Entry& entry) const { return at(entry.earlier); }
 
-  // Gives the entry that was the word's latest until now.
+  // Returns the entry that was added for the same word before this one.
+  std::optional<Entry> previous(const Entry& entry) const { return entry_at(entry.previous); }
+
+  // Adds an entry, and returns the word's previous one.
   std::optional<Entry> add(std::string_view word, uint32_t constraint, std::string_view lemma) {
-    if (bytes_.size() + sizeof(Header) + word.size() + lemma.size() > UINT32_MAX)
+    if (bytes_.size() + sizeof(EntryHeader) + word.size() + lemma.size() > UINT32_MAX) {
       throw std::length_error("a lexicon holds at most 4 GB");
-    if (2 * (words_ + 1) > slots_.size()) grow();
+    }
+    if (2 * (word_count_ + 1) > buckets_.size()) grow();
     const Key key = text_key(word);
-    Slot& slot = slots_[slot_of(word, key)];
-    const Header header{uint32_t(word.size()), uint32_t(lemma.size()), constraint, slot.place};
+    Bucket& bucket = buckets_[bucket_index(word, key)];
+    const EntryHeader header{uint32_t(word.size()), uint32_t(lemma.size()), constraint,
+                             bucket.offset};
     filter_.add(key);
-    words_ += slot.place == 0;
-    slot = {key, uint32_t(bytes_.size())};
+    if (bucket.offset == kNoEntry) ++word_count_;
+    bucket = {key, uint32_t(bytes_.size())};
     bytes_.append(reinterpret_cast<const char*>(&header), sizeof header).append(word).append(lemma);
-    return at(header.earlier);
+    return entry_at(header.previous);
   }
 
   // Visits every entry, in the order in which they were added.
   template <class Visit>
   void for_each(Visit visit) const {
-    for (size_t place = 1; place < bytes_.size();) {
-      const Entry entry = *at(uint32_t(place));
+    for (size_t offset = 1; offset < bytes_.size();) {
+      const Entry entry = *entry_at(uint32_t(offset));
       visit(entry);
-      place += sizeof(Header) + entry.word.size() + entry.lemma.size();
+      offset += sizeof(EntryHeader) + entry.word.size() + entry.lemma.size();
     }
   }
 
  private:
-  struct Header {
-    uint32_t word_size, lemma_size, constraint, earlier;
+  static constexpr uint32_t kNoEntry = 0;
+
+  struct EntryHeader {
+    uint32_t word_size;
+    uint32_t lemma_size;
+    uint32_t constraint;
+    uint32_t previous;
   };
-  struct Slot {
+  struct Bucket {
     Key key = kNoKey;
-    uint32_t place = 0;
+    uint32_t offset = kNoEntry;  // Of the word's latest entry in `bytes_`.
   };
 
-  std::optional<Entry> at(uint32_t place) const {
-    if (place == 0) return std::nullopt;
-    Header header;
-    std::memcpy(&header, &bytes_[place], sizeof header);
-    const char* word = bytes_.data() + place + sizeof header;
+  std::optional<Entry> entry_at(uint32_t offset) const {
+    if (offset == kNoEntry) return std::nullopt;
+    EntryHeader header;
+    std::memcpy(&header, &bytes_[offset], sizeof header);
+    const char* word = bytes_.data() + offset + sizeof header;
     return Entry{{word, header.word_size},
                  {word + header.word_size, header.lemma_size},
                  header.constraint,
-                 header.earlier};
+                 header.previous};
   }
 
-  // The word's slot, or the free one that it would take.
-  size_t slot_of(std::string_view word, Key key) const {
-    const size_t mask = slots_.size() - 1;
-    for (size_t i = key & mask;; i = (i + 1) & mask) {
-      if (slots_[i].place == 0 || (slots_[i].key == key && at(slots_[i].place)->word == word))
-        return i;
+  // Finds the word's bucket, or the free bucket where it belongs, by linear probing.
+  size_t bucket_index(std::string_view word, Key key) const {
+    const size_t mask = buckets_.size() - 1;
+    for (size_t index = key & mask;; index = (index + 1) & mask) {
+      const Bucket& bucket = buckets_[index];
+      if (bucket.offset == kNoEntry) return index;
+      if (bucket.key == key && entry_at(bucket.offset)->word == word) return index;
     }
   }
 
   void grow() {
-    std::vector<Slot> slots(2 * slots_.size());
-    filter_ = BloomFilter(slots.size() / 2);
-    const size_t mask = slots.size() - 1;
-    for (const Slot& slot : slots_) {
-      if (slot.place == 0) continue;
-      filter_.add(slot.key);
-      size_t i = slot.key & mask;
-      while (slots[i].place != 0) i = (i + 1) & mask;
-      slots[i] = slot;
+    std::vector<Bucket> buckets(2 * buckets_.size());
+    filter_ = BloomFilter(buckets.size() / 2);
+    const size_t mask = buckets.size() - 1;
+    for (const Bucket& bucket : buckets_) {
+      if (bucket.offset == kNoEntry) continue;
+      filter_.add(bucket.key);
+      size_t index = bucket.key & mask;
+      while (buckets[index].offset != kNoEntry) index = (index + 1) & mask;
+      buckets[index] = bucket;
     }
-    slots_ = std::move(slots);
+    buckets_ = std::move(buckets);
   }
 
-  std::string bytes_ = " ";  // a header, a word and a lemma for each entry; none starts at 0
-  std::vector<Slot> slots_ = std::vector<Slot>(2);
+  // A header, a word and a lemma for each entry. The first byte is unused, since 0 means kNoEntry.
+  std::string bytes_ = " ";
+  std::vector<Bucket> buckets_ = std::vector<Bucket>(2);
   BloomFilter filter_;
-  size_t words_ = 0;
+  size_t word_count_ = 0;
 };
 
 }  // namespace hinshi

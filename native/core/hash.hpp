@@ -1,4 +1,5 @@
-// Models store keys, not strings, so these functions are part of the file format.
+// The hash function that turns strings and features into 32-bit keys. Models store these keys in
+// place of strings, so any change to this file changes the model format.
 #pragma once
 
 #include <cstdint>
@@ -8,15 +9,20 @@ namespace hinshi {
 
 using Key = uint32_t;
 
-// Stands for "no such feature here"; `finish` never returns it.
+// Means that a feature is absent. `Hash::finish` never returns it.
 constexpr Key kNoKey = 0;
 
+// Large odd numbers. Multiplying by one spreads the bits of a value over the high bits.
+constexpr uint64_t kHashMultiplier = 0x9E3779B97F4A7C15;
+constexpr uint64_t kFinalHashMultiplier = 0xD6E8FEB86659FD93;
+
+// An incremental hash of a sequence of numbers: `Hash().add(a).add(b).finish()`.
 class Hash {
  public:
   explicit Hash(uint64_t seed = 0) { add(seed); }
 
   Hash& add(uint64_t value) {
-    state_ = (state_ ^ value) * 0x9E3779B97F4A7C15;
+    state_ = (state_ ^ value) * kHashMultiplier;
     state_ ^= state_ >> 29;
     return *this;
   }
@@ -24,7 +30,7 @@ class Hash {
   uint64_t state() const { return state_; }
 
   Key finish() const {
-    const auto key = static_cast<Key>(state_ * 0xD6E8FEB86659FD93 >> 32);
+    const auto key = static_cast<Key>((state_ * kFinalHashMultiplier) >> 32);
     return key == kNoKey ? 1 : key;
   }
 

@@ -1,5 +1,5 @@
-// The one spelling under which a word is looked up: for tags, lemmas, tokenising and a lexicon.
-// Models store hashes of it, so it is part of the file format.
+// Unicode normalization of words. Every lookup uses it: for tags, lemmas, tokenizing and a user's
+// lexicon. Models store hashes of normalized words, so these rules are part of the model format.
 #pragma once
 
 #include <string>
@@ -10,7 +10,8 @@
 
 namespace hinshi {
 
-// Whether `c` may be a ligature, or a full-width or half-width form. Most letters fail this test.
+// A quick test that most letters fail: whether `c` may be a ligature, or a full-width or half-width
+// form. `unfolded` has the exact answer.
 inline bool may_unfold(char32_t c) {
   return c >= 0xFB00 || c == 0x3000 || (c >= 0x132 && c <= 0x133) || (c >= 0x1C4 && c <= 0x1F3);
 }
@@ -20,23 +21,25 @@ inline bool may_unfold(char32_t c) {
 // variants, such as traditional Chinese characters, each with the character that it is read as.
 class NormalForm {
  public:
-  // Before format 3, each part of a model normalised in its own way, and its hashes still need it.
+  // Before format 3, each part of a model normalized words in its own way. A model of that time has
+  // hashes of those spellings, so it needs the same rules.
   enum class Rules { kStandard, kFormat2Tags, kFormat2Lemmas, kFormat1Lemmas, kUnchanged };
 
   NormalForm() = default;
-  // `older` is for a model that was trained before format 3.
-  NormalForm(const Tensors& tensors, Rules older);
+  // `legacy_rules` apply if the model was trained before format 3.
+  NormalForm(const Tensors& tensors, Rules legacy_rules);
 
   bool is_standard() const { return rules_ == Rules::kStandard; }
   bool has_variants() const { return variants_.rows() > 0; }
 
-  // Writes the word's characters, and says how many. `out` needs room for one for each byte.
-  // Variants stay as they are, so that a lemma can keep its word's script.
+  // Writes the word's normalized characters, and returns their count. `out` needs room for as many
+  // characters as the word has bytes. Variants are kept, so that a lemma can keep its word's
+  // script.
   size_t spell(std::string_view word, char32_t* out) const;
   char32_t replace_variant(char32_t c) const { return may_be_variant(c) ? find_variant(c) : c; }
   const Array<uint32_t>& variants() const { return variants_; }
 
-  // Both steps, as a view of `word` itself or of `buffer`.
+  // Returns the word normalized and with its variants replaced, as a view of `word` or of `buffer`.
   std::string_view of(std::string_view word, std::string& buffer) const;
 
  private:
@@ -44,8 +47,9 @@ class NormalForm {
   char32_t find_variant(char32_t c) const;
 
   Rules rules_ = Rules::kStandard;
-  Array<uint32_t> variants_;        // rows of a variant and its replacement, sorted
-  std::vector<bool> variant_bits_;  // by the low 16 bits, which saves most searches
+  Array<uint32_t> variants_;  // Sorted rows of a variant and its replacement.
+  // Says whether any variant has these low 16 bits, which saves most searches.
+  std::vector<bool> variant_bits_;
 };
 
 }  // namespace hinshi

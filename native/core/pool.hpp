@@ -1,4 +1,4 @@
-// Objects that are costly to make, kept for whichever thread needs one next.
+// A thread-safe pool of objects that are expensive to construct, such as workers with warm caches.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 
 namespace hinshi {
 
-// It has no lock, since a fork could leave one held for ever.
+// The pool uses atomics and no lock, because a fork could leave a lock held forever.
 template <class T>
 class Pool {
  public:
@@ -18,8 +18,8 @@ class Pool {
     for (auto& idle : idle_) delete idle.load();
   }
 
-  // Gives its object back as it ends. After an exception, which may have left it half changed, the
-  // object is dropped.
+  // A borrowed object, which returns to the pool at the end of the scope. If an exception ends the
+  // scope, the object may be inconsistent, so it is destroyed.
   class Loan {
    public:
     Loan(Pool& pool, T* object) : pool_(pool), object_(object) {}
@@ -36,7 +36,7 @@ class Pool {
     int exceptions_ = std::uncaught_exceptions();
   };
 
-  // An idle object, or else one made from the arguments.
+  // Borrows an idle object, or else constructs one from the arguments.
   template <class... Arguments>
   Loan borrow(const Arguments&... arguments) {
     for (auto& idle : idle_) {
@@ -56,7 +56,9 @@ class Pool {
     }
   }
 
-  std::array<std::atomic<T*>, 64> idle_{};
+  static constexpr size_t kMaxIdleObjects = 64;  // Any more are destroyed when they are returned.
+
+  std::array<std::atomic<T*>, kMaxIdleObjects> idle_{};
 };
 
 }  // namespace hinshi

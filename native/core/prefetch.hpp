@@ -1,3 +1,4 @@
+// Asks the CPU to start loading memory into its cache, so that a later read need not wait.
 #pragma once
 
 #include <cstddef>
@@ -8,10 +9,12 @@
 
 namespace hinshi {
 
+constexpr size_t kCacheLine = 64;  // In bytes.
+
 inline void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
   __builtin_prefetch(address);
-  // GCC takes a function that only prefetches to have no effect, and removes calls of it.
+  // Without this, GCC sees no effect in a function that only prefetches, and removes calls to it.
   asm volatile("");
 #elif defined(_M_X64)
   _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
@@ -20,8 +23,8 @@ inline void prefetch([[maybe_unused]] const void* address) {
 
 inline void prefetch(const void* address, size_t bytes) {
   const char* start = static_cast<const char*>(address);
-  for (size_t at = 0; at + 1 < bytes; at += 64) prefetch(start + at);
-  prefetch(start + bytes - 1);  // It may lie in one more line.
+  for (size_t offset = 0; offset + 1 < bytes; offset += kCacheLine) prefetch(start + offset);
+  prefetch(start + bytes - 1);  // An unaligned range may end in one more cache line.
 }
 
 }  // namespace hinshi

@@ -1,4 +1,4 @@
-// A batch of sentences, as UTF-8 words packed end to end.
+// The engine's input: a batch of tokenized sentences, with all words packed into one UTF-8 buffer.
 #pragma once
 
 #include <algorithm>
@@ -12,9 +12,9 @@ namespace hinshi {
 
 class Sentences {
  public:
-  // Room for a sentence, so that a short one is not copied again and again as it grows.
-  Sentences() : bytes_(256) {
-    word_starts_.reserve(32);
+  // Reserves room for a typical sentence, so that a single short one needs no reallocation.
+  Sentences() : bytes_(kInitialBytes) {
+    word_starts_.reserve(kInitialWords);
     sentence_starts_.reserve(2);
     word_starts_.push_back(0);
     sentence_starts_.push_back(0);
@@ -31,6 +31,7 @@ class Sentences {
     sentence_starts_.resize(1);
   }
 
+  // The number of sentences.
   size_t size() const { return sentence_starts_.size() - 1; }
   size_t word_count() const { return word_starts_.size() - 1; }
 
@@ -47,28 +48,36 @@ class Sentences {
     const size_t start = word_starts_[index];
     return PaddedText({bytes_.data() + start, word_starts_[index + 1] - start});
   }
-  // All the words, end to end.
+  // The bytes of all words, with nothing between them.
   std::string_view bytes() const { return {bytes_.data(), word_starts_.back()}; }
 
  private:
+  static constexpr size_t kInitialBytes = 256;
+  static constexpr size_t kInitialWords = 32;
+
+  // Adds a word of `size` bytes, and returns where to write it.
   char* room_for(size_t size) {
-    const size_t start = word_starts_.back(), needed = start + size + PaddedText::kReadAhead;
+    const size_t start = word_starts_.back();
+    const size_t needed = start + size + PaddedText::kReadAhead;
     if (needed > bytes_.size()) bytes_.resize(2 * needed);
     word_starts_.push_back(start + size);
     return &bytes_[start];
   }
 
-  // Words' lengths are random, and the branches that `memcpy` takes on them are mispredicted.
+  // Copies a word with a fixed number of overlapping moves. This is faster than `memcpy`, which
+  // branches on the length, because the CPU cannot predict the lengths of words.
   static void copy(std::string_view word, char* to) {
     const size_t size = word.size();
-    const auto move = [&](size_t at, size_t bytes) {
-      std::memcpy(to + at, word.data() + at, bytes);
+    const auto move = [&](size_t position, size_t bytes) {
+      std::memcpy(to + position, word.data() + position, bytes);
     };
     if (size >= 4 && size <= 16) {
       const size_t middle = size / 8 * 4;
-      for (const size_t at : {size_t{0}, middle, size - 4 - middle, size - 4}) move(at, 4);
+      for (const size_t position : {size_t{0}, middle, size - 4 - middle, size - 4}) {
+        move(position, 4);
+      }
     } else if (size >= 1 && size < 4) {
-      for (const size_t at : {size_t{0}, size / 2, size - 1}) move(at, 1);
+      for (const size_t position : {size_t{0}, size / 2, size - 1}) move(position, 1);
     } else if (size) {
       move(0, size);
     }

@@ -8,9 +8,10 @@
 namespace hinshi {
 namespace {
 
-constexpr size_t kLongestSide = INT32_MAX;
+constexpr size_t kMaxDimension = INT32_MAX;
+constexpr uint8_t kStringEnd = 0xFF;  // UTF-8 never has this byte.
 
-// The widest, for a type that no accessor takes.
+// An unknown type counts as four bytes. No accessor accepts it anyway.
 size_t item_size_of(const std::string& type) {
   if (type == kTypeName<uint8_t> || type == kTypeName<int8_t>) return 1;
   if (type == kTypeName<uint16_t> || type == kTypeName<int16_t>) return 2;
@@ -19,7 +20,9 @@ size_t item_size_of(const std::string& type) {
 
 bool is_well_formed(std::string_view text) {
   std::string rewritten;
-  for (size_t at = 0; at < text.size();) append_character(rewritten, next_character(text, at));
+  for (size_t position = 0; position < text.size();) {
+    append_character(rewritten, next_character(text, position));
+  }
   return rewritten == text;
 }
 
@@ -45,30 +48,30 @@ void Tensors::add_part(const std::string& name, const std::string& type,
   built_.clear();
 }
 
-const Tensors::Entry& Tensors::find(const std::string& name, const char* type, size_t item_size,
-                                    const std::vector<size_t>& shape) const {
+const Tensors::Tensor& Tensors::find(const std::string& name, const char* type, size_t item_size,
+                                     const std::vector<size_t>& shape) const {
   const auto found = entries_.find(name);
   require(found != entries_.end(), name + " is missing");
-  const Entry& entry = found->second;
-  require(entry.type == type, name + " has the wrong type");
-  require(entry.shape.size() == shape.size(), name + " has the wrong shape");
+  const Tensor& tensor = found->second;
+  require(tensor.type == type, name + " has the wrong type");
+  require(tensor.shape.size() == shape.size(), name + " has the wrong shape");
   uint64_t bytes = item_size;
   for (size_t i = 0; i < shape.size(); ++i) {
-    const size_t side = entry.shape[i];
-    require(side <= kLongestSide && (shape[i] == kAnySize || shape[i] == side),
+    const size_t dimension = tensor.shape[i];
+    require(dimension <= kMaxDimension && (shape[i] == kAnySize || shape[i] == dimension),
             name + " has the wrong shape");
-    bytes *= side;
+    bytes *= dimension;
   }
-  require(bytes == entry.bytes, name + " has the wrong size");
-  entry.was_read = true;
-  return entry;
+  require(bytes == tensor.bytes, name + " has the wrong size");
+  tensor.was_read = true;
+  return tensor;
 }
 
 std::vector<std::string> Tensors::strings(const std::string& name) const {
   const auto bytes = vector<uint8_t>(name);
   std::vector<std::string> strings;
   for (const uint8_t* start = bytes.begin(); start != bytes.end();) {
-    const uint8_t* end = std::find(start, bytes.end(), 0xFF);
+    const uint8_t* end = std::find(start, bytes.end(), kStringEnd);
     strings.emplace_back(start, end);
     if (end == bytes.end() || !is_well_formed(strings.back())) {
       throw ModelError(name + " holds a malformed string");

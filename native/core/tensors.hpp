@@ -1,4 +1,5 @@
-// The named arrays of a model file. Every accessor checks type and shape.
+// The named arrays of a model file. Every accessor checks the type and shape, and throws ModelError
+// if they are wrong, so that a damaged file cannot cause a read out of bounds.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +17,8 @@ struct ModelError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-inline void require(bool holds, const std::string& fault) {
-  if (!holds) throw ModelError(fault);
+inline void require(bool condition, const std::string& message) {
+  if (!condition) throw ModelError(message);
 }
 
 // A read-only array that shares ownership of its data, so it may outlive its Tensors.
@@ -38,7 +39,8 @@ class Array {
 
  private:
   std::shared_ptr<const T> data_;
-  size_t rows_ = 0, columns_ = 1;
+  size_t rows_ = 0;
+  size_t columns_ = 1;
 };
 
 // safetensors' names for the types that a model may hold.
@@ -65,63 +67,69 @@ class Tensors {
   // Vector code may read this many bytes past the end of a tensor.
   static constexpr size_t kReadAhead = 16;
 
-  struct Entry {
+  struct Tensor {
     std::string type;
     std::vector<size_t> shape;
     std::shared_ptr<const void> data;
     size_t bytes;
-    mutable bool was_read = false;  // What nothing reads, this build does not know.
+    // Loading rejects a model with an unread tensor, since a newer version must have written it.
+    mutable bool was_read = false;
   };
 
-  // Copies `bytes` to storage that is aligned to a cache line.
+  // Adds a tensor, copying `bytes` to storage that is aligned to a cache line.
   void add(const std::string& name, const std::string& type, const std::vector<size_t>& shape,
            std::string_view bytes);
-  // Keeps `whole` alive in place of a copy, if `bytes` lie in it and can be read there.
+  // Adds a tensor whose `bytes` are part of the buffer `whole`, such as a mapped file. If they are
+  // aligned and can be read ahead of, they are not copied, and `whole` is kept alive.
   void add_part(const std::string& name, const std::string& type, const std::vector<size_t>& shape,
                 std::string_view bytes, const std::shared_ptr<const std::string_view>& whole);
 
-  // A `T(tensors, arguments...)`, shared with all who hold one already. It must depend on the
-  // tensors alone. Like the accessors, this is for one thread at a time.
+  // Returns `T(*this, arguments...)`, reusing an instance that is still alive. This is how the
+  // taggers of one model share its network. The result must depend on the tensors alone. Like the
+  // accessors, this is not thread-safe.
   template <class T, class... Arguments>
   std::shared_ptr<const T> shared(const Arguments&... arguments) const {
-    std::weak_ptr<const void>& known = built_[typeid(T)];
-    auto built = std::static_pointer_cast<const T>(known.lock());
-    if (!built) known = built = std::make_shared<const T>(*this, arguments...);
-    return built;
+    std::weak_ptr<const void>& cached = built_[typeid(T)];
+    auto instance = std::static_pointer_cast<const T>(cached.lock());
+    if (!instance) {
+      instance = std::make_shared<const T>(*this, arguments...);
+      cached = instance;
+    }
+    return instance;
   }
 
   bool has(const std::string& name) const { return entries_.count(name) != 0; }
-  const std::map<std::string, Entry>& entries() const { return entries_; }
+  const std::map<std::string, Tensor>& entries() const { return entries_; }
 
   template <class T>
   Array<T> vector(const std::string& name, size_t size = kAnySize) const {
-    const Entry& entry = find(name, kTypeName<T>, sizeof(T), {size});
-    return {entry.data, entry.shape[0], 1};
+    const Tensor& tensor = find(name, kTypeName<T>, sizeof(T), {size});
+    return {tensor.data, tensor.shape[0], 1};
   }
 
   template <class T>
   Array<T> matrix(const std::string& name, size_t rows = kAnySize,
                   size_t columns = kAnySize) const {
-    const Entry& entry = find(name, kTypeName<T>, sizeof(T), {rows, columns});
-    return {entry.data, entry.shape[0], entry.shape[1]};
+    const Tensor& tensor = find(name, kTypeName<T>, sizeof(T), {rows, columns});
+    return {tensor.data, tensor.shape[0], tensor.shape[1]};
   }
 
-  // A vector of one value, which must lie in [least, most].
+  // Reads a vector of one value, which must be in [min_value, max_value].
   template <class T>
-  T scalar(const std::string& name, T least, T most) const {
+  T scalar(const std::string& name, T min_value, T max_value) const {
     const T value = vector<T>(name, 1)[0];
-    require(value >= least && value <= most, name + " is out of range");
+    require(value >= min_value && value <= max_value, name + " is out of range");
     return value;
   }
 
-  // Well-formed UTF-8 strings in a U8 vector, each ended by the byte 0xFF.
+  // Reads a U8 vector that holds valid UTF-8 strings, each followed by the byte 0xFF.
   std::vector<std::string> strings(const std::string& name) const;
 
  private:
-  const Entry& find(const std::string& name, const char* type, size_t item_size,
-                    const std::vector<size_t>& shape) const;
+  const Tensor& find(const std::string& name, const char* type, size_t item_size,
+                     const std::vector<size_t>& shape) const;
 
-  std::map<std::string, Entry> entries_;
+  std::map<std::string, Tensor> entries_;
   mutable std::map<std::type_index, std::weak_ptr<const void>> built_;
 };
 

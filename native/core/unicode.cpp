@@ -5,21 +5,42 @@
 #include "core/unicode_tables.inc"
 
 namespace hinshi {
+namespace {
+
+// Hangul syllables are composed by arithmetic, from an initial, a vowel and an optional final.
+char32_t composed_hangul(char32_t base, char32_t next) {
+  constexpr char32_t kFirstInitial = 0x1100;
+  constexpr char32_t kFirstVowel = 0x1161;
+  constexpr char32_t kNoFinal = 0x11A7;  // The finals follow this code point.
+  constexpr char32_t kFirstSyllable = 0xAC00;
+  constexpr char32_t kInitials = 19;
+  constexpr char32_t kVowels = 21;
+  constexpr char32_t kFinals = 28;  // The first means that there is none.
+
+  // The differences are unsigned, so a character below a range also fails the test for it.
+  const char32_t initial = base - kFirstInitial;
+  const char32_t vowel = next - kFirstVowel;
+  if (initial < kInitials && vowel < kVowels) {
+    return kFirstSyllable + (initial * kVowels + vowel) * kFinals;
+  }
+  const char32_t syllable = base - kFirstSyllable;
+  const char32_t ending = next - kNoFinal;
+  const bool lacks_final = syllable < kInitials * kVowels * kFinals && syllable % kFinals == 0;
+  return lacks_final && ending > 0 && ending < kFinals ? base + ending : 0;
+}
+
+}  // namespace
 
 char32_t composed(char32_t base, char32_t next) {
-  // Hangul syllables are laid out by 19 initials, 21 vowels and 28 finals, the first being none.
-  const char32_t initial = base - 0x1100, vowel = next - 0x1161;
-  if (initial < 19 && vowel < 21) return 0xAC00 + (initial * 21 + vowel) * 28;
-  const char32_t syllable = base - 0xAC00, last = next - 0x11A7;
-  if (syllable < 19 * 21 * 28 && syllable % 28 == 0 && last > 0 && last < 28) return base + last;
-
-  if (!is_mark(next)) return 0;
+  if (const char32_t syllable = composed_hangul(base, next)) return syllable;
+  if (!is_combining_mark(next)) return 0;
   using namespace unicode_tables;
   const Composition* end = kCompositions + kCompositionCount;
   const Composition* found = std::partition_point(kCompositions, end, [&](const Composition& row) {
     return row.base < base || (row.base == base && row.mark < next);
   });
-  return found != end && found->base == base && found->mark == next ? found->composed : 0;
+  const bool is_listed = found != end && found->base == base && found->mark == next;
+  return is_listed ? found->composed : 0;
 }
 
 std::u32string_view unfolded(char32_t c) {

@@ -11,7 +11,7 @@ from pathlib import Path
 VERSION = "14.0.0"  # That of Python 3.11.
 EMOJI_BLOCKS = range(0x1F300, 0x1FB00)  # Their gaps are kept for the emoji of later versions.
 LIGATURES = {0x132, 0x133, *range(0x1C4, 0x1CD), *range(0x1F1, 0x1F4), *range(0xFB00, 0xFB18)}
-PAGE = 128
+PAGE_SIZE = 128
 # In the order of `Category` in unicode.hpp.
 CATEGORIES = (
     *("Lu", "Lt", "Ll", "Lm", "Lo", "Mn", "Mc", "Me", "Nd", "Nl", "No"),
@@ -21,6 +21,7 @@ CATEGORIES = (
 
 
 def describe(character: str) -> tuple[str, int]:
+    """Return a character's category, and what to add to its code point to get its lower case."""
     category = unicodedata.category(character)
     if category == "Cn" and ord(character) in EMOJI_BLOCKS:
         category = "So"
@@ -28,32 +29,35 @@ def describe(character: str) -> tuple[str, int]:
 
 
 def compositions() -> str:
-    """The pairs of characters that NFC writes as one, sorted."""
+    """Return the sorted C++ rows for the pairs of characters that NFC composes into one."""
     rows = []
     for code in range(sys.maxunicode + 1):
         parts = unicodedata.decomposition(chr(code)).split()
-        if len(parts) == 2 and "<" not in parts[0] and unicodedata.is_normalized("NFC", chr(code)):
+        is_canonical_pair = len(parts) == 2 and "<" not in parts[0]
+        if is_canonical_pair and unicodedata.is_normalized("NFC", chr(code)):
             rows.append((int(parts[0], 16), int(parts[1], 16), code))
     return ",".join(f"{{{base},{mark},{code}}}" for base, mark, code in sorted(rows))
 
 
 def unfoldings() -> str:
-    """Ligatures, and full-width and half-width forms, each with the characters it stands for."""
+    """Return the C++ rows for what ligatures, full-width and half-width forms stand for."""
     rows = []
     for code in range(0x10000):
         kind, *parts = unicodedata.decomposition(chr(code)).split() or [""]
         if kind in ("<wide>", "<narrow>") or (kind == "<compat>" and code in LIGATURES):
             plain = "".join(chr(int(part, 16)) for part in parts).replace("ſ", "s")
-            rows.append(f"{{{code},{{{','.join(str(ord(each)) for each in plain)}}}}}")
+            codes = ",".join(str(ord(character)) for character in plain)
+            rows.append(f"{{{code},{{{codes}}}}}")
     return ",".join(rows)
 
 
 def source() -> str:
+    """Return the text of unicode_tables.inc."""
     kinds: dict[tuple[str, int], int] = {}
     pages: dict[tuple[int, ...], int] = {}
     page_numbers = []
-    for start in range(0, sys.maxunicode + 1, PAGE):
-        characters = map(chr, range(start, start + PAGE))
+    for start in range(0, sys.maxunicode + 1, PAGE_SIZE):
+        characters = map(chr, range(start, start + PAGE_SIZE))
         page = tuple(kinds.setdefault(kind, len(kinds)) for kind in map(describe, characters))
         page_numbers.append(pages.setdefault(page, len(pages)))
     rows = ",".join(f"{{Category({CATEGORIES.index(name)}),{shift}}}" for name, shift in kinds)

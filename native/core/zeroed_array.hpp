@@ -1,4 +1,5 @@
-// An array of zeros that starts on a cache line. A large one takes memory only where it is used.
+// A zero-initialized array that is aligned to a cache line. It uses `calloc`, so the pages of a
+// large array take no memory until they are written.
 #pragma once
 
 #include <cstdint>
@@ -7,11 +8,11 @@
 #include <new>
 #include <type_traits>
 
+#include "core/prefetch.hpp"
+
 namespace hinshi {
 
-constexpr size_t kCacheLine = 64;
-
-constexpr size_t whole_lines(size_t bytes) {
+constexpr size_t round_up_to_cache_line(size_t bytes) {
   return (bytes + kCacheLine - 1) / kCacheLine * kCacheLine;
 }
 
@@ -24,7 +25,7 @@ class ZeroedArray {
       : block_(std::calloc(size * sizeof(T) + kCacheLine - 1, 1)), size_(size) {
     if (!block_) throw std::bad_alloc();
     const uintptr_t start = reinterpret_cast<uintptr_t>(block_.get());
-    items_ = reinterpret_cast<T*>(whole_lines(start));
+    items_ = reinterpret_cast<T*>(round_up_to_cache_line(start));
   }
 
   T* begin() const { return items_; }

@@ -7,43 +7,50 @@
 namespace hinshi::arrow {
 namespace {
 
-constexpr size_t kBytesInRun = 1 << 18;
-// Few enough that they stay in the cache between reading and tagging them.
+constexpr size_t kBytesPerBatch = 1 << 18;
+// This many words stay in the CPU's cache between being read and being tagged.
 constexpr size_t kWordsToTagAtOnce = 1 << 11;
 
+// Returns each analysis's tag in this column, in a form that is quick to copy.
 Sentences packed_names(const TagSet& tags, Column column) {
   Sentences names;
-  for (Analysis analysis = 0; analysis < tags.analysis_count(); ++analysis)
+  for (Analysis analysis = 0; analysis < tags.analysis_count(); ++analysis) {
     names.add_word(tags.name(analysis, column));
+  }
   return names;
 }
 
-// The length of the well-formed character at `at`, or 0.
-size_t character_length(std::string_view text, size_t at) {
-  size_t end = at;
+// Returns the length of the character at `index`, or 0 if it is malformed, overlong or a surrogate.
+size_t character_length(std::string_view text, size_t index) {
+  size_t end = index;
   const char32_t c = next_character(text, end);
-  const size_t shortest = c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4;
-  return end - at == shortest && (c < 0xD800 || c > 0xDFFF) ? shortest : 0;
+  char encoded[kMaxCharacterBytes];
+  const size_t length = write_character(c, encoded) - encoded;
+  const bool is_surrogate = c >= 0xD800 && c <= 0xDFFF;
+  return end - index == length && !is_surrogate ? length : 0;
 }
 
-// The text, with U+FFFD for each byte that is not UTF-8. Spark and Parquet let such bytes through,
-// and one bad row must neither end a job nor make its result invalid.
+// Returns the text with U+FFFD for each byte that is not valid UTF-8. Spark and Parquet let such
+// bytes through, and one bad row must neither end a job nor make its result invalid.
 std::string_view well_formed(std::string_view text, std::string& buffer) {
   buffer.clear();
   size_t copied = 0;
-  for (size_t at = 0; at < text.size();) {
-    if (static_cast<uint8_t>(text[at]) < 0x80) {
-      ++at;
-    } else if (const size_t length = character_length(text, at)) {
-      at += length;
+  for (size_t index = 0; index < text.size();) {
+    if (static_cast<uint8_t>(text[index]) < 0x80) {
+      ++index;
+    } else if (const size_t length = character_length(text, index)) {
+      index += length;
     } else {
-      append_character(buffer.append(text.substr(copied, at - copied)), 0xFFFD);
-      copied = ++at;
+      buffer += text.substr(copied, index - copied);
+      append_character(buffer, kReplacementCharacter);
+      ++index;
+      copied = index;
     }
   }
   return copied ? buffer.append(text.substr(copied)) : text;
 }
 
+// Collects rows into batches, tags them, and appends their tokens to a TokenLists.
 class TokenWriter {
  public:
   TokenWriter(const Pipeline& pipeline, TokenLists& out)
@@ -52,17 +59,18 @@ class TokenWriter {
   void add_text(std::string_view text, bool sentence_per_line) {
     text = well_formed(text, buffer_);
     CharacterOffsets characters(text);
-    size_t number = 0;
+    size_t sentence_in_row = 0;
     const auto add_chunk = [&](std::string_view chunk, size_t start) {
       const Sentences& words = batch_.passage.words();
       size_t sentence = words.size();
       batch_.add_text(chunk, sentence_per_line, characters(start));
       for (; sentence < words.size(); ++sentence) {
-        add_tokens(words.end(sentence) - words.begin(sentence), number++, false);
+        add_tokens(words.end(sentence) - words.begin(sentence), sentence_in_row++,
+                   /*is_null=*/false);
       }
       if (is_null_.size() >= kWordsToTagAtOnce) flush();
     };
-    pipeline_.segmenter().for_each_chunk(text, true, sentence_per_line, add_chunk);
+    pipeline_.segmenter().for_each_chunk(text, /*is_whole=*/true, sentence_per_line, add_chunk);
   }
 
   void add_words(const StringsView& strings, ArrayView::Range range) {
@@ -74,15 +82,15 @@ class TokenWriter {
       } else {
         batch_.passage.add_word(well_formed(strings[item], buffer_));
       }
-      add_tokens(1, 0, is_null);
+      add_tokens(/*count=*/1, /*sentence=*/0, is_null);
     }
     batch_.passage.end_sentence();
     if (is_null_.size() >= kWordsToTagAtOnce) flush();
   }
 
-  // Tags the words that are waiting, and writes their fields.
+  // Tags the pending words, and writes their fields.
   void flush() {
-    batch_.annotate();
+    batch_.tag_and_lemmatize();
     TextBatch::Tokens tokens(batch_);
     size_t word = 0;
     for (const uint8_t is_null : is_null_) out_.add(is_null ? TaggedWord{} : tokens[word++]);
@@ -99,7 +107,7 @@ class TokenWriter {
   const Pipeline& pipeline_;
   TokenLists& out_;
   TextBatch batch_;
-  std::vector<uint8_t> is_null_;  // For each token that is waiting to be tagged.
+  std::vector<uint8_t> is_null_;  // One flag for each pending token.
   std::string buffer_;
 };
 
@@ -115,11 +123,11 @@ size_t bytes_in_row(const InputRows& source, size_t row) {
 
 }  // namespace
 
-size_t InputRows::cut(size_t begin) const {
+size_t InputRows::find_split(size_t begin) const {
   size_t row = begin;
-  for (size_t total = 0; row < rows().size() && total < kBytesInRun; ++row) {
+  for (size_t total = 0; row < rows().size() && total < kBytesPerBatch; ++row) {
     const size_t bytes = bytes_in_row(*this, row);
-    if (bytes > kLongestRow) break;
+    if (bytes > kMaxRowBytes) break;
     total += bytes;
   }
   return row;
@@ -127,15 +135,20 @@ size_t InputRows::cut(size_t begin) const {
 
 TagLists tags_of(const Engine& engine, const InputRows& source, size_t begin, size_t end,
                  Column tagset) {
-  const StringsView strings = source.strings;  // A copy, which no store can alias.
+  const StringsView strings = source.strings;  // A local copy can stay in registers.
   TagLists out;
   Sentences words;
-  Tagging tagging;
-  std::vector<size_t> nulls;  // For each null word, how many of `words` come before it.
+  TaggingResult tagging;
+  std::vector<size_t> nulls;  // For each null word, the number of `words` before it.
   const Sentences names = packed_names(engine.tags(), tagset);
-  // Enough for most runs. Growing step by step would copy them, and touch twice the memory.
-  out.tags.offsets.reserve(std::min((end - begin) * 64, kBytesInRun / 3));
-  out.tags.bytes.reserve(out.tags.offsets.capacity() * 5);
+  // Reserve enough for most batches. Growing gradually would copy the buffers, and touch twice the
+  // memory.
+  constexpr size_t kWordsPerRow = 64;
+  constexpr size_t kMinBytesPerWord = 3;
+  constexpr size_t kBytesPerTag = 5;
+  out.tags.offsets.reserve(
+      std::min((end - begin) * kWordsPerRow, kBytesPerBatch / kMinBytesPerWord));
+  out.tags.bytes.reserve(out.tags.offsets.capacity() * kBytesPerTag);
   for (size_t row = begin; row < end;) {
     for (; row < end && words.word_count() < kWordsToTagAtOnce; ++row) {
       if (source.rows().is_null(row)) {
@@ -195,10 +208,11 @@ SentenceRows sentences_of(const Converter& converter, std::string_view input) {
   SentenceRows out{{}, TokenLists(converter.pipeline().tags())};
   Sentences texts;
   for (size_t sentence = 0; sentence < words.size(); ++sentence) {
-    const size_t first = words.begin(sentence), end = words.end(sentence);
+    const size_t first = words.begin(sentence);
+    const size_t end = words.end(sentence);
     texts.add_word(block.slice(first, end));
     out.texts.add(texts.word(sentence));
-    tokens.count_from(sentence);
+    tokens.count_from_sentence(sentence);
     for (size_t word = first; word < end; ++word) out.tokens.add(tokens[word]);
     out.tokens.rows.end_item(end);
   }

@@ -12,11 +12,13 @@
 
 namespace hinshi::arrow {
 
-// Any buffers are safe to give: every index is checked when it is used.
+// A view of the offsets and validity of a string or list array. Every index is checked, so the
+// buffers need not be trusted.
 class ArrayView {
  public:
   struct Range {
-    size_t begin, end;
+    size_t begin;
+    size_t end;
   };
 
   // The array is items [first, first + size) of its buffers. Empty `validity` means no nulls.
@@ -36,19 +38,24 @@ class ArrayView {
 
   bool is_null(size_t item) const {
     item += first_;
-    return !validity_.empty() && !(validity_[item / 8] >> item % 8 & 1);
+    if (validity_.empty()) return false;
+    const bool is_valid = (validity_[item / 8] >> (item % 8)) & 1;
+    return !is_valid;
   }
 
-  // An item's place among `count` values, the first of which has the offset `origin`.
+  // Returns an item's range among `count` values. `origin` is the offset of the first value.
   Range range(size_t item, size_t origin, size_t count) const {
-    const uint64_t begin = offset(item) - origin, end = offset(item + 1) - origin;
+    const uint64_t begin = offset(item) - origin;
+    const uint64_t end = offset(item + 1) - origin;
     check(begin <= end && end <= count);
     return {static_cast<size_t>(begin), static_cast<size_t>(end)};
   }
 
  private:
-  static void check(bool holds) {
-    if (!holds) throw std::invalid_argument("the column is damaged: its offsets are out of range");
+  static void check(bool condition) {
+    if (!condition) {
+      throw std::invalid_argument("the column is damaged: its offsets are out of range");
+    }
   }
 
   template <class T>
@@ -62,8 +69,10 @@ class ArrayView {
     return wide_ ? read<int64_t>(first_ + item) : read<int32_t>(first_ + item);
   }
 
-  size_t first_, size_;
-  std::string_view validity_, offsets_;
+  size_t first_;
+  size_t size_;
+  std::string_view validity_;
+  std::string_view offsets_;
   bool wide_;
 };
 
@@ -77,15 +86,15 @@ struct StringsView {
   }
 };
 
-// A validity bitmap that costs nothing until there is a null.
-class Nulls {
+// Builds a validity bitmap. It allocates nothing until there is a null.
+class ValidityBuilder {
  public:
   void set(size_t item) {
     if (bits_.size() <= item / 8) bits_.resize(item / 8 + 1, 0xFF);
-    bits_[item / 8] &= static_cast<uint8_t>(~(1 << item % 8));
+    bits_[item / 8] &= static_cast<uint8_t>(~(1 << (item % 8)));
   }
 
-  // Empty if none of the items is null.
+  // Returns the bitmap for this many items. It is empty if none of them is null.
   const std::vector<uint8_t>& bitmap(size_t items) {
     if (!bits_.empty()) bits_.resize((items + 7) / 8, 0xFF);
     return bits_;
@@ -95,10 +104,10 @@ class Nulls {
   std::vector<uint8_t> bits_;
 };
 
-// The offsets of a list or string array.
-struct Items {
+// Builds the offsets and validity of a list or string array.
+struct OffsetsBuilder {
   std::vector<int32_t> offsets = {0};
-  Nulls nulls;
+  ValidityBuilder nulls;
 
   size_t size() const { return offsets.size() - 1; }
 
@@ -117,8 +126,8 @@ struct Items {
   }
 };
 
-struct Strings : Items {
-  std::vector<char> bytes;  // Only those before the last offset are in use.
+struct StringsBuilder : OffsetsBuilder {
+  std::vector<char> bytes;  // Only the bytes before the last offset are in use.
 
   void add(PaddedText word) {
     const size_t start = offsets.back();
@@ -127,18 +136,20 @@ struct Strings : Items {
     word.copy_to(&bytes[start]);
   }
 
+  // Adds `words.word(chosen[i])` for each i below `count`.
   void add_each(const Sentences& words, const uint16_t* chosen, size_t count) {
     const size_t start = offsets.back();
     offsets.resize(offsets.size() + count);
     int32_t* ends = offsets.data() + offsets.size() - count;
     size_t end = start;
     for (size_t i = 0; i < count; ++i) {
-      ends[i] = static_cast<int32_t>(end += words.word(chosen[i]).size());
+      end += words.word(chosen[i]).size();
+      ends[i] = static_cast<int32_t>(end);
     }
-    offsets.back() = narrow(end);
+    offsets.back() = narrow(end);  // Checking the last offset is enough.
     make_room();
-    char* at = &bytes[start];
-    for (size_t i = 0; i < count; ++i) at = words.word(chosen[i]).copy_to(at);
+    char* cursor = &bytes[start];
+    for (size_t i = 0; i < count; ++i) cursor = words.word(chosen[i]).copy_to(cursor);
   }
 
   std::string_view used_bytes() const {
@@ -147,8 +158,9 @@ struct Strings : Items {
 
  private:
   void make_room() {
+    constexpr size_t kSpareBytes = 4096;
     const size_t needed = offsets.back() + PaddedText::kReadAhead;
-    if (needed > bytes.size()) bytes.resize(needed + 4096);
+    if (needed > bytes.size()) bytes.resize(needed + kSpareBytes);
   }
 };
 

@@ -1,4 +1,4 @@
-// Lists of tokens in Arrow's layout.
+// Builds an Arrow column in which each row is a list of tokens, and each token is a struct.
 #pragma once
 
 #include <type_traits>
@@ -8,9 +8,9 @@
 
 namespace hinshi::arrow {
 
-// One field of every token. A field has either strings or numbers.
-struct Field {
-  Strings strings;
+// Builds one field of the tokens. It holds either strings or numbers.
+struct FieldBuilder {
+  StringsBuilder strings;
   std::vector<uint32_t> numbers;  // The bits of an int32 or a float32.
   bool is_numeric = false;
 };
@@ -29,34 +29,43 @@ class TokenLists {
   }
 
   void add(const TaggedWord& word) {
-    Field* field = fields.data();
+    FieldBuilder* field = fields.data();
     for_each_field(word, [&](const char*, auto value) { add(value, *field++); });
   }
 
-  Items rows;
-  Nulls null_tokens;
-  std::vector<Field> fields;
+  OffsetsBuilder rows;
+  ValidityBuilder null_tokens;
+  std::vector<FieldBuilder> fields;
   std::vector<uint32_t> sentences;  // For each token, the number of its sentence in its row.
 
  private:
-  static void add(OptionalWord text, Field& field) {
-    text ? field.strings.add(*text) : field.strings.add_null();
+  static void add(OptionalWord text, FieldBuilder& field) {
+    if (text) {
+      field.strings.add(*text);
+    } else {
+      field.strings.add_null();
+    }
   }
 
-  void add(Tag tag, Field& field) const {
-    tags_[tag] ? field.strings.add(tag_names_.word(*tags_[tag])) : field.strings.add_null();
+  void add(Tag tag, FieldBuilder& field) const {
+    const std::optional<size_t>& name = tags_[tag];
+    if (name) {
+      field.strings.add(tag_names_.word(*name));
+    } else {
+      field.strings.add_null();
+    }
   }
 
-  static void add(size_t number, Field& field) {
+  static void add(size_t number, FieldBuilder& field) {
     field.numbers.push_back(static_cast<uint32_t>(number));
   }
 
-  static void add(float number, Field& field) {
+  static void add(float number, FieldBuilder& field) {
     std::memcpy(&field.numbers.emplace_back(), &number, sizeof number);
   }
 
   Sentences tag_names_;
-  TagLabels<std::optional<size_t>> tags_;  // Places in `tag_names_`.
+  TagLabels<std::optional<size_t>> tags_;  // Indexes into `tag_names_`.
 };
 
 }  // namespace hinshi::arrow

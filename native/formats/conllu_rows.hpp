@@ -1,4 +1,4 @@
-// The cells of a row of CoNLL-U, whose columns CoNLL-U Plus may choose and order freely.
+// Splits a row of CoNLL-U into cells. CoNLL-U Plus may have any columns, in any order.
 #pragma once
 
 #include "formats/formats.hpp"
@@ -7,7 +7,7 @@ namespace hinshi {
 
 class ConlluRow {
  public:
-  // The tag columns follow kFirstTag in the order of `Column`.
+  // The standard columns. UPOS, XPOS and FEATS start at kFirstTag, in the order of `Column`.
   enum Cell { kId, kForm, kLemma, kFirstTag, kRelation = 7, kMisc = 9, kCellCount };
   static constexpr size_t kAbsent = SIZE_MAX;
   static constexpr std::string_view kPlusComment = "# global.columns";
@@ -19,33 +19,37 @@ class ConlluRow {
     for (size_t cell = 0; cell < kCellCount; ++cell) {
       const auto found =
           std::find(layout.columns.begin(), layout.columns.end(), standard.columns[cell]);
-      places_[cell] = found == layout.columns.end() ? kAbsent : found - layout.columns.begin();
+      positions_[cell] = found == layout.columns.end() ? kAbsent : found - layout.columns.begin();
     }
   }
 
-  // Counted from 0, or kAbsent.
-  size_t place(Cell cell) const { return places_[cell]; }
+  // Returns the index of a standard column in this file, or kAbsent.
+  size_t position(Cell cell) const { return positions_[cell]; }
 
-  // Empty for a gap, and for a column that the file lacks.
+  // Returns an empty string for "_", and for a column that the file lacks.
   std::string_view value(Cell cell) const {
-    return place(cell) == kAbsent || cells[place(cell)] == "_" ? "" : cells[place(cell)];
+    if (position(cell) == kAbsent) return "";
+    const std::string_view text = cells[position(cell)];
+    return text == "_" ? "" : text;
   }
 
-  // With no ID in front, a row may start with the word #.
+  // If the first column is not the ID, a row may start with the word "#".
   bool is_comment(std::string_view line) const {
-    return line[0] == '#' && (place(kId) == 0 || line.find('\t') == line.npos);
+    return line[0] == '#' && (position(kId) == 0 || line.find('\t') == line.npos);
   }
 
-  // Returns the number of cells. Blank ones after the last column do not count.
+  // Fills `cells`, and returns how many the line has. Blank cells after the last column do not
+  // count.
   size_t split(std::string_view line) {
     const size_t width = cells.size();
-    size_t count = 0, start = 0;
-    for (size_t at = 0; at <= line.size(); ++at) {
-      if (at < line.size() && line[at] != '\t') continue;
-      const std::string_view cell = line.substr(start, at - start);
+    size_t count = 0;
+    size_t start = 0;
+    for (size_t index = 0; index <= line.size(); ++index) {
+      if (index < line.size() && line[index] != '\t') continue;
+      const std::string_view cell = line.substr(start, index - start);
       if (count < width) cells[count] = cell;
-      count += count < width || !trimmed(cell).empty();
-      start = at + 1;
+      if (count < width || !trimmed(cell).empty()) ++count;
+      start = index + 1;
     }
     return count;
   }
@@ -53,7 +57,7 @@ class ConlluRow {
   std::vector<std::string_view> cells;
 
  private:
-  std::array<size_t, kCellCount> places_;
+  std::array<size_t, kCellCount> positions_;
 };
 
 }  // namespace hinshi

@@ -1,5 +1,5 @@
-// What follows the lemma in a new row of CoNLL-U, up to the last column: one string for each
-// analysis, made once.
+// The "tail" of a new CoNLL-U row is the columns from UPOS to DEPS. It depends only on the word's
+// analysis, so it is formatted in advance, and writing it is one copy.
 #pragma once
 
 #include "formats/formats.hpp"
@@ -18,23 +18,25 @@ class ConlluTails {
       max_size_ = std::max(max_size_, bytes_.size() - starts_.back());
       starts_.push_back(bytes_.size());
     }
-    bytes_.append(kStep, '\0');
+    bytes_.append(kCopyBytes, '\0');
   }
 
-  // The room that `copy` needs.
-  size_t max_size() const { return max_size_ + kStep; }
+  // The number of bytes that `copy` may write.
+  size_t max_size() const { return max_size_ + kCopyBytes; }
 
-  // Returns the end of the copy.
+  // Copies an analysis's tail, and returns the end of the copy.
   char* copy(Analysis analysis, char* to) const {
     const char* tail = &bytes_[starts_[analysis]];
     const size_t size = starts_[analysis + 1] - starts_[analysis];
-    for (size_t at = 0; at < size; at += kStep) std::memcpy(to + at, tail + at, kStep);
+    for (size_t index = 0; index < size; index += kCopyBytes) {
+      std::memcpy(to + index, tail + index, kCopyBytes);
+    }
     return to + size;
   }
 
  private:
-  // Nearly every tail takes one step, so the loop's branch is predicted.
-  static constexpr size_t kStep = 96;
+  // Nearly every tail fits in one copy of this size, so the CPU predicts the loop's branch.
+  static constexpr size_t kCopyBytes = 96;
 
   std::string bytes_;
   std::vector<size_t> starts_ = {0};

@@ -1,11 +1,12 @@
-// Writes CoNLL-U afresh, or into the rows that it was read from.
+// Writes CoNLL-U: either new rows, or the rows of the input with new tags in them.
 #include "formats/conllu_rows.hpp"
 #include "formats/conllu_tails.hpp"
 
 namespace hinshi {
 namespace {
 
-// Writes new sentences. Nearly every word needs no escaping, and is copied without a check.
+// Writes new sentences. In nearly every block no word needs escaping, so one check of the whole
+// block lets the words be copied without any.
 class SentenceWriter {
  public:
   SentenceWriter(const FileBlock& block, const ConlluTails& tails, Output& out)
@@ -22,15 +23,16 @@ class SentenceWriter {
     for (size_t word = words_.begin(sentence), end; word < last; word = end) {
       end = block_.token_end(word);
       const PaddedText form = words_.word(word);
-      const bool has_space = (end < last) & block_.space_after(end - 1);
+      const bool has_space = (end < last) & block_.space_after(end - 1);  // `&` has no branch.
       if (end > word + 1 || form.empty()) {
         out_.put(block_.slice(word, end), Escape::kCell);
         out_.put_if(has_space, " ");
         continue;
       }
-      char* at = form.copy_to(out_.room_for(form.size() + PaddedText::kReadAhead));
-      *at = ' ';
-      out_.advance_to(at + has_space);
+      char* cursor = form.copy_to(out_.room_for(form.size() + PaddedText::kReadAhead));
+      // Always write the space, and keep it only if needed: the CPU could not predict a branch.
+      *cursor = ' ';
+      out_.advance_to(cursor + has_space);
     }
   }
 
@@ -43,6 +45,7 @@ class SentenceWriter {
         write_row(word, word - first + 1, is_joined);
         continue;
       }
+      // A multiword token has a row of its own, before its words.
       out_.put_number(word - first + 1);
       out_.put('-');
       out_.put_number(end - first);
@@ -50,7 +53,9 @@ class SentenceWriter {
       out_.put(block_.slice(word, end), Escape::kCell);
       out_.put("\t_\t_\t_\t_\t_\t_\t_\t");
       out_.put(misc(is_joined));
-      for (size_t part = word; part < end; ++part) write_row(part, part - first + 1, false);
+      for (size_t part = word; part < end; ++part) {
+        write_row(part, part - first + 1, /*is_joined=*/false);
+      }
     }
   }
 
@@ -59,9 +64,11 @@ class SentenceWriter {
     return PaddedText({text, size});
   }
 
+  // Returns the MISC column and the line end. It uses a table, so that there is no branch.
   static PaddedText misc(bool is_joined) {
     static constexpr char kCells[2][PaddedText::kReadAhead] = {"_\n", "SpaceAfter=No\n"};
-    static constexpr size_t kSizes[2] = {2, 14};
+    static constexpr size_t kSizes[2] = {std::string_view(kCells[0]).size(),
+                                         std::string_view(kCells[1]).size()};
     return padded(kCells[is_joined], kSizes[is_joined]);
   }
 
@@ -71,22 +78,22 @@ class SentenceWriter {
     const PaddedText lemma = lemmas_.size() ? lemmas_[word] : padded(kNoLemma, 1);
     const size_t room_after = tails_.max_size() + PaddedText::kReadAhead;
     out_.put_number(id);
-    char* at;
+    char* cursor;
     if (is_plain_ && !form.empty() && !lemma.empty()) {
-      at = out_.room_for(form.size() + lemma.size() + 2 + room_after);
-      *at++ = '\t';
-      at = form.copy_to(at);
-      *at++ = '\t';
-      at = lemma.copy_to(at);
+      cursor = out_.room_for(form.size() + lemma.size() + 2 + room_after);
+      *cursor++ = '\t';
+      cursor = form.copy_to(cursor);
+      *cursor++ = '\t';
+      cursor = lemma.copy_to(cursor);
     } else {
       out_.put('\t');
       out_.put_word(form, Escape::kCell);
       out_.put('\t');
       out_.put_word(lemma, Escape::kCell);
-      at = out_.room_for(room_after);
+      cursor = out_.room_for(room_after);
     }
-    at = tails_.copy(block_.tagging.analyses[word], at);
-    out_.advance_to(misc(is_joined).copy_to(at));
+    cursor = tails_.copy(block_.tagging.analyses[word], cursor);
+    out_.advance_to(misc(is_joined).copy_to(cursor));
   }
 
   const FileBlock& block_;
@@ -97,36 +104,39 @@ class SentenceWriter {
   Output& out_;
 };
 
-// The columns that the output has after those of the input.
+// Returns the columns to append to those of the input. CoNLL-U Plus gains only the requested one.
 std::vector<ConlluRow::Cell> added_cells(const ConlluLayout& layout, const ConlluRow& row,
                                          Column column) {
   std::vector<ConlluRow::Cell> added;
-  for (size_t at = 0; at < ConlluRow::kCellCount; ++at) {
-    const auto cell = static_cast<ConlluRow::Cell>(at);
+  for (size_t index = 0; index < ConlluRow::kCellCount; ++index) {
+    const auto cell = static_cast<ConlluRow::Cell>(index);
     const bool is_wanted = !layout.is_plus || cell == ConlluRow::cell_of(column);
-    if (is_wanted && row.place(cell) == ConlluRow::kAbsent) added.push_back(cell);
+    if (is_wanted && row.position(cell) == ConlluRow::kAbsent) added.push_back(cell);
   }
   return added;
 }
 
-// Copies a word's row, with what the model gives in place of what was there.
+// Copies a word's row, replacing its tags with the model's.
 void rewrite_row(ConlluRow& row, const FileBlock& block, size_t word, const Labels& labels,
                  Output& out) {
   for (const Column column : kColumns) {
-    const size_t place = row.place(ConlluRow::cell_of(column));
+    const size_t position = row.position(ConlluRow::cell_of(column));
     const bool is_new = labels.has(column) || (column == kFeats && block.given[word].is_stale);
-    if (is_new && place != ConlluRow::kAbsent) row.cells[place] = labels[block.tag(word, column)];
+    if (is_new && position != ConlluRow::kAbsent) {
+      row.cells[position] = labels[block.tag(word, column)];
+    }
   }
   const bool had_lemma = !row.value(ConlluRow::kLemma).empty();
-  // The later parts of a word that was written apart have no lemma.
-  const bool keeps_lemma =
-      had_lemma ? !block.given[word].is_stale : row.value(ConlluRow::kRelation) == "goeswith";
-  for (size_t place = 0; place < row.cells.size(); ++place) {
-    if (place) out.put('\t');
-    if (place == row.place(ConlluRow::kLemma) && !keeps_lemma) {
+  // A lemma from the input is kept, unless the tags have changed. An empty one is kept for the
+  // later parts of a word that was wrongly split, which have no lemma in Universal Dependencies.
+  const bool is_later_part = !had_lemma && row.value(ConlluRow::kRelation) == "goeswith";
+  const bool keeps_lemma = (had_lemma && !block.given[word].is_stale) || is_later_part;
+  for (size_t position = 0; position < row.cells.size(); ++position) {
+    if (position) out.put('\t');
+    if (position == row.position(ConlluRow::kLemma) && !keeps_lemma) {
       out.put(OptionalText(block.lemma(word)).value_or(""), Escape::kCell);
     } else {
-      out.put(row.cells[place]);
+      out.put(row.cells[position]);
     }
   }
 }
@@ -169,10 +179,12 @@ void mark_stale_words(const TagSet& tags, FileBlock& block) {
       return !tag.empty() && tags.has(column) &&
              tag != tags.name(block.tagging.analyses[word], column);
     };
-    // An XPOS tag of another tag set may well mean the same as the model's.
-    given.is_stale = differs(given.upos, kUpos) ||
-                     (differs(given.xpos, kXpos) &&
-                      std::find(known.begin(), known.end(), given.xpos) != known.end());
+    // An XPOS tag from another tag set may mean the same as the model's, so it does not count.
+    const auto is_known = [&](std::string_view tag) {
+      return std::find(known.begin(), known.end(), tag) != known.end();
+    };
+    given.is_stale =
+        differs(given.upos, kUpos) || (differs(given.xpos, kXpos) && is_known(given.xpos));
   }
 }
 
@@ -180,12 +192,14 @@ void rewrite_conllu(std::string_view input, const ConlluLayout& layout, const Fi
                     const Labels& labels, Column column, Output& out) {
   ConlluRow row(layout);
   const auto added = added_cells(layout, row, column);
-  bool is_open = false;
-  for (size_t word = 0; !input.empty(); out.put('\n')) {
-    const std::string_view line = take(input, '\n');
-    is_open = !trimmed(line).empty();
-    if (!is_open || row.is_comment(line)) {
+  bool in_sentence = false;
+  size_t word = 0;
+  while (!input.empty()) {
+    const std::string_view line = take_until(input, '\n');
+    in_sentence = !trimmed(line).empty();
+    if (!in_sentence || row.is_comment(line)) {
       out.put(line);
+      out.put('\n');
       continue;
     }
     row.split(line);
@@ -193,17 +207,21 @@ void rewrite_conllu(std::string_view input, const ConlluLayout& layout, const Fi
     if (is_word) {
       rewrite_row(row, block, word, labels, out);
     } else {
-      out.put(line.substr(0, row.cells.back().data() + row.cells.back().size() - line.data()));
+      // A multiword token or an empty node is copied, without any blank cells after its last
+      // column.
+      const std::string_view last_cell = row.cells.back();
+      out.put(line.substr(0, last_cell.data() + last_cell.size() - line.data()));
     }
     for (const ConlluRow::Cell cell : added) {
+      const bool has_tag = is_word && cell == ConlluRow::cell_of(column);
       out.put('\t');
-      out.put(is_word && cell == ConlluRow::cell_of(column)
-                  ? std::string_view(labels[block.tag(word, column)])
-                  : "_");
+      out.put(has_tag ? std::string_view(labels[block.tag(word, column)]) : "_");
     }
-    word += is_word;
+    out.put('\n');
+    if (is_word) ++word;
   }
-  if (is_open) out.put('\n');  // A file may lack its last blank line, and another may follow.
+  // The file may lack its last blank line, and the output of another file may follow.
+  if (in_sentence) out.put('\n');
 }
 
 }  // namespace hinshi

@@ -9,11 +9,19 @@ bool is_table(Format format) { return format == Format::kCsv || format == Format
 char separator_of(Format table) { return table == Format::kCsv ? ',' : '\t'; }
 
 std::string label(OptionalText tag, Format format) {
-  if (is_table(format)) return table_label(tag, separator_of(format));
-  return format == Format::kJsonl      ? json_label(tag)
-         : format == Format::kVertical ? vertical_label(tag)
-         : format == Format::kInline   ? inline_label(tag)
-                                       : conllu_label(tag);
+  switch (format) {
+    case Format::kCsv:
+    case Format::kTsv:
+      return table_label(tag, separator_of(format));
+    case Format::kJsonl:
+      return json_label(tag);
+    case Format::kVertical:
+      return vertical_label(tag);
+    case Format::kInline:
+      return inline_label(tag);
+    default:
+      return conllu_label(tag);
+  }
 }
 
 }  // namespace
@@ -25,9 +33,9 @@ Converter::Converter(const Pipeline& pipeline, const Options& options)
   if (options.to == Format::kConllu) tails_.emplace(pipeline.tags(), labels_);
 }
 
-Segmenter::Cut Converter::cut(std::string_view input) const {
+Segmenter::Split Converter::find_split(std::string_view input) const {
   if (options_.from == Format::kText) {
-    return pipeline_.segmenter().cut(input, options_.sentence_per_line);
+    return pipeline_.segmenter().find_split(input, options_.sentence_per_line);
   }
   const size_t end = sentences_end(options_.from, options_.layout, input);
   return {end, end};
@@ -35,7 +43,7 @@ Segmenter::Cut Converter::cut(std::string_view input) const {
 
 void Converter::tag_tokens(std::string_view input, FileBlock& block) const {
   read(input, block);
-  annotate(block, Format::kJsonl);
+  tag_for(block, Format::kJsonl);  // This format has every field.
 }
 
 void Converter::convert(std::string_view input, Output& out, std::string_view before,
@@ -44,7 +52,7 @@ void Converter::convert(std::string_view input, Output& out, std::string_view be
   FileBlock& block = *borrowed;
   block.clear();
   read(input, block);
-  annotate(block, options_.to);
+  tag_for(block, options_.to);
   const auto& [from, to, column, sentence_per_line, layout] = options_;
   if (from == Format::kConllu && to == from) {
     rewrite_conllu(input, layout.conllu, block, labels_, column, out);
@@ -56,22 +64,22 @@ void Converter::convert(std::string_view input, Output& out, std::string_view be
   if (from == Format::kText && to == Format::kVertical) out.word_spans = block.document.spans;
 }
 
-bool Converter::convert(const Record& record, Output& out) const {
+bool Converter::convert(const InputRecord& record, Output& out) const {
   const auto borrowed = blocks_.borrow();
   FileBlock& block = *borrowed;
   block.clear();
   if (record.text) {
     pipeline_.segment(*record.text, options_.sentence_per_line, block);
-    block.text += '\n';  // The last token is not joined to the next record's first.
+    block.text += '\n';  // So that the last token is not marked SpaceAfter=No.
   } else if (record.words) {
     block.add_sentence(*record.words);
   }
   const bool needs_words = options_.to == Format::kConllu || is_table(options_.to);
   if (needs_words && !block.words().word_count()) return false;
-  annotate(block, options_.to);
+  tag_for(block, options_.to);
   if (!is_table(options_.to)) out.put(record.before);
   if (options_.to != Format::kJsonl) {
-    write(block, record.before, 0, out);
+    write(block, record.before, /*offset=*/0, out);
   } else if (record.text || record.words) {
     write_json_tokens(block, labels_, out);
   } else {
@@ -89,12 +97,13 @@ void Converter::read(std::string_view input, FileBlock& block) const {
   }
 }
 
-void Converter::annotate(FileBlock& block, Format target) const {
+// Computes only the fields that the target format needs.
+void Converter::tag_for(FileBlock& block, Format target) const {
   if (!has_tags(target)) return;
-  // A lemma may depend on every column, so only inline output can do with fewer.
+  // Only the inline format can do with one column. The others have lemmas, which depend on all.
   if (target == Format::kInline) return pipeline_.tag(block, {options_.column});
   const bool has_confidence = target == Format::kJsonl || is_table(target);
-  pipeline_.tag_and_lemmatise(block, has_confidence ? Detail::kConfidence : Detail::kTags);
+  pipeline_.tag_and_lemmatize(block, has_confidence ? Detail::kConfidence : Detail::kTags);
   mark_stale_words(pipeline_.tags(), block);
 }
 

@@ -1,4 +1,5 @@
-// Tags blocks of one format into another, from bytes to bytes.
+// Reads a block of a file in one format, tags it, and writes it in another. Python splits the input
+// into blocks, and may convert several at once.
 #pragma once
 
 #include <optional>
@@ -12,10 +13,11 @@
 
 namespace hinshi {
 
-// A text or a list of words, and the output that goes around theirs. In a table, `before` starts
-// every row.
-struct Record {
-  std::string before, after;
+// One record of a table or a JSON file: a text or a list of words, and the output that goes before
+// and after its tokens. If the output is a table, `before` starts every row.
+struct InputRecord {
+  std::string before;
+  std::string after;
   std::optional<std::string> text;
   std::optional<Sentences> words;
 };
@@ -24,8 +26,9 @@ struct Record {
 class Converter {
  public:
   struct Options {
-    Format from, to;
-    Column column;  // For the formats that have one tag.
+    Format from;
+    Format to;
+    Column column;  // The tag to write, in a format that has room for only one.
     bool sentence_per_line;
     Layout layout;
   };
@@ -33,24 +36,25 @@ class Converter {
   // The pipeline must outlive the converter.
   Converter(const Pipeline& pipeline, const Options& options);
 
-  // The first block of the input, or {0, 0} if more is needed. Output does not depend on the
-  // cuts.
-  Segmenter::Cut cut(std::string_view input) const;
+  // Finds the end of the input's first block. Returns {0, 0} if it needs more input. The output
+  // does not depend on where the input is split.
+  Segmenter::Split find_split(std::string_view input) const;
 
   const Pipeline& pipeline() const { return pipeline_; }
 
-  // Reads whole records, and gives their words every field of a token. Throws FormatError.
+  // Reads a block, and computes every field of its tokens. Throws FormatError.
   void tag_tokens(std::string_view input, FileBlock& block) const;
-  // Throws FormatError. `before` starts each row of a table, and each object of JSON Lines.
-  // `offset` counts the characters of raw text before this block.
+  // Converts a block. `before` starts each row of a table, and each object of JSON Lines. `offset`
+  // is the number of characters of raw text before this block. Throws FormatError.
   void convert(std::string_view input, Output& out, std::string_view before = {},
                size_t offset = 0) const;
-  // False if the record is left out, since it has no words and the output has no place for it.
-  bool convert(const Record& record, Output& out) const;
+  // Converts a record. Returns false if it is left out, because it has no words and the output
+  // format cannot represent that.
+  bool convert(const InputRecord& record, Output& out) const;
 
  private:
   void read(std::string_view input, FileBlock& block) const;
-  void annotate(FileBlock& block, Format target) const;
+  void tag_for(FileBlock& block, Format target) const;
   void write(const FileBlock& block, std::string_view before, std::optional<size_t> offset,
              Output& out) const;
 
@@ -58,7 +62,7 @@ class Converter {
   Options options_;
   Labels labels_;
   std::optional<ConlluTails> tails_;
-  // Fresh memory for every block would cost more than writing it does.
+  // Blocks are reused, since allocating fresh memory for each would cost more than writing it.
   mutable Pool<FileBlock> blocks_;
 };
 

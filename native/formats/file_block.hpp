@@ -1,4 +1,4 @@
-// A block of a file on its way from a reader, through the pipeline, to a writer.
+// A block of a file: a Passage, and what a reader found besides the words, which a writer may need.
 #pragma once
 
 #include <string_view>
@@ -10,17 +10,20 @@
 namespace hinshi {
 
 struct FileBlock : Passage {
-  // For each word of a tagged file: its line in CoNLL-U, and otherwise what follows the word.
+  // For each word of a tagged file: its whole line in CoNLL-U, or else the text that follows it.
   std::vector<std::string_view> rows;
 
-  // For each word, what CoNLL-U input says of it, with "" for a gap.
+  // The tags that a word had in CoNLL-U input. A missing tag is an empty string.
   struct Given {
-    std::string_view upos, xpos;
-    bool is_stale = false;  // The word has got other tags, so its lemma and features may not fit.
+    std::string_view upos;
+    std::string_view xpos;
+    // The model chose other tags, so the given lemma and features may not fit.
+    bool is_stale = false;
   };
   std::vector<Given> given;
   Sentences given_lemmas;
 
+  // An opening XML tag or a comment in vertical input, and the sentence that it comes before.
   struct Markup {
     size_t sentence;
     std::string_view line;
@@ -35,6 +38,7 @@ struct FileBlock : Passage {
     markup.clear();
   }
 
+  // Returns the input's lemma if it still fits, and otherwise the model's.
   OptionalWord lemma(size_t word) const {
     if (word < given.size() && !given[word].is_stale && !given_lemmas.word(word).empty()) {
       return given_lemmas.word(word);

@@ -1,22 +1,24 @@
-// The formats with a sentence on each line: tokens, inline and text.
+// The formats with a sentence on each line: tokens ("Dogs bark"), inline ("Dogs/NOUN bark/VERB")
+// and text. An "item" is a run of characters between spaces.
 #include "formats/formats.hpp"
 
 namespace hinshi {
 namespace {
 
 std::string_view without_tag(std::string_view item, const InlineLayout& layout) {
-  const size_t at = item.rfind(layout.separator);
-  if (at == 0 || at == item.npos) return item;
-  const std::string_view tag = item.substr(at + 1);
+  const size_t position = item.rfind(layout.separator);
+  if (position == 0 || position == item.npos) return item;
+  const std::string_view tag = item.substr(position + 1);
   const bool is_tag =
       layout.wordlike_starts.find(tag.substr(0, 1)) == item.npos || layout.tags.count(tag);
-  return is_tag ? item.substr(0, at) : item;
+  return is_tag ? item.substr(0, position) : item;
 }
 
-// A trimmed line, or nothing of it if it is a comment or an XML tag.
+// Returns a trimmed line, or an empty string if it is a comment or an XML tag.
 std::string_view items_of(std::string_view line, const InlineLayout& layout) {
   const bool is_comment = starts_with(line, "# ") && line.find(layout.separator) == line.npos;
-  return is_comment || (element_name(line) && line.find('>') + 1 == line.size()) ? "" : line;
+  const bool is_xml_tag = element_name(line) && line.find('>') + 1 == line.size();
+  return is_comment || is_xml_tag ? "" : line;
 }
 
 bool ends_inline_sentence(std::string_view line, const InlineLayout& layout) {
@@ -31,8 +33,8 @@ bool ends_inline_sentence(std::string_view line, const InlineLayout& layout) {
 // An empty line is an empty sentence, so that the lines of a parallel corpus stay aligned.
 void read_tokens(std::string_view input, FileBlock& block) {
   while (!input.empty()) {
-    std::string_view line = take(input, '\n');
-    for (std::string_view item; !(item = take_item(line)).empty();) block.add_word(item);
+    std::string_view line = take_until(input, '\n');
+    for (auto word = take_item(line); !word.empty(); word = take_item(line)) block.add_word(word);
     block.end_sentence();
   }
 }
@@ -43,17 +45,18 @@ size_t inline_end(std::string_view input, const InlineLayout& layout) {
 
 void read_inline(std::string_view input, const InlineLayout& layout, FileBlock& block) {
   while (!input.empty()) {
-    const std::string_view line = trimmed(take(input, '\n'));
-    for (std::string_view rest = items_of(line, layout), item; !(item = take_item(rest)).empty();) {
+    const std::string_view line = trimmed(take_until(input, '\n'));
+    std::string_view rest = items_of(line, layout);
+    for (auto item = take_item(rest); !item.empty(); item = take_item(rest)) {
       const std::string_view word = without_tag(item, layout);
       block.add_word(word);
       block.rows.push_back(item.substr(word.size()));
     }
-    if (ends_inline_sentence(line, layout) && (block.open_words() || !layout.word_a_line)) {
+    if (ends_inline_sentence(line, layout) && (block.pending_word_count() || !layout.word_a_line)) {
       block.end_sentence();
     }
   }
-  if (block.open_words()) block.end_sentence();
+  if (block.pending_word_count()) block.end_sentence();
 }
 
 // Readers split at the last slash, so a word may hold one, but a tag may not.

@@ -11,7 +11,7 @@ void put_string(OptionalText text, Output& out) {
   out.put('"');
 }
 
-// The tokens of the sentences in [first, end), which are numbered from 0.
+// Writes an array with the tokens of the sentences [first, end). It numbers those sentences from 0.
 void put_tokens(const Sentences& words, size_t first, size_t end, BlockTokens& tokens,
                 const Labels& labels, Output& out) {
   const auto put_text = [&](OptionalText text) { put_string(text, out); };
@@ -57,7 +57,7 @@ void write_json_sentences(const FileBlock& block, const Labels& labels, std::str
     out.put("\"text\":");
     put_string(block.slice(words.begin(sentence), words.end(sentence)), out);
     out.put(",\"tokens\":");
-    tokens.count_from(sentence);
+    tokens.count_from_sentence(sentence);
     put_tokens(words, sentence, sentence + 1, tokens, labels, out);
     out.put("}\n");
   }

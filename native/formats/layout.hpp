@@ -1,4 +1,4 @@
-// How one file writes what its format leaves open. hinshi.formats.layout finds that out.
+// The variations that a tagged file may have within its format. hinshi.formats.layout detects them.
 #pragma once
 
 #include <set>
@@ -7,7 +7,7 @@
 
 namespace hinshi {
 
-using Names = std::set<std::string, std::less<>>;
+using StringSet = std::set<std::string, std::less<>>;
 
 struct ConlluLayout {
   std::vector<std::string> columns = {"ID",    "FORM", "LEMMA",  "UPOS", "XPOS",
@@ -17,23 +17,29 @@ struct ConlluLayout {
 
 struct InlineLayout {
   char separator = '/';
-  // What follows a separator is part of the word if it is empty or starts with one of these
-  // characters, as in "and/or" and "24/7", unless it is among `tags`.
+  // Text after a separator is part of the word, as in "and/or" and "24/7", if it is empty or starts
+  // with one of these characters, unless it is one of `tags`.
   std::string wordlike_starts;
-  Names tags;
-  bool word_a_line = false;
-  Names full_stops;  // With a word a line, those that end a sentence.
+  StringSet tags;
+  bool word_a_line = false;  // Each word is on a line of its own.
+  StringSet full_stops;      // If so, these words end a sentence.
 };
 
 struct VerticalLayout {
-  bool tabbed = true, spaced = false;  // What separates the columns; neither if there is only one.
-  size_t width = 1;
-  Names tags;  // The second column's values. One ends a word that holds spaces.
-  bool quotes_some = false, quotes_all = false;  // As a spreadsheet does.
+  // What separates the columns. Both are false if there is only one column.
+  bool tabbed = true;
+  bool spaced = false;
+  size_t width = 1;  // The number of columns.
+  // The values of the second column. They show where a word with spaces in it ends.
+  StringSet tags;
+  // Whether some cells, or all cells, are in double quotes, as a spreadsheet writes them.
+  bool quotes_some = false;
+  bool quotes_all = false;
   std::string header;
-  Names titles;  // The lines above the header, or above the first row.
-  // What ends a sentence.
-  Names full_stops, elements = {"s"};
+  StringSet titles;  // The lines above the header, or above the first row.
+  // The words, the XML elements and the blank lines that end a sentence.
+  StringSet full_stops;
+  StringSet elements = {"s"};
   bool blank_lines_end = true;
 };
 

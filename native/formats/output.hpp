@@ -1,4 +1,4 @@
-// The bytes written for a block of input.
+// The buffer that writers append to, with fast ways to escape text and to format numbers.
 #pragma once
 
 #include <array>
@@ -14,12 +14,13 @@
 
 namespace hinshi {
 
-// How users' text is kept from being read as part of a format. All but kJson make one space of any
-// run of white space, tabs and line separators included, and write _ for a word with nothing else.
+// How to escape users' text, so that it cannot be read as part of the format. All but kJson replace
+// each run of white space, including tabs and line separators, with one space, and write "_" for a
+// word that has nothing else. The values are bits, so that they can be combined in a table.
 enum class Escape : uint8_t {
-  kCell = 1,
-  kItem = 2,  // The space is written as _.
-  kXml = 4,
+  kCell = 1,  // For a cell of CoNLL-U or of a table.
+  kItem = 2,  // For an item between spaces. A space inside it is written as "_".
+  kXml = 4,   // Like kCell, with entities for "&", "<" and ">".
   kJson = 8,
 };
 
@@ -27,7 +28,8 @@ class Output {
  public:
   void put(char c) { *extend(1) = c; }
 
-  // For a condition that the processor cannot predict.
+  // Appends the bytes if they are wanted. It has no branch, for a condition that the CPU cannot
+  // predict.
   void put_if(bool wanted, std::string_view bytes) {
     put(bytes);
     size_ -= bytes.size() * !wanted;
@@ -37,29 +39,39 @@ class Output {
     if (!bytes.empty()) std::memcpy(extend(bytes.size()), bytes.data(), bytes.size());
   }
 
+  // Appends escaped text. It copies the text first, and starts again only if some byte may need it.
   void put(std::string_view text, Escape escape) {
-    char* at = extend(text.size());
-    uint8_t suspect = 0;
-    for (const char c : text) suspect |= kSuspect[static_cast<uint8_t>(*at++ = c)];
-    if (!(suspect & static_cast<uint8_t>(escape)) && !text.empty()) return;
+    char* cursor = extend(text.size());
+    uint8_t escapes = 0;
+    for (const char c : text) {
+      *cursor++ = c;
+      escapes |= kEscapesOfByte[static_cast<uint8_t>(c)];
+    }
+    if (!(escapes & static_cast<uint8_t>(escape)) && !text.empty()) return;
     size_ -= text.size();
-    escape == Escape::kJson ? put_json(text) : put_spaced(text, escape);
+    if (escape == Escape::kJson) {
+      put_json(text);
+    } else {
+      put_spaced(text, escape);
+    }
   }
 
-  // As `put`, with kCell or kItem. Most words are short and printable ASCII, and need no loop.
+  // A faster `put`, for kCell and kItem. It checks and copies a short ASCII word without a loop.
   void put_word(PaddedText word, Escape escape) {
-    if (word.empty() || word.size() > kWide) return put(word, escape);
-    uint64_t bytes[2], used[2];
-    std::memcpy(bytes, word.data(), kWide);
-    std::memcpy(used, kHighBits + kWide - word.size(), kWide);
-    // A high bit is left set by a byte under '!' or over 0x7F.
-    const auto odd = [](uint64_t eight) { return (eight - 0x2121212121212121) | eight; };
-    if ((odd(bytes[0]) & used[0]) | (odd(bytes[1]) & used[1])) return put(word, escape);
-    std::memcpy(extend(kWide), bytes, kWide);
-    size_ -= kWide - word.size();
+    if (word.empty() || word.size() > kShortWordBytes) return put(word, escape);
+    uint64_t bytes[2];
+    uint64_t used[2];
+    std::memcpy(bytes, word.data(), kShortWordBytes);
+    std::memcpy(used, kHighBits + kShortWordBytes - word.size(), kShortWordBytes);
+    // Subtracting '!' from each byte sets the high bit of a space or a control character. A byte
+    // beyond ASCII has it already.
+    const auto unusual = [](uint64_t eight) { return (eight - 0x2121212121212121) | eight; };
+    if ((unusual(bytes[0]) & used[0]) | (unusual(bytes[1]) & used[1])) return put(word, escape);
+    std::memcpy(extend(kShortWordBytes), bytes, kShortWordBytes);
+    size_ -= kShortWordBytes - word.size();
   }
 
-  // For a writer's inner loop: room for `count` bytes, of which `advance_to` says how many it used.
+  // For a writer's inner loop. Returns room for `count` bytes. After writing, call `advance_to`.
   char* room_for(size_t count) {
     char* start = extend(count);
     size_ -= count;
@@ -67,42 +79,49 @@ class Output {
   }
   void advance_to(const char* end) { size_ = end - bytes_.get(); }
 
-  // Whether kCell leaves every part of the text as it is, unless that part is empty.
+  // Whether Escape::kCell would leave every non-empty part of the text unchanged.
   static bool is_plain(std::string_view text);
 
-  // As spreadsheets quote a cell.
+  // Appends a cell in double quotes, with its own quotes doubled, as spreadsheets do.
   void put_quoted(std::string_view cell) {
     put('"');
-    for (const char c : cell) c == '"' ? put("\"\"") : put(c);
+    for (const char c : cell) {
+      if (c == '"') put('"');
+      put(c);
+    }
     put('"');
   }
 
   void put_number(size_t number) {
-    if (number < 100) {
+    if (number < 100) {  // A fast path for word IDs.
       const char tens = static_cast<char>('0' + number / 10);
       put_if(number >= 10, {&tens, 1});
       return put(static_cast<char>('0' + number % 10));
     }
-    char* at = extend(kMostDigits);
-    size_ = std::to_chars(at, at + kMostDigits, number).ptr - bytes_.get();
+    char* cursor = extend(kMaxDigits);
+    size_ = std::to_chars(cursor, cursor + kMaxDigits, number).ptr - bytes_.get();
   }
 
-  // Four decimals, with no locale to change the point. NaN, which JSON lacks, is written as 0.
+  // Writes four decimals, regardless of the locale. JSON has no NaN, so that is written as 0.
   void put_probability(float probability) {
-    if (probability >= 0.99995f) return put("1.0");
+    if (probability >= 0.99995f) return put("1.0");  // It would round to 1.
     const int digits = probability > 0 ? static_cast<int>(probability * 1e4 + 0.5) : 0;
     put("0.");
-    for (int place = 1000; place; place /= 10) put(static_cast<char>('0' + digits / place % 10));
+    for (int power = 1000; power > 0; power /= 10) {
+      put(static_cast<char>('0' + digits / power % 10));
+    }
   }
 
-  // Blocks are written in parallel, so a sentence learns its number only in `copy_numbered`.
-  void put_sentence_number(bool is_next = true) {
-    sentence_count_ += is_next;
-    numbered_.push_back({size_, sentence_count_ - 1});
+  // Leaves a placeholder for the number of a new sentence, or of the same one again. Blocks are
+  // written in parallel, so the numbers are not known until `copy_numbered`.
+  void put_sentence_number(bool is_new_sentence = true) {
+    if (is_new_sentence) ++sentence_count_;
+    placeholders_.push_back({size_, sentence_count_ - 1});
   }
   size_t sentence_numbers() const { return sentence_count_; }
 
-  // The size with the sentences numbered from `first`, and a copy of that size.
+  // These two fill in the placeholders, starting with the number `first`. `to` needs room for
+  // `numbered_size(first)` bytes.
   size_t numbered_size(size_t first) const;
   void copy_numbered(size_t first, char* to) const;
 
@@ -110,17 +129,17 @@ class Output {
   void reserve(size_t capacity);
   void truncate(size_t size) { size_ = size; }
 
-  // From raw text to vertical: the bytes of the input that each word came from.
+  // When raw text is converted to vertical, the bytes of the input that each word came from.
   std::vector<Span> word_spans;
 
  private:
-  static constexpr size_t kMostDigits = 20;
-  static constexpr size_t kWide = 16;
-  static_assert(kWide <= PaddedText::kReadAhead);
-  static constexpr char kHighBits[2 * kWide] =
+  static constexpr size_t kMaxDigits = 20;
+  static constexpr size_t kShortWordBytes = 16;
+  static_assert(kShortWordBytes <= PaddedText::kReadAhead);
+  static constexpr char kHighBits[2 * kShortWordBytes] =
       "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80";
-  // For each byte, the escapes that may have to change a character that starts with it.
-  static const std::array<uint8_t, 256> kSuspect;
+  // For each byte, the Escapes that may change a character that starts with it.
+  static const std::array<uint8_t, 256> kEscapesOfByte;
 
   char* extend(size_t count) {
     if (size_ + count > capacity_) reserve(2 * (size_ + count));
@@ -132,11 +151,13 @@ class Output {
   void put_json(std::string_view text);
 
   std::unique_ptr<char[]> bytes_;
-  size_t size_ = 0, capacity_ = 0;
-  struct Numbered {
-    size_t place, sentence;
+  size_t size_ = 0;
+  size_t capacity_ = 0;
+  struct Placeholder {
+    size_t position;
+    size_t sentence;
   };
-  std::vector<Numbered> numbered_;
+  std::vector<Placeholder> placeholders_;
   size_t sentence_count_ = 0;
 };
 

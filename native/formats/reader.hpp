@@ -1,4 +1,4 @@
-// The one reader of each format whose words come already cut. Tagging and training both use it.
+// Chooses the reader for a format whose text is already tokenized. Training uses these readers too.
 #pragma once
 
 #include "formats/formats.hpp"
@@ -7,7 +7,7 @@ namespace hinshi {
 
 enum class Format { kText, kTokens, kConllu, kInline, kVertical, kJsonl, kCsv, kTsv };
 
-// The length of the whole sentences at the start of some input.
+// Returns the length of the complete sentences at the start of the input.
 inline size_t sentences_end(Format format, const Layout& layout, std::string_view input) {
   switch (format) {
     case Format::kConllu:
@@ -17,11 +17,11 @@ inline size_t sentences_end(Format format, const Layout& layout, std::string_vie
     case Format::kInline:
       return inline_end(input, layout.items);
     default:
-      return whole_lines(input).size();
+      return complete_lines(input).size();
   }
 }
 
-// Throws FormatError.
+// Fills the block from complete sentences. Throws FormatError.
 inline void read_sentences(Format format, const Layout& layout, std::string_view input,
                            FileBlock& block) {
   switch (format) {

@@ -6,7 +6,7 @@ namespace {
 
 constexpr std::string_view kFormulaStarts = "=+-@";
 
-// Whether a spreadsheet would run the cell. hinshi.io.tables has the same rule.
+// Whether a spreadsheet would run the cell as a formula. hinshi.io.tables has the same rule.
 bool is_formula(std::string_view cell) {
   if (kFormulaStarts.find(cell[0]) == cell.npos) return false;
   const bool is_number =
@@ -20,11 +20,17 @@ void put_cell(OptionalText text, char separator, Output& out) {
   out.put(*text, Escape::kCell);
   const std::string_view written = out.view().substr(start);
   bool needs_quotes = false;
+  // `|` has no branch, and this runs for every byte of every word.
   for (const char c : written) needs_quotes |= (c == separator) | (c == '"');
   if (!needs_quotes && !is_formula(written)) return;
+  // Write the cell again. A leading apostrophe makes a spreadsheet treat it as text.
   const std::string cell = (is_formula(written) ? "'" : "") + std::string(written);
   out.truncate(start);
-  needs_quotes ? out.put_quoted(cell) : out.put(cell);
+  if (needs_quotes) {
+    out.put_quoted(cell);
+  } else {
+    out.put(cell);
+  }
 }
 
 }  // namespace
@@ -41,10 +47,10 @@ void write_table(const FileBlock& block, const Labels& labels, char separator,
   BlockTokens tokens(block, first_offset.value_or(0));
   const auto put_text = [&](OptionalText text) { put_cell(text, separator, out); };
   for (size_t sentence = 0; sentence < words.size(); ++sentence) {
-    if (!first_offset) tokens.count_from(sentence);
+    if (!first_offset) tokens.count_from_sentence(sentence);
     for (size_t word = words.begin(sentence); word < words.end(sentence); ++word) {
       out.put(cells);
-      out.put_sentence_number(word == words.begin(sentence));
+      out.put_sentence_number(/*is_new_sentence=*/word == words.begin(sentence));
       for_each_field(tokens[word], [&](const char*, auto value) {
         out.put(separator);
         put_field(value, labels, put_text, out);

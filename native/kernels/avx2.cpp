@@ -1,3 +1,4 @@
+// The kernels for x86-64 CPUs with AVX2.
 #ifdef HINSHI_X86
 
 #include "kernels/x86.hpp"
@@ -20,7 +21,7 @@ struct Floats {
   static Floats of(__m256i low, __m256i high) {
     return {_mm256_cvtepi32_ps(low), _mm256_cvtepi32_ps(high)};
   }
-  static Floats all(float value) { return {_mm256_set1_ps(value), _mm256_set1_ps(value)}; }
+  static Floats broadcast(float value) { return {_mm256_set1_ps(value), _mm256_set1_ps(value)}; }
 
   void store(float* values) const {
     _mm256_storeu_ps(values, low);
@@ -28,7 +29,7 @@ struct Floats {
   }
   __m256i shorts() const {
     const __m256i mixed = _mm256_packs_epi32(_mm256_cvtps_epi32(low), _mm256_cvtps_epi32(high));
-    return _mm256_permute4x64_epi64(mixed, 0xD8);
+    return _mm256_permute4x64_epi64(mixed, 0xD8);  // Packing interleaves the halves; undo that.
   }
   void store_bytes(void* to) const {
     const __m256i wide = shorts();
@@ -36,11 +37,12 @@ struct Floats {
   }
   void add_to_shorts(int16_t* sums) const { add_shorts(shorts(), sums); }
 
-  Floats root() const { return {_mm256_sqrt_ps(low), _mm256_sqrt_ps(high)}; }
-  float sum() const { return sum_of(low, high); }
-  float largest() const { return largest_of(low, high); }
+  Floats sqrt() const { return {_mm256_sqrt_ps(low), _mm256_sqrt_ps(high)}; }
+  float sum() const { return horizontal_sum(low, high); }
+  float max() const { return horizontal_max(low, high); }
 
-  __m256 low, high;
+  __m256 low;
+  __m256 high;
 };
 
 #define HINSHI_BY_HALVES(function, intrinsic)                    \
@@ -51,8 +53,8 @@ HINSHI_BY_HALVES(operator+, _mm256_add_ps)
 HINSHI_BY_HALVES(operator-, _mm256_sub_ps)
 HINSHI_BY_HALVES(operator*, _mm256_mul_ps)
 HINSHI_BY_HALVES(operator/, _mm256_div_ps)
-HINSHI_BY_HALVES(larger, _mm256_max_ps)
-HINSHI_BY_HALVES(smaller, _mm256_min_ps)
+HINSHI_BY_HALVES(max_of, _mm256_max_ps)
+HINSHI_BY_HALVES(min_of, _mm256_min_ps)
 
 constexpr size_t kOutputsInVector = 8;
 
@@ -63,7 +65,7 @@ inline void keep_in_register([[maybe_unused]] __m256i& sum) {
 #endif
 }
 
-// Adds up to kStepsInRun steps in 16 bits, and only then widens them.
+// Sums the products of up to kStepsInRun steps in 16 bits, and adds the sums to the 32-bit totals.
 template <size_t kSteps, size_t kRows, size_t kVectors>
 inline void add_run(const int8_t* weights, const uint8_t* codes, size_t stride,
                     __m256i (&totals)[kRows][kVectors]) {
@@ -74,9 +76,9 @@ inline void add_run(const int8_t* weights, const uint8_t* codes, size_t stride,
       vectors[i] = load_256(weights + (step * kLanes + i * kOutputsInVector) * kStep);
     }
     HINSHI_UNROLLED for (size_t row = 0; row < kRows; ++row) {
-      const __m256i four = _mm256_set1_epi32(load_step(codes + row * stride + step * kStep));
+      const __m256i step_codes = _mm256_set1_epi32(load_step(codes + row * stride + step * kStep));
       HINSHI_UNROLLED for (size_t i = 0; i < kVectors; ++i) {
-        const __m256i products = _mm256_maddubs_epi16(four, vectors[i]);
+        const __m256i products = _mm256_maddubs_epi16(step_codes, vectors[i]);
         sums[row][i] = step ? _mm256_add_epi16(sums[row][i], products) : products;
         keep_in_register(sums[row][i]);
       }
@@ -96,6 +98,7 @@ inline void store(const PackedMatrix& matrix, size_t output, __m256i total, floa
   _mm256_storeu_ps(out + output, _mm256_add_ps(scaled, _mm256_loadu_ps(matrix.biases + output)));
 }
 
+// Computes kVectors vectors of outputs for kRows rows of inputs, with all sums in registers.
 template <size_t kRows, size_t kVectors>
 inline void multiply_tile(const PackedMatrix& matrix, size_t output, Rows<const uint8_t> in,
                           size_t first, Rows<float> out) {
@@ -110,6 +113,7 @@ inline void multiply_tile(const PackedMatrix& matrix, size_t output, Rows<const 
     weights += kStepsInRun * kLanes * kStep;
     codes += kStepsInRun * kStep;
   }
+  // Inputs are padded to whole lanes, so a remainder is always half a run.
   if (matrix.steps % kStepsInRun) add_run<kStepsInRun / 2>(weights, codes, in.stride, totals);
   HINSHI_UNROLLED for (size_t row = 0; row < kRows; ++row) {
     HINSHI_UNROLLED for (size_t i = 0; i < kVectors; ++i) {
@@ -119,6 +123,7 @@ inline void multiply_tile(const PackedMatrix& matrix, size_t output, Rows<const 
   }
 }
 
+// Computes kVectors vectors of outputs for all rows.
 template <size_t kVectors>
 inline void multiply_part(const PackedMatrix& matrix, size_t output, Rows<const uint8_t> in,
                           size_t count, Rows<float> out) {
@@ -130,7 +135,7 @@ inline void multiply_part(const PackedMatrix& matrix, size_t output, Rows<const 
 }
 
 void multiply(const PackedMatrix& packed, Rows<const uint8_t> in, size_t count, Rows<float> out) {
-  const PackedMatrix matrix = packed;  // a copy, which no store can alias
+  const PackedMatrix matrix = packed;  // A local copy can stay in registers: no store aliases it.
   size_t output = 0;
   for (; output + kOutputsInVector < matrix.outputs; output += kLanes) {
     multiply_part<2>(matrix, output, in, count, out);

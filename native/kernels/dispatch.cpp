@@ -12,25 +12,35 @@ namespace hinshi {
 namespace {
 
 #ifdef HINSHI_X86
-struct Features {
-  bool avx2, avx512_vnni;
+struct CpuFeatures {
+  bool avx2;
+  bool avx512_vnni;
 };
 
 #ifdef _MSC_VER
-Features detect() {
+CpuFeatures detect() {
+  // The bits that CPUID and XGETBV report.
+  constexpr unsigned kOsxsaveAndAvx = 3u << 27;
+  constexpr unsigned kAvx2 = 1u << 5;
+  constexpr unsigned kAvx512 = 0xC0030000;  // F, DQ, BW and VL
+  constexpr unsigned kAvx512Vnni = 1u << 11;
+  constexpr unsigned kSavesAvxRegisters = 0x06;
+  constexpr unsigned kSavesAvx512Registers = 0xE6;
   const auto has = [](unsigned long long bits, unsigned wanted) {
     return (bits & wanted) == wanted;
   };
-  int basic[4], extended[4];
+  int basic[4];
+  int extended[4];
   __cpuid(basic, 1);
-  if (!has(basic[2], 3u << 27)) return {false, false};  // OSXSAVE and AVX
+  if (!has(basic[2], kOsxsaveAndAvx)) return {false, false};
   __cpuidex(extended, 7, 0);
   const auto saved_registers = _xgetbv(0);
-  return {has(saved_registers, 0x06) && has(extended[1], 1u << 5),
-          has(saved_registers, 0xE6) && has(extended[1], 0xC0030000) && has(extended[2], 1u << 11)};
+  const bool has_avx2 = has(saved_registers, kSavesAvxRegisters) && has(extended[1], kAvx2);
+  const bool has_avx512 = has(saved_registers, kSavesAvx512Registers) && has(extended[1], kAvx512);
+  return {has_avx2, has_avx512 && has(extended[2], kAvx512Vnni)};
 }
 #else
-Features detect() {
+CpuFeatures detect() {
   return {__builtin_cpu_supports("avx2") != 0,
           __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bw") &&
               __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq")};
@@ -58,7 +68,7 @@ bool has_dot_product() {
 std::vector<const Kernels*> supported_kernels() {
   std::vector<const Kernels*> kernels;
 #if defined(HINSHI_X86)
-  const Features features = detect();
+  const CpuFeatures features = detect();
   if (features.avx512_vnni) kernels.push_back(&kAvx512VnniKernels);
   if (features.avx2) kernels.push_back(&kAvx2Kernels);
 #elif defined(HINSHI_ARM)

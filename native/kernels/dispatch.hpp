@@ -1,4 +1,4 @@
-// Which kernels this CPU can run.
+// Detects which sets of kernels this CPU can run.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,7 @@
 
 namespace hinshi {
 
-// Fastest first.
+// Returns the supported sets, the fastest first. The last is always the portable set.
 std::vector<const Kernels*> supported_kernels();
 
 }  // namespace hinshi

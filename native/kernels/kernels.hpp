@@ -1,7 +1,11 @@
-// The arithmetic of the engine. Every set of kernels gives the same bits.
+// The interface of the engine's arithmetic. Each kind of CPU has a set of kernels that implements
+// it, and every set gives exactly the same results.
 //
-// Kernels work on kLanes values and kTile inputs at a time, so they read and write past the end
-// of a row up to the next multiple; callers leave room for that.
+// The network is quantized. Weights are int8, and an activation is a "code": an integer from 0 to
+// kMaxCode, which is the real value times a gain, plus an offset.
+//
+// Kernels work on kLanes columns and kTile rows at a time. They may read and write past the end of
+// their arguments, up to the next multiple of those, so callers must leave room.
 #pragma once
 
 #include <cstddef>
@@ -11,66 +15,88 @@ namespace hinshi {
 
 constexpr size_t kLanes = 16;
 constexpr size_t kTile = 4;
-constexpr size_t kStep = 4;  // inputs that one multiply instruction takes for each output
+// A step is the number of inputs that one multiply instruction takes for each output.
+constexpr size_t kStep = 4;
 
-// Activations are codes from 0 to kTopCode. Among kStepsInRun steps, the first two inputs of
-// each, and likewise the last two, must have a weighted sum that fits 16 bits: AVX2 is nearly
-// twice as fast if it need not widen every product.
-constexpr int kTopCode = 127;
+constexpr int kMaxCode = 127;
+// AVX2 and NEON are nearly twice as fast if they sum a run of steps in 16 bits before they widen
+// it. Export therefore limits the weights: within a run, the weighted sum of the first two inputs
+// of every step must fit in 16 bits, and so must that of the last two. `Dense` checks this.
 constexpr size_t kStepsInRun = 8;
 
+// The weights of a dense layer. The arrays are padded to whole lanes of inputs and of outputs.
 struct PackedMatrix {
-  const int8_t* weights;  // [outputs / kLanes][steps][kLanes][kStep]
+  const int8_t* weights;  // The shape is [outputs / kLanes][steps][kLanes][kStep].
   const float* scales;
   const float* biases;
-  size_t steps, outputs;  // the arrays are padded to whole lanes of inputs and of outputs
+  size_t steps;
+  size_t outputs;
 };
 
-// Pools `group` values for each unit, which lie `units` apart, and turns the result into a code.
-// A ReLU is a maximum over one value, with codes that start at zero.
+// How values become codes. Each unit pools `group` values, which lie `units` apart, by their L2
+// norm or their maximum. The result is multiplied by `gain`, and `offset` is added. A ReLU is the
+// special case with a group of one and an offset of 0.
 struct Pooling {
   bool is_l2;
-  size_t units, group;
+  size_t units;
+  size_t group;
   const float* gain;
   const float* offset;
 };
 
-// What a word's record holds for each place in a window: a 16-bit multiplier, then a row of int8.
+// Where a stage's rows are in a word's record. There is a row for each position that the word can
+// have in a window. A row is an int16 multiplier, followed by `width` int8 values.
 struct WindowRows {
-  size_t at, stride;  // in bytes
-  size_t radius, width;
+  size_t offset;  // Of the first row, in bytes.
+  size_t stride;  // From one row to the next, in bytes.
+  size_t radius;
+  size_t width;
   const int16_t* bias;
 };
 
-// For the exit gate, a record has a query of kGateWidth weights, and as many codes: a key for each
-// neighbour.
-constexpr size_t kGateRadius = 2, kKeyWidth = 8, kGateWidth = 2 * kGateRadius * kKeyWidth;
+// The exit gate looks kGateRadius words to each side. A record has a key of kKeyWidth codes for
+// each of those positions, and one query, with a weight for each code of its neighbours' keys.
+constexpr size_t kGateRadius = 2;
+constexpr size_t kKeyWidth = 8;
+constexpr size_t kGateWidth = 2 * kGateRadius * kKeyWidth;
 
+// Where the exit gate's keys and query are in a record, in bytes.
 struct GateRows {
-  size_t keys_at, query_at;  // byte offsets in a record
+  size_t keys_offset;
+  size_t query_offset;
 };
 
+// A word's best UPOS class and its best XPOS class.
 struct Ranking {
-  uint16_t upos, xpos;
-  int32_t margin;  // over the runner-up, in the column where it is smaller
+  uint16_t upos;
+  uint16_t xpos;
+  int32_t margin;  // The smaller of their two leads over the runner-up.
 };
 
-// A pair's weight in the softmax falls by a step for each 65,536 of its gap to the best pair's
-// score times `rate`. It is the whole number nearest to `coarse[step / 16] * fine[step % 16]`, and
-// 0 from kWeightSteps on. Whole numbers give the same sum in any order.
+// The softmax over pairs of tags takes its exponentials from tables with this many steps.
 constexpr size_t kWeightSteps = 32 * kLanes;
 
+// How to compute a pair's weight in the softmax from `gap`, its distance below the best score:
+//
+//   step = (min(gap, cutoff) * rate) >> kRateBits
+//   weight = step < kWeightSteps ? round(coarse[step / kLanes] * fine[step % kLanes]) : 0
+//
+// The weights are integers, so their sum does not depend on the order in which they are added.
 struct PairWeights {
-  static constexpr size_t kMaxScores = 128, kMaxPairs = 255;  // for `sum_weights`
+  static constexpr int kRateBits = 16;
+  // The limits of `Kernels::sum_weights`.
+  static constexpr size_t kMaxScores = 128;
+  static constexpr size_t kMaxPairs = 255;
 
-  const uint16_t* places;  // of each pair's two scores, padded to whole lanes of pairs
+  const uint16_t* score_indexes;  // Two for each pair, padded to whole lanes of pairs.
   size_t pair_count;
   const float* coarse;
   const float* fine;
   int32_t rate;
-  int32_t cutoff;  // A gap of this much has no weight.
+  int32_t cutoff;
 };
 
+// A view of a matrix with a row for each word.
 template <class T>
 struct Rows {
   T* data;
@@ -81,36 +107,60 @@ struct Rows {
 
 struct Kernels {
   const char* name;
+
+  // Applies a dense layer to `count` rows of codes.
   void (*multiply)(const PackedMatrix&, Rows<const uint8_t> in, size_t count, Rows<float> out);
+
+  // These two pool `count` rows, and write the results as codes.
   void (*pool_floats)(const Pooling&, Rows<const float> in, size_t count, Rows<uint8_t> out);
   void (*pool_sums)(const Pooling&, Rows<const int16_t> in, size_t count, Rows<uint8_t> out);
+
+  // Rounds the values, and adds them to the sums.
   void (*add_floats)(const float* values, size_t width, int16_t* sums);
-  // Changes exactly `width` values.
+
+  // Adds `row * scale` to the values. Unlike other kernels, it changes nothing past `width`.
   void (*add_scaled)(const int8_t* row, float scale, size_t width, float* values);
-  // The reverse of `quantise`, for whole lanes.
+
+  // Writes `row * scale`. This is the inverse of `quantize`.
   void (*expand)(const int8_t* row, float scale, size_t width, float* values);
-  // Writes `values` as an int8 row, and returns its multiplier.
-  int16_t (*quantise)(const float* values, size_t width, int8_t* row);
-  // Adds to up to kLanes rows of `x`, and writes the codes of their layer norm.
-  void (*add_and_normalise)(const Pooling&, Rows<const float> added, size_t count, Rows<float> x,
+
+  // Writes the values as an int8 row, and returns the row's multiplier.
+  int16_t (*quantize)(const float* values, size_t width, int8_t* row);
+
+  // Adds `added` to at most kLanes rows of `x`, and writes the layer norm of the result as codes.
+  void (*add_and_normalize)(const Pooling&, Rows<const float> added, size_t count, Rows<float> x,
                             Rows<uint8_t> out);
-  // The gated scans of one sentence, as in training/network/scan.py.
+
+  // Runs the gated scans over one sentence, as training/network/scan.py does. A row of `sums` has a
+  // word's gates and then its inputs. The first half of the states runs from left to right.
   void (*scan)(const Pooling&, Rows<const float> sums, size_t count, Rows<uint8_t> out);
-  // `records` points at the record of the middle word.
+
+  // Sums the bias and the rows of the words in a window. `records` points at the middle word.
   void (*sum_window)(const WindowRows&, const uint8_t* const* records, int16_t* sums);
-  // For each of `count` records in a row, its query times its neighbours' keys.
+
+  // For each of `count` consecutive words, multiplies its query by its neighbours' keys.
   void (*match_keys)(GateRows, const uint8_t* const* records, size_t count, int32_t* sums);
+
+  // Adds `row * multiplier` to the sums.
   void (*add_row)(const int8_t* row, int16_t multiplier, size_t width, int16_t* sums);
+
+  // Finds the best classes. `scores` has the UPOS classes, and then the XPOS classes.
   Ranking (*rank)(const int16_t* scores, size_t upos_count, size_t xpos_count);
-  // A bit for each of up to 64 scores, set if it is at least `floor`.
-  uint64_t (*at_least)(const int16_t* scores, size_t count, int16_t floor);
-  // The weights of all pairs. Null for a CPU that cannot look scores up within its registers.
+
+  // Returns a bit for each of at most 64 scores, which is set if the score is at least `floor`.
+  uint64_t (*mask_at_least)(const int16_t* scores, size_t count, int16_t floor);
+
+  // Returns the sum of the softmax weights of all pairs. It is null except on AVX-512, which can
+  // hold all scores in its registers. `PairSoftmax` gets the same sum without it.
   uint32_t (*sum_weights)(const PairWeights&, const int16_t* scores, int32_t best_score);
 };
 
-// Each is defined `constexpr`: an initialiser would run at import, with instructions that the CPU
-// may lack.
-extern const Kernels kPortableKernels, kAvx2Kernels, kAvx512VnniKernels;
-extern const Kernels kNeonKernels, kNeonDotKernels;
+// Their definitions must be `constexpr`. Otherwise an initializer would run on import, and might
+// use instructions that the CPU lacks.
+extern const Kernels kPortableKernels;
+extern const Kernels kAvx2Kernels;
+extern const Kernels kAvx512VnniKernels;
+extern const Kernels kNeonKernels;
+extern const Kernels kNeonDotKernels;
 
 }  // namespace hinshi

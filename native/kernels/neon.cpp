@@ -1,4 +1,4 @@
-// For Arm CPUs without dot-product instructions, such as those of the Raspberry Pi 4.
+// The kernels for Arm CPUs without dot-product instructions, such as the Raspberry Pi 4's.
 #ifdef HINSHI_ARM
 
 #include <arm_neon.h>
@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t kOutputsInVector = 4;
 
+// Computes one vector of outputs for kTile rows. Each run of steps is summed in 16 bits.
 void multiply_tile(const PackedMatrix& matrix, size_t output, Rows<const uint8_t> in,
                    Rows<float> out) {
   const size_t lane = output % kLanes;
@@ -17,15 +18,19 @@ void multiply_tile(const PackedMatrix& matrix, size_t output, Rows<const uint8_t
   int32x4_t totals[kTile];
   for (int32x4_t& total : totals) total = vdupq_n_s32(0);
   for (size_t step = 0; step < matrix.steps;) {
-    const size_t run_end = smaller(step + kStepsInRun, matrix.steps);
-    int16x8_t low[kTile], high[kTile];
-    for (size_t row = 0; row < kTile; ++row) low[row] = high[row] = vdupq_n_s16(0);
+    const size_t run_end = min_of(step + kStepsInRun, matrix.steps);
+    int16x8_t low[kTile];
+    int16x8_t high[kTile];
+    for (size_t row = 0; row < kTile; ++row) {
+      low[row] = vdupq_n_s16(0);
+      high[row] = vdupq_n_s16(0);
+    }
     for (; step < run_end; ++step, weights += kLanes * kStep) {
       const int8x16_t vector = vld1q_s8(weights);
       for (size_t row = 0; row < kTile; ++row) {
-        int32_t four;
-        memcpy(&four, in.data + row * in.stride + step * kStep, sizeof four);
-        const int8x16_t codes = vreinterpretq_s8_s32(vdupq_n_s32(four));
+        int32_t step_codes;
+        memcpy(&step_codes, in.data + row * in.stride + step * kStep, sizeof step_codes);
+        const int8x16_t codes = vreinterpretq_s8_s32(vdupq_n_s32(step_codes));
         low[row] = vmlal_s8(low[row], vget_low_s8(vector), vget_low_s8(codes));
         high[row] = vmlal_high_s8(high[row], vector, codes);
       }

@@ -1,4 +1,4 @@
-// Arm's dot-product instructions, which Apple's CPUs and Graviton 2 and later have.
+// The kernels for Arm CPUs with dot-product instructions: Apple's, and Graviton 2 and later.
 #ifdef HINSHI_ARM
 
 #include <arm_neon.h>
@@ -8,11 +8,12 @@
 namespace hinshi {
 namespace {
 
-constexpr size_t kOutputsInVector = 4, kVectors = kLanes / kOutputsInVector;
+constexpr size_t kOutputsInVector = 4;
+constexpr size_t kVectors = kLanes / kOutputsInVector;
 constexpr size_t kStepsInVector = kLanes / kStep;
 
-// Adds one of the four steps whose codes are in `codes`. They are below 128, so may count as
-// signed.
+// Adds the products for step kIndex of the four steps in `codes`. Codes are below 128, so the
+// signed instruction gives the right result.
 template <int kIndex, size_t kRows>
 inline void add_step(const int8_t* weights, const int8x16_t (&codes)[kRows],
                      int32x4_t (&sums)[kRows][kVectors]) {
@@ -24,6 +25,7 @@ inline void add_step(const int8_t* weights, const int8x16_t (&codes)[kRows],
   }
 }
 
+// Computes kLanes outputs for kRows rows of inputs, with all sums in registers.
 template <size_t kRows>
 void multiply_tile(const PackedMatrix& matrix, size_t output, Rows<const uint8_t> in,
                    Rows<float> out) {
@@ -44,18 +46,18 @@ void multiply_tile(const PackedMatrix& matrix, size_t output, Rows<const uint8_t
     weights += kStepsInVector * kLanes * kStep;
   }
   HINSHI_UNROLLED for (size_t i = 0; i < kVectors; ++i) {
-    const size_t at = output + i * kOutputsInVector;
-    const float32x4_t scales = vld1q_f32(matrix.scales + at);
-    const float32x4_t biases = vld1q_f32(matrix.biases + at);
+    const size_t index = output + i * kOutputsInVector;
+    const float32x4_t scales = vld1q_f32(matrix.scales + index);
+    const float32x4_t biases = vld1q_f32(matrix.biases + index);
     HINSHI_UNROLLED for (size_t row = 0; row < kRows; ++row) {
       const float32x4_t scaled = vmulq_f32(vcvtq_f32_s32(sums[row][i]), scales);
-      vst1q_f32(out.data + row * out.stride + at, vaddq_f32(scaled, biases));
+      vst1q_f32(out.data + row * out.stride + index, vaddq_f32(scaled, biases));
     }
   }
 }
 
 void multiply(const PackedMatrix& packed, Rows<const uint8_t> in, size_t count, Rows<float> out) {
-  const PackedMatrix matrix = packed;  // a copy, which no store can alias
+  const PackedMatrix matrix = packed;  // A local copy can stay in registers: no store aliases it.
   for (size_t output = 0; output < matrix.outputs; output += kLanes) {
     for (size_t row = 0; row < count; row += kTile) {
       const Rows<const uint8_t> tile_in{in.data + row * in.stride, in.stride};

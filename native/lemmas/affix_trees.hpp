@@ -1,4 +1,6 @@
-// Numbered decision trees, each of which reads a word's letters from one end.
+// Decision trees over the prefixes or suffixes of words. A tree reads a word's letters from one
+// end, and returns the label of the longest affix that it has. All nodes but the roots are in one
+// table, keyed by a hash of the tree's number and the affix.
 #pragma once
 
 #include <string>
@@ -16,20 +18,23 @@ class AffixTrees {
         index_(tensors, name + ".keys"),
         nodes_(read_numbers(tensors, name + ".nodes", index_.size(), 2 * label_count)) {}
 
-  // The label of the longest affix that the tree has.
+  // Returns the tree's label for the letters in [letter, end).
   template <class Letters>
   uint32_t label(size_t tree, Letters letter, Letters end) const {
     uint32_t node = roots_[tree];
-    for (Hash path(tree); node & 1 && letter != end; ++letter) {
-      const uint32_t at = index_.find(path.add(*letter).finish());
-      if (at == KeyIndex::kAbsent) break;
-      node = nodes_[at];
+    for (Hash path(tree); has_children(node) && letter != end; ++letter) {
+      const uint32_t row = index_.find(path.add(*letter).finish());
+      if (row == KeyIndex::kAbsent) break;
+      node = nodes_[row];
     }
-    return node >> 1;
+    return label_of(node);
   }
 
  private:
-  // A node is its label, shifted left past a bit that says whether it has children.
+  // A node is a label and a flag, packed into one number.
+  static bool has_children(uint32_t node) { return node & 1; }
+  static uint32_t label_of(uint32_t node) { return node >> 1; }
+
   std::vector<uint32_t> roots_;
   FilteredIndex index_;
   std::vector<uint32_t> nodes_;

@@ -1,4 +1,6 @@
-// How a form becomes its lemma: an edit at each end of the word, and a choice of letter case.
+// Turns a word's form into its lemma by a rule. A rule has an edit for each end of the word, and a
+// choice of letter case. An edit removes some letters and adds others: for "Studies", the edit at
+// the end removes three letters and adds "y".
 #pragma once
 
 #include <string>
@@ -8,11 +10,16 @@
 
 namespace hinshi {
 
-// What happens to the letters that a lemma takes from its form. This is part of the file format.
-enum Casing : uint32_t { kKeep, kLower, kTitle, kUpper, kCasings };
+// The case of the letters that a lemma takes from its form. Models store these numbers.
+enum Casing : uint32_t { kKeepCase, kLowerCase, kTitleCase, kUpperCase, kCasingCount };
 
-struct Rule {
-  uint32_t beginning, ending;  // numbers of edits
+inline constexpr int kCasingBits = 2;
+inline constexpr uint32_t kCasingMask = (1 << kCasingBits) - 1;
+
+struct LemmaRule {
+  // The numbers of the two edits.
+  uint32_t beginning;
+  uint32_t ending;
   uint32_t casing;
 };
 
@@ -20,13 +27,14 @@ class Edits {
  public:
   Edits(const Tensors& tensors, const Orthography& orthography);
 
-  size_t size() const { return cuts_.size(); }
-  // How many letters an edit removes, and those that it adds, as a Spelling's keys.
-  size_t cut(uint32_t edit) const { return cuts_[edit]; }
+  size_t size() const { return removed_counts_.size(); }
+  // How many letters an edit removes, and which it adds, in the form of `Spelling::keys`.
+  size_t removed_count(uint32_t edit) const { return removed_counts_[edit]; }
   const std::u32string& added_keys(uint32_t edit) const { return added_keys_[edit]; }
 
-  // False, with nothing appended, if the rule holds text that was masked for another word.
-  bool apply(Rule rule, std::string_view form, const Spelling& word, std::string& out) const;
+  // Appends the lemma to `out`. Returns false, and appends nothing, if the rule adds text that was
+  // masked for another word.
+  bool apply(LemmaRule rule, std::string_view form, const Spelling& word, std::string& out) const;
 
  private:
   bool unmask(uint32_t edit, const Spelling& word, std::string& addition) const;
@@ -34,7 +42,7 @@ class Edits {
                       std::string& out) const;
 
   const Orthography& orthography_;
-  Array<uint8_t> cuts_;
+  Array<uint8_t> removed_counts_;
   std::vector<std::string> additions_;
   std::vector<std::u32string> added_keys_;
 };

@@ -1,5 +1,5 @@
-// The lemma of a word that has no entry in a table. Trees over its affixes list the edits that are
-// likely, and each candidate gains if it is a known lemma, or a compound that ends in one.
+// Guesses the lemma of a word that is in no table. Trees over the word's affixes propose the likely
+// edits. A candidate gets a bonus if it is a known lemma, or a compound that ends in one.
 #pragma once
 
 #include <vector>
@@ -10,14 +10,16 @@
 
 namespace hinshi {
 
-// Scores are logarithms, in this many steps for each factor of e.
+// Costs and bonuses are natural logarithms, multiplied by this to make integers.
 inline constexpr int kStepsInNat = 4;
 
-struct Candidate {
-  uint32_t beginning, ending;  // numbers of edits
-  int cost;                    // how unlikely the edits are
-  int bonus = 0;               // for being known
-  uint32_t casing = kKeep;     // of a known lemma that has a usual one
+struct LemmaCandidate {
+  // The numbers of the two edits.
+  uint32_t beginning;
+  uint32_t ending;
+  int cost;                     // The negative log probability of the edits.
+  int bonus = 0;                // For being a known lemma.
+  uint32_t casing = kKeepCase;  // The usual case of a known lemma, if it has one.
 
   int score() const { return bonus - cost; }
 };
@@ -28,32 +30,42 @@ class Guesser {
 
   size_t context_count() const { return context_count_; }
 
-  Rule best_rule(const Spelling& word, const Route& route) const;
-  // For training. One lemma may come twice.
-  std::vector<Candidate> candidates(const Spelling& word, const Route& route) const;
+  LemmaRule best_rule(const Spelling& word, const Route& route) const;
+  // Returns all candidates, for training. Several may give the same lemma.
+  std::vector<LemmaCandidate> candidates(const Spelling& word, const Route& route) const;
 
  private:
-  // A tree's label is the number of a list of edits, the likeliest first.
+  // A tree's label is the number of a list of edits, with the most likely first. List n is the
+  // items of `edits` and `costs` from starts[n] up to starts[n + 1].
   struct EditLists {
     EditLists(const Tensors& tensors, size_t edit_count);
     size_t size() const { return starts.size() - 1; }
 
-    std::vector<uint32_t> starts, edits, costs;
+    std::vector<uint32_t> starts;
+    std::vector<uint32_t> edits;
+    std::vector<uint32_t> costs;
   };
 
-  // Calls `visit` with each candidate that may score more than `floor`, which `visit` may raise.
+  // Calls `visit` for each candidate that might score above `score_to_beat`, which `visit` may
+  // raise.
   template <class Visit>
-  void for_each_candidate(const Spelling& word, const Route& route, const int& floor,
+  void for_each_candidate(const Spelling& word, const Route& route, const int& score_to_beat,
                           const Visit& visit) const;
-  uint32_t casing(const Spelling& word, const Route& route, uint32_t of_lemma) const;
-  void look_up(const Spelling& word, uint32_t group, bool may_be_compound, Candidate& found) const;
+  uint32_t choose_casing(const Spelling& word, const Route& route, uint32_t lemma_casing) const;
+  // Looks the candidate up among the known lemmas, and sets its bonus and casing.
+  void add_bonus(const Spelling& word, uint32_t group, bool may_be_compound,
+                 LemmaCandidate& candidate) const;
+  int known_bonus(uint32_t row) const { return known_info_[row] >> kCasingBits; }
+  uint32_t known_casing(uint32_t row) const { return known_info_[row] & kCasingMask; }
 
   const Edits& edits_;
   size_t context_count_;
   EditLists lists_;
-  AffixTrees beginnings_, endings_, casings_;
-  FilteredIndex known_;        // hashes of a group's number, and a lemma spelt backwards
-  Array<uint8_t> known_info_;  // a bonus, shifted left past two bits of casing
+  AffixTrees beginnings_;
+  AffixTrees endings_;
+  AffixTrees casings_;
+  FilteredIndex known_;        // Keys of a group's number followed by a reversed lemma.
+  Array<uint8_t> known_info_;  // The bonus and casing of each known lemma.
   int max_bonus_ = 0;
 };
 

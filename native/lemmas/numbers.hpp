@@ -1,4 +1,5 @@
-// A vector of a model's small numbers, which the file holds in 16 bits where they all fit.
+// Reads a vector of unsigned numbers, which a model stores in 16 bits if they all fit, or else
+// in 32.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 
 namespace hinshi {
 
-// Each must be less than `limit`.
+// Throws ModelError unless every number is less than `limit`.
 inline std::vector<uint32_t> read_numbers(const Tensors& tensors, const std::string& name,
                                           size_t size, size_t limit) {
   const auto widened = [](const auto& array) {
@@ -19,8 +20,9 @@ inline std::vector<uint32_t> read_numbers(const Tensors& tensors, const std::str
       tensors.has(name) && tensors.entries().at(name).type == kTypeName<uint16_t>;
   auto numbers = is_narrow ? widened(tensors.vector<uint16_t>(name, size))
                            : widened(tensors.vector<uint32_t>(name, size));
-  require(std::all_of(numbers.begin(), numbers.end(), [&](uint32_t each) { return each < limit; }),
-          name + " is out of range");
+  require(
+      std::all_of(numbers.begin(), numbers.end(), [&](uint32_t number) { return number < limit; }),
+      name + " is out of range");
   return numbers;
 }
 

@@ -1,4 +1,4 @@
-// How a model's language spells: its normal form, and its small and capital letters.
+// The spelling conventions of a model's language: its normal form, and its upper and lower case.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,7 @@ class Orthography {
         capitals_(tensors.vector<uint32_t>("lemmas.capitals", small_letters_.size())) {
     require(std::is_sorted(small_letters_.begin(), small_letters_.end()),
             "lemmas.small_letters is not sorted");
-    const auto is_code_point = [](uint32_t c) { return c <= 0x10FFFF; };
+    const auto is_code_point = [](uint32_t c) { return c <= kMaxCodePoint; };
     require(std::all_of(capitals_.begin(), capitals_.end(), is_code_point),
             "lemmas.capitals is out of range");
     has_dotless_i_ = capital(U'i') == U'İ';
@@ -37,8 +37,9 @@ class Orthography {
 
  private:
   NormalForm normal_form_;
-  Array<uint32_t> small_letters_, capitals_;
-  bool has_dotless_i_ = false;  // As in Turkish, where the small letter of I is ı.
+  Array<uint32_t> small_letters_;
+  Array<uint32_t> capitals_;
+  bool has_dotless_i_ = false;  // As in Turkish, where the lower case of I is ı.
 };
 
 }  // namespace hinshi

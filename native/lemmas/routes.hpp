@@ -1,4 +1,4 @@
-// Which of the lemmatiser's tables each analysis uses.
+// Maps each analysis to the tables and trees that the lemmatizer uses for it.
 #pragma once
 
 #include <vector>
@@ -7,20 +7,21 @@
 
 namespace hinshi {
 
-// A context is a set of analyses with a table of words and trees of its own: one analysis, a class
-// of those that inflect alike, or the group of all with one UPOS.
+// A "context" is a set of analyses with its own exceptions and affix trees. It may be one analysis,
+// a "class" of analyses that inflect alike, or the "group" of all analyses with the same UPOS.
 inline constexpr uint32_t kNoContext = UINT32_MAX;
 
 struct Route {
-  uint32_t words[3];  // the contexts to look a word up in, from the narrowest
-  uint32_t trees;     // the context whose trees decide otherwise
+  uint32_t words[3];  // The contexts to find exceptions in: the analysis, its class and its group.
+  uint32_t trees;     // The context whose trees apply if there is no exception.
   uint32_t group;
 
-  // Names do not: the plural "Americans" says nothing about "Reynolds".
+  // Whether the group's exceptions apply. They do not for names: the plural "Americans" says
+  // nothing about "Reynolds".
   bool shares_words() const { return words[2] != kNoContext; }
 };
 
-// A route for each analysis.
+// Returns a route for each analysis.
 std::vector<Route> read_routes(const Tensors& tensors, const TagSet& tags, size_t context_count);
 
 }  // namespace hinshi

@@ -1,4 +1,5 @@
-// A word's letters, as written and as the lemma tables know them. This is part of the file format.
+// A word decoded for the lemmatizer: its letters as written, in lower case, and as lookup keys.
+// Models store hashes of the keys, so this is part of the format.
 #pragma once
 
 #include <algorithm>
@@ -11,29 +12,30 @@
 namespace hinshi {
 
 struct Spelling {
-  // Where a word has capitals: dog, Dog, DOG, HOUNDS, DoG.
-  enum Shape { kSmall, kInitial, kShortCapitals, kLongCapitals, kMixed, kShapes };
+  // The pattern of a word's capitals. Examples, in order: dog, Dog, DOG, HOUNDS, DoG.
+  enum CaseShape { kSmall, kInitial, kShortCapitals, kLongCapitals, kMixed, kShapeCount };
   static constexpr size_t kMaxLetters = 64;
-  static constexpr size_t kMaxBytes = 4 * kMaxLetters;
+  static constexpr size_t kMaxBytes = kMaxCharacterBytes * kMaxLetters;
   static constexpr size_t kMaxAcronymLetters = 4;
 
-  char32_t written[kMaxBytes];  // in the normal form
+  char32_t written[kMaxBytes];  // In the normal form.
   char32_t lower[kMaxLetters];
-  char32_t keys[kMaxLetters];  // the same with the model's variants replaced, for looking up
+  char32_t keys[kMaxLetters];  // In lower case, with the model's variant characters replaced.
   size_t size = 0;
-  Shape shape = kSmall;
-  bool is_verbatim = true;  // whether `written` is the form's own bytes, one for one
-  Hash hash;                // of the keys
+  CaseShape shape = kSmall;
+  bool is_verbatim = true;  // Whether the form is ASCII, and normalizing did not change it.
+  Hash hash;                // The hash of `keys`.
 
-  // False if the form is too long to be an inflected word.
+  // Fills in the members. Returns false if the form is too long to be an inflected word.
   bool read(std::string_view form, const Orthography& orthography) {
     if (form.size() > kMaxBytes) return false;
     const NormalForm& normal_form = orthography.normal_form();
     size = normal_form.spell(form, written);
-    // A symbol is its own lemma, with the joiners of an emoji and the width of a mark.
+    // A symbol is its own lemma, so it is not normalized. That would drop the joiners of an emoji,
+    // and change the width of a punctuation mark.
     if (normal_form.is_standard() && std::none_of(written, written + size, is_alphanumeric)) {
       size = 0;
-      for (size_t at = 0; at < form.size();) written[size++] = next_character(form, at);
+      for (size_t index = 0; index < form.size();) written[size++] = next_character(form, index);
     }
     if (size > kMaxLetters) return false;
     const auto is_same = [](char32_t c, char byte) { return c < 0x80 && c == char32_t(byte); };
@@ -45,11 +47,11 @@ struct Spelling {
  private:
   void fold(const Orthography& orthography) {
     size_t capitals = 0;
-    for (size_t at = 0; at < size; ++at) {
-      lower[at] = orthography.lower(written[at]);
-      if (lower[at] != written[at]) ++capitals;
-      keys[at] = orthography.normal_form().replace_variant(lower[at]);
-      hash.add(keys[at]);
+    for (size_t index = 0; index < size; ++index) {
+      lower[index] = orthography.lower(written[index]);
+      if (lower[index] != written[index]) ++capitals;
+      keys[index] = orthography.normal_form().replace_variant(lower[index]);
+      hash.add(keys[index]);
     }
     if (capitals == 0) {
       shape = kSmall;

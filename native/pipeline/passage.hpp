@@ -1,4 +1,4 @@
-// A stretch of text on its way through the pipeline: its words, then their tags and lemmas.
+// A passage is the unit of work of the pipeline: some text, its words, and their tags and lemmas.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ namespace hinshi {
 struct Passage {
   std::string text;
   Document document;
-  Tagging tagging;
+  TaggingResult tagging;
 
   const Sentences& words() const { return document.sentences; }
 
@@ -28,7 +28,7 @@ struct Passage {
     tagging.lemmas.reset(0);
   }
 
-  // For words that come already cut. They make up the text.
+  // Adds a word of text that is already tokenized, and appends it to `text`.
   void add_word(std::string_view word, bool space_after = true) {
     document.sentences.add_word(word);
     document.spans.push_back({text.size(), text.size() + word.size()});
@@ -49,18 +49,20 @@ struct Passage {
   }
 
   // How many words have been added since the last sentence ended.
-  size_t open_words() const { return words().word_count() - words().begin(words().size()); }
+  size_t pending_word_count() const { return words().word_count() - words().begin(words().size()); }
 
-  // One past the last word of the token that starts at this word.
+  // Returns the index after the last word of the token that starts with this word.
   size_t token_end(size_t word) const {
-    while (++word < document.spans.size() && document.continues_token[word]) continue;
-    return word;
+    size_t end = word + 1;
+    while (end < document.spans.size() && document.continues_token[end]) ++end;
+    return end;
   }
 
-  // Whether anything lies between the token that ends with this word and the next one.
+  // Whether there is any space after the token that ends with this word.
   bool space_after(size_t word) const {
     const auto& spans = document.spans;
-    return spans[word].end < (word + 1 < spans.size() ? spans[word + 1].start : text.size());
+    const size_t next_start = word + 1 < spans.size() ? spans[word + 1].start : text.size();
+    return spans[word].end < next_start;
   }
 
   // The text of the words in [first, end).
@@ -71,7 +73,7 @@ struct Passage {
   }
 };
 
-// The words of a passage, or of a block of a file, that was tagged with confidences.
+// Reads the tokens of a Passage or a FileBlock that has been tagged with confidences.
 template <class Source>
 class PassageTokens {
  public:
@@ -81,23 +83,23 @@ class PassageTokens {
     count_from_byte(0, first_offset);
   }
 
-  // From now on, this byte of the text has this offset.
+  // Restarts the offsets, so that this byte of the text has this character offset.
   void count_from_byte(size_t byte, size_t offset) { offset_.count_from(byte, offset); }
 
-  // From now on, offsets count from the start of this sentence.
-  void count_from(size_t sentence) {
+  // Restarts the offsets at 0, at the start of this sentence.
+  void count_from_sentence(size_t sentence) {
     const size_t first = source_.words().begin(sentence);
     if (first < source_.words().end(sentence)) count_from_byte(span(first).start, 0);
   }
 
-  // In characters.
+  // Returns the word's start and end, in characters.
   Span offsets(size_t word) {
     const size_t start = offset_(span(word).start);
     return {start, offset_(span(word).end)};
   }
 
   TaggedWord operator[](size_t word) {
-    const Tagging& tagging = source_.tagging;
+    const TaggingResult& tagging = source_.tagging;
     const auto [start, end] = offsets(word);
     return {source_.words().word(word),
             source_.lemma(word),

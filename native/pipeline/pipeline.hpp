@@ -1,4 +1,4 @@
-// From text to tags and lemmas: the segmenter, the engine and the lemmatiser of one model.
+// The pipeline takes raw text through one model's segmenter, tagging engine and lemmatizer.
 #pragma once
 
 #include "lemmas/batch.hpp"
@@ -16,19 +16,19 @@ class Pipeline {
 
   const TagSet& tags() const { return engine_.tags(); }
   const Segmenter& segmenter() const { return segmenter_; }
-  bool has_lemmas() const { return lemmatiser_.has_lemmas(); }
+  bool has_lemmas() const { return lemmatizer_.has_lemmas(); }
 
   // Adds a text and its sentences to the passage.
   void segment(std::string_view text, bool sentence_per_line, Passage& passage) const;
-  // Fills its tags.
-  void tag(Passage& passage, Request request) const;
-  // Fills every column of its tags, and its lemmas if the model or the user has any.
-  void tag_and_lemmatise(Passage& passage, Detail detail) const;
+  // Tags the passage's words.
+  void tag(Passage& passage, TaggingRequest request) const;
+  // Tags all columns, and adds lemmas if the model or the user's lexicon has any.
+  void tag_and_lemmatize(Passage& passage, Detail detail) const;
 
  private:
   const Engine& engine_;
   Segmenter segmenter_;
-  BatchLemmatiser lemmatiser_;
+  BatchLemmatizer lemmatizer_;
 };
 
 }  // namespace hinshi

@@ -1,4 +1,5 @@
-// Many texts or lists of words in one passage, since the engine is slower on a few words at a time.
+// Collects many texts, or lists of words, in one passage. The engine is much faster on a large
+// batch than on a few words at a time.
 #pragma once
 
 #include "pipeline/pipeline.hpp"
@@ -6,8 +7,11 @@
 namespace hinshi {
 
 class TextBatch {
-  struct Part {
-    size_t first_word, first_byte, origin;
+  // Where one text starts in the passage, and the character offset that it starts with.
+  struct TextStart {
+    size_t first_word;
+    size_t first_byte;
+    size_t origin;
   };
 
  public:
@@ -15,57 +19,59 @@ class TextBatch {
 
   // Adds the sentences of a text, or of a piece of one that starts at the character `origin`.
   void add_text(std::string_view text, bool sentence_per_line, size_t origin) {
-    start_part(origin);
+    start_text(origin);
     pipeline_.segment(text, sentence_per_line, passage);
   }
 
-  // Call it before adding words to the passage. Their offsets are into them, joined by spaces.
-  void start_words() { start_part(0); }
+  // Call this before adding a list of words to the passage. Their offsets will refer to the words
+  // joined by spaces.
+  void start_words() { start_text(0); }
 
-  void annotate() { pipeline_.tag_and_lemmatise(passage, Detail::kConfidence); }
+  void tag_and_lemmatize() { pipeline_.tag_and_lemmatize(passage, Detail::kConfidence); }
 
   void clear() {
     passage.clear();
-    parts_.clear();
+    text_starts_.clear();
   }
 
-  // Reads the words of a batch, in rising order. Offsets are in characters, into each one's text.
+  // Reads the tokens of a batch, in ascending order. Each token's offsets refer to its own text.
   class Tokens {
    public:
     explicit Tokens(const TextBatch& batch)
-        : batch_(batch), tokens_(batch.passage), next_part_(batch.parts_.begin()) {}
+        : batch_(batch), tokens_(batch.passage), next_start_(batch.text_starts_.begin()) {}
 
-    // After `annotate`.
+    // The batch must have been tagged.
     TaggedWord operator[](size_t word) {
-      enter_part_of(word);
+      enter_text_of(word);
       return tokens_[word];
     }
     Span offsets(size_t word) {
-      enter_part_of(word);
+      enter_text_of(word);
       return tokens_.offsets(word);
     }
 
    private:
-    void enter_part_of(size_t word) {
-      for (; next_part_ != batch_.parts_.end() && next_part_->first_word <= word; ++next_part_) {
-        tokens_.count_from_byte(next_part_->first_byte, next_part_->origin);
+    void enter_text_of(size_t word) {
+      for (; next_start_ != batch_.text_starts_.end() && next_start_->first_word <= word;
+           ++next_start_) {
+        tokens_.count_from_byte(next_start_->first_byte, next_start_->origin);
       }
     }
 
     const TextBatch& batch_;
     PassageTokens<Passage> tokens_;
-    std::vector<Part>::const_iterator next_part_;
+    std::vector<TextStart>::const_iterator next_start_;
   };
 
   Passage passage;
 
  private:
-  void start_part(size_t origin) {
-    parts_.push_back({passage.words().word_count(), passage.text.size(), origin});
+  void start_text(size_t origin) {
+    text_starts_.push_back({passage.words().word_count(), passage.text.size(), origin});
   }
 
   const Pipeline& pipeline_;
-  std::vector<Part> parts_;
+  std::vector<TextStart> text_starts_;
 };
 
 }  // namespace hinshi

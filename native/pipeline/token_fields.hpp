@@ -9,7 +9,7 @@
 
 namespace hinshi {
 
-// Absent where the model has nothing of the kind.
+// These are empty if the model lacks the field.
 using OptionalText = std::optional<std::string_view>;
 using OptionalWord = std::optional<PaddedText>;
 
@@ -19,10 +19,13 @@ struct Tag {
 };
 
 struct TaggedWord {
-  OptionalWord form, lemma;
+  OptionalWord form;
+  OptionalWord lemma;
   Analysis analysis;
   float confidence;
-  size_t start, end;  // In characters.
+  // Character offsets.
+  size_t start;
+  size_t end;
 };
 
 // Calls `visit(name, value)` for each field of hinshi.Token, in its order.
@@ -39,11 +42,11 @@ void for_each_field(const TaggedWord& word, Visit&& visit) {
   visit("feats", Tag{word.analysis, kFeats});
 }
 
-// What stands for each tag in some output, made once.
+// The representation of each tag in some output format, such as a Python string, computed once.
 template <class Label>
 class TagLabels {
  public:
-  // `make` gets a tag's name, or nothing for a column that the model lacks.
+  // `make` returns the label for a tag's name. It gets nullopt for a column that the model lacks.
   template <class Make>
   TagLabels(const TagSet& tags, Make make) : tags_(tags) {
     for (const Column column : kColumns) {

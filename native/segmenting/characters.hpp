@@ -1,4 +1,4 @@
-// What single characters mean to the segmenter, in any language.
+// Helpers for reading and classifying single characters, which the segmenter uses in all languages.
 #pragma once
 
 #include <string_view>
@@ -11,30 +11,45 @@ namespace hinshi {
 
 inline constexpr char32_t kSoftHyphen = 0xAD;
 
-// The character at `at`, or a space past the end.
-inline char32_t peek(std::string_view text, size_t at) {
-  return at < text.size() ? next_character(text, at) : U' ';
+// Returns the character at `position`, or a space if that is past the end.
+inline char32_t peek(std::string_view text, size_t position) {
+  return position < text.size() ? next_character(text, position) : U' ';
 }
 
-// Reads the character that ends at `at`, as `next_character` would have, and steps before it.
-inline char32_t previous_character(std::string_view text, size_t& at) {
-  size_t start = at - 1;
-  while (start > 0 && at - start < 4 && is_continuation(text[start])) --start;
+// Reads the character that ends at `position`, and moves `position` to its start. Malformed bytes
+// are read in the same way as `next_character` reads them.
+inline char32_t previous_character(std::string_view text, size_t& position) {
+  size_t start = position - 1;
+  while (start > 0 && position - start < kMaxCharacterBytes && is_continuation(text[start])) {
+    --start;
+  }
   size_t end = start;
   const char32_t c = next_character(text, end);
-  if (end == at) return at = start, c;
-  const auto byte = static_cast<uint8_t>(text[--at]);
-  return byte < 0x80 ? byte : 0xFFFD;
+  if (end == position) {
+    position = start;
+    return c;
+  }
+  const auto byte = static_cast<uint8_t>(text[--position]);
+  return byte < 0x80 ? byte : kReplacementCharacter;
 }
 
-// How many line ends `c` is worth. A paragraph separator is as good as a blank line.
+// Returns the number of line breaks that `c` counts as. CR LF counts once, for its LF.
 inline int line_breaks(char32_t c, char32_t next) {
-  if (c == '\r') return next != '\n';
-  if (c == 0x2029) return 2;
-  return (c >= '\n' && c <= '\f') || (c >= 0x1C && c <= 0x1E) || c == 0x85 || c == 0x2028;
+  constexpr char32_t kNextLine = 0x85;
+  constexpr char32_t kLineSeparator = 0x2028;
+  constexpr char32_t kParagraphSeparator = 0x2029;
+  if (c == '\r') return next == '\n' ? 0 : 1;
+  if (c == kParagraphSeparator) return 2;  // Like a blank line.
+  const bool is_ascii_break = (c >= '\n' && c <= '\f') || (c >= 0x1C && c <= 0x1E);
+  return is_ascii_break || c == kNextLine || c == kLineSeparator ? 1 : 0;
 }
 
-// On top of the normal form, tokenising ignores case, the style of a quote and a digit's value.
+// Converts an ASCII letter to lower case. It leaves digits as they are, and turns no other byte
+// into a letter.
+inline char ascii_lower(char byte) { return byte | 0x20; }
+
+// Removes the differences that tokenizing ignores: letter case, the style of quotes, hyphens and
+// spaces, and the values of digits.
 inline char32_t fold(char32_t c) {
   if (is_digit(c)) return '0';
   if (c < 0x80) return c == '`' ? U'\'' : to_lower(c);
@@ -44,13 +59,14 @@ inline char32_t fold(char32_t c) {
   return category(c) == Category::Zs ? U' ' : to_lower(c);
 }
 
-// The key of these parts, written one after another. `Vocabulary::key` normalises them first.
+// Returns the key of the parts' concatenation. Unlike `Vocabulary::key`, it does not normalize
+// them.
 template <class... Parts>
 Key token_key(const Parts&... parts) {
   Hash hash;
   for (const std::string_view part : {std::string_view(parts)...}) {
-    for (size_t at = 0; at < part.size();) {
-      const char32_t c = next_character(part, at);
+    for (size_t position = 0; position < part.size();) {
+      const char32_t c = next_character(part, position);
       if (!is_invisible(c)) hash.add(fold(c));
     }
   }

@@ -1,4 +1,5 @@
-// A text cut into sentences, tokens and words.
+// The segmenter's result: the sentences, tokens and words of a text. As in Universal Dependencies,
+// one token may hold several words: "don't" is "do" and "n't".
 #pragma once
 
 #include <cstdint>
@@ -10,12 +11,14 @@ namespace hinshi {
 
 // Byte offsets into the text.
 struct Span {
-  size_t start, end;
+  size_t start;
+  size_t end;
 };
 
 struct Document {
   Sentences sentences;
-  // For each word, its slice of the text; its token's, where it is no slice ("de" in "du").
+  // For each word, its bytes in the text. A word that is not a substring of the text, such as "de"
+  // in "du", has the span of its whole token.
   std::vector<Span> spans;
   // For each word, whether it continues the multiword token of the word before ("n't").
   std::vector<uint8_t> continues_token;

@@ -1,5 +1,5 @@
-// Pronouns that are written onto a verb: "dámelo" is "da me lo", and "dão-se" is "dão se".
-// Unlike "'s", they cannot be told by their letters alone, and the words need not be slices.
+// Splits off pronouns that are attached to a verb: "dámelo" is "da", "me" and "lo". Unlike "'s",
+// they cannot be recognized by their letters alone, and the verb's spelling may change.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace hinshi {
 
-// The words of a token that the vocabulary lacks, or none if it is one word.
+// Returns the words of a token that is not in the vocabulary, or nothing if it is a single word.
 std::vector<std::string> split_enclitics(const Vocabulary& vocabulary, std::string_view token);
 
 }  // namespace hinshi

@@ -1,4 +1,6 @@
-// The unit that the segmenter's steps pass on: first a piece of a token, then a whole one.
+// The unit that the segmenter's steps work on. The scanner produces "pieces": runs of letters, of
+// digits or of one punctuation mark, and whole addresses and emoji. Later steps join pieces into
+// tokens. A RawToken represents either.
 #pragma once
 
 #include <algorithm>
@@ -9,85 +11,125 @@
 
 namespace hinshi {
 
-// Models hash these values, so their order is part of the file format.
-// clang-format off
+// Models hash these values, so their order is part of the model format.
 enum class Shape : uint8_t {
-  kLower, kCaseless, kTitle, kUpper, kInitial, kMixed, kNumber, kCode,
-  kAddress, kHandle, kEmoji,
-  kStop, kTerminal, kEllipsis, kComma, kColon, kSemicolon, kApostrophe, kQuote, kOpen, kClose,
-  kHyphen, kDash, kSlash, kCurrency, kSymbol,
-  kNone
-};
-// clang-format on
+  // Letters and digits
+  kLower,     // dog
+  kCaseless,  // 犬
+  kTitle,     // Dog
+  kUpper,     // DOG
+  kInitial,   // D
+  kMixed,     // iPhone
+  kNumber,    // 42
+  kCode,      // 42nd, or any number that something has been joined to
 
-// `kWrap` stands for a line break inside the word before, which can only be a wrap.
+  // Whole tokens that patterns.hpp recognizes
+  kAddress,  // a URL, an e-mail address or a relative path
+  kHandle,   // a hashtag, a handle, an option or an absolute path
+  kEmoji,    // an emoji or an emoticon
+
+  // Punctuation and symbols
+  kPeriod,
+  kTerminal,  // ! ? 。
+  kEllipsis,
+  kComma,
+  kColon,
+  kSemicolon,
+  kApostrophe,
+  kQuote,  // a quote that may open or close
+  kOpen,   // an opening bracket or quote
+  kClose,  // a closing bracket or quote, or a footnote mark
+  kHyphen,
+  kDash,
+  kSlash,
+  kCurrency,
+  kSymbol,
+
+  kNone  // no token
+};
+
+// What comes before a piece. kWrap is a space that stands in for a line break inside the previous
+// word. Such a break is certainly not intended.
 enum class Gap : uint8_t { kNone, kSpace, kLine, kWrap };
 
-// What the training data says of a token. The bits are set by training/segmentation/traits.py.
+// What the training data says about a token. training/segmentation/traits.py defines the traits.
 struct WordInfo {
   enum Trait : uint8_t {
-    kSeenLower = 1,    // in the middle of a sentence, often
-    kSeenCapital = 2,  // likewise
-    kStarter = 4,      // its capital nearly always starts a sentence
+    kSeenLower = 1,    // It is often in lower case in the middle of a sentence.
+    kSeenCapital = 2,  // It often has a capital in the middle of a sentence.
+    kStarter = 4,      // With a capital, it usually starts a sentence: "The", "But".
     kVerb = 8,
     kAbbreviation = 16,
-    kNeedsCapital = 32,  // "Sat." is an abbreviation, but not "sat."
-    kNeedsNumber = 64,   // "No." is one only before a number
-    kTitle = 128,        // "Dr." is followed by a name
+    kNeedsCapital = 32,  // "Sat." is an abbreviation, but "sat." is not.
+    kNeedsNumber = 64,   // "No." is an abbreviation only before a number.
+    kTitle = 128,        // "Dr." is followed by a name.
   };
 
-  uint8_t tag = 0;  // 0 for an unknown word
+  uint8_t tag = 0;  // The number of its usual tag, or 0 for an unknown word.
   uint8_t traits = 0;
-  uint16_t expansion = 0;  // counted from 1
+  uint16_t expansion = 0;  // For a multiword token, the number of its Expansion, from 1.
 
+  bool is_known() const { return tag != 0; }
   bool is(Trait trait) const { return traits & trait; }
   int casing() const { return traits & (kSeenLower | kSeenCapital | kStarter); }
 };
 
+// Converts a length in characters to the type of `RawToken::length`.
+inline uint8_t clamp_length(size_t length) { return uint8_t(std::min<size_t>(length, UINT8_MAX)); }
+
 struct RawToken {
-  uint32_t start = 0, end = 0;  // bytes, in the paragraph
+  // Byte offsets into the paragraph's text.
+  uint32_t start = 0;
+  uint32_t end = 0;
   Key key = kNoKey;
   WordInfo word;
   Shape shape = Shape::kNone;
-  Gap gap = Gap::kSpace;  // before it
-  uint8_t length = 0;     // characters, up to 255
-  bool has_stop = false;  // a full stop is attached, which may yet turn out to end the sentence
+  Gap gap = Gap::kSpace;
+  uint8_t length = 0;  // In characters, capped at 255.
+  // It ends with an attached period, which may end the sentence too.
+  bool has_period = false;
   bool starts_sentence = false;
-  bool has_odd_letters = false;  // which the normal form may change, such as ligatures
-  bool is_wrapped = false;       // it is hyphenated across a line break
-  bool is_entry = false;         // it is in the user's lexicon, perhaps with a clitic
+  bool needs_normalizing =
+      false;                // It has ligatures or the like, which the normal form may change.
+  bool is_wrapped = false;  // It is hyphenated across a line break.
+  bool is_entry = false;    // It is in the user's lexicon, perhaps followed by a clitic.
 
+  // Whether it has any of these shapes. A bit mask tests them all at once.
   template <class... Shapes>
   bool is(Shapes... shapes) const {
     return (1u << int(shape)) & ((1u << int(shapes)) | ...);
   }
   bool is_letters() const { return shape <= Shape::kMixed; }
   bool is_alphanumeric() const { return shape <= Shape::kCode; }
-  bool is_capitalised() const { return is(Shape::kTitle, Shape::kUpper, Shape::kInitial); }
+  bool is_capitalized() const { return is(Shape::kTitle, Shape::kUpper, Shape::kInitial); }
   bool is_pattern() const { return is(Shape::kAddress, Shape::kHandle, Shape::kEmoji); }
-  bool is_mark() const { return shape >= Shape::kStop && shape != Shape::kNone; }
-  bool is_final_mark() const { return is(Shape::kStop, Shape::kTerminal, Shape::kEllipsis); }
+  bool is_punctuation() const { return shape >= Shape::kPeriod && shape != Shape::kNone; }
+  bool is_final_punctuation() const {
+    return is(Shape::kPeriod, Shape::kTerminal, Shape::kEllipsis);
+  }
+  // Whether there is no space before it.
   bool is_glued() const { return gap == Gap::kNone; }
 
-  // Takes in the next piece. The key and word are then out of date.
+  // Appends the next piece. The caller must then update `key` and `word`.
   void extend(const RawToken& piece) {
-    has_stop = piece.is(Shape::kStop) && is_alphanumeric() && piece.end - piece.start == 1;
+    has_period = piece.is(Shape::kPeriod) && is_alphanumeric() && piece.end - piece.start == 1;
     if (!is_alphanumeric() && piece.is_alphanumeric()) {
       shape = piece.shape;
-    } else if (is(Shape::kNumber) && !has_stop) {
+    } else if (is(Shape::kNumber) && !has_period) {
       shape = Shape::kCode;
     } else if (is(Shape::kInitial) && piece.is(Shape::kInitial)) {
       shape = Shape::kUpper;
     }
     is_wrapped |= piece.is_wrapped || (piece.is_glued() && piece.start > end);
     end = piece.end;
-    length = uint8_t(std::min(length + piece.length, 255));
+    length = clamp_length(length + piece.length);
   }
 };
 
 inline constexpr RawToken kNoToken;
 
-// A run of tokens that reads as `kNoToken` on either side; an index may wrap below zero.
+// A view of tokens that returns kNoToken for any index out of range, including one that has wrapped
+// below zero. Rules can therefore look at a token's neighbours without checking bounds.
 class TokenRange {
  public:
   TokenRange(const RawToken* first, size_t size) : first_(first), size_(size) {}
@@ -96,6 +138,14 @@ class TokenRange {
   size_t size() const { return size_; }
   const RawToken& operator[](size_t index) const {
     return index < size_ ? first_[index] : kNoToken;
+  }
+
+  // These return a token's neighbour, or kNoToken if there is a space between them.
+  const RawToken& glued_before(size_t index) const {
+    return (*this)[index].is_glued() ? (*this)[index - 1] : kNoToken;
+  }
+  const RawToken& glued_after(size_t index) const {
+    return (*this)[index + 1].is_glued() ? (*this)[index + 1] : kNoToken;
   }
 
  private:

@@ -5,14 +5,14 @@
 namespace hinshi {
 namespace {
 
-// Finds where a phrase starts and ends without cutting a word or a number in two.
+// Finds the user's phrases in a paragraph. A match may not split a word or a number.
 class PhraseFinder {
  public:
   explicit PhraseFinder(const Paragraph& paragraph)
       : paragraph_(paragraph), pieces_(paragraph.pieces) {}
 
-  // One past the last piece of the longest phrase that starts at `first`, with its clitic, or 0.
-  size_t longest(size_t first) const {
+  // Returns the end of the longest phrase that starts at `first`, including any clitic, or 0.
+  size_t longest_match(size_t first) const {
     const UserWords& words = paragraph_.user_words;
     size_t longest = 0;
     Hash hash;
@@ -21,31 +21,31 @@ class PhraseFinder {
       if (!words.may_start_phrase(hash.add(words.key_of(paragraph_.text, pieces_[last])))) break;
       if (!words.may_be_phrase(hash) || !can_start(first)) continue;
       const size_t end = end_after(first, last);
-      if (end && words.contains(paragraph_.unwrapped(pieces_[first].start, pieces_[last].end)))
+      if (end && words.contains(paragraph_.unwrapped(pieces_[first].start, pieces_[last].end))) {
         longest = end;
+      }
     }
     return longest;
   }
 
  private:
-  const RawToken& before(size_t at) const {
-    return pieces_[at].is_glued() ? pieces_[at - 1] : kNoToken;
-  }
-  const RawToken& after(size_t at) const {
-    return pieces_[at + 1].is_glued() ? pieces_[at + 1] : kNoToken;
-  }
+  const RawToken& before(size_t index) const { return pieces_.glued_before(index); }
+  const RawToken& after(size_t index) const { return pieces_.glued_after(index); }
 
-  // Whether the mark at `at` is inside "3.5", "U.S" or "snake_case".
-  bool links(size_t at) const {
-    const RawToken &left = before(at), &mark = pieces_[at], &right = after(at);
+  // Whether the mark at `index` is inside "3.5", "U.S" or "snake_case".
+  bool links(size_t index) const {
+    const RawToken& left = before(index);
+    const RawToken& mark = pieces_[index];
+    const RawToken& right = after(index);
     if (!left.is_alphanumeric() || !right.is_alphanumeric()) return false;
-    if (left.is(Shape::kNumber) && right.is(Shape::kNumber))
-      return mark.is(Shape::kStop, Shape::kComma, Shape::kColon);
-    if (mark.is(Shape::kStop)) return left.length <= 2 && right.length == 1 && right.is_letters();
+    if (left.is(Shape::kNumber) && right.is(Shape::kNumber)) {
+      return mark.is(Shape::kPeriod, Shape::kComma, Shape::kColon);
+    }
+    if (mark.is(Shape::kPeriod)) return left.length <= 2 && right.length == 1 && right.is_letters();
     return paragraph_.spelling(mark) == "_";
   }
 
-  // A unit may follow its number: "5mg/dL".
+  // Whether a phrase may start at this piece. It may follow a number, as "mg/dL" does in "5mg/dL".
   bool can_start(size_t first) const {
     if (!pieces_[first].is_glued()) return true;
     const bool is_clitic = before(first).is(Shape::kApostrophe) &&
@@ -54,12 +54,14 @@ class PhraseFinder {
     return !is_clitic && !before(first).is_letters() && !links(first - 1) && !links(first);
   }
 
+  // Returns the end of a match of the pieces from `first` to `last`, or 0 if it may not end there.
   size_t end_after(size_t first, size_t last) const {
     const RawToken& next = after(last);
     if (next.is(Shape::kNone)) return last + 1;
     if (links(last) || links(last + 1)) return 0;
     if (next.is_alphanumeric()) return pieces_[last].is_alphanumeric() ? 0 : last + 1;
     if (!next.is(Shape::kApostrophe) || !after(last + 1).is_letters()) return last + 1;
+    // An apostrophe and letters follow. If they are a clitic, as in "New York's", include them.
     const size_t start = pieces_[first].start;
     const std::string_view text = paragraph_.text.substr(start, pieces_[last + 2].end - start);
     return start + paragraph_.vocabulary.clitic_start(text) == next.start ? last + 3 : 0;
@@ -71,8 +73,8 @@ class PhraseFinder {
 
 RawToken joined_entry(const Paragraph& paragraph, size_t first, size_t end) {
   RawToken entry = paragraph.pieces[first];
-  for (size_t at = first + 1; at < end; ++at) entry.extend(paragraph.pieces[at]);
-  // Its marks are no punctuation, and it is no mere initial.
+  for (size_t index = first + 1; index < end; ++index) entry.extend(paragraph.pieces[index]);
+  // Later steps must not treat the entry as punctuation, or as an initial.
   if (!entry.is_alphanumeric()) entry.shape = Shape::kSymbol;
   if (entry.is(Shape::kInitial)) entry.shape = Shape::kTitle;
   entry.key = paragraph.vocabulary.key(paragraph.spelling(entry));
@@ -91,16 +93,19 @@ UserWords::UserWords(const Lexicon* lexicon, const Alphabet* alphabet)
   const auto add = [&](const EntryTable::Entry& entry) {
     const std::string_view word = entry.word;
     keys.clear();
-    for (size_t at = 0; skip_blanks(word, at), at < word.size();) {
+    size_t position = 0;
+    skip_blanks(word, position);
+    while (position < word.size()) {
       if (alphabet) {
         units.clear();
-        alphabet->read(word, at, SIZE_MAX, units);
+        alphabet->read(word, position, SIZE_MAX, units);
         for (const Unit& unit : units) keys.push_back(unit.key);
       } else {
-        const RawToken piece = piece_at(word, at);
+        const RawToken piece = piece_at(word, position);
         keys.push_back(key_of(word, piece));
-        at = piece.end;
+        position = piece.end;
       }
+      skip_blanks(word, position);
     }
     if (keys.size() > 1) add_phrase(keys);
   };
@@ -108,13 +113,19 @@ UserWords::UserWords(const Lexicon* lexicon, const Alphabet* alphabet)
 }
 
 void UserWords::add_phrase(const std::vector<Key>& pieces) {
-  if (!phrases_)
-    phrases_.emplace(4 *
-                     std::max({lexicon_->tags().size(), lexicon_->lemmas().size(), size_t{256}}));
+  if (!phrases_) {
+    constexpr size_t kKeysPerEntry = 4;
+    constexpr size_t kMinEntries = 256;
+    const size_t entries =
+        std::max({lexicon_->tags().size(), lexicon_->lemmas().size(), kMinEntries});
+    phrases_.emplace(kKeysPerEntry * entries);
+  }
   Hash hash;
   hash.add(pieces[0]);
-  for (size_t at = 1; at < pieces.size(); ++at) phrases_->add(hash.add(pieces[at]).finish());
-  phrases_->add(ended(hash));
+  for (size_t index = 1; index < pieces.size(); ++index) {
+    phrases_->add(hash.add(pieces[index]).finish());
+  }
+  phrases_->add(whole_phrase_key(hash));
 }
 
 Key UserWords::plain_key(std::string_view text, const RawToken& piece) const {
@@ -127,22 +138,22 @@ void join_entries(Paragraph& paragraph) {
   if (!paragraph.user_words.has_phrases()) return;
   const PhraseFinder finder(paragraph);
   std::vector<RawToken>& pieces = paragraph.pieces;
-  for (size_t at = 1; at < pieces.size(); ++at) {
-    paragraph.user_words.prefetch_start(Hash().add(pieces[at - 1].key).add(pieces[at].key));
+  for (size_t index = 1; index < pieces.size(); ++index) {
+    paragraph.user_words.prefetch_start(Hash().add(pieces[index - 1].key).add(pieces[index].key));
   }
-  std::vector<RawToken>& joined = paragraph.tokens;  // not yet in use
+  std::vector<RawToken>& joined = paragraph.tokens;  // This is still free, so reuse its memory.
   joined.clear();
   size_t copied = 0;
-  for (size_t at = 0; at < pieces.size();) {
-    const size_t end = finder.longest(at);
+  for (size_t index = 0; index < pieces.size();) {
+    const size_t end = finder.longest_match(index);
     if (end == 0) {
-      ++at;
+      ++index;
       continue;
     }
-    joined.insert(joined.end(), pieces.begin() + copied, pieces.begin() + at);
-    joined.push_back(joined_entry(paragraph, at, end));
-    while (++at < end) {
-      if (pieces[at].gap >= Gap::kLine) move_wrap_to(pieces, end);
+    joined.insert(joined.end(), pieces.begin() + copied, pieces.begin() + index);
+    joined.push_back(joined_entry(paragraph, index, end));
+    while (++index < end) {
+      if (pieces[index].gap >= Gap::kLine) move_wrap_to(pieces, end);
     }
     copied = end;
   }

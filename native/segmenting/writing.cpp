@@ -1,4 +1,5 @@
-// Turns tokens into words: "don't" into "do" and "n't", "du" into "de" and "le".
+// The last step: splits tokens into words, and writes them to the Document. "don't" becomes "do"
+// and "n't", and "du" becomes "de" and "le".
 #include <functional>
 #include <numeric>
 
@@ -9,27 +10,33 @@
 namespace hinshi {
 namespace {
 
-constexpr int kMostClitics = 3;
+constexpr int kMaxClitics = 3;
 
-// One space for each run of blanks that has a line break or a tab, or several spaces.
+// Replaces each run of blanks with one space, unless it is a single space of some kind already.
 std::string single_spaced(std::string_view text) {
   std::string spaced;
-  for (size_t at = 0; at < text.size();) {
-    const size_t start = at;
-    const char32_t c = next_character(text, at);
-    const size_t end = at;
+  for (size_t position = 0; position < text.size();) {
+    const size_t start = position;
+    const char32_t c = next_character(text, position);
+    const size_t end = position;
     const bool is_space = is_blank(c) && !is_invisible(c);
-    if (is_space) skip_blanks(text, at);
-    spaced += is_space && (at > end || category(c) != Category::Zs)
-                  ? " "
-                  : text.substr(start, end - start);
+    if (is_space) skip_blanks(text, position);
+    const bool is_single_space = position == end && category(c) == Category::Zs;
+    spaced += is_space && !is_single_space ? " " : text.substr(start, end - start);
   }
   return spaced;
 }
 
-class Writer {
+// Whether a word starts a token, or continues a multiword token.
+enum Continuation : bool { kNewToken, kSameToken };
+
+Continuation continuation_of(size_t word_in_token) {
+  return word_in_token == 0 ? kNewToken : kSameToken;
+}
+
+class WordWriter {
  public:
-  Writer(const Paragraph& paragraph, size_t offset, Document& out)
+  WordWriter(const Paragraph& paragraph, size_t offset, Document& out)
       : paragraph_(paragraph),
         tokens_(paragraph.tokens),
         offset_(offset),
@@ -38,104 +45,116 @@ class Writer {
         splits_terminals_(paragraph.vocabulary.splits_terminals()),
         out_(out) {}
 
-  void write(size_t at) {
-    const RawToken& token = tokens_[at];
+  // Writes the words of the token at `index`.
+  void write(size_t index) {
+    const RawToken& token = tokens_[index];
     if (token.is_entry || token.is_wrapped) {
-      write_respelt(at);
-    } else if (token.has_stop && !keeps_stop(at)) {
-      add(token.start, token.end - 1, false);
-      add(token.end - 1, token.end, false);
+      write_respelled(index);
+    } else if (token.has_period && !keeps_period(index)) {
+      add(token.start, token.end - 1, kNewToken);
+      add(token.end - 1, token.end, kNewToken);
     } else if (token.word.expansion) {
-      const bool is_whole = is_entry(token.start, token.end) || !expands(at);
-      is_whole ? add(token.start, token.end, false) : expand(token);
+      if (is_entry(token.start, token.end) || !expands(index)) {
+        add(token.start, token.end, kNewToken);
+      } else {
+        expand(token);
+      }
     } else if (has_enclitics_ && write_enclitics(token)) {
       return;
-    } else if (has_clitics_ && !token.word.tag && token.is_alphanumeric()) {
-      split_clitics(token.start, token.end, kMostClitics);
+    } else if (has_clitics_ && !token.word.is_known() && token.is_alphanumeric()) {
+      split_clitics(token.start, token.end, kMaxClitics);
     } else if (splits_terminals_ && is_run_of_terminals(token)) {
-      for (size_t mark = token.start; mark < token.end; ++mark) add(mark, mark + 1, false);
+      for (size_t mark = token.start; mark < token.end; ++mark) add(mark, mark + 1, kNewToken);
     } else {
-      add(token.start, token.end, false);
+      add(token.start, token.end, kNewToken);
     }
   }
 
  private:
-  void add(std::string_view word, size_t start, size_t end, bool continues) {
+  // Adds a word that may be spelled differently from the bytes [start, end) that it comes from.
+  void add(std::string_view word, size_t start, size_t end, Continuation continuation) {
     out_.sentences.add_word(word);
-    add_span(start, end, continues);
+    add_span(start, end, continuation);
   }
 
-  void add_span(size_t start, size_t end, bool continues) {
-    Span& span = out_.spans.emplace_back();  // Copying a new one would wait for its stores.
+  void add_span(size_t start, size_t end, Continuation continuation) {
+    // Fill it in place. Copying a new Span would stall the CPU until its two stores had finished.
+    Span& span = out_.spans.emplace_back();
     span.start = offset_ + start;
     span.end = offset_ + end;
-    out_.continues_token.push_back(continues);
+    out_.continues_token.push_back(continuation);
   }
 
-  void add(size_t start, size_t end, bool continues) {
+  // Adds the bytes [start, end) as a word.
+  void add(size_t start, size_t end, Continuation continuation) {
     const std::string_view word(paragraph_.text.data() + start, end - start);
-    if (start + PaddedText::kReadAhead > paragraph_.text.size())
-      return add(word, start, end, continues);
+    const bool can_read_ahead = start + PaddedText::kReadAhead <= paragraph_.text.size();
+    if (!can_read_ahead) return add(word, start, end, continuation);
     out_.sentences.add_word(PaddedText(word));
-    add_span(start, end, continues);
+    add_span(start, end, continuation);
   }
 
   bool is_entry(size_t start, size_t end) const {
     return paragraph_.user_words.contains(paragraph_.text.substr(start, end - start));
   }
 
-  // For a token that may hold line breaks, which no format could write. After one that does, a
-  // clitic is a token of its own, since a multiword token is written as its slice of the text.
-  void write_respelt(size_t at) {
-    const RawToken& token = tokens_[at];
+  // Writes a token that may contain line breaks, which no output format allows in a word. A
+  // multiword token is output as its slice of the text, so if there was a break, a clitic becomes
+  // its own token.
+  void write_respelled(size_t index) {
+    const RawToken& token = tokens_[index];
     const auto form = [&](size_t end) {
       return single_spaced(paragraph_.unwrapped(token.start, end));
     };
     size_t end = token.end;
     if (!paragraph_.user_words.contains(form(end))) {
-      if (token.has_stop) {
-        end -= !keeps_stop(at);
-      } else if (token.is_entry || !token.word.tag || token.word.expansion) {
+      if (token.has_period) {
+        if (!keeps_period(index)) --end;
+      } else if (token.is_entry || !token.word.is_known() || token.word.expansion) {
         end = token.start + paragraph_.vocabulary.clitic_start(paragraph_.spelling(token));
       }
     }
     const std::string word = form(end);
-    add(word, token.start, end, false);
+    add(word, token.start, end, kNewToken);
     const bool is_slice = word == paragraph_.text.substr(token.start, end - token.start);
-    if (end < token.end) add(end, token.end, is_slice && !token.has_stop);
+    if (end < token.end) {
+      add(end, token.end, is_slice && !token.has_period ? kSameToken : kNewToken);
+    }
   }
 
-  // Treebanks differ on whether "etc." keeps its stop, above all at the end of a sentence.
-  bool keeps_stop(size_t at) const {
-    const RawToken& token = tokens_[at];
+  // Treebanks differ on whether "etc." keeps its period, especially at the end of a sentence.
+  bool keeps_period(size_t index) const {
+    const RawToken& token = tokens_[index];
     const bool is_list_marker = token.starts_sentence && token.is(Shape::kLower) &&
-                                token.length == 2 && tokens_[at + 1].is(Shape::kTitle);  // "v."
+                                token.length == 2 && tokens_[index + 1].is(Shape::kTitle);  // "v."
     if (is_list_marker) return false;
-    size_t next = at + 1;
+    size_t next = index + 1;
     if (tokens_[next].is(Shape::kQuote, Shape::kApostrophe) && tokens_[next].is_glued()) ++next;
     const bool is_last = next >= tokens_.size() || tokens_[next].starts_sentence;
-    Features features(Question::kKeepStop, usually(!is_last));
+    Features features(Question::kKeepPeriod, usually(!is_last));
     features.add<0>(is_last);
     features.add<1>(is_last, is_last ? kNoKey : token.key);
     return paragraph_.ask(features, token.end - 1);
   }
 
-  // French "des" is one word or two, by its context.
-  bool expands(size_t at) const {
-    const RawToken& token = tokens_[at];
+  // Decides whether a token has several words. French "des" has one or two, depending on its
+  // context.
+  bool expands(size_t index) const {
+    const RawToken& token = tokens_[index];
     const Expansion& expansion = paragraph_.vocabulary.expansion(token.word);
     if (expansion.is_certain) return true;
-    const RawToken& before = token.starts_sentence ? kNoToken : tokens_[at - 1];
-    const RawToken& after = tokens_[at + 1];
-    // Reading "its" as "it s" takes the writer to have slipped, which needs strong evidence.
-    Features features(Question::kExpand, kEven, expansion.is_slices ? 2 : 0);
+    const RawToken& before = token.starts_sentence ? kNoToken : tokens_[index - 1];
+    const RawToken& after = tokens_[index + 1];
+    // Reading "its" as "it s" assumes that the writer made a mistake, which needs strong evidence.
+    constexpr int kMarginForMistake = 2;
+    Features features(Question::kExpand, kEven, expansion.is_slices ? kMarginForMistake : 0);
     features.add<0>(token.key);
     features.add<1>(token.key, token.shape);
     features.add<2>(token.key, before.key);
     features.add<3>(token.key, after.key);
     features.add<4>(token.key, before.word.tag, before.shape);
     features.add<5>(token.key, after.word.tag);
-    features.add<6>(token.key, before.word.tag, tokens_[at - 2].word.tag);
+    features.add<6>(token.key, before.word.tag, tokens_[index - 2].word.tag);
     const std::string_view spelling = paragraph_.spelling(before);
     const auto ending = [&](size_t length) {
       return token_key(spelling.substr(spelling.size() - std::min(length, spelling.size())));
@@ -143,8 +162,8 @@ class Writer {
     features.add<7>(token.key, ending(2));
     features.add<8>(token.key, ending(3));
     features.add<9>(token.key, pack(after.word.is(WordInfo::kVerb), after.shape));
-    features.add<10>(token.key, pack(after.word.tag, tokens_[at + 2].word.tag));
-    features.add<11>(token.key, pack(before.is_alphanumeric(), tokens_[at + 2].word.tag));
+    features.add<10>(token.key, pack(after.word.tag, tokens_[index + 2].word.tag));
+    features.add<11>(token.key, pack(before.is_alphanumeric(), tokens_[index + 2].word.tag));
     return paragraph_.ask(features, token.start);
   }
 
@@ -152,16 +171,16 @@ class Writer {
     const Expansion& expansion = paragraph_.vocabulary.expansion(token.word);
     if (expansion.is_slices) {
       if (keeps_length(token)) return slice(token.start, token.end, expansion.lower);
-      return split_clitics(token.start, token.end, kMostClitics);
+      return split_clitics(token.start, token.end, kMaxClitics);
     }
-    const auto& words = token.is(Shape::kUpper)  ? expansion.upper
-                        : token.is_capitalised() ? expansion.title
-                                                 : expansion.lower;
-    for (size_t i = 0; i < words.size(); ++i)
-      add(with_copied_letters(words[i], token), token.start, token.end, i > 0);
+    const std::vector<std::string>& words = expansion.words_for(token);
+    for (size_t i = 0; i < words.size(); ++i) {
+      add(with_copied_letters(words[i], token), token.start, token.end, continuation_of(i));
+    }
   }
 
-  // False if its normal form has more or fewer letters, as with a ligature or a loose accent.
+  // Whether the token's normal form has as many characters. A ligature or a combining accent
+  // changes it.
   bool keeps_length(const RawToken& token) const {
     const auto length = [](std::string_view text) {
       return std::count_if(text.begin(), text.end(), std::not_fn(is_continuation));
@@ -172,52 +191,65 @@ class Writer {
     return normal.data() == written.data() || length(normal) == length(written);
   }
 
-  // A model holds no stem in the clear. In its place, kCopy + n stands for the token's nth letter.
+  // For privacy, a model does not store the stems of an expansion. It has the code point kCopy + n
+  // where the token's nth letter belongs. This fills those letters in.
   std::string with_copied_letters(std::string_view word, const RawToken& token) const {
     constexpr char32_t kCopy = 0x100000;
-    std::string filled, buffer;
+    std::string filled;
+    std::string buffer;
     std::u32string letters;
-    for (size_t at = 0; at < word.size();) {
-      const char32_t c = next_character(word, at);
+    for (size_t index = 0; index < word.size();) {
+      const char32_t c = next_character(word, index);
       if (c >= kCopy && letters.empty()) {
         const auto text =
             paragraph_.vocabulary.normal_form().of(paragraph_.spelling(token), buffer);
         for (size_t next = 0; next < text.size();) letters += next_character(text, next);
       }
-      append_character(filled, c >= kCopy && c - kCopy < letters.size() ? letters[c - kCopy] : c);
+      const bool is_copy = c >= kCopy && c - kCopy < letters.size();
+      append_character(filled, is_copy ? letters[c - kCopy] : c);
     }
     return filled;
   }
 
-  // Cuts the text into parts as long as `words`, which keeps its case and its kind of apostrophe.
+  // Splits the bytes [start, end) into parts with as many characters as `words` have. The parts
+  // keep the text's letter case, and its kind of apostrophe.
   void slice(size_t start, size_t end, const std::vector<std::string>& words) {
     const std::string_view text = paragraph_.text.substr(0, end);
     size_t i = 0;
     for (; i + 1 < words.size(); ++i) {
-      size_t cut = start;
-      bool is_clean = true;
+      size_t word_end = start;
+      bool has_blank = false;
       for (const char byte : words[i]) {
-        if (!is_continuation(byte) && cut < end) is_clean &= !is_blank(next_character(text, cut));
+        if (!is_continuation(byte) && word_end < end) {
+          has_blank |= is_blank(next_character(text, word_end));
+        }
       }
-      if (!is_clean || is_blank(peek(text, cut))) break;
-      add(start, cut, i > 0);
-      start = cut;
+      if (has_blank || is_blank(peek(text, word_end))) break;
+      add(start, word_end, continuation_of(i));
+      start = word_end;
     }
-    add(start, end, i > 0);
+    add(start, end, continuation_of(i));
   }
 
-  // False if it has none. Silver text may have had such a token whole, as a verb.
+  // Writes a verb and its enclitics. Returns false, and writes nothing, if the token has none. A
+  // rare word that is a verb is tried too, since silver text may have left such tokens whole.
   bool write_enclitics(const RawToken& token) {
     const Vocabulary& vocabulary = paragraph_.vocabulary;
-    if (!token.is_letters() || (token.word.tag && !token.word.is(WordInfo::kVerb))) return false;
-    if (vocabulary.find(token.key).tag || is_entry(token.start, token.end)) return false;
+    const bool is_other_word = token.word.is_known() && !token.word.is(WordInfo::kVerb);
+    if (!token.is_letters() || is_other_word) return false;
+    if (vocabulary.find(token.key).is_known() || is_entry(token.start, token.end)) return false;
     const std::string_view spelling = paragraph_.spelling(token);
     const std::vector<std::string> words = split_enclitics(vocabulary, spelling);
+    if (words.empty()) return false;
     const bool is_slices = std::accumulate(words.begin(), words.end(), std::string()) == spelling;
-    if (is_slices) slice(token.start, token.end, words);
-    for (size_t i = 0; i < words.size() && !is_slices; ++i)
-      add(words[i], token.start, token.end, i > 0);
-    return !words.empty();
+    if (is_slices) {
+      slice(token.start, token.end, words);
+    } else {
+      for (size_t i = 0; i < words.size(); ++i) {
+        add(words[i], token.start, token.end, continuation_of(i));
+      }
+    }
+    return true;
   }
 
   bool is_run_of_terminals(const RawToken& token) const {
@@ -225,41 +257,45 @@ class Writer {
            paragraph_.spelling(token).find_first_not_of("!?") == std::string_view::npos;
   }
 
-  void split_clitics(size_t start, size_t end, int most) {
+  // Splits clitics off the end of an unknown token, one at a time: "Okafor'd've".
+  void split_clitics(size_t start, size_t end, int max_clitics) {
     const Vocabulary& vocabulary = paragraph_.vocabulary;
     const std::string_view token = paragraph_.text.substr(start, end - start);
-    const size_t cut = most ? vocabulary.clitic_start(token) : token.size();
-    if (cut == token.size() || is_entry(start, end)) return add(start, end, false);
-    const WordInfo host = vocabulary.find(vocabulary.key(token.substr(0, cut)));
-    if (!host.tag) {
-      split_clitics(start, start + cut, most - 1);
+    const size_t host_size = max_clitics > 0 ? vocabulary.clitic_start(token) : token.size();
+    if (host_size == token.size() || is_entry(start, end)) return add(start, end, kNewToken);
+    const size_t host_end = start + host_size;
+    const WordInfo host = vocabulary.find(vocabulary.key(token.substr(0, host_size)));
+    if (!host.is_known()) {
+      split_clitics(start, host_end, max_clitics - 1);
     } else if (host.expansion && vocabulary.expansion(host).is_slices &&
                vocabulary.expansion(host).is_certain) {
-      slice(start, start + cut, vocabulary.expansion(host).lower);
+      slice(start, host_end, vocabulary.expansion(host).lower);
     } else {
-      add(start, start + cut, false);
+      add(start, host_end, kNewToken);
     }
-    add(start + cut, end, true);
+    add(host_end, end, kSameToken);
   }
 
   const Paragraph& paragraph_;
   const TokenRange tokens_;
   const size_t offset_;
-  const bool has_clitics_, has_enclitics_, splits_terminals_;
+  const bool has_clitics_;
+  const bool has_enclitics_;
+  const bool splits_terminals_;
   Document& out_;
 };
 
 }  // namespace
 
 void write_words(const Paragraph& paragraph, size_t offset, bool after_blank_line, Document& out) {
-  Writer writer(paragraph, offset, out);
+  WordWriter writer(paragraph, offset, out);
   out.starts_paragraph.push_back(after_blank_line);
-  for (size_t at = 0; at < paragraph.tokens.size(); ++at) {
-    if (paragraph.tokens[at].starts_sentence) {
+  for (size_t index = 0; index < paragraph.tokens.size(); ++index) {
+    if (paragraph.tokens[index].starts_sentence) {
       out.sentences.end_sentence();
       out.starts_paragraph.push_back(false);
     }
-    writer.write(at);
+    writer.write(index);
   }
   out.sentences.end_sentence();
 }

@@ -1,4 +1,4 @@
-// From a word's pair of tags to its analysis.
+// Chooses each word's full analysis, with its features, once the stages have chosen its pair.
 #pragma once
 
 #include "tagging/lexicon.hpp"
@@ -10,18 +10,21 @@ class Decoder {
  public:
   Decoder(const Network& network, const Cascade& cascade, const Lexicon& lexicon);
 
-  // Chooses among the analyses of each word's pair, with the head unless one is settled. Where a
-  // pair leaves UPOS or XPOS open, the `confidences`, if given, are multiplied by the head's. Both
-  // are indexed by slot.
-  void choose_analyses(Block& block, Analysis* analyses, float* confidences);
-  // Shares each pair's probability among its analyses.
-  void refine(Block& block, Slot slot, std::vector<Likely>& distribution);
+  // Writes each word's analysis: the settled one, if there is one, or else the head's choice. If a
+  // pair stands for several UPOS or XPOS tags, the word's confidence is multiplied by the head's
+  // probability for its tags. Both arrays are indexed by slot, and `confidences` may be null.
+  void choose_analyses(WordBlock& block, Analysis* analyses, float* confidences);
+  // Turns a distribution over pairs into a distribution over analyses.
+  void refine(WordBlock& block, Slot slot, std::vector<ScoredAnalysis>& distribution);
 
  private:
-  // kOpen if the head must choose.
-  Analysis settled_analysis(Block& block, Slot slot, Pair pair) const;
-  // The head's scores, with the analyses that the lexicon forbids ruled out.
-  float* allowed_scores(Block& block, size_t row, Slot slot, Pair pair) const;
+  // Returns kUndecided if the head must choose.
+  Analysis settled_analysis(WordBlock& block, Slot slot, Pair pair) const;
+  // Returns the head's scores, with minus infinity for the analyses that the lexicon forbids.
+  float* allowed_scores(WordBlock& block, size_t row, Slot slot, Pair pair) const;
+  // Returns the total probability of the candidates that have the same UPOS and XPOS as `best`.
+  float probability_of_tags(Analysis best, const std::vector<Analysis>& candidates,
+                            const float* probabilities) const;
 
   const Network& network_;
   const std::optional<Head>& head_;

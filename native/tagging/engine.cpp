@@ -9,9 +9,10 @@
 namespace hinshi {
 namespace {
 
-// A thread costs about as much to start as a few hundred words do to tag.
-constexpr size_t kLeastWordsForThread = 2048;
-constexpr size_t kSentencesInShare = 128;
+// Starting a thread takes about as long as tagging a few hundred words.
+constexpr size_t kMinWordsPerThread = 2048;
+// Threads take sentences from a shared counter, at most this many at a time.
+constexpr size_t kMaxSentencesPerTask = 128;
 
 }  // namespace
 
@@ -29,7 +30,8 @@ Engine::~Engine() = default;
 
 const TagSet& Engine::tags() const { return network_->tags; }
 
-void Engine::tag(const Sentences& sentences, Tagging& out, Request request, size_t threads) const {
+void Engine::tag(const Sentences& sentences, TaggingResult& out, TaggingRequest request,
+                 size_t threads) const {
   const Detail detail = request.detail;
   const size_t words = sentences.word_count();
   out.analyses.resize(words);
@@ -38,16 +40,18 @@ void Engine::tag(const Sentences& sentences, Tagging& out, Request request, size
   out.stages.resize(out.distribution.size());
   out.lemmas.reset(request.lemmas ? words : 0);
   if (request.lemmas) threads = 1;
-  threads = std::min(threads, words / kLeastWordsForThread);
+  threads = std::min(threads, words / kMinWordsPerThread);
   if (threads > 1) threads = std::min<size_t>(threads, std::thread::hardware_concurrency());
 
-  const size_t share =
-      threads > 1 ? std::min(kSentencesInShare, sentences.size() / threads + 1) : sentences.size();
-  std::atomic<size_t> next{0};
+  size_t task_size = sentences.size();
+  if (threads > 1) task_size = std::min(kMaxSentencesPerTask, sentences.size() / threads + 1);
+  std::atomic<size_t> next_sentence{0};
   const auto work = [&] {
     const auto worker = workers_.borrow(*network_, effort_, *lexicon_, kernels_);
-    for (size_t begin; (begin = next.fetch_add(share)) < sentences.size();) {
-      worker->tag(sentences, begin, std::min(begin + share, sentences.size()), request, out);
+    while (true) {
+      const size_t begin = next_sentence.fetch_add(task_size);
+      if (begin >= sentences.size()) break;
+      worker->tag(sentences, begin, std::min(begin + task_size, sentences.size()), request, out);
     }
   };
   std::vector<std::future<void>> helpers;

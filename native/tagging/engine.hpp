@@ -1,4 +1,5 @@
-// Tags batches of sentences. Any number of threads may call it at once.
+// The entry point of the tagging engine. It tags batches of tokenized sentences, and any number of
+// threads may call it at once. docs/how-it-works.md explains the design.
 #pragma once
 
 #include <memory>
@@ -24,8 +25,8 @@ class Engine {
   const Lexicon& lexicon() const { return *lexicon_; }
   const char* kernel_name() const { return kernels_.name; }
 
-  // Lemmas are always found on one thread.
-  void tag(const Sentences& sentences, Tagging& out, Request request = {},
+  // Tags the sentences into `out`. If the request includes lemmas, only one thread is used.
+  void tag(const Sentences& sentences, TaggingResult& out, TaggingRequest request = {},
            size_t threads = 1) const;
 
  private:

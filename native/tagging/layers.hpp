@@ -1,4 +1,5 @@
-// The pieces of a network, checked and laid out for the kernels.
+// The building blocks of the network. Each reads its tensors from the model, validates them, and
+// arranges them as the kernels need them.
 #pragma once
 
 #include <cstring>
@@ -14,32 +15,36 @@
 namespace hinshi {
 
 // No layer, row or input is wider than this.
-constexpr int32_t kWidest = 1 << 16;
+constexpr int32_t kMaxWidth = 1 << 16;
 
-constexpr size_t whole_lanes(size_t width) { return (width + kLanes - 1) / kLanes * kLanes; }
+constexpr size_t round_up_to_lanes(size_t width) { return (width + kLanes - 1) / kLanes * kLanes; }
 
-// Copies whole lanes, which for a short row is much faster than a call. Returns `to + width`.
+// Copies a row, and returns `to + width`. It copies whole lanes, so it may write past that. For a
+// short row this is much faster than a call to `memcpy`.
 inline uint8_t* copy_lanes(const uint8_t* from, size_t width, uint8_t* to) {
-  for (size_t at = 0; at < width; at += kLanes) std::memcpy(to + at, from + at, kLanes);
+  for (size_t index = 0; index < width; index += kLanes) {
+    std::memcpy(to + index, from + index, kLanes);
+  }
   return to + width;
 }
 
-// Rows of int8 values with a scale for each, found by key.
-struct Table {
-  Table() = default;
-  Table(const Tensors& tensors, const std::string& name, size_t width = Tensors::kAnySize)
+// A lookup table from keys to rows of int8 weights, with a scale for each row.
+struct WeightTable {
+  WeightTable() = default;
+  WeightTable(const Tensors& tensors, const std::string& name, size_t width = Tensors::kAnySize)
       : index(tensors, name + ".keys"),
         rows(tensors.matrix<int8_t>(name + ".rows", index.size(), width)),
         scales(tensors.vector<float>(name + ".scales", index.size())) {}
 
-  void prefetch_row(uint32_t at) const {
-    prefetch(rows.row(at), rows.columns());
-    prefetch(&scales[at]);
+  void prefetch_row(uint32_t row) const {
+    prefetch(rows.row(row), rows.columns());
+    prefetch(&scales[row]);
   }
-  // Adds nothing for KeyIndex::kAbsent.
-  void add_row(const Kernels& kernels, uint32_t at, float gain, float* values) const {
-    if (at != KeyIndex::kAbsent)
-      kernels.add_scaled(rows.row(at), scales[at] * gain, rows.columns(), values);
+  // Adds a row, multiplied by `gain`, to the values. It adds nothing for KeyIndex::kAbsent.
+  void add_row(const Kernels& kernels, uint32_t row, float gain, float* values) const {
+    if (row != KeyIndex::kAbsent) {
+      kernels.add_scaled(rows.row(row), scales[row] * gain, rows.columns(), values);
+    }
   }
 
   KeyIndex index;
@@ -47,13 +52,13 @@ struct Table {
   Array<float> scales;
 };
 
-// An affine map from codes to floats, which come out multiplied by `gain`.
+// A dense layer, from codes to floats. Its outputs are multiplied by `gain`.
 class Dense {
  public:
   Dense() = default;
   Dense(const Tensors& tensors, const std::string& name, size_t inputs, size_t outputs,
         float gain = 1);
-  // Only these of the layer's outputs, in rising order.
+  // Keeps only the listed outputs of the stored layer. The list must be in ascending order.
   Dense(const Tensors& tensors, const std::string& name, size_t inputs,
         const std::vector<uint16_t>& outputs, float gain = 1);
 
@@ -63,37 +68,42 @@ class Dense {
   }
 
  private:
-  struct alignas(64) Step {
+  struct alignas(kCacheLine) StepWeights {
     int8_t values[kLanes * kStep];
   };
 
-  std::vector<Step> weights_;
-  std::vector<float> scales_, biases_;
-  size_t steps_ = 0, outputs_ = 0;
+  std::vector<StepWeights> weights_;
+  std::vector<float> scales_;
+  std::vector<float> biases_;
+  size_t steps_ = 0;
+  size_t outputs_ = 0;
 };
 
 struct LayerShape {
   bool is_l2;
-  size_t units, group;
+  size_t units;
+  size_t group;
 
   size_t width() const { return units * group; }
 };
 
-// Reads the rows (is L2, units, group) of a stage's hidden layers.
+// Reads the shapes of a stage's hidden layers, from a matrix with the columns of LayerShape.
 std::vector<LayerShape> read_shapes(const Tensors& tensors, const std::string& name);
 
-// What real values are multiplied by, to be summed as 16-bit integers.
+// Reads a gain: the factor that scales real values so that they can be summed as 16-bit integers.
 inline float read_gain(const Tensors& tensors, const std::string& name) {
-  return tensors.scalar(name, 1e-3f, 1e9f);
+  constexpr float kMinGain = 1e-3f;
+  constexpr float kMaxGain = 1e9f;
+  return tensors.scalar(name, kMinGain, kMaxGain);
 }
 
-// Pooling, and the rounding to codes, of values that arrive multiplied by `input_gain`.
+// Pools a layer's outputs, and quantizes them to codes. They arrive multiplied by `input_gain`.
 class Activation {
  public:
   Activation() = default;
   Activation(const Tensors& tensors, const std::string& name, LayerShape shape,
              float input_gain = 1);
-  // Without pooling. It is a ReLU if the codes start at zero.
+  // An activation without pooling. It is a ReLU if its offsets are 0.
   Activation(const Tensors& tensors, const std::string& name, size_t units)
       : Activation(tensors, name, {false, units, 1}) {}
 
@@ -104,15 +114,17 @@ class Activation {
 
  private:
   LayerShape shape_{};
-  std::vector<float> gain_, offset_;
+  std::vector<float> gain_;
+  std::vector<float> offset_;
 };
 
+// A dense layer followed by its activation.
 struct Layer {
   Layer() = default;
   Layer(const Tensors& tensors, const std::string& name, size_t inputs, LayerShape shape)
       : dense(tensors, name + ".dense", inputs, shape.width()),
         activation(tensors, name + ".units", shape) {}
-  // Without pooling, and as wide as the file has it.
+  // A layer without pooling, whose width is read from the model.
   Layer(const Tensors& tensors, const std::string& name, size_t inputs)
       : Layer(tensors, name, inputs,
               {false, tensors.vector<float>(name + ".units.gain").size(), 1}) {}
@@ -128,20 +140,22 @@ struct Layer {
   Activation activation;
 };
 
-// Few enough that a layer's inputs, outputs and a slice of its weights stay in the first cache.
+// Layers run on this many words at a time. Their inputs, outputs and the weights in use then fit in
+// the L1 cache.
 constexpr size_t kScratchRows = kLanes;
 
-// Room for the inputs or outputs of a layer, a row for each word.
+// A buffer for the inputs or outputs of a layer, with a row for each word.
 template <class T>
 class Scratch {
  public:
-  // The extra lanes also keep rows from lying a power of two apart, on the same cache sets.
+  // The padding is for the kernels. It also keeps the stride from being a power of two, which would
+  // put all rows in the same cache sets.
   explicit Scratch(size_t width, size_t rows = kScratchRows)
-      : stride_(whole_lanes(width) + kLanes), values_((rows + kTile) * stride_) {}
+      : stride_(round_up_to_lanes(width) + kLanes), values_((rows + kTile) * stride_) {}
 
   T* operator[](size_t row) { return values_.begin() + row * stride_; }
   const T* operator[](size_t row) const { return values_.begin() + row * stride_; }
-  Rows<T> from(size_t row) { return {(*this)[row], stride_}; }
+  Rows<T> from_row(size_t row) { return {(*this)[row], stride_}; }
   operator Rows<T>() { return {values_.begin(), stride_}; }
   operator Rows<const T>() const { return {values_.begin(), stride_}; }
 

@@ -1,4 +1,5 @@
-// The lemmas of a batch, numbered as its words are. They may be set in any order.
+// The lemmas of a batch, indexed like its words, and packed into one buffer. They may be set in any
+// order.
 #pragma once
 
 #include <string_view>
@@ -10,7 +11,7 @@ namespace hinshi {
 
 class LemmaList {
  public:
-  // Forgets all lemmas.
+  // Removes all lemmas, and makes room for those of `word_count` words.
   void reset(size_t word_count) {
     slices_.resize(word_count);
     used_ = 0;
@@ -25,18 +26,21 @@ class LemmaList {
   PaddedText operator[](size_t word) const {
     return PaddedText({bytes_.data() + slices_[word].start, slices_[word].size});
   }
-  // All of them, end to end.
+  // The bytes of all lemmas, in the order in which they were set.
   std::string_view bytes() const { return {bytes_.data(), used_}; }
 
  private:
+  static constexpr size_t kMinBufferBytes = 256;
+
   struct Slice {
-    size_t start, size;
+    size_t start;
+    size_t size;
   };
 
   char* room_for(size_t word, size_t size) {
     const size_t start = used_;
     used_ += size;
-    if (used_ + PaddedText::kReadAhead > bytes_.size()) bytes_.resize(2 * used_ + 256);
+    if (used_ + PaddedText::kReadAhead > bytes_.size()) bytes_.resize(2 * used_ + kMinBufferBytes);
     slices_[word] = {start, size};
     return &bytes_[start];
   }

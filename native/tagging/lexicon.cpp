@@ -10,6 +10,7 @@
 namespace hinshi {
 namespace {
 
+// Whether the word is printable ASCII, with only single spaces, and none at its ends.
 bool has_plain_spaces(std::string_view word) {
   char previous = ' ';
   for (const char byte : word) {
@@ -19,12 +20,12 @@ bool has_plain_spaces(std::string_view word) {
   return previous != ' ';
 }
 
-// With one space for each run of white space inside the word, and none at its ends.
+// Returns the word with one space for each run of white space inside it, and none at its ends.
 std::string with_plain_spaces(std::string_view word) {
   std::string plain;
   bool needs_space = false;
-  for (size_t at = 0; at < word.size();) {
-    const char32_t c = next_character(word, at);
+  for (size_t index = 0; index < word.size();) {
+    const char32_t c = next_character(word, index);
     if (is_blank(c) && !is_invisible(c)) {
       needs_space = !plain.empty();
       continue;
@@ -54,7 +55,7 @@ std::optional<EntryTable::Entry> Lexicon::find_entry(const EntryTable& table,
   return plain == word ? std::nullopt : table.find(plain);
 }
 
-// Enters each word under its plain spelling too, unless that has entries of its own.
+// Copies each entry under its word's plain spelling, unless that spelling has entries of its own.
 void Lexicon::add_plain_spellings(EntryTable& table) const {
   EntryTable added;
   std::string buffer;
@@ -68,12 +69,12 @@ void Lexicon::add_plain_spellings(EntryTable& table) const {
 }
 
 Lexicon::Lexicon(size_t analysis_count, const std::vector<std::vector<Analysis>>& constraints,
-                 EntryTable tags, EntryTable lemmas, uint32_t names, NormalForm normal_form)
+                 EntryTable tags, EntryTable lemmas, uint32_t proper_nouns, NormalForm normal_form)
     : allowed(1, std::vector<Analysis>(analysis_count)),
       normal_form_(std::move(normal_form)),
       tags_(std::move(tags)),
       lemmas_(std::move(lemmas)),
-      names_(names) {
+      proper_nouns_(proper_nouns) {
   std::iota(allowed[0].begin(), allowed[0].end(), Analysis{0});
   for (const auto& analyses : constraints) {
     require(!analyses.empty() && std::is_sorted(analyses.begin(), analyses.end()) &&
@@ -81,12 +82,13 @@ Lexicon::Lexicon(size_t analysis_count, const std::vector<std::vector<Analysis>>
             "the lexicon does not fit the model");
     allowed.push_back(analyses);
   }
-  uint32_t highest = names;
+  uint32_t max_constraint = proper_nouns;
   for (EntryTable* table : {&tags_, &lemmas_}) {
-    table->for_each([&](const auto& entry) { highest = std::max(highest, entry.constraint); });
+    table->for_each(
+        [&](const auto& entry) { max_constraint = std::max(max_constraint, entry.constraint); });
     add_plain_spellings(*table);
   }
-  require(highest < allowed.size(), "the lexicon is malformed");
+  require(max_constraint < allowed.size(), "the lexicon is malformed");
 }
 
 uint32_t Lexicon::find_constraint(std::string_view word) const {
@@ -107,20 +109,25 @@ std::string_view Lexicon::lemma_of(std::string_view word, Analysis analysis) con
   const auto may_be_capital = [](char byte) {
     return uint8_t(byte) >= 0x80 || (byte >= 'A' && byte <= 'Z');
   };
-  if (!entry && std::any_of(word.begin(), word.end(), may_be_capital) &&
-      (names_ == kUnconstrained || !allows(names_, analysis))) {
+  const auto is_proper_noun = [&] {
+    return proper_nouns_ != kUnconstrained && allows(proper_nouns_, analysis);
+  };
+  if (!entry && std::any_of(word.begin(), word.end(), may_be_capital) && !is_proper_noun()) {
     std::string lower;
-    for (size_t at = 0; at < word.size();)
-      append_character(lower, to_lower(next_character(word, at)));
+    for (size_t index = 0; index < word.size();) {
+      append_character(lower, to_lower(next_character(word, index)));
+    }
     if (lower != word) entry = find_entry(lemmas_, lower);
   }
-  // Of the entries that fit, the one for the fewest analyses says most.
+  // Among the entries that apply, prefer the most specific: the one with the fewest analyses.
   std::string_view lemma;
-  for (size_t fewest = SIZE_MAX; entry; entry = lemmas_.earlier(*entry)) {
+  size_t min_count = SIZE_MAX;
+  for (; entry; entry = lemmas_.previous(*entry)) {
     const size_t count = allowed[entry->constraint].size();
-    if (count < fewest && (count == allowed[0].size() || allows(entry->constraint, analysis))) {
+    const bool allows_all = count == allowed[kUnconstrained].size();
+    if (count < min_count && (allows_all || allows(entry->constraint, analysis))) {
       lemma = entry->lemma;
-      fewest = count;
+      min_count = count;
     }
   }
   return lemma;

@@ -1,4 +1,4 @@
-// A user's own words: the analyses that each may get, and their lemmas.
+// A user's lexicon, which restricts the tags of some words and sets their lemmas.
 #pragma once
 
 #include <optional>
@@ -11,28 +11,30 @@
 
 namespace hinshi {
 
-// A word takes the entry that is spelt as it is, or else one with the same plain spelling.
+// A "constraint" is the number of a set of allowed analyses. Each entry refers to one.
+//
+// A word matches the entry with exactly its spelling, or else one with the same `plain_spelling`.
 class Lexicon {
  public:
   static constexpr uint32_t kUnconstrained = 0;
 
-  // `constraints` are numbered from 1. A lemma's constraint says which analyses it is for.
-  // `names` is the constraint that allows proper nouns.
+  // `constraints` are numbered from 1. For an entry of `lemmas`, the constraint says which analyses
+  // the lemma applies to. `proper_nouns` is the constraint that allows just the proper nouns.
   explicit Lexicon(size_t analysis_count,
                    const std::vector<std::vector<Analysis>>& constraints = {}, EntryTable tags = {},
-                   EntryTable lemmas = {}, uint32_t names = kUnconstrained,
+                   EntryTable lemmas = {}, uint32_t proper_nouns = kUnconstrained,
                    NormalForm normal_form = {});
 
-  // The word's normal form, with one space for each run of white space. It is a view of `word`
-  // itself or of `buffer`.
+  // Returns the word's normal form, with one space for each run of white space, as a view of `word`
+  // or of `buffer`.
   std::string_view plain_spelling(std::string_view word, std::string& buffer) const;
 
   uint32_t constraint_of(std::string_view word) const {
     return tags_.empty() ? kUnconstrained : find_constraint(word);
   }
 
-  // Empty if the user gave none. An entry in lower case also serves a word with capitals
-  // ("Earnings"), unless that is a proper noun.
+  // Returns the user's lemma, or an empty string if there is none. An entry in lower case also
+  // applies to a word with capitals ("Earnings"), unless that is a proper noun.
   std::string_view lemma_of(std::string_view word, Analysis analysis) const;
 
   bool has_lemmas() const { return !lemmas_.empty(); }
@@ -43,7 +45,7 @@ class Lexicon {
   const EntryTable& tags() const { return tags_; }
   const EntryTable& lemmas() const { return lemmas_; }
 
-  // For each constraint, its analyses in rising order. The first has them all.
+  // The analyses that each constraint allows, in ascending order. kUnconstrained allows all.
   std::vector<std::vector<Analysis>> allowed;
 
  private:
@@ -52,8 +54,9 @@ class Lexicon {
   void add_plain_spellings(EntryTable& table) const;
 
   NormalForm normal_form_;
-  EntryTable tags_, lemmas_;
-  uint32_t names_;
+  EntryTable tags_;
+  EntryTable lemmas_;
+  uint32_t proper_nouns_;
 };
 
 }  // namespace hinshi

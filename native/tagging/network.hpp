@@ -1,4 +1,4 @@
-// A model's network, validated and laid out for tagging. docs/how-it-works.md has the picture.
+// A model's whole network, validated and ready for tagging. docs/how-it-works.md has a diagram.
 #pragma once
 
 #include <memory>
@@ -12,22 +12,22 @@
 
 namespace hinshi {
 
-// What runs at one effort.
+// The stages that run at one effort, in order.
 struct Cascade {
   struct Step {
     const Stage* stage;
-    int32_t margin;  // A word that has it after this stage leaves the cascade.
-    float temperature;
+    int32_t margin;     // A word with at least this margin skips the later stages.
+    float temperature;  // Calibrates the confidences of the words that this stage decides.
   };
 
   NetworkLayout layout;
   std::vector<Step> steps;
-  std::optional<Head> head;  // if any pair has several analyses
+  std::optional<Head> head;  // Absent if every pair has just one analysis.
 };
 
-// It never changes, so all the engines of a model share one.
+// A network is immutable, so all the engines of a model share one.
 class Network {
-  // First, since each part that both efforts have adds to it as it is built.
+  // This must be declared first: the parts that both efforts use add to it as they are constructed.
   NetworkLayout shared_layout_;
 
  public:
@@ -47,7 +47,7 @@ class Network {
   const WordStage word_stage;
 
  private:
-  StageInputs inputs(const Tensors& tensors, NetworkLayout& layout) const {
+  NetworkParts parts_for(const Tensors& tensors, NetworkLayout& layout) const {
     return {tensors, pairs, embedding, score_gain, layout};
   }
   bool needs_head() const { return pairs.size() < tags.analysis_count(); }
@@ -58,7 +58,8 @@ class Network {
   std::optional<ContextStage> context_stage_;
   std::optional<Neighbours> fast_reader_;
   std::optional<SentenceStage> sentence_stage_;
-  Cascade fast_, accurate_;
+  Cascade fast_;
+  Cascade accurate_;
 };
 
 }  // namespace hinshi

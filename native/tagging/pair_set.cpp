@@ -9,7 +9,7 @@ PairSet::PairSet(const Tensors& tensors, const TagSet& tags)
       classes_(tensors.matrix<uint16_t>("pairs.classes", Tensors::kAnySize, 2)),
       of_analyses_(tensors.vector<Pair>("pairs.of_analyses", tags.analysis_count())) {
   for (const int32_t count : class_counts_) {
-    require(count > 0 && count <= 4096, "pairs.sizes is out of range");
+    require(count > 0 && count <= kMaxClasses, "pairs.sizes is out of range");
   }
   require(size() <= tags.analysis_count(), "pairs.classes has the wrong size");
   analyses_.resize(size());
@@ -19,12 +19,13 @@ PairSet::PairSet(const Tensors& tensors, const TagSet& tags)
     siblings.push_back(analysis);
     for (const Column column : kColumns) {
       const bool differs = tags.tag(analysis, column) != tags.tag(siblings[0], column);
-      if (differs) first_open_ = std::min(first_open_, column);
+      if (differs) first_ambiguous_ = std::min(first_ambiguous_, column);
     }
   }
   of_classes_.assign(class_count(kUpos) * class_count(kXpos), kNoPair);
   for (Pair pair = 0; pair < size(); ++pair) {
-    const size_t upos = class_of(pair, kUpos), xpos = class_of(pair, kXpos);
+    const size_t upos = class_of(pair, kUpos);
+    const size_t xpos = class_of(pair, kXpos);
     if (upos >= class_count(kUpos) || xpos >= class_count(kXpos) || analyses_[pair].empty()) {
       throw ModelError("pairs.classes is out of range");
     }

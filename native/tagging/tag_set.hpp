@@ -1,4 +1,5 @@
-// The tags of a model. A word gets one analysis, which stands for a tag in every column.
+// The tags of a model. An "analysis" is a combination of UPOS, XPOS and features that occurred in
+// training. The engine gives each word the number of one analysis.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +13,7 @@ namespace hinshi {
 
 using Analysis = uint16_t;
 
-// From coarse to fine. A model trained without a column has the single tag "_" there.
+// The columns go from coarse to fine. A model that lacks a column has the single tag "_" in it.
 enum Column { kUpos, kXpos, kFeats, kColumnCount };
 inline constexpr std::array<Column, kColumnCount> kColumns = {kUpos, kXpos, kFeats};
 inline constexpr std::array<const char*, kColumnCount> kColumnNames = {"upos", "xpos", "feats"};
@@ -26,8 +27,9 @@ class TagSet {
     for (const Column column : kColumns) {
       names_[column] = tensors.strings(std::string("tags.") + kColumnNames[column]);
       for (Analysis analysis = 0; analysis < analysis_count(); ++analysis) {
-        if (tag(analysis, column) >= size(column))
+        if (tag(analysis, column) >= size(column)) {
           throw ModelError("tags.analyses is out of range");
+        }
       }
     }
   }
@@ -35,7 +37,7 @@ class TagSet {
   size_t analysis_count() const { return analyses_.rows(); }
   size_t size(Column column) const { return names_[column].size(); }
   const std::vector<std::string>& names(Column column) const { return names_[column]; }
-  // In a column that the model has, "_" is a value: a word without features.
+  // Whether the model has this column. If it does, "_" may be one of its tags: no features, say.
   bool has(Column column) const {
     return std::any_of(names_[column].begin(), names_[column].end(),
                        [](const std::string& name) { return name != "_"; });

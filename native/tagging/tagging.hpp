@@ -1,4 +1,4 @@
-// What the engine is asked for, and what it gives for a batch.
+// The arguments and results of `Engine::tag`.
 #pragma once
 
 #include <vector>
@@ -9,16 +9,17 @@
 
 namespace hinshi {
 
-// A fast engine skips the sentence stage.
+// kFast replaces the sentence stage with the cheaper context stage.
 enum class Effort { kAccurate, kFast };
 
 // Each level includes those before it, and costs more.
 enum class Detail { kTags, kConfidence, kDistribution };
 
+// The engine gets lemmas through this interface, so that it does not depend on the lemmatizer.
 class LemmaSource {
  public:
-  // Appends the lemma of a word among the words [begin, end), and says whether it is the same
-  // among any others.
+  // Appends the lemma of `word`, whose sentence is the words [begin, end). Returns true if the
+  // lemma does not depend on the other words, and so may be cached.
   virtual bool append_lemma(const Sentences& words, const Analysis* analyses, size_t begin,
                             size_t word, size_t end, std::string& out) const = 0;
 
@@ -26,25 +27,26 @@ class LemmaSource {
   ~LemmaSource() = default;
 };
 
-struct Request {
-  // Finer columns cost time, so their tags are only right when they are asked for.
+struct TaggingRequest {
+  // The finest column that the caller needs. Finer ones cost time, so their tags may be wrong.
   Column finest = kFeats;
   Detail detail = Detail::kTags;
-  // If lemmas are wanted. Records keep them, so an engine must always be given the same source.
+  // Null if no lemmas are wanted. Lemmas are cached, so an engine must always get the same source.
   const LemmaSource* lemmas = nullptr;
 };
 
-struct Likely {
+struct ScoredAnalysis {
   Analysis analysis;
   float probability;
 };
 
-struct Tagging {
-  std::vector<Analysis> analyses;  // one for each word
-  std::vector<float> confidence;   // the probability that a word's UPOS and XPOS are right
-  // For each word, the analyses that are not negligible.
-  std::vector<std::vector<Likely>> distribution;
-  std::vector<uint8_t> stages;  // with it, the place in the cascade of the stage that decided
+// Each vector has an item for each word, or is empty if the request's `Detail` does not include it.
+struct TaggingResult {
+  std::vector<Analysis> analyses;
+  std::vector<float> confidence;  // The probability that the word's UPOS and XPOS are both right.
+  std::vector<std::vector<ScoredAnalysis>> distribution;  // The analyses that are not negligible.
+  // The index of the stage that decided. It comes with `distribution`.
+  std::vector<uint8_t> stages;
   LemmaList lemmas;
 };
 

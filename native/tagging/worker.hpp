@@ -1,4 +1,5 @@
-// One thread's share of the engine: its cache of words and its block.
+// Runs the network on one thread. A worker owns all the mutable state: a cache of word records, and
+// a block. It fills the block with sentences, finds their words' records, and runs the cascade.
 #pragma once
 
 #include "core/sentences.hpp"
@@ -13,27 +14,37 @@ class Worker {
  public:
   Worker(const Network& network, Effort effort, const Lexicon& lexicon, const Kernels& kernels);
 
-  // Tags the sentences in [begin, end) into `out`, whose vectors have their full sizes or none.
-  void tag(const Sentences& sentences, size_t begin, size_t end, Request request, Tagging& out);
+  // Tags the sentences [begin, end). The vectors of `out` must already have their final sizes.
+  void tag(const Sentences& sentences, size_t begin, size_t end, TaggingRequest request,
+           TaggingResult& out);
 
  private:
-  // Words [begin, end) of the batch are read as a sentence; those in [from, to) get tags from it.
-  struct Piece {
-    size_t begin, end, from, to;
+  // A sentence, or a part of a very long one. The network reads the words [begin, end) of the
+  // batch. Only the tags of [output_begin, output_end) are used; the other words are context.
+  struct SentencePiece {
+    size_t begin;
+    size_t end;
+    size_t output_begin;
+    size_t output_end;
   };
 
-  void add_piece(const Sentences& sentences, Piece piece);
+  void add_piece(const Sentences& sentences, SentencePiece piece);
   void add_boundary();
-  void run_block(const Sentences& sentences, Request request, Tagging& out);
+  void run_block(const Sentences& sentences, TaggingRequest request, TaggingResult& out);
+  void clear_block();
   void find_records(const Sentences& sentences);
+  void build_records(const Sentences& sentences, const Slot* slots, size_t count);
   void write_records();
+  // The index in the batch of the word in this slot.
   size_t word_at(Slot slot) const;
   void run_cascade(Detail detail);
-  // Fills in the pair of a word whose best classes are no pair, or are not allowed.
+  // Runs one stage on the undecided words, and removes those that it decides from the list.
+  void run_stage(size_t step_index, SlotList& undecided);
+  // Returns the word's pair. It searches for one if the best classes are not an allowed pair.
   Pair best_pair(Slot slot);
-  void hand_over(const Sentences& sentences, Request request, Tagging& out);
-  void write_distributions(Column finest, Tagging& out);
-  // The slot of the first word that gets its tags from a piece.
+  void write_results(const Sentences& sentences, TaggingRequest request, TaggingResult& out);
+  void write_distributions(Column finest, TaggingResult& out);
+  // The slot of the word at the piece's `output_begin`.
   Slot first_slot(size_t piece) const;
 
   const Network& network_;
@@ -43,10 +54,10 @@ class Worker {
   PairSoftmax softmax_;
   Decoder decoder_;
   LemmaWriter lemma_writer_;
-  Block block_;
+  WordBlock block_;
   NewWords new_words_;
   std::vector<uint8_t> boundary_record_;
-  std::vector<Piece> pieces_;
+  std::vector<SentencePiece> pieces_;
   std::array<WordId, kBlockSlots> ids_;
 };
 

@@ -7,37 +7,42 @@
 namespace hinshi {
 namespace {
 
-constexpr size_t kReach = 6, kGapsBefore = 2;  // the gaps that a feature weighs on
-constexpr size_t kCellSize = 8, kRowSize = 2 * kCellSize;
-constexpr size_t kBatch = 32;  // units
+// A feature has weights for this many gaps. The first kGapsBefore of them are before the gap that
+// precedes its unit.
+constexpr size_t kReach = 6;
+constexpr size_t kGapsBefore = 2;
+constexpr size_t kCellSize = 8;
+constexpr size_t kRowSize = 2 * kCellSize;
+constexpr size_t kBatch = 32;  // In units.
 
-// The cell of `row` that is the key's, or zeros. Which it is cannot be predicted, so nothing
-// branches.
+// Copies the key's cell of the row, or zeros if it has none. The CPU could not predict which case
+// applies, so arithmetic selects the cell, and a mask clears it.
 void copy_weights(const int8_t* row, Key key, int8_t* weights) {
-  const auto is_own = [&](const int8_t* cell) {
+  const auto matches = [&](const int8_t* cell) {
     uint16_t check;
     std::memcpy(&check, cell + kReach, sizeof check);
     return check == uint16_t(key);
   };
-  const int8_t* cell = row + kCellSize * is_own(row + kCellSize);
+  const int8_t* cell = row + kCellSize * matches(row + kCellSize);
   uint64_t bytes;
   std::memcpy(&bytes, cell, sizeof bytes);
-  bytes &= -uint64_t{is_own(cell)};
+  bytes &= -uint64_t{matches(cell)};
   std::memcpy(weights, &bytes, sizeof bytes);
 }
 
 }  // namespace
 
 GapFeatures::GapFeatures(const std::vector<Unit>& units, const WordList& words)
-    : cells_(units.size() + 2 * kPadding) {
-  Cell* cells = &cells_[kPadding];
-  for (size_t at = 0; at < units.size(); ++at) {
-    cells[at].key = units[at].key;
-    cells[at].type = units[at].type();
+    : infos_(units.size() + 2 * kPadding) {
+  UnitInfo* infos = &infos_[kPadding];
+  for (size_t index = 0; index < units.size(); ++index) {
+    infos[index].key = units[index].key;
+    infos[index].type = units[index].type();
   }
   const auto note = [&](size_t first, size_t length, const Hash&, uint8_t rank) {
-    Cell &start = cells[first], &end = cells[first + length - 1];
-    if (length <= kShortWord) {
+    UnitInfo& start = infos[first];
+    UnitInfo& end = infos[first + length - 1];
+    if (length <= kMaxShortWordUnits) {
       start.starting.ranks[length - 1] = rank;
       end.ending.ranks[length - 1] = rank;
       return;
@@ -45,32 +50,40 @@ GapFeatures::GapFeatures(const std::vector<Unit>& units, const WordList& words)
     const auto rough_length = uint8_t(1 + bucket(length, 6, 8));
     start.starting.ranks[0] = std::max(start.starting.ranks[0], rough_length);
     end.ending.ranks[0] = std::max(end.ending.ranks[0], rough_length);
-    for (Cell* inner = &start + 1; inner <= &end; ++inner) {
-      inner->in_long_word = std::max(inner->in_long_word, uint8_t(rough_length << 4 | rank));
+    for (UnitInfo* inner = &start + 1; inner <= &end; ++inner) {
+      inner->in_long_word = std::max(inner->in_long_word, uint8_t((rough_length << 4) | rank));
     }
   };
-  const auto key_at = [&](size_t at) { return cells[at].key; };
+  const auto key_at = [&](size_t index) { return infos[index].key; };
   find_words(words, units.size(), key_at, note);
-  // A word may seem to run past the end, when the list errs.
-  for (size_t at = 0; at <= units.size(); ++at) {
-    cells[at].starting.weigh();
-    cells[at].ending.weigh();
+  // After a false positive of the word list, a word may run past the last unit.
+  for (size_t index = 0; index <= units.size(); ++index) {
+    infos[index].starting.update_confidence();
+    infos[index].ending.update_confidence();
   }
 }
 
-// A word is likely if it is long, or if it is often that word where its letters stand together.
-// word_list.py sets a rank's two low bits to how often, and the next two to how common it is.
-void GapFeatures::Words::weigh() {
-  const uint32_t all = packed();
-  const uint32_t is_long = all & 0x000000FF;
-  const uint32_t is_often = all >> 1 & 0x01010100;
-  const uint32_t is_in_text = (all >> 2 | all >> 3) & 0x01010100;
-  confidence = (all != 0) + ((is_long | (is_often & is_in_text)) != 0);
+// A word is likely if it is long, or if it occurred in the training text and its letters are
+// usually that word. word_list.py sets a rank's two low bits by how usual that is, and the next two
+// by the word's frequency. This tests all four ranks at once, with no branch.
+void GapFeatures::WordMatches::update_confidence() {
+  constexpr uint32_t kLongWordByte = 0x000000FF;
+  constexpr uint32_t kShortWordBits = 0x01010100;  // The lowest bit of each other byte.
+  const uint32_t all_ranks = packed();
+  const uint32_t is_long = all_ranks & kLongWordByte;
+  const uint32_t is_usual = (all_ranks >> 1) & kShortWordBits;
+  const uint32_t is_in_text = ((all_ranks >> 2) | (all_ranks >> 3)) & kShortWordBits;
+  const bool has_word = all_ranks != 0;
+  const bool has_likely_word = (is_long | (is_usual & is_in_text)) != 0;
+  confidence = has_word + has_likely_word;
 }
 
+// A boundary is usual everywhere but between two letters of the same script.
 int GapFeatures::prior(size_t unit) const {
-  const Cell* p = &cells_[kPadding + unit];
-  return usually((p[0].type != p[-1].type) | (p[0].type <= uint8_t(Shape::kNone)));
+  const uint8_t type = infos_[kPadding + unit].type;
+  const uint8_t previous_type = infos_[kPadding + unit - 1].type;
+  const bool has_no_script = type <= uint8_t(Shape::kNone);
+  return usually((type != previous_type) | has_no_script);  // `|` has no branch to mispredict.
 }
 
 GapScorer::GapScorer(const Tensors& tensors)
@@ -81,19 +94,22 @@ GapScorer::GapScorer(const Tensors& tensors)
 }
 
 const int8_t* GapScorer::row_of(Key key) const {
-  return rows_.begin() + (key * uint64_t{rows_.rows()} >> 32) * kRowSize;
+  // The product and the shift map the key's range onto the rows, without a division.
+  const size_t row = (key * uint64_t{rows_.rows()}) >> 32;
+  return rows_.begin() + row * kRowSize;
 }
 
-// Each step is a loop of its own, so that the reads overlap and the sums are vectorised.
+// Sums the cells of each unit's features. It uses three separate loops, so that the cache misses
+// overlap and the sums are vectorized.
 void GapScorer::sum_weights(const GapFeatures& features, size_t first, size_t count,
                             int16_t* sums) const {
   Key keys[kBatch][GapFeatures::kCount];
   const int8_t* rows[kBatch][GapFeatures::kCount];
   for (size_t unit = 0; unit < count; ++unit) {
-    const auto own = features.at(first + unit);
+    const auto unit_keys = features.at(first + unit);
     for (size_t i = 0; i < GapFeatures::kCount; ++i) {
-      keys[unit][i] = own[i];
-      rows[unit][i] = row_of(own[i]);
+      keys[unit][i] = unit_keys[i];
+      rows[unit][i] = row_of(unit_keys[i]);
       prefetch(rows[unit][i]);
     }
   }
@@ -103,16 +119,16 @@ void GapScorer::sum_weights(const GapFeatures& features, size_t first, size_t co
       copy_weights(rows[unit][i], keys[unit][i], &weights[i][unit * kCellSize]);
     }
   }
-  for (size_t at = 0; at < count * kCellSize; ++at) {
+  for (size_t index = 0; index < count * kCellSize; ++index) {
     int16_t sum = 0;
-    for (size_t i = 0; i < GapFeatures::kCount; ++i) sum += weights[i][at];
-    sums[at] = sum;
+    for (size_t i = 0; i < GapFeatures::kCount; ++i) sum += weights[i][index];
+    sums[index] = sum;
   }
 }
 
 std::vector<int16_t> GapScorer::score(const std::vector<Unit>& units) const {
   const GapFeatures features(units, words_);
-  // A cell of sums for each unit, with empty ones on either side.
+  // Each unit has a cell of sums. There are empty cells at both ends.
   constexpr size_t kUnitsBefore = kReach - 1 - kGapsBefore;
   std::vector<int16_t> sums((units.size() + kReach - 1) * kCellSize);
   for (size_t first = 0; first < units.size(); first += kBatch) {
@@ -122,7 +138,8 @@ std::vector<int16_t> GapScorer::score(const std::vector<Unit>& units) const {
   std::vector<int16_t> scores(units.size() + 1);
   for (size_t gap = 0; gap < units.size(); ++gap) {
     int score = features.prior(gap) * kScale;
-    // This is the last gap of the first unit that reaches it, and gap 0 of the last.
+    // Six units have a weight for this gap. It is gap 5 of the first of them, and gap 0 of the
+    // last.
     for (size_t i = 0; i < kReach; ++i) score += sums[(gap + i) * kCellSize + kReach - 1 - i];
     scores[gap] = int16_t(score);
   }

@@ -1,4 +1,5 @@
-// Hidden layers over more words than the window stage sees, and over the sentence's mean.
+// The last stage at the fast effort. Its hidden layers read more words than the window stage does,
+// and the mean of the sentence's embeddings.
 #pragma once
 
 #include "tagging/stages/neighbours.hpp"
@@ -7,13 +8,13 @@ namespace hinshi {
 
 class ContextStage : public Stage {
  public:
-  ContextStage(const StageInputs& from, const WindowStage& window)
-      : neighbours_(from, "context.neighbours", window),
-        layers_(from, "context", neighbours_.width()) {}
+  ContextStage(const NetworkParts& parts, const WindowStage& window)
+      : neighbours_(parts, "context.neighbours", window),
+        layers_(parts, "context", neighbours_.width()) {}
 
-  void add_scores(Block& block, const Slots& words) const override {
+  void add_scores(WordBlock& block, const SlotList& words) const override {
     neighbours_.prepare(block, words);
-    in_parts(words, [&](const Slot* slots, size_t count) {
+    for_each_batch(words, [&](const Slot* slots, size_t count) {
       neighbours_.read(block, slots, count);
       layers_.run_hidden(block, count);
       layers_.add_output(block, slots, count);

@@ -2,30 +2,30 @@
 
 namespace hinshi {
 
-ExitGate::ExitGate(const StageInputs& from)
-    : keys_(from.tensors, "word.gate.keys", from.embedding.units(), kGateWidth),
-      queries_(from.tensors, "word.gate.query", from.embedding.units(), kGateWidth + 1),
-      key_units_(from.tensors, "word.gate.key_units", kGateWidth),
-      query_of_tag_(from.tensors.matrix<float>("word.gate.query_of_tag", from.pairs.score_count(),
-                                               kGateWidth + 1)),
-      upos_count_(from.pairs.class_count(kUpos)),
-      gain_(from.score_gain * kFraction) {
-  from.layout.reach_to(kGateRadius);
-  from.layout.fit(kGateWidth + 1);
+ExitGate::ExitGate(const NetworkParts& parts)
+    : keys_(parts.tensors, "word.gate.keys", parts.embedding.units(), kGateWidth),
+      queries_(parts.tensors, "word.gate.query", parts.embedding.units(), kGateWidth + 1),
+      key_units_(parts.tensors, "word.gate.key_units", kGateWidth),
+      query_of_tag_(parts.tensors.matrix<float>("word.gate.query_of_tag", parts.pairs.score_count(),
+                                                kGateWidth + 1)),
+      upos_count_(parts.pairs.class_count(kUpos)),
+      gain_(parts.score_gain * kPrecision) {
+  parts.layout.include_radius(kGateRadius);
+  parts.layout.include_width(kGateWidth + 1);
   const Pooling codes = key_units_.pooling();
-  for (size_t at = 0; at < kGateWidth; ++at) {
-    require(codes.offset[at] >= 0 && codes.offset[at] <= kTopCode,
+  for (size_t index = 0; index < kGateWidth; ++index) {
+    require(codes.offset[index] >= 0 && codes.offset[index] <= kMaxCode,
             "word.gate.key_units.offset is out of range");
-    weight_gains_[at] = gain_ / codes.gain[at];
-    code_of_zero_[at] = static_cast<int16_t>(codes.offset[at]);
+    weight_gains_[index] = gain_ / codes.gain[index];
+    code_of_zero_[index] = static_cast<int16_t>(codes.offset[index]);
   }
 }
 
-void ExitGate::write_keys(const NewWords& words, Block& block) const {
+void ExitGate::write_keys(const NewWords& words, WordBlock& block) const {
   block.kernels.multiply(keys_.matrix(), words.codes, words.count, block.outputs);
   block.kernels.pool_floats(key_units_.pooling(), block.outputs, words.count, block.codes);
   for (size_t i = 0; i < words.count; ++i) {
-    std::memcpy(words.records[i] + kGateRows.keys_at, block.codes[i], kGateWidth);
+    std::memcpy(words.records[i] + kGateRows.keys_offset, block.codes[i], kGateWidth);
   }
   block.kernels.multiply(queries_.matrix(), words.codes, words.count, block.outputs);
 }
@@ -34,14 +34,23 @@ void ExitGate::write_query(const Kernels& kernels, float* query, Ranking best, u
                            RecordHeader& header) const {
   const float* of_upos = query_of_tag_.row(best.upos);
   const float* of_xpos = query_of_tag_.row(upos_count_ + best.xpos);
-  const auto finished = [&](size_t at) { return query[at] + of_upos[at] + of_xpos[at]; };
-  for (size_t at = 0; at < kGateWidth; ++at) query[at] = finished(at) * weight_gains_[at];
-  auto* weights = reinterpret_cast<int8_t*>(record + kGateRows.query_at);
-  header.gate_multiplier = kernels.quantise(query, kGateWidth, weights);
+  const auto full_query = [&](size_t index) {
+    return query[index] + of_upos[index] + of_xpos[index];
+  };
+  for (size_t index = 0; index < kGateWidth; ++index) {
+    query[index] = full_query(index) * weight_gains_[index];
+  }
+  auto* weights = reinterpret_cast<int8_t*>(record + kGateRows.query_offset);
+  header.gate_multiplier = kernels.quantize(query, kGateWidth, weights);
+  // Codes have an offset, so the constant must cancel what the codes for 0 would contribute.
   int32_t match_of_zeros = 0;
-  for (size_t at = 0; at < kGateWidth; ++at) match_of_zeros += weights[at] * code_of_zero_[at];
-  // In this order, a NaN from a damaged model becomes a bound.
-  const float constant = std::min(1e8f, std::max(-1e8f, finished(kGateWidth) * gain_));
+  for (size_t index = 0; index < kGateWidth; ++index) {
+    match_of_zeros += weights[index] * code_of_zero_[index];
+  }
+  // Unlike std::clamp, this also replaces a NaN from a damaged model.
+  constexpr float kMaxConstant = 1e8f;
+  const float constant =
+      std::min(kMaxConstant, std::max(-kMaxConstant, full_query(kGateWidth) * gain_));
   header.gate_constant = static_cast<int32_t>(constant) - match_of_zeros * header.gate_multiplier;
 }
 

@@ -1,4 +1,5 @@
-// A sparse feature: up to three attributes of nearby words. Training uses this same code.
+// The template of a sparse feature, which combines up to three attributes of nearby words, such as
+// "the suffix of this word and the form of the next". Training calls this same code.
 #pragma once
 
 #include <cstdlib>
@@ -10,14 +11,15 @@
 namespace hinshi {
 
 struct FeatureTemplate {
-  static constexpr size_t kMostParts = 3;
+  static constexpr size_t kMaxParts = 3;
 
   struct Part {
     Attribute attribute;
     int offset;
   };
 
-  // `attributes_at(offset)` gives the attributes of the word at that distance.
+  // Returns the feature's key, or kNoKey if an attribute is missing. `attributes_at(offset)` must
+  // return the attributes of the word at that offset from the current one.
   template <class AttributesAt>
   Key key(const AttributesAt& attributes_at) const {
     Hash hash(number);
@@ -33,20 +35,24 @@ struct FeatureTemplate {
   std::vector<Part> parts;
 };
 
-// Each row holds (attribute, offset) three times, with the attribute -1 for a part left out.
+// Reads the model's templates. A row has three pairs of an attribute and an offset.
 inline std::vector<FeatureTemplate> read_templates(const Tensors& tensors) {
+  constexpr size_t kMaxTemplates = 256;
+  constexpr int32_t kUnusedPart = -1;  // In place of an attribute.
   const auto rows = tensors.matrix<int32_t>("word.sparse.templates", Tensors::kAnySize,
-                                            2 * FeatureTemplate::kMostParts);
-  require(rows.rows() <= 256, "there are too many templates");
+                                            2 * FeatureTemplate::kMaxParts);
+  require(rows.rows() <= kMaxTemplates, "there are too many templates");
   std::vector<FeatureTemplate> templates;
   for (size_t number = 0; number < rows.rows(); ++number) {
     templates.push_back({number, {}});
     for (const int32_t* cell = rows.row(number); cell < rows.row(number + 1); cell += 2) {
-      const int32_t attribute = cell[0], offset = cell[1];
-      if (attribute == -1) continue;
-      const int furthest = attribute == int32_t{kPredictedTag} ? -1 : kLongestReach;
-      require(attribute >= 0 && attribute < int32_t{kAttributeCount} && offset >= -kLongestReach &&
-                  offset <= furthest,
+      const int32_t attribute = cell[0];
+      const int32_t offset = cell[1];
+      if (attribute == kUnusedPart) continue;
+      // Tags are predicted from left to right, so only earlier words have one.
+      const int max_offset = attribute == int32_t{kPredictedTag} ? -1 : kMaxReach;
+      const bool is_attribute = attribute >= 0 && attribute < int32_t{kAttributeCount};
+      require(is_attribute && offset >= -kMaxReach && offset <= max_offset,
               "word.sparse.templates is out of range");
       templates.back().parts.push_back({static_cast<Attribute>(attribute), offset});
     }

@@ -1,27 +1,31 @@
-// A layer's input: the window stage's units and the embeddings around a word, and the mean of its
-// sentence's embeddings. Any of the three may be left out.
+// The input of the context stage, and of the head at the fast effort. It concatenates three parts,
+// each of them optional: the window stage's units for the words around a word, their embeddings,
+// and the mean of the sentence's embeddings.
 #pragma once
 
 #include "tagging/stages/window_stage.hpp"
 
 namespace hinshi {
 
-class Neighbours : public Reader {
+class Neighbours : public InputReader {
  public:
-  Neighbours(const StageInputs& from, const std::string& name, const WindowStage& window);
+  Neighbours(const NetworkParts& parts, const std::string& name, const WindowStage& window);
 
   size_t width() const override {
-    return unit_places_ * window_.units() + (embedding_places_ + has_mean_) * embedding_units_;
+    const size_t embedding_count = embedding_positions_ + (has_mean_ ? 1 : 0);
+    return unit_positions_ * window_.units() + embedding_count * embedding_units_;
   }
-  void prepare(Block& block, const Slots& words) const override;
-  void read(Block& block, const Slot* slots, size_t count) const override;
+  void prepare(WordBlock& block, const SlotList& words) const override;
+  void read(WordBlock& block, const Slot* slots, size_t count) const override;
 
  private:
-  void prefetch_embeddings(const Block& block, const Slots& words) const;
-  void write_mean(Block& block, Block::Sentence sentence, uint8_t* mean) const;
+  void prefetch_embeddings(const WordBlock& block, const SlotList& words) const;
+  void write_mean(WordBlock& block, WordBlock::Sentence sentence, uint8_t* mean) const;
 
   const WindowStage& window_;
-  size_t embedding_units_, unit_places_, embedding_places_;
+  size_t embedding_units_;
+  size_t unit_positions_;
+  size_t embedding_positions_;
   bool has_mean_;
   std::vector<uint8_t> boundary_units_;
 };

@@ -1,12 +1,13 @@
-// A stage of the cascade. Each adds to the scores of the words that those before it left in doubt.
+// The interface of the stages, and the layers that several of them share. Each stage of the cascade
+// adds to the scores of the words that the earlier stages left undecided.
 #pragma once
 
 #include "tagging/words/embedding.hpp"
 
 namespace hinshi {
 
-// What every stage is built from.
-struct StageInputs {
+// The parts of the network that every stage's constructor needs.
+struct NetworkParts {
   const Tensors& tensors;
   const PairSet& pairs;
   const Embedding& embedding;
@@ -14,7 +15,7 @@ struct StageInputs {
   NetworkLayout& layout;
 
   size_t radius_of(const std::string& stage) const {
-    return layout.reach_to(tensors.vector<int32_t>(stage + ".radius", 1)[0]);
+    return layout.include_radius(tensors.vector<int32_t>(stage + ".radius", 1)[0]);
   }
 };
 
@@ -23,27 +24,29 @@ class Stage {
   virtual ~Stage() = default;
 
   // Writes the stage's part of the words' records.
-  virtual void write_records(const NewWords&, Block&) const {}
-  virtual void add_scores(Block& block, const Slots& words) const = 0;
+  virtual void write_records(const NewWords&, WordBlock&) const {}
+  // Adds to the words' rows of `block.scores`.
+  virtual void add_scores(WordBlock& block, const SlotList& words) const = 0;
 };
 
-// Gives a layer its input: codes that describe a word in its sentence.
-class Reader {
+// Gathers the input of a layer: the codes that describe a word in its context.
+class InputReader {
  public:
-  virtual ~Reader() = default;
+  virtual ~InputReader() = default;
 
   virtual size_t width() const = 0;
-  // Must come before `read`, for all the words that are to be read.
-  virtual void prepare(Block& block, const Slots& words) const = 0;
-  // Into the rows of `block.codes`.
-  virtual void read(Block& block, const Slot* slots, size_t count) const = 0;
+  // Call this before `read`, with all the words that will be read.
+  virtual void prepare(WordBlock& block, const SlotList& words) const = 0;
+  // Writes the inputs of at most kScratchRows words to the rows of `block.codes`.
+  virtual void read(WordBlock& block, const Slot* slots, size_t count) const = 0;
 };
 
-// Hidden layers, and the scores that the last of them adds.
+// A stage's hidden layers, and its output layer.
 class ScoringLayers {
  public:
-  // Without `inputs`, the first layer only pools: its sums come from the records.
-  ScoringLayers(const StageInputs& from, const std::string& stage, std::optional<size_t> inputs);
+  // `inputs` is the width of the input. Without it, the caller computes the first hidden layer, as
+  // the window stage does from the records.
+  ScoringLayers(const NetworkParts& parts, const std::string& stage, std::optional<size_t> inputs);
 
   const LayerShape& first_shape() const { return shapes_.front(); }
   size_t units() const { return shapes_.back().units; }
@@ -51,12 +54,13 @@ class ScoringLayers {
     return layers_.empty() ? first : layers_.back().activation;
   }
 
-  // These two work on the rows of `block.codes`.
-  void run_hidden(Block& block, size_t count) const {
-    for (const Layer& layer : layers_)
+  // These two read their input from the rows of `block.codes`.
+  void run_hidden(WordBlock& block, size_t count) const {
+    for (const Layer& layer : layers_) {
       layer.run(block.kernels, block.codes, count, block.outputs, block.codes);
+    }
   }
-  void add_output(Block& block, const Slot* slots, size_t count) const;
+  void add_output(WordBlock& block, const Slot* slots, size_t count) const;
 
  private:
   std::vector<LayerShape> shapes_;
@@ -64,7 +68,7 @@ class ScoringLayers {
   Dense output_;
 };
 
-// Adds what `output` makes of the rows of `block.codes` to the words' scores.
-void add_to_scores(const Dense& output, Block& block, const Slot* slots, size_t count);
+// Applies the output layer to the rows of `block.codes`, and adds the results to the words' scores.
+void add_to_scores(const Dense& output, WordBlock& block, const Slot* slots, size_t count);
 
 }  // namespace hinshi

@@ -1,4 +1,5 @@
-// The paper's network: pooling layers over a window of words, whose first is a sum of their rows.
+// The second stage, which is the paper's network: layers with L2 or max pooling over a window of
+// words. The first layer is a sum of rows from the words' records.
 #pragma once
 
 #include "tagging/stages/stage.hpp"
@@ -8,21 +9,22 @@ namespace hinshi {
 
 class WindowStage : public Stage {
  public:
-  explicit WindowStage(const StageInputs& from);
+  explicit WindowStage(const NetworkParts& parts);
 
-  void write_records(const NewWords& words, Block& block) const override;
-  void add_scores(Block& block, const Slots& words) const override;
+  void write_records(const NewWords& words, WordBlock& block) const override;
+  void add_scores(WordBlock& block, const SlotList& words) const override;
 
   size_t units() const { return layers_.units(); }
   const Activation& last_activation() const { return layers_.last_activation(pooling_); }
-  // Fills `block.window_units` for words that have none yet.
-  void compute_units(Block& block, const Slots& words) const;
+  // Fills the rows of `block.window_units` for those of the words that have none yet.
+  void compute_units(WordBlock& block, const SlotList& words) const;
 
  private:
-  // Also leaves them in `block.codes`. `end` is that of the list which `slots` is part of.
-  void compute_units(Block& block, const Slot* slots, size_t count, const Slot* end) const;
+  // Also leaves the units in `block.codes`. `end` is the end of the whole list of slots, and limits
+  // prefetching.
+  void compute_units(WordBlock& block, const Slot* slots, size_t count, const Slot* end) const;
 
-  const float gain_;  // of the first layer's 16-bit sums
+  const float gain_;  // The scale of the first layer's 16-bit sums.
   const bool rows_are_embeddings_;
   const ScoringLayers layers_;
   const Activation pooling_;

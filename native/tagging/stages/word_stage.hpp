@@ -1,4 +1,4 @@
-// The first stage: linear scores from the rows of nearby words, and from sparse features.
+// The first stage: a linear model over the embeddings of nearby words, and over sparse features.
 #pragma once
 
 #include "tagging/stages/exit_gate.hpp"
@@ -9,26 +9,29 @@ namespace hinshi {
 
 class WordStage : public Stage {
  public:
-  explicit WordStage(const StageInputs& from);
+  explicit WordStage(const NetworkParts& parts);
 
-  void write_records(const NewWords& words, Block& block) const override;
-  // Being the first, it sets the scores. `words` must be all of the block's.
-  void add_scores(Block& block, const Slots& words) const override;
+  void write_records(const NewWords& words, WordBlock& block) const override;
+  // This is the first stage, so it overwrites the scores. `words` must be all words of the block.
+  void add_scores(WordBlock& block, const SlotList& words) const override;
 
-  // If it sees a word alone, the record holds its result, and these two replace `add_scores`.
-  bool sees_one_word() const { return rows_.radius() == 0 && !(sparse_ && sparse_->span_words()); }
-  // Gives the words that have the `margin` their pairs, and only the others scores.
-  void recall(Block& block, int32_t margin, Slots& in_doubt) const;
-  // The scores that `recall` left out, which only a confidence needs. A word with more than
-  // `certain_margin` gets only its margin.
-  void score_recalled(Block& block, int32_t certain_margin) const;
+  // If the stage sees only the word itself, its result is cached in the word's record, and the next
+  // two methods replace `add_scores`.
+  bool sees_one_word() const { return rows_.radius() == 0 && !(sparse_ && sparse_->spans_words()); }
+  // Decides the words whose cached margin, plus the exit gate's, reaches `margin`. It adds the
+  // other words to `undecided`, and computes scores only for them.
+  void use_cached_results(WordBlock& block, int32_t margin, SlotList& undecided) const;
+  // Computes the scores of the words that were decided there, which only probabilities need. It
+  // skips the words whose margin exceeds `max_margin`, since their confidence is 1.
+  void score_decided_words(WordBlock& block, int32_t max_margin) const;
 
+  // Returns the sparse features if some of them depend on earlier tags, and otherwise null.
   const SparseFeatures* history() const {
     return sparse_ && sparse_->has_history() ? &*sparse_ : nullptr;
   }
 
  private:
-  void sum_rows(Block& block, const Slots& words) const;
+  void sum_rows(WordBlock& block, const SlotList& words) const;
 
   const PairSet& pairs_;
   const std::optional<SparseFeatures> sparse_;

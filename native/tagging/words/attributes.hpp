@@ -1,4 +1,5 @@
-// What the tagger reads off a word's spelling. Training uses this same code.
+// The attributes of a word's spelling: its form, affixes, shape and so on, each hashed to a key.
+// Training calls this same code. The keys are stored in models, so they are part of the format.
 #pragma once
 
 #include <array>
@@ -11,11 +12,11 @@ namespace hinshi {
 
 // Models refer to attributes by number, so new ones go at the end.
 enum Attribute : uint32_t {
-  kForm,   // simplified: addresses, numbers and runs of punctuation are made alike
-  kLower,  // the same in lower case
-  kPrefix1,
-  kSuffix1 = kPrefix1 + 4,
-  kShape = kSuffix1 + 6,
+  kForm,     // Simplified, so that all addresses are alike, as are numbers and runs of punctuation.
+  kLower,    // The same, in lower case.
+  kPrefix1,  // Prefixes of 1 to 4 characters.
+  kSuffix1 = kPrefix1 + 4,  // Suffixes of 1 to 6 characters.
+  kShape = kSuffix1 + 6,    // "Xxx" for "London", "dd.d" for "12.5".
   kLength,
   kAllUpper,
   kAllLower,
@@ -41,14 +42,14 @@ inline constexpr std::array<const char*, kAttributeCount> kAttributeNames = {
     "inner_capitals", "has_period",      "has_digit",
     "has_hyphen",     "ambiguity",       "tag"};
 
-// kNoKey where the word lacks the attribute: a flag that is off, an affix longer than the word.
+// A key is kNoKey if the word lacks the attribute: a flag is off, or an affix is longer than it.
 using Attributes = std::array<Key, kAttributeCount>;
 
-// Every attribute of the places before and after a sentence.
+// The key of every attribute of the boundary word, which pads the ends of a sentence.
 constexpr Key kBoundaryKey = 1;
 // The ambiguity class of a word that training did not see.
 constexpr Key kUnseenKey = 2;
-// A predicted tag is this plus its pair's number.
+// The key of a predicted tag is this plus the number of its pair.
 constexpr Key kFirstTagKey = 3;
 
 Attributes attributes_of(std::string_view word, const NormalForm& normal_form);

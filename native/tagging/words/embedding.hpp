@@ -1,4 +1,5 @@
-// A word's embedding: the sum of table rows, found by its attributes, and a residual layer.
+// Computes word embeddings. An embedding is the sum of one table row for each of the word's
+// attributes. A residual layer may then mix it.
 #pragma once
 
 #include "tagging/block.hpp"
@@ -10,27 +11,29 @@ class Embedding {
   Embedding(const Tensors& tensors, NetworkLayout& layout);
 
   size_t units() const { return boundary_.size(); }
-  // Without them, as in the paper, the sum is itself the window stage's rows.
+  // Whether there is a residual layer. If not, as in the paper, the sum itself holds the word's
+  // rows for the window stage.
   bool has_layers() const { return has_layers_; }
 
   void prefetch_indexes(const Attributes& attributes) const;
-  void embed(NewWords& words, Block& block) const;
-  // The places before and after a sentence, as the one word of `words`.
-  void embed_boundary(NewWords& words, Block& block) const;
+  void embed(NewWords& words, WordBlock& block) const;
+  // Embeds the boundary word, which must be the only one in `words`.
+  void embed_boundary(NewWords& words, WordBlock& block) const;
 
  private:
-  struct Part {
+  struct AttributeTable {
     Attribute attribute;
-    size_t offset;  // where its rows are added
-    Table table;
+    size_t offset;  // The first unit of the embedding that the table's rows are added to.
+    WeightTable table;
   };
 
-  void run_layers(NewWords& words, Block& block) const;
+  void run_layers(NewWords& words, WordBlock& block) const;
 
-  std::vector<Part> parts_;
+  std::vector<AttributeTable> tables_;
   Array<float> boundary_;
   bool has_layers_;
-  Activation input_, output_;
+  Activation input_;
+  Activation output_;
   Layer mix_;
   Dense unmix_;
 };

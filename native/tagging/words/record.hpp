@@ -1,7 +1,10 @@
-// A word's record: all that depends on the word alone, computed once and kept in the cache.
+// The layout of a word's record. A record holds everything that depends on the word alone. It is
+// computed when the word is first seen, and kept in the WordCache.
 //
-// What an easy word needs comes first, so that it touches few cache lines: the header, the exit
-// gate's rows and its readings. Its embedding follows, and then a field for each stage's rows.
+//   RecordHeader | exit gate's keys and query | CachedLookups | embedding | rows of each stage
+//
+// The fields that an easy word needs come first, so that it touches few cache lines. The sizes of
+// the later fields depend on the model, so NetworkLayout assigns their offsets at load time.
 #pragma once
 
 #include <algorithm>
@@ -9,12 +12,12 @@
 
 #include "tagging/layers.hpp"
 #include "tagging/pair_set.hpp"
-#include "tagging/words/readings.hpp"
+#include "tagging/words/cached_lookups.hpp"
 
 namespace hinshi {
 
 // How far to each side of a word any part of a model may look.
-constexpr int kLongestReach = 8;
+constexpr int kMaxReach = 8;
 
 struct RecordHeader {
   static RecordHeader of(const uint8_t* record) {
@@ -23,48 +26,58 @@ struct RecordHeader {
     return header;
   }
 
-  uint32_t constraint;  // from the lexicon
+  uint32_t constraint;  // From the user's lexicon.
 
-  // Where the word stage sees the word alone, its result.
-  Pair pair;  // kNoPair if a later stage must run, whatever the margin
+  // The result of the word stage, if that stage sees only the word itself.
+  Pair pair;  // kNoPair if a later stage must run, whatever the margin is.
   uint16_t margin;
-  int32_t gate_multiplier, gate_constant;
+  // These scale and shift the exit gate's product; see ExitGate::added_margin.
+  int32_t gate_multiplier;
+  int32_t gate_constant;
 };
 
 constexpr GateRows kGateRows = {sizeof(RecordHeader), sizeof(RecordHeader) + kGateWidth};
-constexpr size_t kReadingsAt = kGateRows.query_at + kGateWidth;
-constexpr size_t kEmbeddingAt = whole_lines(kReadingsAt + sizeof(Readings));
+constexpr size_t kLookupsOffset = kGateRows.query_offset + kGateWidth;
+constexpr size_t kEmbeddingOffset = round_up_to_cache_line(kLookupsOffset + sizeof(CachedLookups));
 
-// Hands out a record's bytes, and notes the sizes that a worker's buffers must have.
+// Collects what the parts of a network need as they are constructed: fields in the record, and
+// room in a worker's buffers.
 struct NetworkLayout {
-  // `bytes` must cover what kernels write past the field's last value.
-  size_t take(size_t bytes) {
-    const size_t at = taken;
-    taken += (bytes + 3) / 4 * 4;
-    return at;
+  // Adds a field to the record, and returns its offset. `bytes` must include any padding that
+  // kernels write past the last value.
+  size_t allocate(size_t bytes) {
+    constexpr size_t kAlignment = 4;
+    const size_t offset = allocated;
+    allocated += (bytes + kAlignment - 1) / kAlignment * kAlignment;
+    return offset;
   }
-  size_t record_size() const { return whole_lines(taken); }
-  void fit(size_t width) { widest = std::max(widest, width); }
-  size_t reach_to(int32_t radius) {
-    require(radius >= 0 && radius <= kLongestReach, "a radius is out of range");
+  size_t record_size() const { return round_up_to_cache_line(allocated); }
+
+  // Notes that some layer has this many inputs or outputs.
+  void include_width(size_t width) { max_width = std::max(max_width, width); }
+
+  // Notes that some part looks this far to each side of a word. Returns the validated radius.
+  size_t include_radius(int32_t radius) {
+    require(radius >= 0 && radius <= kMaxReach, "a radius is out of range");
     reach = std::max<size_t>(reach, radius);
     return radius;
   }
 
-  size_t taken = kEmbeddingAt;
-  size_t widest = 0;  // of all layers' inputs and outputs
-  size_t reach = 0;   // how far to a side any part looks
-  size_t window_units = 0, sentence_width = 0;
+  size_t allocated = kEmbeddingOffset;
+  size_t max_width = 0;
+  size_t reach = 0;  // The largest radius.
+  size_t window_units = 0;
+  size_t sentence_width = 0;
 };
 
-// Up to kScratchRows words on their way into the cache.
+// A batch of at most kScratchRows words whose records are being built.
 struct NewWords {
-  explicit NewWords(size_t widest) : sums(widest), codes(widest) {}
+  explicit NewWords(size_t max_width) : sums(max_width), codes(max_width) {}
 
   size_t count = 0;
   std::array<Attributes, kScratchRows> attributes;
   std::array<uint8_t*, kScratchRows> records;
-  // Their embeddings, before the word layers and after them.
+  // Their embeddings, before and after the residual layer.
   Scratch<float> sums;
   Scratch<uint8_t> codes;
 };

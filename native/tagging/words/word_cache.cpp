@@ -11,47 +11,52 @@ namespace {
 
 constexpr size_t kBudgetBytes = 20 << 20;
 
-// Records are read in no order, which with small pages costs a miss in the CPU's page table for
-// most. The first 2 MB stay small, so that a short text takes little memory.
+// Records are read in random order, so with small pages most reads would miss the TLB. At least the
+// first 2 MB keep small pages, so that tagging a short text takes little memory.
 void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {
 #ifdef __linux__
   constexpr uintptr_t kHugePage = 2 << 20;
   const auto begin = reinterpret_cast<uintptr_t>(start);
-  const uintptr_t first = (begin / kHugePage + 2) * kHugePage,
-                  end = (begin + bytes) / kHugePage * kHugePage;
+  const uintptr_t first = (begin / kHugePage + 2) * kHugePage;
+  const uintptr_t end = (begin + bytes) / kHugePage * kHugePage;
   if (first < end) madvise(reinterpret_cast<void*>(first), end - first, MADV_HUGEPAGE);
 #endif
 }
 
 }  // namespace
 
-WordCache::WordCache(size_t record_size, size_t most_new_words)
+WordCache::WordCache(size_t record_size, size_t max_new_words)
     : record_size_(record_size),
-      most_new_words_(most_new_words),
-      capacity_(std::clamp(kBudgetBytes / record_size, 4 * most_new_words, kEntryCount / 2)),
-      entries_(kEntryCount),
+      max_new_words_(max_new_words),
+      capacity_(std::clamp(kBudgetBytes / record_size, 4 * max_new_words, kBucketCount / 2)),
+      buckets_(kBucketCount),
       free_records_(capacity_),
-      // Kernels read ahead.
+      // The extra cache line is for kernels that read past the last record.
       records_(capacity_ * record_size + kCacheLine) {
   prefer_huge_pages(records_.begin(), capacity_ * record_size);
-  for (size_t at = 0; at < capacity_; ++at) free_records_[at] = uint16_t(capacity_ - 1 - at);
+  for (size_t index = 0; index < capacity_; ++index) {
+    free_records_[index] = uint16_t(capacity_ - 1 - index);
+  }
 }
 
-// Drops the least used quarter, and ages the rest so that old favourites can go too.
+// Evicts the least used quarter of the words. The counts of the others decay, so that a word that
+// was frequent long ago can be evicted too.
 void WordCache::make_room() {
-  std::vector<Entry> held;
-  held.reserve(capacity_);
-  for (Entry& entry : entries_) {
-    if (!entry.is_empty()) held.push_back(entry);
-    entry = {};
+  std::vector<Bucket> used;
+  used.reserve(capacity_);
+  for (Bucket& bucket : buckets_) {
+    if (!bucket.is_empty()) used.push_back(bucket);
+    bucket = {};
   }
-  const auto kept = held.begin() + capacity_ / 4;
-  std::nth_element(held.begin(), kept, held.end(),
-                   [](const Entry& a, const Entry& b) { return a.uses < b.uses; });
-  for (auto entry = held.begin(); entry != kept; ++entry) free_records_.push_back(entry->record);
-  for (auto entry = kept; entry != held.end(); ++entry) {
-    entry->uses = static_cast<uint16_t>(entry->uses * 7 / 8);
-    probe({entry->start, entry->rest}) = *entry;
+  const auto kept = used.begin() + capacity_ / 4;
+  std::nth_element(used.begin(), kept, used.end(),
+                   [](const Bucket& a, const Bucket& b) { return a.uses < b.uses; });
+  for (auto bucket = used.begin(); bucket != kept; ++bucket) {
+    free_records_.push_back(bucket->record);
+  }
+  for (auto bucket = kept; bucket != used.end(); ++bucket) {
+    bucket->uses = static_cast<uint16_t>(bucket->uses * 7 / 8);
+    probe({bucket->start, bucket->rest}) = *bucket;
   }
 }
 

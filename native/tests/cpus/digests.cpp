@@ -1,5 +1,6 @@
-// For each set of kernels that can run here, prints hashes of all that it computes: from random
-// arguments, and from the text on standard input. Every set on every CPU must print the same.
+// Prints hashes of everything that each supported set of kernels computes, from random arguments
+// and from the text on standard input. .ci/other-cpus checks that all sets on all CPUs print the
+// same.
 //
 // digests MODEL_DUMP [--fastest] < TEXT
 #include <cinttypes>
@@ -62,7 +63,7 @@ void print_tagging(const std::string& name, const Kernels& kernels, const Tensor
   print(name, "words", digest_of(passage.words()));
   pipeline.tag(passage, {});
   print(name, "tags", digest_of(passage.tagging.analyses));
-  pipeline.tag_and_lemmatise(passage, Detail::kConfidence);
+  pipeline.tag_and_lemmatize(passage, Detail::kConfidence);
   print(name, "confidences", digest_of(passage.tagging.confidence));
   const std::string_view lemmas = passage.tagging.lemmas.bytes();
   print(name, "lemmas", digest_of(std::vector<char>(lemmas.begin(), lemmas.end())));

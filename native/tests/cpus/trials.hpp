@@ -1,9 +1,10 @@
 // Calls each kernel with random shapes and extreme values, the same ones on every CPU.
 //
-// No expression draws two random numbers, since compilers evaluate operands in different orders.
+// No expression may draw two random numbers, since compilers evaluate operands in different orders.
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 #include <vector>
 
@@ -11,7 +12,7 @@
 
 namespace hinshi {
 
-// FNV-1a.
+// An FNV-1a hash of a kernel's results.
 struct Digest {
   uint64_t hash = 0xCBF29CE484222325;
   size_t bytes = 0;
@@ -19,8 +20,8 @@ struct Digest {
   template <class T>
   void add(const T* values, size_t count) {
     const auto* data = reinterpret_cast<const uint8_t*>(values);
-    for (size_t at = 0; at < count * sizeof(T); ++at, ++bytes) {
-      hash = (hash ^ data[at]) * 0x100000001B3;
+    for (size_t index = 0; index < count * sizeof(T); ++index, ++bytes) {
+      hash = (hash ^ data[index]) * 0x100000001B3;
     }
   }
 };
@@ -30,37 +31,44 @@ struct Trial {
   Digest digest = {};
   uint64_t state = 1;
 
-  int between(int least, int most) {
+  // Returns a random integer in the inclusive range, from a linear congruential generator.
+  int between(int min_value, int max_value) {
     state = state * 6364136223846793005 + 1442695040888963407;
-    return least + static_cast<int>((state >> 33) % (most - least + 1));
+    return min_value + static_cast<int>((state >> 33) % (max_value - min_value + 1));
   }
 
-  // A quarter of them are at each bound. There is room for kernels to go past the end.
+  // Returns random numbers, with a quarter of them at each bound, and padding for the kernels.
   template <class T>
-  std::vector<T> numbers(size_t count, int least, int most, float scale = 1) {
-    std::vector<T> values(whole_lanes(count) + kLanes);
+  std::vector<T> numbers(size_t count, int min_value, int max_value, float scale = 1) {
+    std::vector<T> values(round_up_to_lanes(count) + kLanes);
     for (T& value : values) {
       const int kind = between(0, 3);
-      value = static_cast<T>((kind == 0 ? least : kind == 1 ? most : between(least, most)) * scale);
+      int number = kind == 0 ? min_value : max_value;
+      if (kind >= 2) number = between(min_value, max_value);
+      value = static_cast<T>(number * scale);
     }
     return values;
   }
 };
 
-// Half of the outputs use up all of the 16 bits that kernels.hpp allows, upwards or downwards.
+// Returns packed weights. For half of the outputs, the sums reach the limit of 16 bits that
+// kStepsInRun describes, in the positive or the negative direction.
 inline std::vector<int8_t> weights_at_the_bound(Trial& trial, size_t outputs, size_t steps) {
+  enum Kind { kPositive, kNegative, kSmall, kMixed };
   std::vector<int8_t> weights(outputs * steps * kStep);
   for (size_t output = 0; output < outputs; ++output) {
-    const int kind = trial.between(0, 3), least = kind == 0 ? 0 : -128, most = kind == 1 ? 0 : 127;
-    int room[2][2];  // By half of a step, and by sign.
+    const int kind = trial.between(kPositive, kMixed);
+    const int min_value = kind == kPositive ? 0 : INT8_MIN;
+    const int max_value = kind == kNegative ? 0 : INT8_MAX;
+    int budgets[2][2];  // The weight that is left in this run, by half of a step and by sign.
     for (size_t input = 0; input < steps * kStep; ++input) {
       if (input % (kStepsInRun * kStep) == 0) {
-        room[0][0] = room[0][1] = room[1][0] = room[1][1] = INT16_MAX / kTopCode;
+        for (auto& half : budgets) std::fill_n(half, 2, INT16_MAX / kMaxCode);
       }
-      const int wanted = trial.between(least, most) / (kind == 2 ? 4 : 1);
-      int& left = room[input / 2 % 2][wanted < 0];
-      const int weight = std::clamp(wanted, -left, left);
-      left -= weight < 0 ? -weight : weight;
+      const int wanted = trial.between(min_value, max_value) / (kind == kSmall ? 4 : 1);
+      int& budget = budgets[input % kStep / 2][wanted < 0 ? 1 : 0];
+      const int weight = std::clamp(wanted, -budget, budget);
+      budget -= std::abs(weight);
       const size_t step = output / kLanes * steps + input / kStep;
       weights[(step * kLanes + output % kLanes) * kStep + input % kStep] = weight;
     }
@@ -69,13 +77,15 @@ inline std::vector<int8_t> weights_at_the_bound(Trial& trial, size_t outputs, si
 }
 
 inline void try_multiply(Trial& trial) {
-  const size_t inputs = trial.between(1, 20) * kLanes, outputs = trial.between(1, 10 * kLanes);
-  const size_t count = trial.between(1, kScratchRows), stride = inputs + kLanes;
-  const auto weights = weights_at_the_bound(trial, whole_lanes(outputs), inputs / kStep);
+  const size_t inputs = trial.between(1, 20) * kLanes;
+  const size_t outputs = trial.between(1, 10 * kLanes);
+  const size_t count = trial.between(1, kScratchRows);
+  const size_t stride = inputs + kLanes;
+  const auto weights = weights_at_the_bound(trial, round_up_to_lanes(outputs), inputs / kStep);
   const auto scales = trial.numbers<float>(outputs, -999, 999, 1e-3f);
   const auto biases = trial.numbers<float>(outputs, -999, 999, 0.7f);
-  const int least = trial.between(0, 1) * kTopCode;
-  const auto codes = trial.numbers<uint8_t>(kScratchRows * stride, least, kTopCode);
+  const int min_value = trial.between(0, 1) * kMaxCode;
+  const auto codes = trial.numbers<uint8_t>(kScratchRows * stride, min_value, kMaxCode);
   Scratch<float> out(outputs);
   trial.kernels.multiply({weights.data(), scales.data(), biases.data(), inputs / kStep, outputs},
                          {codes.data(), stride}, count, out);
@@ -84,8 +94,10 @@ inline void try_multiply(Trial& trial) {
 
 template <class T, auto kPool>
 void try_pool(Trial& trial) {
-  const size_t units = trial.between(1, 70), group = trial.between(1, 8);
-  const size_t count = trial.between(1, 5), stride = units * group;
+  const size_t units = trial.between(1, 70);
+  const size_t group = trial.between(1, 8);
+  const size_t count = trial.between(1, 5);
+  const size_t stride = units * group;
   const bool is_l2 = trial.between(0, 1);
   const auto values = trial.numbers<T>(count * stride, INT16_MIN, INT16_MAX, 0.999f);
   const auto gains = trial.numbers<float>(units, -99, 300, 1e-5f);
@@ -97,16 +109,19 @@ void try_pool(Trial& trial) {
 }
 
 inline void try_sum_window(Trial& trial) {
-  const size_t radius = trial.between(0, 4), width = trial.between(1, 250), places = 2 * radius + 1;
-  const size_t stride = (width + 3) / 2 * 2, size = places * stride;
+  const size_t radius = trial.between(0, 4);
+  const size_t width = trial.between(1, 250);
+  const size_t positions = 2 * radius + 1;
+  const size_t stride = (width + 3) / 2 * 2;
+  const size_t size = positions * stride;
   const auto bias = trial.numbers<int16_t>(width, INT16_MIN, INT16_MAX);
   std::vector<std::vector<int16_t>> contents;
   std::vector<const uint8_t*> records;
-  for (size_t place = 0; place < places; ++place) {
+  for (size_t position = 0; position < positions; ++position) {
     contents.push_back(trial.numbers<int16_t>(size / 2, INT16_MIN, INT16_MAX));
     records.push_back(reinterpret_cast<const uint8_t*>(contents.back().data()));
   }
-  std::vector<int16_t> sums(whole_lanes(width));
+  std::vector<int16_t> sums(round_up_to_lanes(width));
   trial.kernels.sum_window({0, stride, radius, width, bias.data()}, &records[radius], sums.data());
   trial.digest.add(sums.data(), width);
 }
@@ -115,8 +130,8 @@ inline void try_match_keys(Trial& trial) {
   const size_t count = trial.between(1, 5);
   std::vector<std::vector<uint8_t>> contents;
   std::vector<const uint8_t*> records;
-  for (size_t place = 0; place < count + 2 * kGateRadius; ++place) {
-    auto record = trial.numbers<uint8_t>(2 * kGateWidth, 0, kTopCode);
+  for (size_t position = 0; position < count + 2 * kGateRadius; ++position) {
+    auto record = trial.numbers<uint8_t>(2 * kGateWidth, 0, kMaxCode);
     const auto query = trial.numbers<int8_t>(kGateWidth, INT8_MIN, INT8_MAX);
     std::copy_n(query.begin(), kGateWidth, record.begin() + kGateWidth);
     records.push_back(contents.emplace_back(std::move(record)).data());
@@ -140,27 +155,29 @@ inline void try_additions(Trial& trial) {
   trial.digest.add(values.data(), width);
 }
 
-inline void try_quantise(Trial& trial) {
+inline void try_quantize(Trial& trial) {
   const size_t width = trial.between(1, 100);
-  const int most = 1 << trial.between(0, 18);
-  const auto values = trial.numbers<float>(width, -trial.between(0, most), most, 0.25f);
-  std::vector<int8_t> row(whole_lanes(width));
-  const int16_t multiplier = trial.kernels.quantise(values.data(), width, row.data());
+  const int max_value = 1 << trial.between(0, 18);
+  const auto values = trial.numbers<float>(width, -trial.between(0, max_value), max_value, 0.25f);
+  std::vector<int8_t> row(round_up_to_lanes(width));
+  const int16_t multiplier = trial.kernels.quantize(values.data(), width, row.data());
   trial.digest.add(&multiplier, 1);
   trial.digest.add(row.data(), width);
 }
 
 inline void try_sentence_kernels(Trial& trial) {
-  const size_t units = 2 * kLanes * trial.between(1, 3), count = trial.between(1, kLanes);
-  const int most = 1 << trial.between(6, 14);
-  const auto sums = trial.numbers<float>(2 * units * count, -most, most, 0.01f);
-  auto x = trial.numbers<float>(units * count, -most, most, 0.003f);
+  const size_t units = 2 * kLanes * trial.between(1, 3);
+  const size_t count = trial.between(1, kLanes);
+  const int max_value = 1 << trial.between(6, 14);
+  const auto sums = trial.numbers<float>(2 * units * count, -max_value, max_value, 0.01f);
+  auto x = trial.numbers<float>(units * count, -max_value, max_value, 0.003f);
   const auto gains = trial.numbers<float>(units, 1, 300, 0.1f);
-  const auto offsets = trial.numbers<float>(units, 0, kTopCode);
+  const auto offsets = trial.numbers<float>(units, 0, kMaxCode);
   const Pooling codes{false, units, 1, gains.data(), offsets.data()};
-  Scratch<uint8_t> scanned(units), normal(units);
+  Scratch<uint8_t> scanned(units);
+  Scratch<uint8_t> normal(units);
   trial.kernels.scan(codes, {sums.data(), 2 * units}, count, scanned);
-  trial.kernels.add_and_normalise(codes, {sums.data(), units}, count, {x.data(), units}, normal);
+  trial.kernels.add_and_normalize(codes, {sums.data(), units}, count, {x.data(), units}, normal);
   for (size_t row = 0; row < count; ++row) {
     trial.digest.add(scanned[row], units);
     trial.digest.add(normal[row], units);
@@ -168,8 +185,9 @@ inline void try_sentence_kernels(Trial& trial) {
 }
 
 inline void try_rank(Trial& trial) {
-  const size_t upos = trial.between(1, 20), xpos = trial.between(1, 70);
-  // With ties for the lead, or with a clear one.
+  const size_t upos = trial.between(1, 20);
+  const size_t xpos = trial.between(1, 70);
+  // Start with low scores, which have many ties, and raise a few.
   auto scores = trial.numbers<int16_t>(upos + xpos, INT16_MIN, trial.between(INT16_MIN, 0));
   for (int raised = trial.between(0, 8); raised > 0; --raised) {
     const size_t tag = trial.between(0, upos + xpos);
@@ -179,11 +197,11 @@ inline void try_rank(Trial& trial) {
   trial.digest.add(&ranking, 1);
 }
 
-inline void try_at_least(Trial& trial) {
+inline void try_mask_at_least(Trial& trial) {
   const size_t count = trial.between(1, 64);
   const auto scores = trial.numbers<int16_t>(count, INT16_MIN, INT16_MAX);
   const uint64_t bits =
-      trial.kernels.at_least(scores.data(), count, scores[trial.between(0, count)]);
+      trial.kernels.mask_at_least(scores.data(), count, scores[trial.between(0, count)]);
   trial.digest.add(&bits, 1);
 }
 
@@ -194,10 +212,10 @@ inline const std::pair<const char*, void (*)(Trial&)> kKernelTrials[] = {
     {"sum_window", try_sum_window},
     {"match_keys", try_match_keys},
     {"additions", try_additions},
-    {"quantise", try_quantise},
+    {"quantize", try_quantize},
     {"sentence", try_sentence_kernels},
     {"rank", try_rank},
-    {"at_least", try_at_least},
+    {"at_least", try_mask_at_least},
 };
 
 }  // namespace hinshi

@@ -1,4 +1,4 @@
-// The model for fuzzers and other native test programs.
+// Loads a model for the fuzzers and the other native test programs.
 #pragma once
 
 #include <cstdlib>
@@ -13,7 +13,8 @@ inline Tensors read_dump(const char* path) {
   Tensors tensors;
   std::ifstream file(path ? path : "", std::ios::binary);
   require(file.good(), "set HINSHI_FUZZ_MODEL to a file that dump_model.py wrote");
-  std::string name, type;
+  std::string name;
+  std::string type;
   for (size_t size, rank; file >> name >> type >> size >> rank;) {
     std::vector<size_t> shape(rank);
     for (size_t& side : shape) file >> side;

@@ -1,4 +1,5 @@
-// Damages a model's tensors as the input says, then loads and uses whatever is accepted.
+// Fuzzes the model loader. The input says how to damage the model's tensors. If the model still
+// loads, it is used for tagging.
 #include <cstring>
 
 #include "fuzz.hpp"
@@ -8,19 +9,20 @@
 namespace hinshi {
 namespace {
 
-struct Edit {
-  uint8_t tensor, kind;
-  uint16_t place;
+struct Damage {
+  uint8_t tensor;
+  uint8_t kind;
+  uint16_t position;
   uint32_t value;
 };
 
-void apply(const Edit& edit, Tensors& tensors) {
+void apply(const Damage& damage, Tensors& tensors) {
   const auto& entries = tensors.entries();
-  const auto [name, entry] = *std::next(entries.begin(), edit.tensor % entries.size());
-  std::string bytes(static_cast<const char*>(entry.data.get()), entry.bytes);
-  std::vector<size_t> shape = entry.shape;
-  size_t& side = shape[edit.place % shape.size()];
-  switch (edit.kind % 8) {
+  const auto [name, tensor] = *std::next(entries.begin(), damage.tensor % entries.size());
+  std::string bytes(static_cast<const char*>(tensor.data.get()), tensor.bytes);
+  std::vector<size_t> shape = tensor.shape;
+  size_t& dimension = shape[damage.position % shape.size()];
+  switch (damage.kind % 8) {
     case 0: {  // Leave it out.
       Tensors others;
       for (const auto& [other, kept] : entries) {
@@ -32,21 +34,22 @@ void apply(const Edit& edit, Tensors& tensors) {
       return;
     }
     case 1:  // Claim another size.
-      side = edit.value;
+      dimension = damage.value;
       break;
     case 2:  // Take another size.
-      if (side == 0 || bytes.size() / side > 4096) return;
-      bytes.resize(bytes.size() / side * (edit.value % 256));
-      side = edit.value % 256;
+      if (dimension == 0 || bytes.size() / dimension > 4096) return;
+      bytes.resize(bytes.size() / dimension * (damage.value % 256));
+      dimension = damage.value % 256;
       break;
     case 3:
-      if (!bytes.empty()) bytes[edit.place % bytes.size()] = static_cast<char>(edit.value);
+      if (!bytes.empty()) bytes[damage.position % bytes.size()] = static_cast<char>(damage.value);
       break;
     default:
-      if (bytes.size() >= 4)
-        std::memcpy(&bytes[edit.place % (bytes.size() / 4) * 4], &edit.value, 4);
+      if (bytes.size() >= 4) {
+        std::memcpy(&bytes[damage.position % (bytes.size() / 4) * 4], &damage.value, 4);
+      }
   }
-  tensors.add(name, entry.type, shape, bytes);
+  tensors.add(name, tensor.type, shape, bytes);
 }
 
 void use(const Tensors& tensors, const Kernels& kernels, Effort effort) {
@@ -56,7 +59,7 @@ void use(const Tensors& tensors, const Kernels& kernels, Effort effort) {
   if (!pipeline.segmenter().can_segment()) return;
   pipeline.segment("Dr. Ann's dogs don't bark at 12km.\nStories, zébras! a@b.co 学生が魚を見た。",
                    false, passage);
-  pipeline.tag_and_lemmatise(passage, Detail::kDistribution);
+  pipeline.tag_and_lemmatize(passage, Detail::kDistribution);
   for (const Analysis analysis : passage.tagging.analyses) {
     if (analysis >= engine.tags().analysis_count()) std::abort();
   }
@@ -68,10 +71,11 @@ void use(const Tensors& tensors, const Kernels& kernels, Effort effort) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace hinshi;
   Tensors tensors = fuzz_model();
-  for (size_t at = 0; at + sizeof(Edit) <= std::min<size_t>(size, 64); at += sizeof(Edit)) {
-    Edit edit;
-    std::memcpy(&edit, data + at, sizeof edit);
-    apply(edit, tensors);
+  for (size_t index = 0; index + sizeof(Damage) <= std::min<size_t>(size, 64);
+       index += sizeof(Damage)) {
+    Damage damage;
+    std::memcpy(&damage, data + index, sizeof damage);
+    apply(damage, tensors);
   }
   try {
     const auto kernels = supported_kernels();

@@ -1,4 +1,4 @@
-#include "lemmas/lemmatiser.hpp"
+#include "lemmas/lemmatizer.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -6,24 +6,31 @@
 namespace hinshi {
 namespace {
 
-// Whether a form is like 1,234 or 12,345.6, if the separator is a comma.
+// Whether the form is a number with thousands separators: 1,234 or 12,345.6, if that is a comma.
 bool has_thousands(std::string_view form, char separator) {
-  const auto after_digits = [&](size_t at) {
-    while (at < form.size() && form[at] >= '0' && form[at] <= '9') ++at;
-    return at;
+  constexpr size_t kGroupDigits = 3;
+  const auto digits_end = [&](size_t position) {
+    while (position < form.size() && form[position] >= '0' && form[position] <= '9') ++position;
+    return position;
   };
-  const size_t first = after_digits(0);
-  if (first == 0 || first > 3 || form[0] == '0') return false;
-  size_t at = first;
-  while (at < form.size() && form[at] == separator && after_digits(at + 1) == at + 4) at += 4;
-  if (at == first) return false;
-  const bool has_point = at < form.size() && (form[at] == '.' || form[at] == ',');
-  return (has_point && form[at] != separator ? after_digits(at + 1) : at) == form.size();
+  const size_t first_group_end = digits_end(0);
+  if (first_group_end == 0 || first_group_end > kGroupDigits || form[0] == '0') return false;
+
+  size_t end = first_group_end;
+  while (end < form.size() && form[end] == separator &&
+         digits_end(end + 1) == end + 1 + kGroupDigits) {
+    end += 1 + kGroupDigits;
+  }
+  if (end == first_group_end) return false;
+
+  const bool has_point = end < form.size() && (form[end] == '.' || form[end] == ',');
+  if (has_point && form[end] != separator) end = digits_end(end + 1);
+  return end == form.size();
 }
 
 }  // namespace
 
-Lemmatiser::Lemmatiser(const Tensors& tensors, const TagSet& tags)
+Lemmatizer::Lemmatizer(const Tensors& tensors, const TagSet& tags)
     : orthography_(tensors),
       edits_(tensors, orthography_),
       guesser_(tensors, edits_),
@@ -45,15 +52,15 @@ Lemmatiser::Lemmatiser(const Tensors& tensors, const TagSet& tags)
             "lemmas.overrides.keys is not sorted");
     override_rules_ = read_numbers(tensors, "lemmas.overrides.rules", halves.rows(), rules_.rows());
   }
-  if (AmbiguousWords::stored_in(tensors)) {  // Format 1 lacks these.
+  if (AmbiguousWords::is_stored_in(tensors)) {  // Format 1 lacks these.
     ambiguous_.emplace(tensors, tags);
     thousands_separator_ = tensors.scalar<uint8_t>("lemmas.thousands_separator", 0, 127);
   }
 }
 
-bool Lemmatiser::append_lemma(const Occurrence& at, std::string& out) const {
-  const std::string_view form = at.words.word(at.word);
-  const Analysis analysis = at.analyses[at.word];
+bool Lemmatizer::append_lemma(const Occurrence& occurrence, std::string& out) const {
+  const std::string_view form = occurrence.words.word(occurrence.word);
+  const Analysis analysis = occurrence.analyses[occurrence.word];
   const Route& route = routes_[analysis];
   Spelling word;
   if (form.empty() || !word.read(form, orthography_)) {
@@ -72,7 +79,7 @@ bool Lemmatiser::append_lemma(const Occurrence& at, std::string& out) const {
   if (ambiguous_) {
     const uint32_t number = ambiguous_->find(Hash(word.hash).add(route.group).finish());
     if (number != KeyIndex::kAbsent) {
-      out.append(ambiguous_->lemma(number, at));
+      out.append(ambiguous_->lemma(number, occurrence));
       return false;
     }
   }
@@ -81,7 +88,7 @@ bool Lemmatiser::append_lemma(const Occurrence& at, std::string& out) const {
   return true;
 }
 
-bool Lemmatiser::append_override(std::string_view form, const Spelling& word, Analysis analysis,
+bool Lemmatizer::append_override(std::string_view form, const Spelling& word, Analysis analysis,
                                  std::string& out) const {
   if (overrides_.empty()) return false;
   Hash hash = word.hash;
@@ -89,11 +96,11 @@ bool Lemmatiser::append_override(std::string_view form, const Spelling& word, An
   const uint64_t key = high << 32 | hash.add(word.shape).finish();
   const auto found = std::lower_bound(overrides_.begin(), overrides_.end(), key);
   if (found == overrides_.end() || *found != key) return false;
-  const Rule rule = stored_rule(override_rules_[found - overrides_.begin()], word);
+  const LemmaRule rule = stored_rule(override_rules_[found - overrides_.begin()], word);
   return edits_.apply(rule, form, word, out);
 }
 
-bool Lemmatiser::append_exception(std::string_view form, const Spelling& word, const Route& route,
+bool Lemmatizer::append_exception(std::string_view form, const Spelling& word, const Route& route,
                                   std::string& out) const {
   for (const uint32_t context : route.words) {
     if (context == kNoContext) continue;
@@ -104,19 +111,20 @@ bool Lemmatiser::append_exception(std::string_view form, const Spelling& word, c
   return false;
 }
 
-Rule Lemmatiser::stored_rule(uint32_t number, const Spelling& word) const {
+LemmaRule Lemmatizer::stored_rule(uint32_t number, const Spelling& word) const {
   const uint32_t* row = rules_.row(number);
-  return {row[0], row[1], row[2] >> 2 * word.shape & 3};
+  const uint32_t casing = (row[2] >> (kCasingBits * word.shape)) & kCasingMask;
+  return {row[0], row[1], casing};
 }
 
-std::vector<Lemmatiser::Guess> Lemmatiser::guesses(std::string_view form, Analysis analysis) const {
+std::vector<Lemmatizer::Guess> Lemmatizer::guesses(std::string_view form, Analysis analysis) const {
   std::vector<Guess> found;
   Spelling word;
   const Route& route = routes_.at(analysis);
   if (form.empty() || route.trees == kNoContext || !word.read(form, orthography_)) return found;
-  for (const Candidate& each : guesser_.candidates(word, route)) {
-    Guess guess{{}, -float(each.cost) / kStepsInNat, float(each.bonus) / kStepsInNat};
-    edits_.apply({each.beginning, each.ending, kLower}, form, word, guess.lemma);
+  for (const LemmaCandidate& candidate : guesser_.candidates(word, route)) {
+    Guess guess{{}, -float(candidate.cost) / kStepsInNat, float(candidate.bonus) / kStepsInNat};
+    edits_.apply({candidate.beginning, candidate.ending, kLowerCase}, form, word, guess.lemma);
     found.push_back(std::move(guess));
   }
   return found;
