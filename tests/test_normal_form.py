@@ -79,5 +79,8 @@ def test_the_penn_treebanks_brackets_are_read_as_brackets(small, data):
     plain = ["Dogs", "(", "a", ")", "[", "b", "]", "{", "c", "}", "bark"]
     assert small.best_tags(escaped, 3, "xpos") == small.best_tags(plain, 3, "xpos")
     assert [token.form for token in small.tag_words(escaped)] == escaped
+    assert results(small, escaped) == results(small, plain)
+    assert [token.lemma for token in hinshi.load().tag_words(escaped)][1:-1] == plain[1:-1]
     older = hinshi.load(data / "format-2" / "default.hinshi")  # It keeps its results.
     assert older.best_tags(escaped, 3, "xpos") != older.best_tags(plain, 3, "xpos")
+    assert older.tag_words(escaped)[1].lemma != "("

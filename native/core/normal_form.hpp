@@ -32,6 +32,19 @@ class NormalForm {
   bool is_standard() const { return rules_ == Rules::kStandard; }
   bool has_variants() const { return variants_.rows() > 0; }
 
+  // Returns "(" for "-LRB-", and so on: the Penn Treebank and Stanford's tools escape brackets.
+  // Any other word is returned as it is, and so is every word under the legacy rules.
+  std::string_view unescape_bracket(std::string_view word) const {
+    if (word.size() != 5 || word[0] != '-' || !is_standard()) return word;
+    if (word == "-LRB-") return "(";
+    if (word == "-RRB-") return ")";
+    if (word == "-LSB-") return "[";
+    if (word == "-RSB-") return "]";
+    if (word == "-LCB-") return "{";
+    if (word == "-RCB-") return "}";
+    return word;
+  }
+
   // Writes the word's normalized characters, and returns their count. `out` needs room for as many
   // characters as the word has bytes. Variants are kept, so that a lemma can keep its word's
   // script.

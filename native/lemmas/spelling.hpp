@@ -30,12 +30,13 @@ struct Spelling {
   bool read(std::string_view form, const Orthography& orthography) {
     if (form.size() > kMaxBytes) return false;
     const NormalForm& normal_form = orthography.normal_form();
-    size = normal_form.spell(form, written);
+    const std::string_view text = normal_form.unescape_bracket(form);
+    size = normal_form.spell(text, written);
     // A symbol is its own lemma, so it is not normalized. That would drop the joiners of an emoji,
     // and change the width of a punctuation mark.
     if (normal_form.is_standard() && std::none_of(written, written + size, is_alphanumeric)) {
       size = 0;
-      for (size_t index = 0; index < form.size();) written[size++] = next_character(form, index);
+      for (size_t index = 0; index < text.size();) written[size++] = next_character(text, index);
     }
     if (size > kMaxLetters) return false;
     const auto is_same = [](char32_t c, char byte) { return c < 0x80 && c == char32_t(byte); };

@@ -16,23 +16,11 @@ constexpr size_t kMaxLength = 16;           // All longer words have the same kL
 constexpr size_t kMinAddressLength = 6;     // As in "a@b.co".
 constexpr Key kFlagKey = kBoundaryKey + 1;  // The key of a flag that is on.
 
-// The Penn Treebank and Stanford's tools write brackets as -LRB- and the like.
-std::string_view unescape_bracket(std::string_view word) {
-  if (word.size() != 5 || word[0] != '-') return word;
-  if (word == "-LRB-") return "(";
-  if (word == "-RRB-") return ")";
-  if (word == "-LSB-") return "[";
-  if (word == "-RSB-") return "]";
-  if (word == "-LCB-") return "{";
-  if (word == "-RCB-") return "}";
-  return word;
-}
-
 // The word's characters in the normal form, as written and in lower case.
 class NormalizedWord {
  public:
   NormalizedWord(std::string_view word, const NormalForm& normal_form) {
-    if (normal_form.is_standard()) word = unescape_bracket(word);
+    word = normal_form.unescape_bracket(word);
     if (word.size() > 2 * kEndBytes) {
       // A character that is split here reads as U+FFFD.
       size_ = normal_form.spell(word.substr(0, kEndBytes), written_);
