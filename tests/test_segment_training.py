@@ -115,6 +115,13 @@ def test_hints_may_give_a_context(tmp_path):
     assert "‖" not in tokenize(segmenter, '"Non!" Roy cria au chat.')
 
 
+@pytest.mark.parametrize("space", [" ", "\N{NO-BREAK SPACE}"], ids=ascii)
+def test_a_comment_gives_no_hints(tmp_path, space):
+    path = tmp_path / "hints.txt"
+    path.write_text(f"#{space}Titles, etc.\nProf.{space}Name, #1\n", "utf-8")
+    assert read_hints(path) == ["Prof. Name", "#1"]
+
+
 @pytest.fixture(scope="module")
 def edited():
     """Learnt from edited text, where every sentence starts with a capital."""

@@ -6,6 +6,8 @@ import re
 
 from hinshi.io.files import FilePath, read_lines
 
+# A hint may itself start with "#", so a comment needs a space after it, of either kind.
+COMMENT_STARTS = ("# ", "#\N{NO-BREAK SPACE}")
 # "approx.", "Prof. Name" or "fig. 1"
 ABBREVIATION_HINT = re.compile(r"\S+\.( Name| 1)?")
 
@@ -17,7 +19,7 @@ def read_hints(path: FilePath) -> list[str]:
     """
     hints = []
     for line in read_lines(path):
-        if line.startswith("# "):
+        if line.startswith(COMMENT_STARTS):
             continue
         for cell in re.split(r"[,\t]", line):
             words = cell.split()
