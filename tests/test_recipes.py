@@ -20,7 +20,7 @@ from recipes.english import __main__ as english
 from recipes.english import card
 from recipes.english.corrections import correct_silver
 from recipes.english.headlines import Headlines
-from recipes.english.silver_words import SilverWord, read_sentences
+from recipes.english.silver_words import EnglishWord, read_sentences
 
 TRAIN = Path(__file__).parent / "data" / "train.conllu"
 
@@ -109,7 +109,7 @@ def words(text):
     for word in text.split():
         form, upos, xpos, *person = word.replace("_", " ").split("/")
         feats = persons[person[0]] if person else ""
-        sentence.append(SilverWord(form, upos, xpos, feats))
+        sentence.append(EnglishWord(form, upos, xpos, feats))
     return sentence
 
 

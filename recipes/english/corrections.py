@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hinshi.feats import format_feats, parse_feats
 from hinshi.formats import Sentence
-from recipes.english.silver_words import SilverSentence, SilverWord
+from recipes.english.silver_words import EnglishSentence, EnglishWord
 
 # The XPOS of each quote. The teacher confuses them: it reads only a word's first subword, which is
 # the same few bytes in most of these.
@@ -22,7 +22,7 @@ LEFT = -1
 RIGHT = 1
 
 
-def correct_silver(sentence: SilverSentence) -> SilverSentence:
+def correct_silver(sentence: EnglishSentence) -> EnglishSentence:
     """Correct the tags of quotes and minus signs, and make verbs agree with a pronoun subject."""
     words = list(sentence)
     for index, word in enumerate(words):
@@ -41,9 +41,9 @@ def correct_silver(sentence: SilverSentence) -> SilverSentence:
 def correct_gold(sentence: Sentence) -> Sentence:
     """Correct a treebank's features: agreement, and the case of an object. Its tags all stand."""
     columns = zip(sentence.forms, sentence.upos, sentence.xpos, sentence.feats, strict=True)
-    words = [
-        SilverWord(form, upos or "", xpos or "", feats or "") for form, upos, xpos, feats in columns
-    ]
+    words = []
+    for form, upos, xpos, feats in columns:
+        words.append(EnglishWord(form, upos or "", xpos or "", feats or ""))
     corrected = [word.feats for word in correct_silver(words)]
     for index, relation in enumerate(sentence.relations):
         if relation in ("obj", "iobj") and words[index].form.lower() in ("it", "you"):
@@ -51,7 +51,7 @@ def correct_gold(sentence: Sentence) -> Sentence:
     return replace(sentence, feats=[feats or None for feats in corrected])
 
 
-def _is_minus_sign(words: SilverSentence, index: int) -> bool:
+def _is_minus_sign(words: EnglishSentence, index: int) -> bool:
     """Silver text has no spacing, so it takes a doubt of the teacher's to rule out a hyphen."""
     if index == 0 or index == len(words) - 1:
         return False
@@ -61,7 +61,7 @@ def _is_minus_sign(words: SilverSentence, index: int) -> bool:
     return precedes_number and may_be_symbol and cannot_be_range
 
 
-def _find_subject(words: SilverSentence, verb: int) -> str | None:
+def _find_subject(words: EnglishSentence, verb: int) -> str | None:
     """Return a verb's subject, if it is plainly one of the pronouns in `SUBJECT_FEATURES`."""
     if words[verb].best_xpos not in ("VBD", "VBP"):
         return None
@@ -75,7 +75,7 @@ def _find_subject(words: SilverSentence, verb: int) -> str | None:
     return _as_pronoun(words[before])
 
 
-def _is_first_person_was(words: SilverSentence, verb: int) -> bool:
+def _is_first_person_was(words: EnglishSentence, verb: int) -> bool:
     before = _skip_adverbs(words, verb, LEFT)
     if before is not None:
         if pronoun := _as_pronoun(words[before]):  # "I never was", "it rained and I was"
@@ -88,7 +88,7 @@ def _is_first_person_was(words: SilverSentence, verb: int) -> bool:
     return after is not None and _as_pronoun(words[after]) == "i"  # "Was n't I"
 
 
-def _ends_in_first_person(words: SilverSentence) -> bool:
+def _ends_in_first_person(words: EnglishSentence) -> bool:
     """Return whether the last word that has a person is a verb in the first person singular."""
     for word in reversed(words):
         if "Person=" in word.best_feats:
@@ -96,7 +96,7 @@ def _ends_in_first_person(words: SilverSentence) -> bool:
     return False
 
 
-def _skip_adverbs(words: SilverSentence, start: int, direction: int) -> int | None:
+def _skip_adverbs(words: EnglishSentence, start: int, direction: int) -> int | None:
     """Return the index of the nearest word on one side that is not an adverb."""
     index = start + direction
     while 0 <= index < len(words):
@@ -106,6 +106,6 @@ def _skip_adverbs(words: SilverSentence, start: int, direction: int) -> int | No
     return None
 
 
-def _as_pronoun(word: SilverWord) -> str | None:
+def _as_pronoun(word: EnglishWord) -> str | None:
     form = word.form.lower()
     return form if form in SUBJECT_FEATURES and word.best_xpos == "PRP" else None

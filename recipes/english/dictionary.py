@@ -53,7 +53,7 @@ RARE_PATTERNS = {
 }
 
 
-class InflectedForm(NamedTuple):
+class FormAndLemma(NamedTuple):
     form: str
     lemma: str
 
@@ -92,17 +92,17 @@ def read_synsets(folder: Path, part: str) -> Iterator[set[str]]:
         yield synonyms
 
 
-def read_irregular_forms(folder: Path, part: str, lemmas: set[str]) -> Iterator[InflectedForm]:
+def read_irregular_forms(folder: Path, part: str, lemmas: set[str]) -> Iterator[FormAndLemma]:
     for line in read_lines(folder / f"{part}.exc"):
         form, *form_lemmas = line.split()
         for lemma in form_lemmas:
             if lemma in lemmas and SINGLE_WORD.fullmatch(form):
-                yield InflectedForm(form, lemma)
+                yield FormAndLemma(form, lemma)
 
 
 def compound_forms(
-    lemmas: set[str], irregular: list[InflectedForm], part: str
-) -> Iterator[InflectedForm]:
+    lemmas: set[str], irregular: list[FormAndLemma], part: str
+) -> Iterator[FormAndLemma]:
     """Yield the irregular forms of compounds, many of which WordNet lacks: "rewound"."""
     forms_of = defaultdict(list)
     if part == "noun":
@@ -114,10 +114,10 @@ def compound_forms(
         if compound and lemma.islower():
             first_part, second_part = compound.groups()
             for form in forms_of.get(second_part, []):
-                yield InflectedForm(first_part + form, lemma)
+                yield FormAndLemma(first_part + form, lemma)
 
 
-def rare_regular_forms(lemmas: set[str], part: str) -> Iterator[InflectedForm]:
+def rare_regular_forms(lemmas: set[str], part: str) -> Iterator[FormAndLemma]:
     """Yield the forms that `RARE_PATTERNS` gives, unless they are lemmas themselves."""
     lower_case = sorted(lemma for lemma in lemmas if lemma.islower())
     for pattern in RARE_PATTERNS.get(part, []):
@@ -125,28 +125,28 @@ def rare_regular_forms(lemmas: set[str], part: str) -> Iterator[InflectedForm]:
             for ending in pattern.endings:
                 form = lemma.removesuffix(pattern.removed) + ending
                 if form not in lemmas:
-                    yield InflectedForm(form, lemma)
+                    yield FormAndLemma(form, lemma)
 
 
 def colloquial_participles(
-    verbs: list[str], irregular: list[InflectedForm]
-) -> Iterator[InflectedForm]:
+    verbs: list[str], irregular: list[FormAndLemma]
+) -> Iterator[FormAndLemma]:
     """Yield "running", "runnin" and "runnin'" for "run"."""
     participles = {lemma: form for form, lemma in irregular if form.endswith("ing")}
     for verb in verbs:
         participle = participles.get(verb) or SILENT_E.sub("", verb) + "ing"
         for last_letter in ("g", "", "'"):
-            yield InflectedForm(participle[:-1] + last_letter, verb)
+            yield FormAndLemma(participle[:-1] + last_letter, verb)
 
 
-def classical_plurals(synonyms: set[str]) -> Iterator[InflectedForm]:
+def classical_plurals(synonyms: set[str]) -> Iterator[FormAndLemma]:
     """Yield plurals such as "bacteria", which WordNet lists as a synonym of "bacterium"."""
     for word in sorted(synonyms):
         for singular_ending, plural_ending in CLASSICAL_ENDINGS:
             if word.islower() and word.endswith(singular_ending):
                 plural = word.removesuffix(singular_ending) + plural_ending
                 if plural in synonyms:
-                    yield InflectedForm(plural, word)
+                    yield FormAndLemma(plural, word)
 
 
 def lemma_rows(lemmas: set[str], part: str, counts: Counter[str]) -> Iterator[OutputRow]:

@@ -11,7 +11,7 @@ from random import Random
 
 from hinshi import Tagger
 from recipes.english.short_text import first_clause, in_sentence_case, in_title_case
-from recipes.english.silver_words import SilverSentence, SilverWord
+from recipes.english.silver_words import EnglishSentence, EnglishWord
 
 NOUN_TAGS = ("NN", "NNS", "NNP", "NNPS")
 MODIFIER_TAGS = ("NN", "NNP", "JJ")
@@ -33,12 +33,12 @@ JOIN_PROBABILITY = 0.5
 MAX_FIRST_CLAUSE_WORDS = 6
 MAX_SECOND_CLAUSE_WORDS = 5
 CONJUNCTIONS = [
-    *[SilverWord("as", "SCONJ", "IN")] * 4,
-    SilverWord("after", "SCONJ", "IN"),
-    SilverWord("while", "SCONJ", "IN"),
-    SilverWord("but", "CCONJ", "CC"),
-    SilverWord(";", "PUNCT", ","),
-    SilverWord(",", "PUNCT", ","),
+    *[EnglishWord("as", "SCONJ", "IN")] * 4,
+    EnglishWord("after", "SCONJ", "IN"),
+    EnglishWord("while", "SCONJ", "IN"),
+    EnglishWord("but", "CCONJ", "CC"),
+    EnglishWord(";", "PUNCT", ","),
+    EnglishWord(",", "PUNCT", ","),
 ]
 
 
@@ -48,9 +48,9 @@ class Headlines:
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
         self._verb_counts: Counter[str] = Counter()
-        self._previous_clause: SilverSentence = []
+        self._previous_clause: EnglishSentence = []
 
-    def __call__(self, sentence: SilverSentence, random: Random) -> SilverSentence | None:
+    def __call__(self, sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
         verbs = [index for index, word in enumerate(sentence) if word.upos == "VERB"]
         random.shuffle(verbs)
         for verb in verbs:
@@ -58,7 +58,9 @@ class Headlines:
                 return self._headline(clause, random)
         return None
 
-    def _clause(self, sentence: SilverSentence, verb: int, random: Random) -> SilverSentence | None:
+    def _clause(
+        self, sentence: EnglishSentence, verb: int, random: Random
+    ) -> EnglishSentence | None:
         subject = _subject(sentence, verb, random)
         if not subject:
             return None
@@ -74,12 +76,12 @@ class Headlines:
             return None
 
         if subject[-1].best_xpos in ("NNS", "NNPS"):
-            present = SilverWord(token.lemma, "VERB", "VBP")
+            present = EnglishWord(token.lemma, "VERB", "VBP")
         else:
-            present = SilverWord(_third_person_singular(token.lemma), "VERB", "VBZ")
+            present = EnglishWord(_third_person_singular(token.lemma), "VERB", "VBZ")
         return [*subject, present, *complement]
 
-    def _headline(self, clause: SilverSentence, random: Random) -> SilverSentence | None:
+    def _headline(self, clause: EnglishSentence, random: Random) -> EnglishSentence | None:
         """Make a headline of a clause, which may be joined with the one before."""
         previous = self._previous_clause
         self._previous_clause = clause
@@ -92,7 +94,7 @@ class Headlines:
         return _in_headline_case(words, random)
 
 
-def noun_title(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def noun_title(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Make a title such as "School bus routes", so that not every -s is taken for a verb."""
     plurals = [
         index
@@ -112,13 +114,13 @@ def noun_title(sentence: SilverSentence, random: Random) -> SilverSentence | Non
     return _in_headline_case(words, random)
 
 
-def _in_headline_case(words: SilverSentence, random: Random) -> SilverSentence:
+def _in_headline_case(words: EnglishSentence, random: Random) -> EnglishSentence:
     if random.random() < TITLE_CASE_PROBABILITY:
         words = in_title_case(words, exceptions=("ADP", "CCONJ", "PART", "SCONJ"))
     return in_sentence_case(words)
 
 
-def _subject(sentence: SilverSentence, verb: int, random: Random) -> SilverSentence:
+def _subject(sentence: EnglishSentence, verb: int, random: Random) -> EnglishSentence:
     """Return the last words of the noun phrase before an active verb, or none if there is none."""
     end = verb
     while end > 0 and sentence[end - 1].best_upos in ("AUX", "ADV"):
@@ -137,7 +139,7 @@ def _subject(sentence: SilverSentence, verb: int, random: Random) -> SilverSente
     return sentence[start:end]
 
 
-def _is_active(verb: SilverWord, auxiliaries: list[str]) -> bool:
+def _is_active(verb: EnglishWord, auxiliaries: list[str]) -> bool:
     """Return whether a verb with these auxiliaries is the main verb of an active clause."""
     if verb.xpos in ("VBD", "VBZ", "VBP"):
         return True
@@ -148,7 +150,7 @@ def _is_active(verb: SilverWord, auxiliaries: list[str]) -> bool:
     return verb.xpos in ("VB", "VBG")
 
 
-def _complement(words: SilverSentence, random: Random) -> SilverSentence | None:
+def _complement(words: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Return what a headline keeps of the words after its verb, which may be nothing.
 
     None means that they do not suit a headline.

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from itertools import chain
 from random import Random
 
-from recipes.english.silver_words import SilverSentence, SilverWord
+from recipes.english.silver_words import EnglishSentence, EnglishWord
 
 # A longer sentence would spend most of its training time on words that did not change.
 MAX_WORDS = 24
@@ -44,7 +44,7 @@ BULLET_LIMIT = 0.65
 GREETING_LIMIT = 0.72
 
 
-def hurried(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def hurried(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Write a sentence in lower case, with no punctuation or apostrophes."""
     words = []
     for word in sentence:
@@ -56,10 +56,10 @@ def hurried(sentence: SilverSentence, random: Random) -> SilverSentence | None:
     return words
 
 
-def misspelt(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def misspelt(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Drop, swap, double or replace a letter in one or two words."""
 
-    def is_suitable(word: SilverWord) -> bool:
+    def is_suitable(word: EnglishWord) -> bool:
         return len(word.form) >= MIN_CHANGED_LETTERS and word.form.isalpha()
 
     def with_typo(form: str) -> str:
@@ -72,10 +72,10 @@ def misspelt(sentence: SilverSentence, random: Random) -> SilverSentence | None:
     return _change_words(sentence, random, is_suitable, with_typo)
 
 
-def jargon(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def jargon(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Put made-up stems on real endings, to look like unknown technical words."""
 
-    def is_suitable(word: SilverWord) -> bool:
+    def is_suitable(word: EnglishWord) -> bool:
         is_open_class = word.upos in ("NOUN", "VERB", "ADJ", "PROPN")
         return is_open_class and len(word.form) >= MIN_CHANGED_LETTERS
 
@@ -91,10 +91,10 @@ def jargon(sentence: SilverSentence, random: Random) -> SilverSentence | None:
     return _change_words(sentence, random, is_suitable, with_new_stem)
 
 
-def renamed(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def renamed(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Replace a name with one that looks like another word, or that ends in digits."""
 
-    def is_suitable(word: SilverWord) -> bool:
+    def is_suitable(word: EnglishWord) -> bool:
         return word.upos == "PROPN" and word.xpos == "NNP" and word.form.istitle()
 
     def new_name(form: str) -> str:
@@ -107,7 +107,7 @@ def renamed(sentence: SilverSentence, random: Random) -> SilverSentence | None:
     return _change_words(sentence, random, is_suitable, new_name, max_changes=1)
 
 
-def typeset(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def typeset(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Use dashes, currency signs and symbols that are not on a keyboard."""
     return _change_words(
         sentence,
@@ -118,12 +118,12 @@ def typeset(sentence: SilverSentence, random: Random) -> SilverSentence | None:
 
 
 def _change_words(
-    sentence: SilverSentence,
+    sentence: EnglishSentence,
     random: Random,
-    is_suitable: Callable[[SilverWord], bool],
+    is_suitable: Callable[[EnglishWord], bool],
     change: Callable[[str], str],
     max_changes: int = 2,
-) -> SilverSentence | None:
+) -> EnglishSentence | None:
     suitable = [index for index, word in enumerate(sentence) if is_suitable(word)]
     if not suitable or len(sentence) > MAX_WORDS:
         return None
@@ -133,7 +133,7 @@ def _change_words(
     return words
 
 
-def decorated(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def decorated(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Add emoji, a trademark sign, a bullet, a greeting or a web address."""
     if len(sentence) not in DECORATED_LENGTHS:
         return None
@@ -143,29 +143,29 @@ def decorated(sentence: SilverSentence, random: Random) -> SilverSentence | None
         return _with_emoji(sentence, random)
     if kind < TRADEMARK_LIMIT and names:
         after_name = random.choice(names) + 1
-        return _insert(sentence, after_name, SilverWord(random.choice("®™©"), "SYM", "SYM"))
+        return _insert(sentence, after_name, EnglishWord(random.choice("®™©"), "SYM", "SYM"))
     if kind < BULLET_LIMIT:
-        return [SilverWord(random.choice("•·▪◦"), "PUNCT", "NFP"), *sentence]
+        return [EnglishWord(random.choice("•·▪◦"), "PUNCT", "NFP"), *sentence]
     if kind < GREETING_LIMIT:
         return _greeting(random) + sentence
     return _with_address(sentence, names, random)
 
 
-def _with_emoji(sentence: SilverSentence, random: Random) -> SilverSentence:
+def _with_emoji(sentence: EnglishSentence, random: Random) -> EnglishSentence:
     end = len(sentence)
     index = random.choice([0, random.randrange(end), end - 1, end, end])
     count = random.choice([1, 1, 2])
-    emoji = [SilverWord(random.choice(EMOJI), "SYM", "NFP") for _ in range(count)]
+    emoji = [EnglishWord(random.choice(EMOJI), "SYM", "NFP") for _ in range(count)]
     return _insert(sentence, index, *emoji)
 
 
-def _greeting(random: Random) -> SilverSentence:
-    mark = random.choice([SilverWord(",", "PUNCT", ","), SilverWord("!", "PUNCT", ".")])
+def _greeting(random: Random) -> EnglishSentence:
+    mark = random.choice([EnglishWord(",", "PUNCT", ","), EnglishWord("!", "PUNCT", ".")])
     marks = random.choice([[], [mark]])
-    return [SilverWord(random.choice(GREETINGS), "INTJ", "UH"), *marks]
+    return [EnglishWord(random.choice(GREETINGS), "INTJ", "UH"), *marks]
 
 
-def _with_address(sentence: SilverSentence, names: list[int], random: Random) -> SilverSentence:
+def _with_address(sentence: EnglishSentence, names: list[int], random: Random) -> EnglishSentence:
     """Replace a one-word name after a preposition with an address, or else add one at the end."""
     replaceable = [
         index
@@ -173,7 +173,7 @@ def _with_address(sentence: SilverSentence, names: list[int], random: Random) ->
         if index > 0 and sentence[index - 1].upos == "ADP" and index + 1 not in names
     ]
     index = random.choice(replaceable) if replaceable else len(sentence)
-    address = SilverWord(_random_address(random), "PROPN", "ADD")
+    address = EnglishWord(_random_address(random), "PROPN", "ADD")
     return [*sentence[:index], address, *sentence[index + 1 :]]
 
 
@@ -192,7 +192,7 @@ def _random_address(random: Random) -> str:
     return random.choice(addresses)
 
 
-def negative_number(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def negative_number(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Put a minus sign before a number, where neither a hyphen nor a dash could stand."""
     numbers = []
     for index in range(1, len(sentence)):
@@ -203,10 +203,10 @@ def negative_number(sentence: SilverSentence, random: Random) -> SilverSentence 
     if not numbers or len(sentence) > MAX_WORDS:
         return None
     index = random.choice(numbers)
-    return _insert(sentence, index, SilverWord(random.choice("---−"), "SYM", "SYM"))
+    return _insert(sentence, index, EnglishWord(random.choice("---−"), "SYM", "SYM"))
 
 
-def footnoted(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def footnoted(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Put a superscript number after a noun or a punctuation mark, most often the last one."""
     ends = [
         index + 1 for index, word in enumerate(sentence) if word.xpos in (".", ",", "NN", "NNS")
@@ -215,8 +215,8 @@ def footnoted(sentence: SilverSentence, random: Random) -> SilverSentence | None
         return None
     index = random.choice([random.choice(ends), ends[-1]])
     digits = random.choices("¹²³⁴⁵⁶⁷⁸⁹", k=random.choice([1, 1, 2]))
-    return _insert(sentence, index, SilverWord("".join(digits), "NUM", "CD"))
+    return _insert(sentence, index, EnglishWord("".join(digits), "NUM", "CD"))
 
 
-def _insert(sentence: SilverSentence, index: int, *words: SilverWord) -> SilverSentence:
+def _insert(sentence: EnglishSentence, index: int, *words: EnglishWord) -> EnglishSentence:
     return [*sentence[:index], *words, *sentence[index:]]

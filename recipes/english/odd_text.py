@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
 
 from recipes.english import noisy_text, short_text
-from recipes.english.silver_words import SilverSentence, SilverWord
+from recipes.english.silver_words import EnglishSentence, EnglishWord
 
-Rewrite = Callable[[SilverSentence, Random], SilverSentence | None]
+Rewrite = Callable[[EnglishSentence, Random], EnglishSentence | None]
 
 # The most sentences that each rewrite makes from a thousand.
 REWRITES: dict[Rewrite, int] = {
@@ -45,8 +45,8 @@ MAX_COMMANDS_PER_VERB = 40
 
 
 def rewrite_sentences(
-    sentences: Iterable[SilverSentence], rates: Mapping[Rewrite, int], seed: int
-) -> Iterator[SilverSentence]:
+    sentences: Iterable[EnglishSentence], rates: Mapping[Rewrite, int], seed: int
+) -> Iterator[EnglishSentence]:
     """Yield new sentences. `rates` says how many each rewrite should make from a thousand."""
     random = Random(seed)
     verb_counts: Counter[str] = Counter()
@@ -54,7 +54,7 @@ def rewrite_sentences(
     due = dict.fromkeys(rates, 0.0)
     for original in sentences:
         # A rewrite may make the features wrong, so they are left out.
-        sentence = [SilverWord(word.form, word.upos, word.xpos) for word in original]
+        sentence = [EnglishWord(word.form, word.upos, word.xpos) for word in original]
         for rewrite, rate in rates.items():
             due[rewrite] += rate / 1000
             if due[rewrite] < 1:

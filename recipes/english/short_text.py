@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Container
 from random import Random
 
-from recipes.english.silver_words import SilverSentence, SilverWord
+from recipes.english.silver_words import EnglishSentence, EnglishWord
 
 FINITE_VERB_TAGS = ("VBZ", "VBP", "VBD", "MD")
 ARTICLES = ("a", "an", "the")
@@ -32,7 +32,7 @@ KEPT_MODIFIER_PROBABILITY = 0.8
 END_AT_PREPOSITION_PROBABILITY = 0.6
 
 
-def command(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def command(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Turn "You should book a table, I think." into "Book a table."."""
     verbs = [
         index
@@ -47,11 +47,11 @@ def command(sentence: SilverSentence, random: Random) -> SilverSentence | None:
         return None
     words[0] = words[0]._replace(feats="Mood=Imp|VerbForm=Fin")
     if random.random() < PLEASE_PROBABILITY:
-        words.insert(0, SilverWord("please", "INTJ", "UH"))
+        words.insert(0, EnglishWord("please", "INTJ", "UH"))
     return _in_random_style(words, random)
 
 
-def terse_command(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def terse_command(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Make a command like "Book table", as in a commit message or a list of things to do."""
     full_command = command(sentence, random)
     if full_command is None:
@@ -65,7 +65,7 @@ def terse_command(sentence: SilverSentence, random: Random) -> SilverSentence | 
     return in_sentence_case(words) if random.random() < TERSE_CAPITAL_PROBABILITY else words
 
 
-def caption(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def caption(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Keep only a noun phrase, so that not every first word is taken for a command."""
     articles = [index for index, word in enumerate(sentence[:-1]) if word.form.lower() in ARTICLES]
     if not articles:
@@ -79,7 +79,7 @@ def caption(sentence: SilverSentence, random: Random) -> SilverSentence | None:
     return _in_random_style(words, random)
 
 
-def form_field(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def form_field(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Make a label with a number, such as "Items sold: 12", from a noun and its neighbours."""
     nouns = [index for index, word in enumerate(sentence) if word.xpos in ("NN", "NNS")]
     if not nouns:
@@ -90,11 +90,11 @@ def form_field(sentence: SilverSentence, random: Random) -> SilverSentence | Non
         if index == noun or sentence[index].xpos in ("NN", "JJ", "VBN"):
             label.append(sentence[index])
     max_digits = random.choice([1, 1, 2, 3])
-    number = SilverWord(str(random.randrange(10**max_digits)), "NUM", "CD")
-    return [*in_sentence_case(label), SilverWord(":", "PUNCT", ":"), number]
+    number = EnglishWord(str(random.randrange(10**max_digits)), "NUM", "CD")
+    return [*in_sentence_case(label), EnglishWord(":", "PUNCT", ":"), number]
 
 
-def statement(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def statement(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Turn "The firm's profits rose sharply in May, he said." into "Profits rose sharply."."""
     finite = [index for index, word in enumerate(sentence) if word.best_xpos in FINITE_VERB_TAGS]
     if not finite or finite[0] == 0:
@@ -120,7 +120,7 @@ def statement(sentence: SilverSentence, random: Random) -> SilverSentence | None
     return _in_random_style(words, random)
 
 
-def headline(sentence: SilverSentence, random: Random) -> SilverSentence | None:
+def headline(sentence: EnglishSentence, random: Random) -> EnglishSentence | None:
     """Turn "The bridge is closed for repairs." into "Bridge Closed for Repairs"."""
     verb_tags = {word.best_xpos for word in sentence if word.best_upos == "VERB"}
     if sentence[0].best_upos == "PRON" or verb_tags.isdisjoint(("VBZ", "VBP", "VBN")):
@@ -135,12 +135,12 @@ def headline(sentence: SilverSentence, random: Random) -> SilverSentence | None:
     return in_sentence_case(words)
 
 
-def _is_left_out_of_headline(word: SilverWord) -> bool:
+def _is_left_out_of_headline(word: EnglishWord) -> bool:
     is_copula = word.best_upos == "AUX" and word.form in ("is", "are", "was", "were")
     return is_copula or word.form == "." or word.form.lower() in ARTICLES
 
 
-def first_clause(words: SilverSentence) -> SilverSentence:
+def first_clause(words: EnglishSentence) -> EnglishSentence:
     """Return the words before the first punctuation, or none if a finite verb is among them."""
     clause = []
     for word in words:
@@ -152,27 +152,27 @@ def first_clause(words: SilverSentence) -> SilverSentence:
     return clause
 
 
-def _in_random_style(words: SilverSentence, random: Random) -> SilverSentence:
+def _in_random_style(words: EnglishSentence, random: Random) -> EnglishSentence:
     """Write a fragment in lower case, or with a capital and perhaps a final mark."""
     style = random.random()
     if style < LOWER_CASE_PROBABILITY:
         return [word.with_form(word.form.lower()) for word in words]
-    final_mark = SilverWord(random.choice("....!"), "PUNCT", ".")
+    final_mark = EnglishWord(random.choice("....!"), "PUNCT", ".")
     if style < LOWER_CASE_PROBABILITY + FINAL_MARK_PROBABILITY:
         words = [*words, final_mark]
     return in_sentence_case(words)
 
 
-def in_sentence_case(words: SilverSentence) -> SilverSentence:
+def in_sentence_case(words: EnglishSentence) -> EnglishSentence:
     return [_capitalize(words[0]), *words[1:]]
 
 
-def in_title_case(words: SilverSentence, exceptions: Container[str]) -> SilverSentence:
+def in_title_case(words: EnglishSentence, exceptions: Container[str]) -> EnglishSentence:
     """Capitalize each word, unless its UPOS is one of the exceptions."""
     return [word if word.best_upos in exceptions else _capitalize(word) for word in words]
 
 
-def _capitalize(word: SilverWord) -> SilverWord:
+def _capitalize(word: EnglishWord) -> EnglishWord:
     if word.form == "n't":
         return word
     return word.with_form(word.form[:1].upper() + word.form[1:])

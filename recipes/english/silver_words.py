@@ -10,7 +10,7 @@ from hinshi.io.files import replacing
 from hinshi.training.data.silver_file import read_silver
 
 
-class SilverWord(NamedTuple):
+class EnglishWord(NamedTuple):
     """The cells of one line of a silver file.
 
     A cell has one tag if the teacher was sure, as in "NOUN". Otherwise it has several, the
@@ -36,21 +36,21 @@ class SilverWord(NamedTuple):
     def best_feats(self) -> str:
         return self.feats.partition(" ")[0]
 
-    def with_form(self, form: str) -> SilverWord:
+    def with_form(self, form: str) -> EnglishWord:
         return self._replace(form=form)
 
 
-SilverSentence = list[SilverWord]
+EnglishSentence = list[EnglishWord]
 
 
-def read_sentences(paths: Iterable[Path]) -> Iterator[SilverSentence]:
+def read_sentences(paths: Iterable[Path]) -> Iterator[EnglishSentence]:
     for path in paths:
         for _, forms, labels in read_silver(path):
             lines = zip(forms, labels, strict=True)
-            yield [SilverWord(form, *cells.split("\t")) for form, cells in lines]
+            yield [EnglishWord(form, *cells.split("\t")) for form, cells in lines]
 
 
-def write_sentences(sentences: Iterable[SilverSentence], path: Path) -> None:
+def write_sentences(sentences: Iterable[EnglishSentence], path: Path) -> None:
     with replacing(path) as file:
         for sentence in sentences:
             lines = ["\t".join(word).rstrip("\t") + "\n" for word in sentence]
