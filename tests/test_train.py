@@ -152,7 +152,8 @@ def test_silver_teaches_what_the_gold_lacks(gold, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "line", ["dog NOUN NN", "dog\tNOUN 0.9 VERB\tNN", "dog\tNOUN 90\tNN", "dog\tNOUN x\tNN"]
+    "line",
+    ["dog NOUN NN", "dog\tNOUN 0.9 VERB\tNN", "dog\tNOUN 90\tNN", "dog\tNOUN x\tNN", "\tNOUN\tNN"],
 )
 def test_a_malformed_silver_line_is_named(gold, tmp_path, line):
     (tmp_path / "silver.tsv").write_text(f"A\tDET\tDT\n{line}\n")

@@ -36,6 +36,8 @@ class SilverEncoder:
     def encode_file(self, path: FilePath, encoding: str | None) -> Iterator[EncodedSentence]:
         encode_labels = lru_cache(CACHED_LINES)(self._encode_labels)
         for first_line, forms, labels in read_silver(path, encoding):
+            if "" in forms:
+                raise InputError(path, first_line + forms.index(""), "expected a word in column 1")
             cells: list[bytes] = []
             try:
                 for form, text in zip(forms, labels, strict=True):
