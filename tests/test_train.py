@@ -1,10 +1,12 @@
 """`hinshi train` and `hinshi.training.train`."""
 
 import json
+import os
 import random
 import shutil
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -149,6 +151,17 @@ def test_silver_teaches_what_the_gold_lacks(gold, tmp_path):
     assert tagger.model.description["silver_words"] == 450
     assert tagger.model.description["preset"] == "distilled"
     assert not tagger.knows("zorb")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_silver_text_may_be_a_pipe(gold, tmp_path):
+    lines = "Ask\tVERB\tVB\nZorb\tPROPN\tNNP\n.\tPUNCT\t.\n\n" * 20
+    (tmp_path / "file").write_text(lines)
+    os.mkfifo(tmp_path / "pipe")
+    threading.Thread(target=(tmp_path / "pipe").write_text, args=[lines]).start()
+    from_pipe = quickly(gold[:10], silver=tmp_path / "pipe", raw_text=True)
+    from_file = quickly(gold[:10], silver=tmp_path / "file", raw_text=True)
+    assert from_pipe.model.to_bytes() == from_file.model.to_bytes()
 
 
 @pytest.mark.parametrize(
