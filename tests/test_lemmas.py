@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hinshi import _native
 from hinshi.formats import Sentence
 from hinshi.training.arrays import to_tensors
-from hinshi.training.data.dictionary_file import Row, Tags, read_dictionary
+from hinshi.training.data.dictionary_file import DictionaryRow, DictionaryTags, read_dictionary
 from hinshi.training.data.normal_form import normal_form_arrays
 from hinshi.training.lemmas import LemmaSources, export, learn_lemmatizer
 from hinshi.training.lemmas.analyses import Analyses
@@ -340,7 +340,10 @@ stems = st.text("abeiklmnorstü", min_size=1, max_size=7)
 
 @given(st.dictionaries(st.tuples(stems, st.sampled_from(["NNS", "VBD", "JJ"])), stems, min_size=1))
 def test_every_listed_form_gets_its_listed_lemma(listed):
-    rows = [Row(form, lemma, Tags(xpos=tag)) for (form, tag), lemma in listed.items()]
+    rows = [
+        DictionaryRow(form, lemma, DictionaryTags(xpos=tag))
+        for (form, tag), lemma in listed.items()
+    ]
     lemma = lemmatizer(learn_lemmatizer(LemmaSources([sentence(WORDS)], rows), ANALYSES)[0])
     assert {key: lemma(*key) for key in listed} == listed
 
@@ -368,7 +371,7 @@ def test_a_teacher_gives_no_other_lemma_to_a_word_of_the_treebank():
 
 def test_full_tables_lose_the_rarest_listed_words_and_none_of_the_treebank(monkeypatch):
     forms = ["".join(letters) for letters in itertools.product("bdfgh", "aeiou", "klmn", "aeiou")]
-    rows = [Row(form, form[::-1] + "x", Tags("NOUN")) for form in forms]
+    rows = [DictionaryRow(form, form[::-1] + "x", DictionaryTags("NOUN")) for form in forms]
     text = {(form, ("NOUN", "NNS", "_")): 1000 - rank for rank, form in enumerate(forms)}
     sources = LemmaSources([sentence(WORDS)], rows, text)
     size = sum(array.nbytes for array in learn_lemmatizer(sources, ANALYSES)[0].values())

@@ -44,7 +44,9 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", required=True, metavar="MODEL", help="the model file to write"
     )
-    parser.add_argument("--force", action="store_true", help="replace output files that exist")
+    parser.add_argument(
+        "--force", action="store_true", help="replace output files even if they have content"
+    )
     parser.add_argument(
         "--dev",
         metavar="FILE",

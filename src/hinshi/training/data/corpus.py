@@ -27,7 +27,7 @@ from hinshi.training.data.labels import (
     Cells,
     EncodedSentence,
     Labels,
-    Partial,
+    PartialAnalysis,
     TagCollector,
     describe_foreign_tags,
 )
@@ -78,13 +78,13 @@ class Corpus:
     def labels(self, positions: Integers | slice) -> Labels:
         return Labels.unpack(self.cells[positions])
 
-    def count_silver_words(self) -> Counter[tuple[str, Partial]]:
+    def count_silver_words(self) -> Counter[tuple[str, PartialAnalysis]]:
         """Count how often each form has each combination of likeliest tags in silver text."""
         names = [[None, *tags] for tags in self.tags.names]
         shape = [len(self.forms), *map(len, names)]
         word_chunks = _chunks(self.words[self.gold_words :])
         cell_chunks = _chunks(self.cells[self.gold_words :])
-        counts: Counter[tuple[str, Partial]] = Counter()
+        counts: Counter[tuple[str, PartialAnalysis]] = Counter()
         for words, cells in zip(word_chunks, cell_chunks, strict=True):
             tags = _likeliest_tags(cells, min_probability=1)
             for (form, *indices), times in _count_rows([words, *tags.T], shape):
@@ -226,7 +226,7 @@ def _check_silver_tags(
             raise InputError(path, 1, message)
 
 
-def _count_silver_combinations(cells: Cells, collector: TagCollector) -> Counter[Partial]:
+def _count_silver_combinations(cells: Cells, collector: TagCollector) -> Counter[PartialAnalysis]:
     """Count a silver file's usual combinations of tags. If it has no features, clear them."""
     combinations = _count_certain_combinations(cells, collector)
     # A column of nothing but "_" is a placeholder before the lemmas, and says nothing.
@@ -237,11 +237,11 @@ def _count_silver_combinations(cells: Cells, collector: TagCollector) -> Counter
     return Counter({tags: times for tags, times in combinations.items() if times >= min_count})
 
 
-def _count_certain_combinations(cells: Cells, collector: TagCollector) -> Counter[Partial]:
+def _count_certain_combinations(cells: Cells, collector: TagCollector) -> Counter[PartialAnalysis]:
     """Count how often tags occur together. An uncertain tag counts as missing."""
     names = [[None, *indices] for indices in collector.indices]
     shape = [len(tags) for tags in names]
-    combinations: Counter[Partial] = Counter()
+    combinations: Counter[PartialAnalysis] = Counter()
     for chunk in _chunks(cells):
         tags = _likeliest_tags(chunk, min_probability=CERTAIN)
         for indices, times in _count_rows(list(tags.T), shape):
@@ -249,7 +249,7 @@ def _count_certain_combinations(cells: Cells, collector: TagCollector) -> Counte
     return combinations
 
 
-def _count_analyses(tags: TagSet, combinations: Counter[Partial]) -> Integers:
+def _count_analyses(tags: TagSet, combinations: Counter[PartialAnalysis]) -> Integers:
     counts = []
     for analysis in tags.analysis_names:
         columns = zip(analysis, tags.is_missing, strict=True)
@@ -277,7 +277,7 @@ def _count_rows(
     return zip(zip(*distinct_columns, strict=True), counts.tolist(), strict=True)
 
 
-def _tag_names(names: list[list[str | None]], indices: Sequence[int]) -> Partial:
+def _tag_names(names: list[list[str | None]], indices: Sequence[int]) -> PartialAnalysis:
     return names[UPOS][indices[UPOS]], names[XPOS][indices[XPOS]], names[FEATS][indices[FEATS]]
 
 

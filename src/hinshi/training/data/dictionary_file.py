@@ -33,7 +33,7 @@ COUNT_WITH_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.'\s])\d{3}(\1\d{3}){0,3}")  
 PLAIN_COUNT = re.compile(r"\d{1,15}([.,]\d+)?([eE][-+]?\d\d?)?")
 
 
-class Tags(NamedTuple):
+class DictionaryTags(NamedTuple):
     """The tags of a dictionary's row. Each is "" if the row does not give it."""
 
     upos: str = ""
@@ -41,17 +41,17 @@ class Tags(NamedTuple):
     feats: str = ""
 
 
-class Row(NamedTuple):
+class DictionaryRow(NamedTuple):
     form: str  # If the row gives only a lemma, this is the lemma too.
     lemma: str
-    tags: Tags = Tags()
+    tags: DictionaryTags = DictionaryTags()
     frequency: float = 0  # The frequency of the lemma.
 
 
 class DictionaryFile(NamedTuple):
     source: str
     has_header: bool
-    rows: list[Row]
+    rows: list[DictionaryRow]
 
 
 def read_dictionary(path: FilePath, encoding: str | None = None) -> DictionaryFile:
@@ -65,7 +65,7 @@ def read_dictionary(path: FilePath, encoding: str | None = None) -> DictionaryFi
     return DictionaryFile(table.source, table.header is not None, rows)
 
 
-def _parse_rows(table: WordTable) -> Iterator[Row]:
+def _parse_rows(table: WordTable) -> Iterator[DictionaryRow]:
     read_tags = cache(_read_tags)
     is_bundle = cache(unimorph.is_bundle)
     for line, form, lemma, upos, xpos, tag, feats, count in table:
@@ -86,7 +86,9 @@ def _parse_rows(table: WordTable) -> Iterator[Row]:
             frequency = _read_count(count)
         except ValueError as error:
             raise table.error(line, str(error)) from None
-        yield Row(form or lemma, form if lemma in SAME_AS_FORM else lemma, tags, frequency)
+        yield DictionaryRow(
+            form or lemma, form if lemma in SAME_AS_FORM else lemma, tags, frequency
+        )
 
 
 def _is_tag(cell: str) -> bool:
@@ -107,16 +109,16 @@ def _is_count_or_tag(form: str, cell: str) -> bool:
     return is_count or is_abbreviation or is_uppercase_tag
 
 
-def _read_tags(upos: str, xpos: str, tag: str, feats: str) -> Tags:
+def _read_tags(upos: str, xpos: str, tag: str, feats: str) -> DictionaryTags:
     """Combine a row's tag cells. Raise ValueError for a cell that does not fit its column."""
-    tags = Tags(xpos="" if xpos in EMPTY else xpos)
+    tags = DictionaryTags(xpos="" if xpos in EMPTY else xpos)
     for column, cell in (("tag", tag), ("upos", upos), ("feats", feats)):
         if cell not in EMPTY:
             tags = _add_cell(tags, column, cell)
     return tags
 
 
-def _add_cell(tags: Tags, column: str, cell: str) -> Tags:
+def _add_cell(tags: DictionaryTags, column: str, cell: str) -> DictionaryTags:
     """Add what one cell says. Its form decides what it is, as far as its column allows."""
     if "=" in cell:
         return tags._replace(feats=cell)
@@ -143,11 +145,11 @@ def _read_count(cell: str) -> float:
     return float(cell.replace(",", "."))
 
 
-def _is_bare_number(row: Row) -> bool:
-    return row.form.isdecimal() and row == Row(row.form, row.form)
+def _is_bare_number(row: DictionaryRow) -> bool:
+    return row.form.isdecimal() and row == DictionaryRow(row.form, row.form)
 
 
-def _without_hunspell_flags(row: Row) -> Row:
+def _without_hunspell_flags(row: DictionaryRow) -> DictionaryRow:
     """Turn "walk/SGD" into "walk"."""
     word = row.form.partition("/")[0] or row.form
-    return Row(word, word)
+    return DictionaryRow(word, word)

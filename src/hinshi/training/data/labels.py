@@ -38,7 +38,7 @@ CELLS_SHAPE = (len(TAGSETS), TAGS_IN_CELL, 2)
 
 Cells = NDArray[np.uint16]  # [words, *CELLS_SHAPE]
 # A partial analysis has a tag for each column, or None where the tag is missing.
-Partial = tuple[str | None, ...]
+PartialAnalysis = tuple[str | None, ...]
 
 
 class EncodedSentence(NamedTuple):
@@ -109,14 +109,14 @@ class TagCollector:
             raise HinshiError(f"there are more than {MAX_TAGS[name]} {name.upper()} tags")
         return CELL.pack(*values)
 
-    def encode_certain(self, tags: Partial) -> bytes:
+    def encode_certain(self, tags: PartialAnalysis) -> bytes:
         """Encode the cells of a word whose tags are certain."""
         return b"".join(
             self.encode_cell(column, [(tag, 1)]) if tag else EMPTY_CELL
             for column, tag in enumerate(tags)
         )
 
-    def finish(self, combinations: Counter[Partial]) -> TagSet:
+    def finish(self, combinations: Counter[PartialAnalysis]) -> TagSet:
         """Return the tag set, given how often each combination of tags occurred."""
         names = [list(indices) or ["_"] for indices in self.indices]
         base_analyses = self._base.analysis_names if self._base else []
@@ -128,7 +128,9 @@ class TagCollector:
             names[FEATS].append("_")
         return TagSet(names, analyses, classes)
 
-    def _classes(self, column: int, tags: list[str], combinations: Counter[Partial]) -> Integers:
+    def _classes(
+        self, column: int, tags: list[str], combinations: Counter[PartialAnalysis]
+    ) -> Integers:
         """Return the class of each tag in a column."""
         if self._base:  # Each new tag gets a class of its own.
             new_count = len(tags) - len(self._base.names[column])
@@ -141,7 +143,7 @@ class TagCollector:
 
 
 def _complete_analyses(
-    combinations: Counter[Partial], names: list[list[str]], base_analyses: list[Analysis]
+    combinations: Counter[PartialAnalysis], names: list[list[str]], base_analyses: list[Analysis]
 ) -> list[Analysis]:
     """Return the base model's analyses and then the new ones, the most frequent first.
 

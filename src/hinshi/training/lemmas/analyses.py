@@ -13,7 +13,7 @@ import numpy as np
 from hinshi.feats import Features, parse_feats
 from hinshi.tokens import TAGSETS
 from hinshi.training.arrays import Arrays, pack_strings
-from hinshi.training.data.dictionary_file import Tags
+from hinshi.training.data.dictionary_file import DictionaryTags
 
 Analysis = tuple[str, ...]  # a UPOS, an XPOS and features
 
@@ -111,7 +111,7 @@ class Analyses:
         used = {name for index in self.of_upos[upos] for name in self.features[index]}
         return {name: values for name, values in parse_feats(feats).items() if name in used}
 
-    def _match(self, upos: str, tags: Tags) -> Matches:
+    def _match(self, upos: str, tags: DictionaryTags) -> Matches:
         """Return the analyses that the tags of a dictionary's row may stand for."""
         features = self.known_features(upos, tags.feats)
         candidates = self.of_upos[upos]

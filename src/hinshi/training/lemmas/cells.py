@@ -14,7 +14,7 @@ import numpy as np
 
 from hinshi.feats import Features, format_feats
 from hinshi.training.arrays import Arrays, pack_strings, unpack_strings
-from hinshi.training.data.dictionary_file import Tags
+from hinshi.training.data.dictionary_file import DictionaryTags
 from hinshi.training.lemmas.analyses import Analyses, Analysis
 from hinshi.training.lemmas.dictionary import Dictionary
 from hinshi.training.lemmas.treebank import LemmaKey, WordKey
@@ -46,7 +46,7 @@ class AddedCells:
 
 class _Cell(NamedTuple):
     upos: str
-    tags: Tags
+    tags: DictionaryTags
 
 
 class _CellForm(NamedTuple):

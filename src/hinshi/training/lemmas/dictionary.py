@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from hinshi.training.data.dictionary_file import Row, Tags
+from hinshi.training.data.dictionary_file import DictionaryRow, DictionaryTags
 from hinshi.training.lemmas.analyses import NO_TAG, PROPN, Analyses, Matches
 from hinshi.training.lemmas.spelling import Orthography
 from hinshi.training.lemmas.treebank import Attested, LemmaKey, WordKey, count_all_lemmas
@@ -26,7 +26,7 @@ ENDING_LENGTH = 2
 class DictionaryEntry(NamedTuple):
     lemma: str
     matches: Matches
-    tags: Tags
+    tags: DictionaryTags
 
     @property
     def is_tagged(self) -> bool:
@@ -47,7 +47,11 @@ class Dictionary:
     """
 
     def __init__(
-        self, rows: Iterable[Row], attested: Attested, analyses: Analyses, orthography: Orthography
+        self,
+        rows: Iterable[DictionaryRow],
+        attested: Attested,
+        analyses: Analyses,
+        orthography: Orthography,
     ) -> None:
         self._analyses = analyses
         self.entries: dict[WordKey, list[DictionaryEntry]] = {}
@@ -73,7 +77,7 @@ class Dictionary:
         self.bare_lemmas = self._find_bare_lemmas()
         self.covered = self._find_covered(attested_lemmas)
 
-    def _add(self, word: str, lemma: str, upos: str, row: Row) -> None:
+    def _add(self, word: str, lemma: str, upos: str, row: DictionaryRow) -> None:
         entry = DictionaryEntry(lemma, self._analyses.match(upos, row.tags), row.tags)
         self.entries.setdefault((word, upos), []).append(entry)
         key = (lemma, upos)
@@ -83,7 +87,7 @@ class Dictionary:
             if not row.tags.feats:
                 self._featureless_endings.add((lemma, upos, word[-ENDING_LENGTH:]))
 
-    def _parts_of_speech(self, tags: Tags, has_capitals: bool) -> list[str]:
+    def _parts_of_speech(self, tags: DictionaryTags, has_capitals: bool) -> list[str]:
         """Return each UPOS of the model that a row applies to."""
         if not self._analyses.has_upos:
             candidates = [NO_TAG]

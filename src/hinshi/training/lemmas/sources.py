@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from hinshi.errors import InputError
 from hinshi.formats import Sentence
 from hinshi.training.data.corpus import Corpus
-from hinshi.training.data.dictionary_file import DictionaryFile, Row
-from hinshi.training.data.labels import Partial
+from hinshi.training.data.dictionary_file import DictionaryFile, DictionaryRow
+from hinshi.training.data.labels import PartialAnalysis
 
 # Only the neighbours' classifiers read whole sentences. This bounds the time that they take.
 MAX_SILVER_SENTENCES = 150_000
@@ -30,8 +30,8 @@ class LemmaSources:
     """
 
     treebank: Sequence[Sentence]
-    dictionary: Sequence[Row] = ()
-    silver_words: Mapping[tuple[str, Partial], int] = field(default_factory=dict)
+    dictionary: Sequence[DictionaryRow] = ()
+    silver_words: Mapping[tuple[str, PartialAnalysis], int] = field(default_factory=dict)
     silver_lemmas: Mapping[tuple[str, ...], int] = field(default_factory=dict)
     silver_sentences: Iterable[Sentence] = ()
     word_list: Iterable[str] = ()
