@@ -123,7 +123,7 @@ def test_another_encoding_can_be_named(read):
 
 
 @pytest.mark.parametrize(
-    ("text", "fault"),
+    ("text", "message"),
     [
         ("\n# none\n", "words.txt: the dictionary has no words"),
         ("form,lemma\n", "words.txt: the dictionary has no words"),
@@ -133,10 +133,13 @@ def test_another_encoding_can_be_named(read):
         (table("{f} {l}"), "words.txt:1: cannot tell whether the spaces.*add a header"),
         (table("{f}\t{l}\t{t}") + "\t\tNOUN\n", "words.txt:5: expected a word"),
         ('{"geese": "goose", "fled": "flee"}', "words.txt:1: .*JSON"),
+        ("```\ngoose\nflee\n```\n", "words.txt:1: this is Markdown"),
+        (table("{f}\t{l}\t{t}", "```tsv\n") + "```\n", "words.txt:1: this is Markdown"),
+        (table("{l},{f}", "```csv\nlemma,form\n") + "```\n", "words.txt:7: this is Markdown"),
     ],
 )
-def test_faults_are_named(read, text, fault):
-    with pytest.raises(InputError, match=fault):
+def test_errors_are_named(read, text, message):
+    with pytest.raises(InputError, match=message):
         read(text)
 
 

@@ -174,6 +174,24 @@ def test_a_malformed_silver_line_is_named(gold, tmp_path, line):
         quickly(gold, silver=tmp_path / "silver.tsv")
 
 
+def test_spaces_around_silver_cells_are_ignored(gold, tmp_path):
+    (tmp_path / "clean.tsv").write_text("Zorb\tPROPN\tNNP\n\n" * 20)
+    (tmp_path / "padded.tsv").write_text(" Zorb \t PROPN \t NNP \n\n" * 20)
+    clean = quickly(gold[:5], silver=tmp_path / "clean.tsv")
+    padded = quickly(gold[:5], silver=tmp_path / "padded.tsv")
+    assert padded.model.to_bytes() == clean.model.to_bytes()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("My export\t\t", "title"), ("Export\t \t\t\t\n", "title"), ("Word\tUPOS\tXPOS", "header")],
+)
+def test_a_title_or_header_in_a_silver_file_is_named(gold, tmp_path, line, cause):
+    (tmp_path / "silver.tsv").write_text(f"{line}\nA\tDET\tDT\n")
+    with pytest.raises(hinshi.InputError, match=rf"silver\.tsv:1: .* is a {cause}"):
+        quickly(gold, silver=tmp_path / "silver.tsv")
+
+
 def test_an_interrupted_run_keeps_its_best_and_resumes_exactly(gold, tmp_path):
     output = tmp_path / "my.hinshi"
     options = {"settings": {"epochs": 2}}

@@ -29,6 +29,7 @@ UPOS_OF = {name: name for name in UPOS} | {
 EMPTY = ("", "_")
 SAME_AS_FORM = (*EMPTY, "=")  # These are the lemma of a form that is its own lemma.
 
+MARKDOWN_FENCE = "```"  # It comes with a table that is copied from a chat or a web page.
 COUNT_WITH_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.'\s])\d{3}(\1\d{3}){0,3}")  # As in 1,200.
 PLAIN_COUNT = re.compile(r"\d{1,15}([.,]\d+)?([eE][-+]?\d\d?)?")
 
@@ -69,6 +70,9 @@ def _parse_rows(table: WordTable) -> Iterator[DictionaryRow]:
     read_tags = cache(_read_tags)
     is_bundle = cache(unimorph.is_bundle)
     for line, form, lemma, upos, xpos, tag, feats, count in table:
+        if form.startswith(MARKDOWN_FENCE) or lemma.startswith(MARKDOWN_FENCE):
+            message = f"this is Markdown; remove the lines that start with {MARKDOWN_FENCE}"
+            raise InputError(table.source, line, message)
         if table.header is None:
             if is_bundle(upos) and not feats:  # UniMorph's own files have the lemma first.
                 form, lemma = lemma, form

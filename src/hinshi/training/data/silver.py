@@ -56,9 +56,14 @@ class SilverEncoder:
             raise HinshiError(
                 "expected a word, UPOS, XPOS, and perhaps features and a lemma, separated by tabs"
             )
+        if text.isspace():  # A spreadsheet pads a title with empty cells.
+            raise HinshiError(
+                "expected tags after the word; remove this line if it is a title, "
+                "or write _ for each missing tag"
+            )
         upos, xpos, feats, lemma = [*columns, "", ""][:4]
         if upos.strip().lower() == "upos" and xpos.strip().lower() == "xpos":
-            raise HinshiError("this is a title line, which a silver file does not have; remove it")
+            raise HinshiError("this is a header, which a silver file does not have; remove it")
 
         tag_cells = (upos, xpos, feats)
         cells = b"".join(map(self._encode_cell_cached, range(len(tag_cells)), tag_cells))

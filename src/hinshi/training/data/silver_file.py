@@ -37,7 +37,7 @@ def read_silver(path: FilePath, encoding: str | None = None) -> Iterator[SilverL
     for line in read_lines(path, encoding):
         if line and not line.isspace():
             form, _, rest = line.partition("\t")
-            forms.append(form)
+            forms.append(form.strip(" ") or form)  # A word may be nothing but a space.
             labels.append(rest)
             continue
         if forms:
