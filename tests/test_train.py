@@ -14,9 +14,11 @@ import pytest
 
 import hinshi
 from hinshi.cli import main
+from hinshi.errors import DivergenceError
 from hinshi.evaluation import evaluate
 from hinshi.formats import Sentence, read_tagged
 from hinshi.training import PRESETS, train
+from hinshi.training.network.head import AnalysisHead
 
 # Adam, since SOAP takes most of the time of so small a batch.
 QUICK = {"epochs": 1, "batch_words": 64, "optimiser.name": "adam"}
@@ -241,6 +243,20 @@ def test_a_checkpoint_knows_whether_there_was_a_margin(gold, tmp_path):
     quickly(gold[:5], settings={"stages.window.margin": 5}, checkpoint=tmp_path / "state")
     with pytest.raises(hinshi.HinshiError, match="not a checkpoint"):
         quickly(gold[:5], settings={"stages.window.margin": None}, checkpoint=tmp_path / "state")
+
+
+def test_a_head_that_diverges_stops_the_run_at_once(gold, monkeypatch):
+    forward = AnalysisHead.forward
+    calls = []
+
+    def diverged(head, *arguments, **options):
+        calls.append(head)
+        return forward(head, *arguments, **options) * float("nan")
+
+    monkeypatch.setattr(AnalysisHead, "forward", diverged)
+    with pytest.raises(DivergenceError):
+        quickly(gold, preset="paper-deep", settings={"optimiser.name": "ftrl"})
+    assert len(calls) == 1
 
 
 def test_the_best_epoch_is_kept(gold):

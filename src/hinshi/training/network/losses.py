@@ -153,8 +153,9 @@ class Loss(nn.Module):
             for effort, predicted in predictions.items():
                 likelihoods = (rows_of_words(predicted, label_words) * mask).sum(dim=1)
                 losses = -(likelihoods + MIN_LIKELIHOOD).log() * label_probabilities
-                # A label that none of the pair's analyses has is ignored.
-                losses = torch.where(likelihoods > 0, losses, 0)
+                # A label that none of the pair's analyses has is ignored. NaN must get through,
+                # because it is how the trainer detects divergence.
+                losses = torch.where(likelihoods == 0, 0, losses)
                 loss = loss + HEAD_WEIGHTS[effort] * losses.sum()
         return loss
 
