@@ -76,15 +76,13 @@ def test_a_list_has_only_lemmas(read, text):
 
 
 def test_a_list_may_have_tags_and_counts(read):
-    assert read("lemma\tpos\tcount\ngoose\tn.\t4\nflee\tverb\t2\n") == [
-        *(("goose", "goose", "NOUN"), ("flee", "flee", "VERB"))
-    ]
+    rows = read("lemma\tpos\tcount\ngoose\tn.\t4\nflee\tverb\t2\n")
+    assert rows == [("goose", "goose", "NOUN"), ("flee", "flee", "VERB")]
 
 
 def test_a_table_may_have_bare_lemmas_among_its_forms(read):
-    assert read("geese\tgoose\nowe\nfled\tflee\n") == [
-        *(("geese", "goose"), ("owe", "owe"), ("fled", "flee"))
-    ]
+    rows = read("geese\tgoose\nowe\nfled\tflee\n")
+    assert rows == [("geese", "goose"), ("owe", "owe"), ("fled", "flee")]
 
 
 @pytest.mark.parametrize(

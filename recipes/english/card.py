@@ -15,6 +15,7 @@ import hinshi
 from hinshi.evaluation import evaluate
 from hinshi.formats import Sentence, read_tagged
 from hinshi.io.files import read_lines
+from recipes.markdown import markdown_table
 
 # EWT's sentence ids start with their genre, as in "weblog-blogspot.com_...".
 GENRE = re.compile(r"# sent_id = (\w+)")
@@ -24,15 +25,6 @@ CONFIDENCE_BANDS = (0, 0.5, 0.7, 0.9, 0.99, 1)
 class _Outcome(NamedTuple):
     confidence: float
     is_right: bool
-
-
-def print_header(*names: str) -> None:
-    print_row(*names)
-    print("|---" * len(names) + "|")
-
-
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |")
 
 
 def read_genres(path: Path) -> list[str]:
@@ -46,14 +38,14 @@ def print_accuracy(tagger: hinshi.Tagger, sentences: list[Sentence], genres: lis
     for genre, sentence in zip(genres, sentences, strict=True):
         by_genre[genre].append(sentence)
     by_genre["all"] = sentences
-    print_header(
-        "genre", "words", "UPOS", "XPOS", "features", "UPOS, unknown words", "XPOS, unknown words"
-    )
+    rows = []
     for genre in sorted(by_genre):
         upos, xpos, feats = evaluate(tagger, by_genre[genre]).tagsets.values()
         scores = [upos.words, xpos.words, feats.words, upos.unknown_words, xpos.unknown_words]
         cells = [f"{score.f1:.2f}" if score and score.gold else "-" for score in scores]
-        print_row(genre, f"{upos.words.gold:,}", *cells)
+        rows.append([genre, f"{upos.words.gold:,}", *cells])
+    score_headings = ["UPOS", "XPOS", "features", "UPOS, unknown words", "XPOS, unknown words"]
+    print(markdown_table(["genre", "words", *score_headings], rows))
 
 
 def print_calibration(tagger: hinshi.Tagger, sentences: list[Sentence]) -> None:
@@ -64,14 +56,17 @@ def print_calibration(tagger: hinshi.Tagger, sentences: list[Sentence]) -> None:
             is_right = token.upos == upos and token.xpos == xpos
             outcomes.append(_Outcome(token.confidence, is_right))
 
-    print_header("confidence", "share of words", "mean confidence", "both tags right")
+    rows = []
     for low, high in pairwise(CONFIDENCE_BANDS):
         band = [outcome for outcome in outcomes if low < outcome.confidence <= high]
         if band:
             fraction = len(band) / len(outcomes)
             confidence = fmean(outcome.confidence for outcome in band)
             accuracy = fmean(outcome.is_right for outcome in band)
-            print_row(f"{low} to {high}", f"{fraction:.1%}", f"{confidence:.1%}", f"{accuracy:.1%}")
+            cells = [f"{value:.1%}" for value in (fraction, confidence, accuracy)]
+            rows.append([f"{low} to {high}", *cells])
+    header = ["confidence", "share of words", "mean confidence", "both tags right"]
+    print(markdown_table(header, rows))
 
 
 def print_stages(tagger: hinshi.Tagger, sentences: list[Sentence]) -> None:
@@ -91,9 +86,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     tagger = hinshi.load(arguments.model, effort=arguments.effort)
     sentences = list(read_tagged(arguments.gold))
     print_accuracy(tagger, sentences, read_genres(arguments.gold))
-    print()
     print_calibration(tagger, sentences)
-    print()
     print_stages(tagger, sentences)
 
 

@@ -69,7 +69,7 @@ def _restore_network(
 
 
 def _freeze_rare_words(arrays: Arrays, encoder: Encoder, network: Network) -> None:
-    """The rows of rare words are stored with fewer units, and training would fill the rest."""
+    """Freeze the rows of rare words. They are stored with fewer units, and must stay that short."""
     attributes = restoration.table_attributes(arrays)
     # Two tables are keyed by the word in lower case: one for common words, and one for rare ones.
     _, rare_table = [number for number, name in enumerate(attributes) if name == "lower"]
@@ -83,7 +83,7 @@ def _freeze_rare_words(arrays: Arrays, encoder: Encoder, network: Network) -> No
 
 @torch.no_grad()
 def _copy_weights(old: Network, new: Network) -> None:
-    """If `new` has fewer scan blocks, it gets the last ones, since the head depends on those."""
+    """Copy all weights. With fewer scan blocks, `new` gets the last ones, which the head reads."""
     dropped = len(old.sentence.blocks) - len(new.sentence.blocks)
 
     def old_block(match: re.Match[str]) -> str:

@@ -8,8 +8,7 @@ from hinshi.feats import format_feats, parse_feats
 from hinshi.formats import Sentence
 from recipes.english.silver_words import EnglishSentence, EnglishWord
 
-# The XPOS of each quote. The teacher confuses them: it reads only a word's first subword, which is
-# the same few bytes in most of these.
+# The XPOS of each quote. A teacher easily confuses them, since most start with the same subword.
 QUOTE_TAGS = {"“": "``", "«": "``", "‘": "``", "”": "''", "»": "''"}
 # The features of a verb with each subject. "You" is left out, because it may be an object, as in
 # "those who know you are".
@@ -52,7 +51,10 @@ def correct_gold(sentence: Sentence) -> Sentence:
 
 
 def _is_minus_sign(words: EnglishSentence, index: int) -> bool:
-    """Silver text has no spacing, so it takes a doubt of the teacher's to rule out a hyphen."""
+    """Return whether a dash is the sign of a number, as in "fell to - 7".
+
+    Silver text has no spacing to show that, so the teacher must have considered the tag SYM.
+    """
     if index == 0 or index == len(words) - 1:
         return False
     precedes_number = words[index + 1].form[0].isdigit()

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Container
 from random import Random
 
+from hinshi.training.data.recasing import capitalize
 from recipes.english.silver_words import EnglishSentence, EnglishWord
 
 FINITE_VERB_TAGS = ("VBZ", "VBP", "VBD", "MD")
@@ -175,4 +176,4 @@ def in_title_case(words: EnglishSentence, exceptions: Container[str]) -> English
 def _capitalize(word: EnglishWord) -> EnglishWord:
     if word.form == "n't":
         return word
-    return word.with_form(word.form[:1].upper() + word.form[1:])
+    return word.with_form(capitalize(word.form))

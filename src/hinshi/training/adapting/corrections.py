@@ -11,9 +11,10 @@ from hinshi.errors import InputError
 from hinshi.formats import Sentence
 from hinshi.tagger import Tagger
 from hinshi.training.arrays import Arrays, to_tensors
+from hinshi.training.data.tag_set import Analysis
 from hinshi.training.lemmas import LemmaSources, learn_lemmatizer
-from hinshi.training.lemmas.analyses import Analyses, Analysis
-from hinshi.training.lemmas.spelling import Orthography, Spelling
+from hinshi.training.lemmas.analyses import Analyses
+from hinshi.training.lemmas.spelling import CachedOrthography, Spelling
 from hinshi.training.lemmas.tables import ExceptionTables
 from hinshi.training.lemmas.treebank import Occurrence, occurrences
 from hinshi.training.reporting import Report
@@ -61,7 +62,7 @@ def corrected_lemmas(
         name: array for name, array in base.items() if name.startswith(("lemmas.", "normal_form."))
     }
     analyses = Analyses(analysis_names)
-    orthography = Orthography(arrays)
+    orthography = CachedOrthography(arrays)
     lemmatizer = _native.Lemmatizer(to_tensors(arrays | analyses.to_arrays()))
     observed = _compare_lemmas(sentences, analyses, orthography, lemmatizer)
     corrections = _majority_corrections(observed)
@@ -109,7 +110,7 @@ def _learn_first_lemmas(
 def _compare_lemmas(
     sentences: Sequence[Sentence],
     analyses: Analyses,
-    orthography: Orthography,
+    orthography: CachedOrthography,
     lemmatizer: _native.Lemmatizer,
 ) -> dict[_AnalysedForm, Counter[_LemmaPair]]:
     """Count the lemmas that the sentences give each word, each with the base model's lemma."""
@@ -138,7 +139,7 @@ def _majority_corrections(
     return corrections
 
 
-def _casings(form: Spelling, orthography: Orthography) -> list[Spelling]:
+def _casings(form: Spelling, orthography: CachedOrthography) -> list[Spelling]:
     texts = [form.written, form.word, form.word.capitalize(), form.word.upper()]
     return [spelling for spelling in map(orthography.read, texts) if spelling]
 

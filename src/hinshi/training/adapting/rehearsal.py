@@ -46,6 +46,7 @@ class _Slot(NamedTuple):
 
 
 def is_term(sentence: Sentence) -> bool:
+    """Return whether a sentence is so short that it shows its words without a context."""
     return len(sentence.forms) <= MAX_TERM_WORDS
 
 
@@ -116,6 +117,7 @@ def _encode_word(
     disputed: set[_TagUse],
     collector: TagCollector,
 ) -> bytes:
+    """Return a word's cells, which are empty if one of its predicted tags is disputed."""
     for tag in _best_tags(prediction):
         if tag in disputed or _TagUse(tag.column, tag.tag, form.lower()) in disputed:
             return UNLABELLED_WORD
@@ -126,7 +128,7 @@ def _encode_word(
 
 
 def _single_word_phrases(predictions: list[tuple[Probabilities, ...]], column: int) -> list[int]:
-    """Return the words whose tag differs from both neighbours', unlike either half of a name."""
+    """Return the indices of the words whose tag neither neighbour has, so none is half a name."""
     tags = ["", *(prediction[column][0][0] for prediction in predictions), ""]
     triples = zip(tags, tags[1:], tags[2:], strict=False)
     return [index for index, (left, tag, right) in enumerate(triples) if tag not in (left, right)]

@@ -28,7 +28,7 @@ MIN_STEPS_IN_RUN = 180
 
 
 class Pieces(NamedTuple):
-    """Sentences, with long ones split into overlapping pieces. Each array has an item a piece.
+    """Sentences, with long ones split into overlapping pieces. Arrays have one item per piece.
 
     Words [begin, end) are read as if they were a sentence. Only the words [first, stop) take their
     tags from this piece, and the others are context.

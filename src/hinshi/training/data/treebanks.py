@@ -29,6 +29,10 @@ HELD_OUT_PART = 7  # An arbitrary one, away from the start of the data.
 # have shown most of their tags, so that the probability of a new one is below this.
 MIN_WORDS_TO_COMPARE = 50
 MAX_NEW_TAG_PROBABILITY = 0.1
+# A file has another tag set if its fraction of new tags exceeds this base plus this multiple of
+# that probability. Both are generous, because a file on another topic also brings new tags.
+BASE_NEW_TAG_FRACTION = 0.25
+NEW_TAG_FACTOR = 5
 
 # A word's blanks are deliberate if chance would explain them with a probability below this.
 MAX_CHANCE_OF_BLANKS = 0.01
@@ -148,8 +152,7 @@ def _describe_other_tag_set(counts: Counter[str], earlier: Counter[str], column:
     new_tag_probability = (1 + singletons) / (1 + earlier.total())
     if counts.total() < MIN_WORDS_TO_COMPARE or new_tag_probability >= MAX_NEW_TAG_PROBABILITY:
         return None
-    # A file in the same tag set may be on another topic, so the margin is generous.
-    max_fraction = 0.25 + 5 * new_tag_probability
+    max_fraction = BASE_NEW_TAG_FRACTION + NEW_TAG_FACTOR * new_tag_probability
     return describe_foreign_tags(counts, earlier, column, max_fraction)
 
 
@@ -182,7 +185,7 @@ def _words_without_xpos(sentences: list[Sentence]) -> set[tuple[str, str]]:
 
 
 def _without_features_of_untagged_words(sentence: Sentence) -> Sentence:
-    """On a word with no UPOS or XPOS, "_" does not mean that the word has no features."""
+    """Clear the features of words with no UPOS or XPOS, where "_" only means "not annotated"."""
     words = zip(*tag_columns(sentence), strict=True)
     return replace(sentence, feats=[feats if upos or xpos else None for upos, xpos, feats in words])
 

@@ -149,7 +149,7 @@ def _run_head(
     tensors: _native.Tensors, sentences: Iterable[Sequence[str]], pair_of_analysis: Integers
 ) -> _Occurrences:
     """Tag sentences with the engine."""
-    engine = _native.Engine(tensors, 0, False, None)
+    engine = _native.Engine(tensors, kernel=0, is_fast=False, lexicon=None)
     # The engine returns an item of this tuple for each analysis, so here it returns the index.
     analysis_indices = tuple(range(len(pair_of_analysis)))
     listed = list(sentences)
@@ -185,6 +185,7 @@ def _labelled_words(corpus: Corpus, word_count: int, tensors: _native.Tensors) -
 def _given_entries(
     given: Iterable[GivenAnalysis], tensors: _native.Tensors, pair_of_analysis: Integers
 ) -> dict[int, int]:
+    """Return the table's entries for the analyses that a dictionary gives."""
     index_of = {analysis: index for index, analysis in enumerate(_native.analyses(tensors))}
     listed = list(given)
     forms = [form for form, _ in listed]
@@ -199,6 +200,7 @@ def _given_entries(
 def _entry_keys(
     forms: Sequence[str], words: Integers, pairs: Integers, tensors: _native.Tensors
 ) -> Keys:
+    """Return the key of each word's entry. `words` are indices into `forms`."""
     attributes = attributes_of(forms, _native.NormalForm(tensors))
     keys = np.empty(len(words), np.uint32)
     _native.write_settled_keys(attributes, words.astype(np.int64), pairs, keys)

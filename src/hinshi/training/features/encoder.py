@@ -189,7 +189,7 @@ class Encoder:
         return rows, indices + 1
 
     def _part_inputs(self, rows: Integers, fold: int) -> list[PartInputs]:
-        """`rows` has a column for each table of each part, in the order of `_tables`."""
+        """Return each part's inputs. `rows` has a column for each of the parts' `_tables`."""
         inputs = []
         column = 0
         for part in self.parts:

@@ -142,7 +142,7 @@ def _is_settled(
     counts: dict[Label, float],
     probabilities: Distribution[Label],
 ) -> bool:
-    """Return whether all examples have one label, which is predicted so well that no more helps."""
+    """Return whether all examples have one label, and that label is already very likely."""
     if len(counts) != 1:
         return False
     [label] = counts

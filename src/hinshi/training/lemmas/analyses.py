@@ -14,8 +14,7 @@ from hinshi.feats import Features, parse_feats
 from hinshi.tokens import TAGSETS
 from hinshi.training.arrays import Arrays, pack_strings
 from hinshi.training.data.dictionary_file import DictionaryTags
-
-Analysis = tuple[str, ...]  # a UPOS, an XPOS and features
+from hinshi.training.data.tag_set import Analysis
 
 PROPN = "PROPN"
 NO_TAG = "_"  # In a model without UPOS, this is every word's part of speech.

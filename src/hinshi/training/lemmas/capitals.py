@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from hinshi.training.data.recasing import capitalize
 from hinshi.training.lemmas.affix_trees import AffixTree, TreeExample, grow_tree
 from hinshi.training.lemmas.analyses import NO_TAG, PROPN
 from hinshi.training.lemmas.contexts import Contexts
 from hinshi.training.lemmas.dictionary import Dictionary
-from hinshi.training.lemmas.spelling import Casing, Orthography, Shape, Spelling
+from hinshi.training.lemmas.spelling import CachedOrthography, Casing, Shape, Spelling
 from hinshi.training.lemmas.treebank import LemmaKey, Occurrence
 
 UPOS_WITH_ACRONYMS = ("NOUN", PROPN, "X", NO_TAG)
@@ -49,7 +50,7 @@ class Capitals:
         counts: Mapping[Occurrence, int],
         dictionary: Dictionary,
         contexts: Contexts,
-        orthography: Orthography,
+        orthography: CachedOrthography,
     ) -> None:
         self._contexts = contexts
         self._orthography = orthography
@@ -74,6 +75,7 @@ class Capitals:
         return words
 
     def _keeps_acronyms(self) -> bool:
+        """Return False for a treebank that writes even acronyms' lemmas in lower case."""
         is_kept = [
             word.lemma.shape != Shape.LOWER
             for word in self._words
@@ -102,7 +104,7 @@ class Capitals:
         return dict(votes)
 
     def _is_lower_cased_acronym(self, word: _SpeltWord) -> bool:
-        """A treebank may give "APIs" the lemma "api", although it gives "CPUs" the lemma "CPU"."""
+        """Return whether an acronym lost its capitals, as when "APIs" has the lemma "api"."""
         return (
             self._may_be_acronym(word.upos)
             and word.lemma.shape == Shape.LOWER
@@ -189,7 +191,7 @@ class Capitals:
         if casing == Casing.LOWER:
             return lemma
         if casing == Casing.TITLE:
-            return lemma[0].upper() + lemma[1:]
+            return capitalize(lemma)
         return None
 
     def _default_casing(self, context: int, shape: int) -> Casing:

@@ -15,7 +15,8 @@ import numpy as np
 from hinshi.feats import Features, format_feats
 from hinshi.training.arrays import Arrays, pack_strings, unpack_strings
 from hinshi.training.data.dictionary_file import DictionaryTags
-from hinshi.training.lemmas.analyses import Analyses, Analysis
+from hinshi.training.data.tag_set import FEATS, Analysis
+from hinshi.training.lemmas.analyses import Analyses
 from hinshi.training.lemmas.dictionary import Dictionary
 from hinshi.training.lemmas.treebank import LemmaKey, WordKey
 
@@ -28,7 +29,6 @@ MIN_LEARNT_USES = 20
 MAX_FORMS = 15_000  # at 6 bytes each
 # A new analysis scores this much less than the one that it copies, so the head never predicts it.
 SCORE_PENALTY = 5.0
-FEATS_COLUMN = 2  # of the tensor "tags.analyses"
 
 
 @dataclass
@@ -169,7 +169,7 @@ def with_added_analyses(arrays: Arrays, cells: AddedCells) -> Arrays:
     feats_numbers = {feats: i for i, feats in enumerate(unpack_strings(arrays["tags.feats"]))}
     tags = arrays["tags.analyses"][copied]
     for row, (_, _, feats) in zip(tags, cells.analyses, strict=True):
-        row[FEATS_COLUMN] = feats_numbers.setdefault(feats, len(feats_numbers))
+        row[FEATS] = feats_numbers.setdefault(feats, len(feats_numbers))
 
     new_rows = {"tags.analyses": tags, "pairs.of_analyses": arrays["pairs.of_analyses"][copied]}
     for name, array in arrays.items():

@@ -10,7 +10,7 @@ from hinshi import _native
 from hinshi.errors import HinshiError
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.lemmas.evidence import Evidence
-from hinshi.training.lemmas.spelling import Orthography
+from hinshi.training.lemmas.spelling import CachedOrthography
 from hinshi.training.lemmas.tables import ExceptionTables
 from hinshi.training.lemmas.treebank import (
     MIN_CONVENTION_COUNT,
@@ -33,7 +33,7 @@ def lemmatize(forms: list[str], analyses: list[int], arrays: Arrays) -> list[str
 
 
 def failed_indices(
-    checks: Sequence[LemmaCheck], arrays: Arrays, orthography: Orthography
+    checks: Sequence[LemmaCheck], arrays: Arrays, orthography: CachedOrthography
 ) -> list[int]:
     forms = [check.form for check in checks]
     lemmas = lemmatize(forms, [check.analysis for check in checks], arrays)
@@ -47,7 +47,7 @@ def failed_indices(
 
 
 def with_overrides(
-    checks: Sequence[LemmaCheck], arrays: Arrays, orthography: Orthography
+    checks: Sequence[LemmaCheck], arrays: Arrays, orthography: CachedOrthography
 ) -> Arrays:
     """Return tensors that pass every check. Of two checks on one form and analysis, the later wins.
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from hinshi.training.data.dictionary_file import DictionaryRow, DictionaryTags
 from hinshi.training.lemmas.analyses import NO_TAG, PROPN, Analyses, Matches
-from hinshi.training.lemmas.spelling import Orthography
+from hinshi.training.lemmas.spelling import CachedOrthography
 from hinshi.training.lemmas.treebank import Attested, LemmaKey, WordKey, count_all_lemmas
 
 # In these parts of speech the dictionary overrules the treebank. In others the treebank wins.
@@ -51,7 +51,7 @@ class Dictionary:
         rows: Iterable[DictionaryRow],
         attested: Attested,
         analyses: Analyses,
-        orthography: Orthography,
+        orthography: CachedOrthography,
     ) -> None:
         self._analyses = analyses
         self.entries: dict[WordKey, list[DictionaryEntry]] = {}

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 from hinshi.training.arrays import Arrays
-from hinshi.training.lemmas.analyses import Analyses, Analysis
+from hinshi.training.data.tag_set import Analysis
+from hinshi.training.lemmas.analyses import Analyses
 from hinshi.training.lemmas.annotation_errors import without_errors
 from hinshi.training.lemmas.cells import AddedCells, find_cells
 from hinshi.training.lemmas.dictionary import Dictionary
 from hinshi.training.lemmas.sources import LemmaSources
-from hinshi.training.lemmas.spelling import Orthography, learn_letters
+from hinshi.training.lemmas.spelling import CachedOrthography, learn_letters
 from hinshi.training.lemmas.treebank import Occurrence, index_by_word, is_typo, occurrences
 
 
@@ -48,7 +49,7 @@ class Evidence:
         self.silver = _silver_occurrences(sources.silver_lemmas, self.analyses)
         tagged_forms = {occurrence.form for occurrence in self.gold if occurrence.upos}
         self.letter_arrays = normal_form | learn_letters(tagged_forms)
-        self.orthography = Orthography(self.letter_arrays)
+        self.orthography = CachedOrthography(self.letter_arrays)
         self.word_counts = self._count_words_and_analyses(sources)
 
         typos = {word: count for word, count in self.gold.items() if word.is_misspelt}

@@ -42,15 +42,15 @@ def _attested_examples(evidence: Evidence) -> Iterator[LemmaExample]:
 
 
 def _listed_examples(evidence: Evidence) -> Iterator[LemmaExample]:
-    """An entry without tags may be of another part of speech, so it is only a last resort."""
     for (word, upos), entries in evidence.dictionary.entries.items():
         for entry in entries:
+            # An entry without tags may be of another part of speech, so it is a last resort.
             if entry.is_tagged or not evidence.attested:
                 yield LemmaExample(word, upos, entry.matches, find_edits(word, entry.lemma))
 
 
 def _examples_with_tags_from_text(evidence: Evidence) -> Iterator[LemmaExample]:
-    """Where a source gives a word's lemma but not its analysis, tagged text can supply that."""
+    """Yield the words whose lemma comes from a source, and whose analysis from tagged text."""
     for word, analysis in evidence.word_counts:
         upos = evidence.analyses.upos[analysis]
         attestations = evidence.attested.get((word, upos), Counter())

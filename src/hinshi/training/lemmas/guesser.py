@@ -69,7 +69,7 @@ def learn_edit_trees(
     arrays = pack_trees("lemmas.beginnings", beginning_trees, edit_lists.add)
     arrays |= pack_trees("lemmas.endings", ending_trees, edit_lists.add)
     arrays |= edit_lists.to_arrays()
-    return arrays | _pack_routes(contexts, analyses)
+    return arrays | _pack_analysis_contexts(contexts, analyses)
 
 
 def _weigh_examples(
@@ -104,13 +104,13 @@ def _is_number_or_address(word: str) -> bool:
     return any(character.isdigit() or character in "@./" for character in word)
 
 
-def _pack_routes(contexts: Contexts, analyses: Analyses) -> Arrays:
+def _pack_analysis_contexts(contexts: Contexts, analyses: Analyses) -> Arrays:
     """Return each analysis's group, whether it uses the group's exceptions, and its own context."""
-    routes = [
+    rows = [
         (contexts.group[upos], shares_lemmas_across_tags(upos), context)
         for upos, context in zip(analyses.upos, contexts.of_analysis, strict=True)
     ]
-    return {"lemmas.pairs": np.array(routes, np.uint32)}
+    return {"lemmas.pairs": np.array(rows, np.uint32)}
 
 
 class _EditLists:

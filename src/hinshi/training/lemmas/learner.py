@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
@@ -11,7 +11,8 @@ import numpy as np
 from hinshi import _native
 from hinshi.training.arrays import Arrays, to_tensors
 from hinshi.training.data.normal_form import normal_form_arrays
-from hinshi.training.lemmas.analyses import PROPN, Analysis, Matches
+from hinshi.training.data.tag_set import Analysis
+from hinshi.training.lemmas.analyses import PROPN, Matches
 from hinshi.training.lemmas.capitals import Capitals
 from hinshi.training.lemmas.cells import AddedCells
 from hinshi.training.lemmas.contexts import Contexts, LemmaExample, WordInContext
@@ -28,6 +29,7 @@ from hinshi.training.lemmas.sources import LemmaSources
 from hinshi.training.lemmas.tables import ExceptionTables
 from hinshi.training.lemmas.treebank import dropped_separator
 from hinshi.training.lemmas.typos import typo_readings
+from hinshi.training.reporting import Report
 
 # Each round's guesser learns from the readings that the round before it found.
 ROUNDS = 2
@@ -42,7 +44,7 @@ def learn_lemmatizer(
     analysis_names: Sequence[Analysis],
     model: Arrays | None = None,
     has_head: bool = False,
-    report: Callable[[str], None] | None = None,
+    report: Report | None = None,
 ) -> tuple[Arrays, AddedCells]:
     """Learn the lemmas of a model.
 

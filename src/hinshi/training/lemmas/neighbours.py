@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 from hinshi import _native
 from hinshi.formats import Sentence
 from hinshi.training.arrays import Arrays, pack_strings
-from hinshi.training.lemmas.analyses import NO_TAG, PROPN, Analysis
+from hinshi.training.data.tag_set import Analysis
+from hinshi.training.lemmas.analyses import NO_TAG, PROPN
 from hinshi.training.lemmas.contexts import Contexts
 from hinshi.training.lemmas.evidence import Evidence
 from hinshi.training.lemmas.tables import word_key
@@ -33,7 +34,7 @@ from hinshi.training.regression import AdaGrad, quantize
 # The lemmas are stored in plain text, so each must be common enough to reveal nothing.
 MIN_LEMMA_COUNT = 5
 MAX_EXAMPLES_PER_WORD = 200_000
-# The features read the word before, and fewer words after than this.
+# The features get the word before, and this many from the word itself on. They need no more.
 WINDOW_SIZE = 8
 BIAS_FEATURE = 0  # Every example has this key, which sorts before all others.
 # An example with another UPOS, such as the main verb "has" for the auxiliary 's, counts this much.
@@ -43,7 +44,7 @@ STEPS = 60
 LEARNING_RATE = 0.5
 L2_PENALTY = 3.0
 FOLDS = 3
-# A classifier with no higher an error rate is kept even if the right tags would do better still.
+# Up to this error rate, a classifier is kept even if the gold tags predict the lemma better.
 TOLERATED_ERROR_RATE = 0.1
 
 # Only the largest weights are stored, at 6 bytes each.

@@ -161,7 +161,9 @@ class Ranker:
     def _context_score(self, word: str, context: int, lemma: str) -> float:
         """Return the log probability that this form of the lemma occurs in this context."""
         entries = self.evidence.dictionary.entries_of(word, self.contexts.upos[context])
-        listed = [self.contexts.of_matches(e.matches) for e in entries if e.lemma == lemma]
+        listed = [
+            self.contexts.of_matches(entry.matches) for entry in entries if entry.lemma == lemma
+        ]
         if any(context in contexts for contexts in listed):
             return 0.0
         if listed and all(listed):  # Each entry has features, and none has these.
@@ -186,18 +188,19 @@ class Ranker:
         return guess
 
     def _best_guess(self, word: str, context: int) -> str:
+        """Return the guesser's best lemma, or an existing one that suits the word better."""
         dictionary = self.evidence.dictionary
         upos = self.contexts.upos[context]
-        candidates = [
+        guesses = [
             _Candidate(log_probability + bonus, lemma)
             for lemma, log_probability, bonus in self._guesses(word, context)
         ]
-        best = max(candidates).lemma if candidates else word
-        existing = [c for c in candidates if self.known.exists(c.lemma, upos)]
+        best = max(guesses).lemma if guesses else word
+        existing = [guess for guess in guesses if self.known.exists(guess.lemma, upos)]
         if upos in dictionary.bare_lemmas:
-            listed = [c for c in existing if dictionary.has_lemma(c.lemma, upos)]
+            listed = [guess for guess in existing if dictionary.has_lemma(guess.lemma, upos)]
             # Text has stray words such as "ow", which must not take the forms of a listed "owe".
-            longer = [c for c in listed if c.lemma != word and c.lemma[:-1] == best]
+            longer = [guess for guess in listed if guess.lemma != word and guess.lemma[:-1] == best]
             if longer and not dictionary.has_lemma(best, upos):
                 best = max(longer).lemma
             if dictionary.has_lemma(best, upos):
@@ -205,7 +208,7 @@ class Ranker:
 
         # With a full dictionary, any form of one of its lemmas is likelier than a new word.
         prefers_existing = upos in dictionary.covered and context in self.rates.inflecting
-        may_be_form = prefers_existing and any(c.lemma != word for c in existing)
+        may_be_form = prefers_existing and any(guess.lemma != word for guess in existing)
         if not may_be_form and not self.known.exists(best, upos):
             return best
 

@@ -51,8 +51,8 @@ class Spelling(NamedTuple):
     shape: int  # a `Shape`
 
 
-class Orthography:
-    """The engine's way of reading a language's letters."""
+class CachedOrthography:
+    """Reads words with the engine's `_native.Orthography`, and caches each as a `Spelling`."""
 
     def __init__(self, arrays: Arrays) -> None:
         """`arrays` are a model's tensors, or those of `learn_letters` with a normal form."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hinshi.formats import Sentence
 from hinshi.training.lemmas.analyses import Analyses
-from hinshi.training.lemmas.spelling import Orthography
+from hinshi.training.lemmas.spelling import CachedOrthography
 
 # What a treebank does this many times is a convention. What it does less often may be an error.
 MIN_CONVENTION_COUNT = 3
@@ -67,7 +67,7 @@ def is_typo(feats: str | None) -> bool:
     return "Typo=Yes" in (feats or "")
 
 
-def index_by_word(counts: Mapping[Occurrence, int], orthography: Orthography) -> Attested:
+def index_by_word(counts: Mapping[Occurrence, int], orthography: CachedOrthography) -> Attested:
     attested: Attested = defaultdict(Counter)
     for occurrence, count in counts.items():
         form = orthography.read(occurrence.form)
@@ -96,7 +96,7 @@ def count_all_lemmas(attested: Attested) -> Counter[LemmaKey]:
 
 
 def consistent_occurrences(
-    counts: Mapping[Occurrence, int], orthography: Orthography
+    counts: Mapping[Occurrence, int], orthography: CachedOrthography
 ) -> list[Occurrence]:
     """Return the occurrences of the frequent forms that always have one lemma with their UPOS."""
     by_form = defaultdict(list)

@@ -13,7 +13,7 @@ from hinshi.model import Model
 from hinshi.training.arrays import to_arrays
 from hinshi.training.data.dictionary_file import read_dictionary
 from hinshi.training.lemmas.analyses import NO_TAG, Analyses
-from hinshi.training.lemmas.spelling import Orthography
+from hinshi.training.lemmas.spelling import CachedOrthography
 from hinshi.training.lemmas.treebank import Occurrence, consistent_occurrences, occurrences
 
 
@@ -44,7 +44,7 @@ def wrong_lemmas(
         The words with a wrong lemma, sorted by form.
     """
     analyses = Analyses(_native.analyses(model.tensors))
-    orthography = Orthography(to_arrays(model.tensors))
+    orthography = CachedOrthography(to_arrays(model.tensors))
     listed = _ListedLemmas(dictionaries, orthography)
     lemmatizer = _native.Lemmatizer(model.tensors)
     counts: Counter[Occurrence] = Counter()
@@ -64,7 +64,7 @@ def wrong_lemmas(
 
 
 class _ListedLemmas:
-    def __init__(self, dictionaries: Iterable[FilePath], orthography: Orthography) -> None:
+    def __init__(self, dictionaries: Iterable[FilePath], orthography: CachedOrthography) -> None:
         self._fold = orthography.fold
         self._all_lemmas = set()
         self._by_word: dict[tuple[str, str], set[str]] = defaultdict(set)

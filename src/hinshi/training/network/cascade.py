@@ -132,7 +132,7 @@ class Network(nn.Module):
         )
 
     def _fast_reader(self) -> NeighbourReader:
-        """The fast head reads embeddings, or the window stage's units if there are no layers."""
+        """Return a reader of embeddings or, without word layers, of the window stage's units."""
         radius = self.settings.head.radius
         if self.embedding.has_layers:
             return NeighbourReader(self.embedding, self.window, embedding_radius=radius)

@@ -105,12 +105,12 @@ class Pool(torch.autograd.Function):
 
 
 def dropout(values: Tensor, probability: float, training: bool) -> Tensor:
-    """Like PyTorch's dropout, but much faster, because it draws only one random byte a value."""
+    """Like PyTorch's dropout, but much faster, because it draws one random byte per value."""
     if not training or probability == 0:
         return values
-    random_words = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device)
-    random_words.random_(-(2**63), None)  # This range fills all 64 bits.
-    random_bytes = random_words.view(torch.uint8)[: values.numel()].view(values.shape)
+    random_bits = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device)
+    random_bits.random_(-(2**63), None)  # This range fills all 64 bits.
+    random_bytes = random_bits.view(torch.uint8)[: values.numel()].view(values.shape)
     threshold = min(round(BYTE_VALUES * probability), BYTE_VALUES - 1)
     mask = random_bytes.to(values.dtype).ge_(threshold)
     return values * mask.mul_(BYTE_VALUES / (BYTE_VALUES - threshold))

@@ -11,7 +11,8 @@ from torch.nn.functional import embedding_bag
 
 from hinshi.training.network.batch import narrow_windows
 
-# To sort the uses of rows quickly, each is packed into one integer: the row, then the sum.
+# To sort the uses of rows quickly, each is packed into one integer. Its high bits hold the row's
+# index, and this many low bits hold the index of the sum that the row is in.
 SUM_BITS = 32
 SUM_MASK = (1 << SUM_BITS) - 1
 
@@ -63,8 +64,8 @@ class SumRows(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
         indices = context.indices
-        sum_numbers = torch.arange(len(indices), device=indices.device)
-        uses = ((indices << SUM_BITS) | sum_numbers[:, None]).flatten()
+        sum_indices = torch.arange(len(indices), device=indices.device)
+        uses = ((indices << SUM_BITS) | sum_indices[:, None]).flatten()
 
         if context.is_trained is None:
             uses = _sort(uses)

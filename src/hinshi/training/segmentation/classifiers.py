@@ -98,13 +98,13 @@ def fit_classifier(
         epochs: How many passes to make. Extra examples add no steps to them.
         bias: The log-odds by which the classifier should lean towards yes.
     """
-    sets = [examples, *extra]
-    table = np.concatenate([one.keys for one in sets])
+    combined = _concatenate([examples, *extra])
+    table = combined.keys
     table = table[:, table.any(axis=0)]  # Most questions use only some of the columns.
     table = np.hstack([table, _private_features(examples, extra, shifted_features)])
     # The weights make up for lowered priors, and so lean towards yes when they meet the real ones.
-    priors = np.concatenate([one.priors for one in sets]).astype(np.float32) - bias
-    answers = np.concatenate([one.answers for one in sets]).astype(np.float32)
+    priors = combined.priors.astype(np.float32) - bias
+    answers = combined.answers.astype(np.float32)
 
     keys, inverse = np.unique(table, return_inverse=True)
     features = inverse.reshape(table.shape)  # indices of `keys` and `weights`
@@ -129,6 +129,14 @@ def fit_classifier(
         average += (weights - average) * np.float32(2 / (epoch + 1))
     is_kept = np.abs(average) > MIN_WEIGHT
     return FeatureWeights(keys[is_kept], average[is_kept])
+
+
+def _concatenate(sets: Sequence[ClassifierExamples]) -> ClassifierExamples:
+    return ClassifierExamples(
+        keys=np.concatenate([examples.keys for examples in sets]),
+        priors=np.concatenate([examples.priors for examples in sets]),
+        answers=np.concatenate([examples.answers for examples in sets]),
+    )
 
 
 def _private_features(
