@@ -38,7 +38,9 @@ NEW_TAG_FACTOR = 5
 MAX_CHANCE_OF_BLANKS = 0.01
 
 
-def read_treebank(treebank: Treebank, format: str | None, encoding: str | None) -> list[Sentence]:
+def read_treebank(
+    treebank: Treebank, format: str | None = None, encoding: str | None = None
+) -> list[Sentence]:
     """Return the sentences of a treebank, with None for every label that is missing."""
     items = [treebank] if isinstance(treebank, str | os.PathLike) else treebank
     sentences: list[Sentence] = []
