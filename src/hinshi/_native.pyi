@@ -107,7 +107,6 @@ class Engine:
         kernel: int,
         is_fast: bool,
         lexicon: Lexicon | None,
-        /,
     ) -> None: ...
     @property
     def kernel(self) -> str: ...
