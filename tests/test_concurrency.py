@@ -110,3 +110,13 @@ def test_tagging_imports_no_adapter_or_heavy_library():
     ours |= {"hinshi.pattern", "hinshi.glossary"}
     assert "hinshi.tagger" in modules
     assert not modules & (heavy | ours)
+
+
+def test_the_tag_command_imports_neither_patterns_nor_other_formats(tmp_path):
+    text = tmp_path / "text.txt"
+    text.write_text("Dogs bark.")
+    arguments = ["tag", str(text), "-o", str(tmp_path / "tagged.conllu")]
+    code = f"import sys, hinshi.cli; hinshi.cli.main({arguments}); print(*sys.modules)"
+    modules = set(run_python(code).decode().split())
+    assert "hinshi.streaming.writers.conllu" in modules
+    assert not modules & {"hinshi.pattern", "hinshi.io.tables", "hinshi.formats.sentence"}

@@ -11,13 +11,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from hinshi.errors import HinshiError, InputError, ModelError
+from hinshi.errors import HinshiError, InputError, ModelError, PatternError
 from hinshi.tagger import Tagger, load
 from hinshi.tokens import Effort, Tagset, Token
 
 if TYPE_CHECKING:
     from hinshi.glossary import explain
-    from hinshi.pattern import Pattern, PatternError
+    from hinshi.pattern import Pattern
 
 __all__ = [
     "Effort",
@@ -33,8 +33,8 @@ __all__ = [
     "load",
 ]
 
-# Maps names to the modules that define them. Tagging needs none, and starts sooner without them.
-_IMPORTED_ON_USE = {"explain": "glossary", "Pattern": "pattern", "PatternError": "pattern"}
+# Maps names to the modules that define them. Tagging needs neither, and starts sooner without them.
+_IMPORTED_ON_USE = {"explain": "glossary", "Pattern": "pattern"}
 
 if not TYPE_CHECKING:  # If a type checker saw `__getattr__`, it would accept any name.
 

@@ -2,6 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
+# A `PatternError` shows this many characters of the pattern on each side of the error.
+SHOWN_BEFORE = 50
+SHOWN_AFTER = 25
+
 
 class HinshiError(ValueError):
     """An argument or an input is invalid. This is the base class of hinshi's errors."""
@@ -33,6 +39,29 @@ class InputError(HinshiError):
     def __str__(self) -> str:
         location = self.source if self.line is None else f"{self.source}:{self.line}"
         return f"{location}: {self.fault}"
+
+
+class PatternError(HinshiError):
+    """A pattern has a syntax error, or names a tag that cannot occur.
+
+    Attributes:
+        pattern: The pattern's text.
+        position: The index of the character at which the error starts.
+        reason: The description of the error.
+    """
+
+    def __init__(self, pattern: str, position: int, reason: str) -> None:
+        super().__init__(pattern, position, reason)
+        self.pattern = pattern
+        self.position = position
+        self.reason = reason
+
+    def __str__(self) -> str:
+        start = max(self.position - SHOWN_BEFORE, 0)
+        excerpt = self.pattern[start : self.position + SHOWN_AFTER]
+        excerpt = re.sub(r"[\s\0-\x1f\x7f-\x9f]", " ", excerpt)  # It must stay on one line.
+        pointer = " " * (self.position - start) + "^"
+        return f"pattern, character {self.position + 1}: {self.reason}\n  {excerpt}\n  {pointer}"
 
 
 class DivergenceError(HinshiError):

@@ -15,8 +15,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from hinshi.display.terminal import printable
-from hinshi.errors import HinshiError
-from hinshi.pattern import PatternError
+from hinshi.errors import HinshiError, PatternError
 
 COMMANDS = {
     "tag": "tag text, documents, tables or a corpus",

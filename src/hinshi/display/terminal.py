@@ -28,7 +28,7 @@ CONTROL_ESCAPES = {code: ascii(chr(code)).strip("'") for code in chain(*CONTROL_
 # Latin, Greek and Cyrillic letters, quotes and dashes, which all take one column.
 NARROW_TEXT = re.compile("[ -~\xae-\u02ff\u0370-\u0482\u2010-\u2027]*")
 # A joined emoji or a skin tone is drawn as a part of the emoji before it.
-EMOJI_MODIFIER = re.compile("\u200d[\u2600-\u27bf\U0001f300-\U0001faff]|[\U0001f3fb-\U0001f3ff]")
+EMOJI_MODIFIER = "\u200d[\u2600-\u27bf\U0001f300-\U0001faff]|[\U0001f3fb-\U0001f3ff]"
 ZERO_WIDTH_CATEGORIES = ("Mn", "Me", "Cf")
 
 
@@ -100,7 +100,7 @@ def width(text: str) -> int:
     """Return the number of columns that the text takes on a terminal."""
     if NARROW_TEXT.fullmatch(text):
         return len(text)
-    return sum(map(_character_width, EMOJI_MODIFIER.sub("", text)))
+    return sum(map(_character_width, re.sub(EMOJI_MODIFIER, "", text)))
 
 
 def _character_width(character: str) -> int:

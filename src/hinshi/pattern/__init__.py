@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from hinshi.errors import PatternError
 from hinshi.pattern.hyphens import (
     hyphens_in_sentence,
     hyphens_in_text,
@@ -20,7 +21,7 @@ from hinshi.pattern.hyphens import (
     word_bounds,
 )
 from hinshi.pattern.matcher import Matcher, Span
-from hinshi.pattern.parser import Parser, PatternError
+from hinshi.pattern.parser import Parser
 from hinshi.pattern.vocabulary import STANDARD, Vocabulary, find_problem, vocabulary_of
 from hinshi.tagger import Tagger
 from hinshi.tokens import TAGSETS, Token

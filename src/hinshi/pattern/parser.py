@@ -18,7 +18,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, NoReturn, TypeVar
 
-from hinshi.errors import HinshiError
+from hinshi.errors import PatternError
 from hinshi.pattern.comparisons import ATTRIBUTE_FIELDS, BARE_TAG, Comparison, TokenFields
 from hinshi.pattern.regex import UnsupportedRegexError
 
@@ -28,9 +28,6 @@ Result = TypeVar("Result")
 MAX_TESTS = 1000
 MAX_REPEATS = 1000  # This is RE2's limit.
 MAX_NESTING = 50
-# An error message shows this many characters of the pattern on each side of the error.
-SHOWN_BEFORE = 50
-SHOWN_AFTER = 25
 
 QUOTED = r""""(?:\\.|""|[^"\\])*"|'(?:\\.|[^'\\])*\'"""
 # A word in single quotes. Unlike the tag '', it is not empty.
@@ -53,29 +50,6 @@ UNSUPPORTED = {
     ";": "a pattern is one query, so ; can stand only at its end",
     "%": "flags such as %c follow a quoted value directly",
 }
-
-
-class PatternError(HinshiError):
-    """A pattern has a syntax error, or names a tag that cannot occur.
-
-    Attributes:
-        pattern: The pattern's text.
-        position: The index of the character at which the error starts.
-        reason: The description of the error.
-    """
-
-    def __init__(self, pattern: str, position: int, reason: str) -> None:
-        super().__init__(pattern, position, reason)
-        self.pattern = pattern
-        self.position = position
-        self.reason = reason
-
-    def __str__(self) -> str:
-        start = max(self.position - SHOWN_BEFORE, 0)
-        excerpt = self.pattern[start : self.position + SHOWN_AFTER]
-        excerpt = re.sub(r"[\s\0-\x1f\x7f-\x9f]", " ", excerpt)  # It must stay on one line.
-        pointer = " " * (self.position - start) + "^"
-        return f"pattern, character {self.position + 1}: {self.reason}\n  {excerpt}\n  {pointer}"
 
 
 class ParsedPattern(NamedTuple):
