@@ -39,6 +39,7 @@ class Lexicon:
         self._model_tags = {tag for pair in pairs for tag in pair} - {"_"}
         self._tags_of_constraint: list[Tags] = [()]
         # The keys are tags as the user wrote them, so that each spelling is checked only once.
+        # Loops over many entries look here first, which is faster than calling `_constraint`.
         self._constraint_of_tags: dict[str | Tags, int] = {}
         self._tag_table = _native.EntryTable()
         self._lemma_table = _native.EntryTable()
@@ -58,7 +59,8 @@ class Lexicon:
         self._has_entries = len(self._tag_table) > 0 or len(self._lemma_table) > 0
 
         proper_nouns = self._proper_noun_constraint()
-        allowed = [_allowed_analyses(tags, pairs) for tags in self._tags_of_constraint[1:]]
+        tag_sets = self._tags_of_constraint[1:]  # The first one is `UNCONSTRAINED`.
+        allowed = [_allowed_analyses(tag_set, pairs) for tag_set in tag_sets]
         self.native = _native.Lexicon(
             len(analyses), allowed, self._tag_table, self._lemma_table, proper_nouns, model.tensors
         )
@@ -84,7 +86,8 @@ class Lexicon:
         try:
             for word, tags in lexicon.items():
                 key = tags if isinstance(tags, str) else tuple(tags)
-                self._tag_table.add(word, self._constraint(word, key), NO_LEMMA)
+                constraint = self._constraint_of_tags.get(key) or self._constraint(word, key)
+                self._tag_table.add(word, constraint, NO_LEMMA)
         except (AttributeError, TypeError):
             raise TypeError(
                 "a lexicon must be a file, or map each word to its tags, as in {'Rust': ['PROPN']}"
@@ -115,7 +118,9 @@ class Lexicon:
         from hinshi.io.lexicons import read_lexicon
 
         for word, tags, lemma in read_lexicon(path, self._model_tags, self._allows_bare_words):
-            constraint = self._constraint(word, tags) if tags else UNCONSTRAINED
+            constraint = UNCONSTRAINED
+            if tags:
+                constraint = self._constraint_of_tags.get(tags) or self._constraint(word, tags)
             if lemma:
                 self._lemma_table.add(word, constraint, lemma)
                 if not tags:
