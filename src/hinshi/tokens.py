@@ -1,5 +1,6 @@
 """The `Token` type, and the names of the tag sets."""
 
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 Tagset = Literal["upos", "xpos", "feats"]
@@ -37,3 +38,8 @@ class Token(NamedTuple):
 
 # The columns of a table that has a row for each token.
 TOKEN_COLUMNS = ("sentence", *Token._fields)
+
+
+def field_getter(name: str) -> "itemgetter[int]":
+    """Return a function that gets this field of a token. By index is faster than by name."""
+    return itemgetter(Token._fields.index(name))

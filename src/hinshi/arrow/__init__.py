@@ -81,7 +81,7 @@ def tag_array(
         sentence_per_line=bool(sentence_per_line),
         threads=threads,
     )
-    polars = sys.modules.get("polars")  # If it is not imported, the column cannot be one of its.
+    polars = sys.modules.get("polars")  # A caller who passes an expression has imported Polars.
     if polars and isinstance(column, polars.Expr):
         return column.map_batches(
             lambda series: polars.Series(series.name, tag(series)), is_elementwise=True

@@ -71,6 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         package = (error.name or "").partition(".")[0]
         if package not in EXTRA_OF_PACKAGE:
             raise
+        # The extra "tune" includes everything that tuning needs, such as PyTorch.
         extra = "tune" if argv[0] == "tune" else EXTRA_OF_PACKAGE[package]
         return _fail(f"this needs {package}; install it with: pip install 'hinshi[{extra}]'")
     return 0

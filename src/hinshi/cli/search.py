@@ -22,7 +22,8 @@ from operator import attrgetter
 from hinshi.cli.input_options import add_input_arguments, get_read_options, printing_notes
 from hinshi.cli.language_check import LanguageCheck
 from hinshi.cli.options import load_tagger
-from hinshi.cli.reports import FrequencyList, TextConcordance
+from hinshi.cli.reports.concordance import TextConcordance
+from hinshi.cli.reports.frequency_list import FrequencyList
 from hinshi.display.terminal import wants_color
 from hinshi.errors import HinshiError
 from hinshi.io.file_types import UNSUPPORTED_EXTENSIONS, extension_of, format_of
@@ -129,7 +130,7 @@ def _make_report(
     if arguments.count or arguments.by:
         return FrequencyList(pattern, arguments.by or ["form"], as_csv)
     if as_csv:
-        from hinshi.cli.csv_concordance import CsvConcordance  # Its imports take a while.
+        from hinshi.cli.reports.csv_concordance import CsvConcordance  # It is slow to import.
 
         return CsvConcordance(pattern, arguments.context)
     color = arguments.output == STANDARD_STREAM and sys.stdout.isatty() and wants_color()
@@ -164,7 +165,7 @@ class _CheckedReport:
 
     def add(self, batch: TokenBatch) -> Iterable[str]:
         if batch.has_own_tags:
-            self._note_own_tags(batch)
+            self._collect_own_tags(batch)
         elif batch.sentences and not self._is_model_checked:
             self._check(vocabulary_of(self._tagger), "the model")
             self._is_model_checked = True
@@ -179,7 +180,7 @@ class _CheckedReport:
             self._check(vocabulary_of(self._tagger), "the model")
         return self._report.finish()
 
-    def _note_own_tags(self, batch: TokenBatch) -> None:
+    def _collect_own_tags(self, batch: TokenBatch) -> None:
         tokens = list(chain.from_iterable(batch.sentences))
         self._analyses.update(map(attrgetter(*TAGSETS), tokens))
         columns = self._columns_by_file.setdefault(batch.source, {"form"})

@@ -109,7 +109,8 @@ def run(arguments: argparse.Namespace) -> None:
         )
         writer = make_writer(tagger, read_options, write_options, notes)
         shows_progress = sys.stderr.isatty() and not (from_terminal or to_terminal)
-        with _progress_bar(inputs) if shows_progress else nullcontext() as progress:
+        progress_bar = _progress_bar(inputs) if shows_progress else nullcontext()
+        with progress_bar as progress:
             reader = InputReader(tagger, read_options, notes, progress)
             tag_inputs(reader, writer, destinations, LanguageCheck(tagger).inspect)
 

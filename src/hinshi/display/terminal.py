@@ -22,6 +22,8 @@ BOLD = "1"
 DIM = "2"
 BOLD_RED = "1;31"
 
+RESET = "\x1b[0m"  # This escape sequence ends any style.
+
 # A terminal obeys control characters, and reorders a line that has bidirectional overrides.
 CONTROL_CODES = (range(0x00, 0x20), range(0x7F, 0xA0), range(0x2028, 0x202F), range(0x2066, 0x206A))
 CONTROL_ESCAPES = {code: ascii(chr(code)).strip("'") for code in chain(*CONTROL_CODES)}
@@ -84,9 +86,14 @@ def wants_color() -> bool:
     return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
+def start_style(style: str) -> str:
+    """Return the ANSI escape sequence that starts a style, such as `BOLD_RED`."""
+    return f"\x1b[{style}m"
+
+
 def styled(text: str, style: str) -> str:
-    """Wrap the text in an ANSI escape sequence. `style` has its parameters, such as "1;31"."""
-    return f"\x1b[{style}m{text}\x1b[0m" if text and style else text
+    """Return the text with the escape sequences that show it in this style."""
+    return start_style(style) + text + RESET if text and style else text
 
 
 def printable(text: str) -> str:

@@ -203,7 +203,10 @@ def _common_subsequence(left: list[str], right: list[str]) -> Iterator[tuple[int
         row = lengths[i]
         below = lengths[i + 1]
         for j in reversed(range(len(right))):
-            row[j] = below[j + 1] + 1 if left[i] == right[j] else max(below[j], row[j + 1])
+            if left[i] == right[j]:
+                row[j] = below[j + 1] + 1
+            else:
+                row[j] = max(below[j], row[j + 1])
     i = 0
     j = 0
     while lengths[i][j]:

@@ -84,7 +84,8 @@ class _Scorer:
         if knows:
             forms = alignment.gold_forms
             unknown_forms = {form for form in set(forms) if not knows(form)}
-            self.unknown_words = set(compress(count(), map(unknown_forms.__contains__, forms)))
+            is_unknown = map(unknown_forms.__contains__, forms)
+            self.unknown_words = set(compress(count(), is_unknown))
 
     def tags(self, gold: Column, predicted: Column) -> TagScores:
         aligned = self._align(predicted)

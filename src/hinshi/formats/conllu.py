@@ -94,8 +94,11 @@ class _SentenceBuilder:
         other_lines = deque(block.other_lines)
         start = 0
         for sentence, end in zip(sentences, block.sentence_ends, strict=True):
-            while other_lines and other_lines[0][0] < end:
-                word_index, line_number, line = other_lines.popleft()
+            while other_lines:
+                word_index, line_number, line = other_lines[0]
+                if word_index >= end:  # The line belongs to a later sentence.
+                    break
+                other_lines.popleft()
                 # The two most common comments take a short cut.
                 if line.startswith("# sent_id"):
                     continue

@@ -66,7 +66,8 @@ def detect_format(file: InputFile, field: str = "text", pipe_head: bytes | None 
         return "text"
     reject_by_extension(file.path)
     by_extension = format_of(file.path)
-    if by_extension and by_extension not in ("text", "excel", *ALTERNATIVE_FORMATS):
+    is_ambiguous = by_extension in ("text", "excel") or by_extension in ALTERNATIVE_FORMATS
+    if by_extension and not is_ambiguous:
         return by_extension
 
     start = file.start(HEAD_BYTES, end=None if file.is_regular else pipe_head)
@@ -77,7 +78,8 @@ def detect_format(file: InputFile, field: str = "text", pipe_head: bytes | None 
     head = _decode_head(file, start)
     _reject_unsupported_text(head, file.name)
     # In a vertical file, a column called "text" holds words rather than texts to tag.
-    by_content = _guess_format(head, None if by_extension in ("conll", "vertical") else field)
+    text_column = None if by_extension in ("conll", "vertical") else field
+    by_content = _guess_format(head, text_column)
     return _choose_format(by_extension, by_content, head)
 
 
@@ -106,7 +108,7 @@ def _choose_format(by_extension: str | None, by_content: str | None, head: str) 
             return by_content
         # Without the field among them, only names without spaces tell a header from prose.
         names = _header_names(head)
-        is_table = names and names[-1] and " " not in "".join(names)
+        is_table = bool(names) and names[-1] != "" and " " not in "".join(names)
         return "csv" if is_table else "text"
     if by_content == "html" and "<html" not in head.lower():
         return by_extension  # XML may also start with <p> or <div>.
@@ -165,7 +167,8 @@ def _starts_with_json_line(head: str) -> bool:
 
 def _header_names(head: str) -> list[str]:
     """Return the names in the first line, if it could be a header and the next line fits it."""
-    first, second, *_ = f"{head}\n".split("\n", 2)
+    first, _, rest = head.partition("\n")
+    second, _, _ = rest.partition("\n")
     for separator in ",;\t|":
         if separator in first and second.count(separator) >= first.count(separator):
             names = [cell.strip('"') for cell in first.split(separator)]

@@ -43,7 +43,8 @@ class InlineLayout(NamedTuple):
     def split_item(self, item: str) -> tuple[str, str]:
         """Return an item's word, and its tag or "". Only the last separator counts: and/or/CC."""
         form, _, tag = item.rpartition(self.separator)
-        if form and (tag[:1] not in self.wordlike_starts or tag in self.tags):
+        is_wordlike = not tag or tag[0] in self.wordlike_starts
+        if form and (not is_wordlike or tag in self.tags):
             return form, tag
         return item, ""
 
@@ -85,7 +86,13 @@ def find_inline_layout(head: Sequence[str], source: str) -> InlineLayout:
         raise InputError(source, first_line, f"found no tags; expected word/TAG ({advice})")
     if any(len(line) > 1 for line in lines):
         return layout
-    words = [layout.split_item(line[0])[0] if line else None for line in lines]
+    words: list[str | None] = []
+    for line in lines:
+        if line:
+            word, _ = layout.split_item(line[0])
+            words.append(word)
+        else:
+            words.append(None)
     return layout._replace(word_a_line=True, full_stops=find_full_stops(words))
 
 

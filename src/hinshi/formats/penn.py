@@ -110,7 +110,9 @@ def _read_chunked(lines: Iterable[str], source: str) -> Iterator[Sentence]:
                 continue
             form, cell = layout.split_item(item)
             tag = cell_value(cell)
-            starts_sentence = tag not in CLOSING_TAGS if after_full_stop else after_break
+            starts_sentence = after_break
+            if after_full_stop:  # Then closing punctuation still belongs to the sentence.
+                starts_sentence = tag not in CLOSING_TAGS
             if starts_sentence and sentence.forms:
                 yield sentence
                 sentence = _new_sentence(source)

@@ -6,7 +6,7 @@ The functions take the word on each of the file's first lines, with None for a b
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 FULL_STOPS = frozenset((".", "!", "?", "。", "！", "？", "।"))
 SENTENCE_ELEMENTS = frozenset(("s", "sentence", "sent"))
@@ -48,4 +48,10 @@ def find_full_stops(words: Sequence[str | None]) -> frozenset[str]:
 
 
 def _split_at_blank_lines(words: Sequence[str | None]) -> list[list[str]]:
-    return [list(filter(None, group)) for has_words, group in groupby(words, bool) if has_words]
+    groups: list[list[str]] = [[]]
+    for word in words:
+        if word:
+            groups[-1].append(word)
+        else:
+            groups.append([])
+    return [group for group in groups if group]

@@ -22,7 +22,7 @@ from hinshi.io.files import InputFile
 from hinshi.io.tables import read_sheets
 from hinshi.io.tables.formulas import unescape_formula
 from hinshi.io.tables.names import columns_named
-from hinshi.io.tables.sheet import NumberedRow
+from hinshi.io.tables.sheet import NumberedRow, sheet_source
 from hinshi.tokens import TOKEN_COLUMNS
 
 SAMPLE_ROWS = 2000
@@ -40,8 +40,7 @@ def read(file: InputFile, format: str = "csv") -> Iterator[Sentence]:
             other_names += sheet.likely_header
         else:
             has_tagged_sheet = True
-            source = f"{file.name}[{sheet.name}]" if sheet.name else file.name
-            yield from _read_sheet(sheet.columns, sheet.rows, source)
+            yield from _read_sheet(sheet.columns, sheet.rows, sheet_source(file.name, sheet.name))
     if not has_tagged_sheet:
         names = ", ".join(map(repr, other_names))[:200] or "none"
         message = "found no header that names the words and their tags, such as Sentence,Word,POS"
@@ -83,8 +82,8 @@ def _read_sheet(
         raise InputError(source, first_line, message)
 
     has_sentence_column = bool(columns_named(header, "sentence"))
-    blank_rows_end = not (has_sentence_column or is_double_spaced(sample_words))
-    groups = _group_rows(chain(sample, rows), header, roles, blank_rows_end, source)
+    split_at_blank_rows = not has_sentence_column and not is_double_spaced(sample_words)
+    groups = _group_rows(chain(sample, rows), header, roles, split_at_blank_rows, source)
     if not has_sentence_column:
         groups = _split_at_full_stops(groups, roles.form)
 
@@ -116,7 +115,7 @@ def _group_rows(
     rows: Iterable[NumberedRow],
     header: Sequence[str],
     roles: ColumnRoles,
-    blank_rows_end: bool,
+    split_at_blank_rows: bool,
     source: str,
 ) -> Iterator[list[NumberedRow]]:
     """Start a new group where the sentence or document id changes, or the position decreases."""
@@ -129,7 +128,7 @@ def _group_rows(
         form = cells[roles.form]
         if not form and cells[roles.tag]:
             raise InputError(source, line, f"the word in {header[roles.form]!r} is empty")
-        ends_group = blank_rows_end and not form
+        ends_group = split_at_blank_rows and not form
 
         for index in id_columns:
             # Some tables give the id only on a sentence's first row.

@@ -21,6 +21,9 @@ MAX_SPACED_COLUMNS = 8  # A line with more items between spaces is a line of pro
 MAX_SEARCHED_COLUMNS = 4  # Tags are looked for in this many columns.
 CLEAR_MAJORITY = 0.6
 MIN_INLINE_FRACTION = 0.8  # With an unfamiliar tag set, this many of the items must have a tag.
+# A column of unknown labels needs this many rows, and some more for each different label.
+MIN_LABELED_ROWS = 20
+MIN_ROWS_PER_LABEL = 4
 FEATURES = r"[A-Z][\w\[\]]*=[A-Z0-9][\w,=|\[\]]*"
 
 Pairs = Sequence[tuple[str, str]]  # Words, each with what may be its tag.
@@ -69,7 +72,8 @@ def looks_vertical(lines: Sequence[str], head: str) -> bool:
     bare_word_count = width_counts[1]
 
     # Bare words are vertical if <s> elements surround them, and no other markup is among them.
-    has_sentence_tags = "\n<s>\n" in f"\n{head}" or "\n<s " in f"\n{head}"
+    text = "\n" + head  # Now the first line follows a line break too.
+    has_sentence_tags = "\n<s>\n" in text or "\n<s " in text
     if has_sentence_tags and len(rows) > 1 and bare_word_count > len(rows) / 2:
         return not any("<" in line for line in lines)
 
@@ -130,7 +134,7 @@ def _are_unfamiliar_tags(pairs: Pairs) -> bool:
 def _are_few_labels(pairs: Pairs) -> bool:
     """Return whether a few values recur in many rows, the first row's among them."""
     label_counts = Counter(label for _, label in pairs)
-    min_rows = 20 + 4 * len(label_counts)
+    min_rows = MIN_LABELED_ROWS + MIN_ROWS_PER_LABEL * len(label_counts)
     _, first_label = pairs[0]
     return len(pairs) >= min_rows and label_counts[first_label] > 1
 

@@ -64,8 +64,11 @@ def _read_rows(file: InputFile, reader: BlockReader) -> Iterator[SentenceRows]:
         rows = list(map(split_cells, block.rows))
         other_lines = deque(block.other_lines)
         for span in block.sentence_slices():
-            while other_lines and other_lines[0][0] <= span.start:
-                _, _, line = other_lines.popleft()
+            while other_lines:
+                word_index, _, line = other_lines[0]
+                if word_index > span.start:  # The line comes after this sentence's first word.
+                    break
+                other_lines.popleft()
                 documents.read_line(line)
             first_line = block.line_numbers[span.start]
             yield SentenceRows(first_line, block.forms[span], rows[span], documents.attributes)

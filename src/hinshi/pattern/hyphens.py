@@ -6,21 +6,20 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Sequence
 from itertools import compress, count
-from operator import itemgetter
 
-from hinshi.tokens import Token
+from hinshi.tokens import Token, field_getter
 
 HYPHENS = frozenset("-\u2010\u2011")
 HYPHEN = re.compile("|".join(HYPHENS))
 # A hyphen that follows one of these characters is not inside a word.
 NOT_WORD_ENDS = HYPHENS | set("([{\"'“‘«,;:/")
 
-_form_of = itemgetter(Token._fields.index("form"))
+_form_of = field_getter("form")
 
 
 def hyphens_in_sentence(sentence: Sequence[Token]) -> list[int]:
     """Return the indices of the tokens that are hyphens inside words, in order."""
-    # For speed, the tokens that are no hyphens are passed over without a Python loop.
+    # For speed, only the hyphens reach the Python loop below.
     if HYPHENS.isdisjoint(map(_form_of, sentence)):
         return []
     is_hyphen = map(HYPHENS.__contains__, map(_form_of, sentence))

@@ -10,13 +10,12 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import compress
-from operator import itemgetter
 from unicodedata import normalize
 
 from hinshi.pattern.comparisons import LEXICAL_FIELDS, Comparison
 from hinshi.pattern.parser import ParsedPattern
 from hinshi.pattern.regex import compile_regex
-from hinshi.tokens import TAGSETS, Token
+from hinshi.tokens import TAGSETS, Token, field_getter
 
 Span = tuple[int, int]
 # A function that returns one field of each token of a sentence.
@@ -88,7 +87,8 @@ class Matcher:
         found = []
         runs = b"".join(codes).split(GAP)
         tokens_before = first_index  # This does not count the gaps.
-        for gaps_before, run in compress(enumerate(runs), runs):  # Most runs are empty.
+        # A run's index is the number of gaps before it. `compress` skips the many empty runs.
+        for gaps_before, run in compress(enumerate(runs), runs):
             if len(run) <= MAX_CACHED_RUN_BYTES:
                 spans, token_count = self._cached_match_run(run)
             else:
@@ -131,7 +131,7 @@ def _field_reader(field: str, comparisons: Iterable[Comparison]) -> FieldReader:
     If the pattern compares a form or lemma only with literal words, any other word is read as None.
     That leaves few distinct tokens, so their codes are nearly always in the cache.
     """
-    value_of = itemgetter(Token._fields.index(field))
+    value_of = field_getter(field)
     relevant = [comparison for comparison in comparisons if field in comparison.fields]
     if field not in LEXICAL_FIELDS or any(comparison.regex for comparison in relevant):
         return partial(map, value_of)

@@ -64,6 +64,7 @@ class Annotator:
         self._is_unspaced = tagger.model.is_unspaced
         self._tags = ["_SP", *labels_of(tagger)]
         self._vocab_has_tags = False
+        # The output row of each analysis, which the engine copies for each word.
         self._rows = tuple(self._row(upos, xpos, feats) for upos, xpos, feats in tagger.analyses)
         self._space_row = self._row(upos="SPACE", xpos="_SP", feats="_")
         # spaCy's string store is slow, since it converts from or to UTF-8 on every call.

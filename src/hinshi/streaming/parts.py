@@ -85,8 +85,8 @@ class Records:
         """Return the names of the fields that are not tagged, in order of first appearance."""
         names: dict[str, None] = {}
         for record in self:
-            has_new_names = not (record.fields.keys() - {record.key}) <= names.keys()
-            if has_new_names:
+            new_names = record.fields.keys() - names.keys() - {record.key}
+            if new_names:  # A set has no order, so they are taken from the record.
                 names |= dict.fromkeys(record.other_fields())
         return names
 

@@ -29,6 +29,11 @@ class Sheet(NamedTuple):
     rejected_header_line: int | None = None
 
 
+def sheet_source(file_name: str, sheet_name: str) -> str:
+    """Return what messages call a sheet, such as "book.xlsx[2024]"."""
+    return f"{file_name}[{sheet_name}]" if sheet_name else file_name
+
+
 def make_sheet(
     rows: Iterator[NumberedRow], source: str, is_header: IsHeader, name: str = ""
 ) -> Sheet:
@@ -102,10 +107,11 @@ def find_header(rows: Sequence[list[str]], is_header: IsHeader) -> int | None:
 def _names_a_numeric_column(row: list[str], rows_below: Sequence[list[str]]) -> bool:
     """Return whether the row has a word in a column where the rows below have only numbers."""
     whole_rows = (cells for cells in rows_below if len(cells) == len(row) and any(cells))
-    return any(
-        name[:1].isalpha() and values and all(map(str.isdecimal, values))
-        for name, *values in zip(row, *whole_rows, strict=True)
-    )
+    for name, *values in zip(row, *whole_rows, strict=True):
+        is_numeric = bool(values) and all(map(str.isdecimal, values))
+        if is_numeric and name[:1].isalpha():
+            return True
+    return False
 
 
 def _could_be_header(row: list[str], min_width: int) -> bool:

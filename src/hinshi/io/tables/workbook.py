@@ -22,7 +22,7 @@ from typing import IO, NamedTuple, cast
 from hinshi.errors import InputError
 from hinshi.io.file_types import FileTypeError
 from hinshi.io.files import InputFile
-from hinshi.io.tables.sheet import IsHeader, NumberedRow, Sheet, make_sheet
+from hinshi.io.tables.sheet import IsHeader, NumberedRow, Sheet, make_sheet, sheet_source
 from hinshi.io.tables.unsaved_formulas import find_unsaved_formula
 
 # A workbook may expand to BASE_LIMIT_BYTES plus MAX_EXPANSION times the size of its file.
@@ -48,7 +48,7 @@ def read_workbook(file: InputFile, is_header: IsHeader) -> Iterator[Sheet]:
             file.copy_to(copy)
         for name, batches in groupby(_read_batches(path, file.name), attrgetter("sheet_name")):
             rows = chain.from_iterable(batch.rows for batch in batches)
-            source = f"{file.name}[{name}]" if name else file.name
+            source = sheet_source(file.name, name)
             sheet = make_sheet(rows, source, is_header, name)
             if sheet.columns is not None:  # A sheet without the right header is not read anyway.
                 _check_formulas(path, name, source)

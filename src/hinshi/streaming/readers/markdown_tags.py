@@ -32,7 +32,8 @@ def escape_unclosed_blocks(markdown: str) -> str:
             last_positions[end_marker] = lower.rfind(end_marker)
         is_closed = last_positions[end_marker] >= start.start()
         before = markdown[max(start.start() - CODE_INDENT, 0) : start.start()]
-        starts_line = not before.rpartition("\n")[2].strip()
+        _, _, line_start = before.rpartition("\n")
+        starts_line = not line_start.strip()
         return "\\" + start[0] if starts_line and not is_closed else start[0]
 
     return RAW_BLOCK_START.sub(escape_if_unclosed, markdown)

@@ -149,13 +149,13 @@ class ParquetTable:
         for path in self._paths:
             with self._open(path) as file:
                 schemas.append(file.schema_arrow)
-                self._note_storage(file)
+                self._read_storage_options(file)
         names = schemas[0].names
         if len(set(names)) < len(names):
             raise self.error(f"two columns are called {max(names, key=names.count)!r}")
         return pa.unify_schemas(schemas, promote_options="permissive")
 
-    def _note_storage(self, file: pq.ParquetFile) -> None:
+    def _read_storage_options(self, file: pq.ParquetFile) -> None:
         # Spark and Hive write timestamps as INT96, and read any other kind as a different type.
         columns = list(file.schema)
         has_int96 = any(column.physical_type == "INT96" for column in columns)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from hinshi.io.files import InputFile
 from hinshi.streaming.parts import TextBlock
 
-# It returns the end of the first block, or 0 if there is none yet, and the start of the next one.
+# A function that returns where the first block ends (0 if it has not), and where the next starts.
 FindSplit = Callable[[bytearray], tuple[int, int]]
 
 
@@ -36,7 +36,8 @@ def read_raw_text(file: InputFile, find_split: FindSplit) -> Iterator[TextBlock]
         while True:
             # A blank line may be the start of a page break, so the segmenter waits for the next
             # word. But a sender who pauses there is waiting for an answer, so a word is faked.
-            end, next_start = find_split(pending + b"." if is_pause else pending)
+            searched = pending + b"." if is_pause else pending
+            end, next_start = find_split(searched)
             if not end:
                 break
             yield TextBlock(bytes(pending[:end]), offset=offset)

@@ -216,7 +216,7 @@ class _XmlTextExtractor:
         if name in NOTE_ELEMENTS and self._paragraphs.last_character and self._note_depth is None:
             self._note_depth = depth
             self._paragraphs = self._body.start_footnote()
-        self._note_boundary(name)
+        self._handle_boundary(name)
         if self._keep_elements and depth > ROOT_DEPTH:
             self._paragraphs.pieces.append(XmlTag(tag, attributes, START_TAG))
 
@@ -233,7 +233,7 @@ class _XmlTextExtractor:
 
         if self._keep_elements and depth > ROOT_DEPTH:
             self._add_end_tag(tag)
-        self._note_boundary(name)
+        self._handle_boundary(name)
         if depth == self._note_depth:
             self._body.end_footnote(self._paragraphs)
             self._paragraphs = self._body
@@ -254,7 +254,7 @@ class _XmlTextExtractor:
         else:
             pieces.append(XmlTag(tag, {}, END_TAG))
 
-    def _note_boundary(self, name: str) -> None:
+    def _handle_boundary(self, name: str) -> None:
         """Take account of a start or end tag. The effect of most depends on the text after it."""
         if name in BLOCK_ELEMENTS:
             self._paragraphs.end_paragraph()

@@ -41,7 +41,7 @@ class TableWriter(NativeWriter):
     needs_scan = True
 
     def scan(self, sources: Iterable[Source]) -> None:
-        # The columns that come from records, each with the value for a record that lacks it.
+        # Maps each column that comes from records to None, its value in a record that lacks it.
         self._empty_fields: dict[str, None] = {}
         for source in sources:
             for records in records_to_scan(source):

@@ -9,7 +9,7 @@ from hinshi.io.unique_names import UniqueNames
 from hinshi.streaming.notes import Notes
 from hinshi.streaming.writers.escaping import to_attribute_value
 
-# A line with a <text> tag. The groups are an end tag's slash, the attributes, and an empty one's.
+# A <text> tag on its own line. Groups: the slash of </text>, the attributes, the slash of <text/>.
 TEXT_TAG = re.compile(rb"\n[ \t]*<(/?)text((?: [^\t\n]*?)?)(/?)>(?=[ \t]*\n)")
 ID_ATTRIBUTE = re.compile(rb"""\s(id=(?:"([^"]*)"|'([^']*)'))""")
 MAX_ID_LENGTH = 200

@@ -1,40 +1,32 @@
-"""Reporting the matches of `hinshi search` as a text concordance or a frequency list."""
+"""Reporting the matches of `hinshi search` as a concordance: each match with its context."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
-from operator import itemgetter
 
-from hinshi.display.terminal import printable, styled, width
-from hinshi.io.tables.csv_rows import row_formatter
-from hinshi.io.tables.formulas import escape_formula
+from hinshi.cli.reports.lines import join_in_batches
+from hinshi.display.terminal import BOLD_RED, RESET, printable, start_style, width
 from hinshi.io.unique_names import unique_names
 from hinshi.pattern import Pattern
 from hinshi.streaming.writers.escaping import to_text
 from hinshi.streaming.writers.tokens import Origin, TokenBatch
-from hinshi.tokens import Token
+from hinshi.tokens import Token, field_getter
 
 CONCORDANCE_HEADER = ("file", "sentence", "left", "match", "right")
 COLUMNS_PER_WORD = 7  # The left context gets this many terminal columns for each of its words.
 MAX_SHOWN_VALUE_LENGTH = 40
-LINES_PER_WRITE = 100
-BOLD_RED = "1;31"
 
 # The index of a sentence, and a match with its left and right context: index, left, match, right.
 # A search can have millions of these, so they are plain tuples.
 ConcordanceLine = tuple[int, str, str, str]
-
-format_csv_row = row_formatter()
 
 
 def concordance_lines(
     pattern: Pattern, sentences: Sequence[Sequence[Token]], context: int, escape: bool = False
 ) -> Iterator[ConcordanceLine]:
     """Yield each match with `context` words on either side. `escape` makes them safe to print."""
-    get_form = _token_field_getter("form")
+    get_form = field_getter("form")
     for index, sentence in enumerate(sentences):
         words, spans = pattern.match_words(sentence)
         if not spans:
@@ -48,11 +40,6 @@ def concordance_lines(
             match = " ".join(forms[start:end])
             right = " ".join(forms[end : end + context])
             yield index, left, match, right
-
-
-def _token_field_getter(field: str) -> itemgetter[int]:
-    """Return a function that gets a token's field. By index is faster than by name."""
-    return itemgetter(Token._fields.index(field))
 
 
 def origin_columns(origin: Origin) -> dict[str, str]:
@@ -92,13 +79,6 @@ def _is_token_list(value: object) -> bool:
     return isinstance(value[0], dict) and value[0].keys() >= set(Token._fields)
 
 
-def join_in_batches(lines: Iterable[str]) -> Iterator[str]:
-    """Join a few lines at a time. Each may repeat a large record, so they are never all held."""
-    rest = iter(lines)
-    while text := "".join(islice(rest, LINES_PER_WRITE)):
-        yield text
-
-
 class TextConcordance:
     """A line for each match, with the matches aligned. A long left context is truncated."""
 
@@ -107,10 +87,8 @@ class TextConcordance:
     ) -> None:
         self._pattern = pattern
         self._context = context
-        self._before_match = "<"
-        self._after_match = ">"
-        if color:
-            self._before_match, self._after_match = styled("|", BOLD_RED).split("|")
+        self._before_match = start_style(BOLD_RED) if color else "<"
+        self._after_match = RESET if color else ">"
         self._name_width = 0  # Lines name their file only if there are several.
         if len(file_names) > 1:
             self._name_width = max(width(printable(name)) for name in file_names)
@@ -168,57 +146,5 @@ def _align_right(text: str, columns: int) -> str:
     while excess > 0:
         text = text[(excess + 1) // 2 :]  # A character takes up to two columns.
         excess = width(text) - columns
-    return " " * -excess + text
-
-
-class FrequencyList:
-    """Counts the matches by some fields of their words. "lower" is the form in lower case."""
-
-    def __init__(self, pattern: Pattern, fields: Sequence[str], as_csv: bool) -> None:
-        self._pattern = pattern
-        self._fields = fields
-        self._as_csv = as_csv
-        self._counts = Counter[tuple[str, ...]]()
-
-    def add(self, batch: TokenBatch) -> Iterable[str]:
-        results = map(self._pattern.match_words, batch.sentences)
-        matches = [(words, spans) for words, spans in results if spans]
-        columns = [_match_texts(matches, field) for field in self._fields]
-        self._counts.update(zip(*columns, strict=True))
-        return ()
-
-    def finish(self) -> Iterable[str]:
-        # Sorting is stable, so equal counts stay in alphabetical order.
-        alphabetical = sorted(self._counts.items(), key=itemgetter(0))
-        ranked = sorted(alphabetical, key=itemgetter(1), reverse=True)
-        lines = self._csv_lines(ranked) if self._as_csv else self._text_lines(ranked)
-        return join_in_batches(lines)
-
-    def _csv_lines(self, ranked: list[tuple[tuple[str, ...], int]]) -> Iterator[str]:
-        names = self._fields if len(self._fields) > 1 else ["match"]
-        yield format_csv_row(["count", *names])
-        for texts, count in ranked:
-            yield format_csv_row([count, *map(escape_formula, texts)])
-
-    def _text_lines(self, ranked: list[tuple[tuple[str, ...], int]]) -> Iterator[str]:
-        count_width = len(str(max(self._counts.values(), default=0)))
-        for texts, count in ranked:
-            cells = "\t".join(map(printable, texts))
-            yield f"{count:{count_width}}  {cells}\n"
-
-
-def _match_texts(
-    matches: Iterable[tuple[Sequence[Token], Sequence[tuple[int, int]]]], field: str
-) -> Iterable[str]:
-    """Return one field of each match, given each sentence's words and its matches' spans."""
-    if field == "lower":
-        return map(str.lower, _match_texts(matches, "form"))
-    get_value = _token_field_getter(field)
-    texts = []
-    for words, spans in matches:
-        for start, end in spans:
-            if end - start == 1:  # Most matches are one word, and need no joining.
-                texts.append(get_value(words[start]) or "_")
-            else:
-                texts.append(" ".join([get_value(word) or "_" for word in words[start:end]]))
-    return texts
+    padding = -excess
+    return " " * padding + text

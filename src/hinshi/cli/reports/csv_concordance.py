@@ -7,13 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from tempfile import SpooledTemporaryFile
 
-from hinshi.cli.reports import (
-    CONCORDANCE_HEADER,
-    concordance_lines,
-    format_csv_row,
-    join_in_batches,
-    origin_columns,
-)
+from hinshi.cli.reports.concordance import CONCORDANCE_HEADER, concordance_lines, origin_columns
+from hinshi.cli.reports.lines import format_csv_row, join_in_batches
 from hinshi.io.tables.csv_rows import ROW_END
 from hinshi.io.tables.formulas import escape_formula
 from hinshi.pattern import Pattern
@@ -21,7 +16,7 @@ from hinshi.streaming.writers.tokens import TokenBatch
 
 MAX_BYTES_IN_MEMORY = 1 << 20
 
-# The fields of a record or document, and the formatted rows of its matches, still without them.
+# The fields of a record or document, and the rows of its matches. The fields are appended later.
 RowGroup = tuple[dict[str, str], list[str]]
 
 
