@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hinshi
+from hinshi.cli import main
 from hinshi.formats import Sentence, read_tagged
 from hinshi.training import train
 from hinshi.training.export.settled import with_settled_analyses
@@ -50,6 +51,14 @@ def test_features_that_the_tags_leave_open_are_learnt(gold):
         "_",
         "Definite=Def|PronType=Art",
     ]
+
+
+def test_info_lists_features_that_have_no_value(tmp_path, capsys):
+    sentence = Sentence(["Dogs", "bark"], ["NOUN", "VERB"], [None, None], feats=["n|pl", "_"])
+    path = tmp_path / "bare.hinshi"
+    quickly([sentence] * 40, epochs=1).model.write(path)
+    assert main(["info", str(path)]) == 0
+    assert "2 tags: n pl\n" in capsys.readouterr().out
 
 
 def test_a_file_without_any_features_does_not_teach_that_words_have_none(gold):

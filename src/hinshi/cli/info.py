@@ -10,7 +10,6 @@ from typing import Any
 from hinshi import _native
 from hinshi.cli.options import MODEL_HELP
 from hinshi.errors import ModelError
-from hinshi.feats import parse_feats
 from hinshi.model import registry
 from hinshi.tagger import load
 
@@ -82,7 +81,12 @@ def _summary_rows(info: ModelInfo) -> list[tuple[str, str]]:
 
 
 def _feature_names(bundles: list[str]) -> list[str]:
-    return sorted({name for bundle in bundles for name in parse_feats(bundle)})
+    names = set()
+    for bundle in bundles:
+        for feature in bundle.split("|"):
+            name, _, _ = feature.partition("=")  # In CoNLL-X, a feature may have no value.
+            names.add(name)
+    return sorted(names - {"_"})
 
 
 def _describe_network(stages: dict[str, Any]) -> str:
