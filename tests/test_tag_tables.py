@@ -237,6 +237,17 @@ def test_a_formula_without_a_saved_result_is_not_read_as_empty(records, error_fo
     assert records("a.xlsx", only_in_unread_sheet) == [{"id": "1", "text": "Hi", "sheet": "posts"}]
 
 
+@pytest.mark.parametrize("format", ["conllu", "csv"])
+def test_a_folder_leaves_out_a_workbook_with_an_unsaved_formula_in_any_sheet(tag, save, format):
+    save("corpus/a.xlsx", workbook(first=[["text"], ["Cats"]], second=[["text"], ["=first!A2"]]))
+    save("corpus/b.txt", "Dogs bark.")
+    status, out, err = tag("corpus", "--to", format)
+    assert status == 0
+    assert "a.xlsx[second]: left out: cell A2 holds a formula" in err
+    assert "Dogs" in out
+    assert "Cats" not in out
+
+
 @pytest.mark.parametrize("result", ["BYE", ""])
 def test_a_formula_gives_its_saved_result(records, result):
     unsaved = zipfile.ZipFile(io.BytesIO(workbook(one=[["text", "note"], ["Hi", "=A1"]])))

@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import posixpath
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 from xml.etree import ElementTree
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 CHUNK_BYTES = 1 << 20
 RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
@@ -26,29 +28,41 @@ UNSAVED_FORMULA = re.compile(
 )
 
 
-def find_unsaved_formula(path: Path, sheet_name: str) -> str | None:
-    """Return the first such cell of a sheet, such as "B3". An empty name means the first sheet."""
-    try:
-        with ZipFile(path) as archive, archive.open(_sheet_path(archive, sheet_name)) as sheet:
-            previous = b""
-            while chunk := sheet.read(CHUNK_BYTES):
-                xml = previous + chunk  # A cell may lie across two chunks.
-                # Most sheets have no formulas at all, which is much quicker to see.
-                if FORMULA_TAG.search(xml) and (match := UNSAVED_FORMULA.search(xml)):
-                    return match[1].decode()
-                previous = chunk
-    except (BadZipFile, KeyError, ElementTree.ParseError):  # It is another kind of workbook.
-        pass
+def find_unsaved_formulas(path: Path) -> dict[str, str]:
+    """Map the name of each sheet that has such a formula to the first one's cell, such as "B3".
+
+    If the workbook has only one sheet, its name is "".
+    """
+    cells = {}
+    # An error means that the workbook is of another kind, or is damaged. Reading it reports that.
+    with suppress(Exception), ZipFile(path) as archive:
+        sheet_paths = _sheet_paths(archive)
+        for name, sheet_path in sheet_paths.items():
+            with archive.open(sheet_path) as sheet:
+                cell = _first_unsaved_formula(sheet)
+            if cell:
+                cells[name if len(sheet_paths) > 1 else ""] = cell
+    return cells
+
+
+def _first_unsaved_formula(sheet: IO[bytes]) -> str | None:
+    previous = b""
+    while chunk := sheet.read(CHUNK_BYTES):
+        xml = previous + chunk  # A cell may lie across two chunks.
+        # Most sheets have no formulas at all, which is much quicker to see.
+        if FORMULA_TAG.search(xml) and (match := UNSAVED_FORMULA.search(xml)):
+            return match[1].decode()
+        previous = chunk
     return None
 
 
-def _sheet_path(archive: ZipFile, sheet_name: str) -> str:
-    """Return the path of a sheet's XML in the archive, or raise `KeyError`."""
+def _sheet_paths(archive: ZipFile) -> dict[str, str]:
+    """Map each sheet's name to the path of its XML in the archive."""
     workbook = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     relationships = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {item.attrib["Id"]: item.attrib["Target"] for item in relationships}
+    paths = {}
     for sheet in workbook.iterfind("{*}sheets/{*}sheet"):
-        if not sheet_name or sheet.get("name") == sheet_name:
-            target = targets[sheet.attrib[RELATIONSHIP_ID]]
-            return posixpath.join("/xl", target).removeprefix("/")  # It may be absolute already.
-    raise KeyError(sheet_name)
+        target = targets[sheet.attrib[RELATIONSHIP_ID]]  # It may be relative or absolute.
+        paths[sheet.attrib["name"]] = posixpath.join("/xl", target).removeprefix("/")
+    return paths

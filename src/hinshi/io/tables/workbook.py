@@ -23,11 +23,12 @@ from hinshi.errors import InputError
 from hinshi.io.file_types import FileTypeError
 from hinshi.io.files import InputFile
 from hinshi.io.tables.sheet import IsHeader, NumberedRow, Sheet, make_sheet, sheet_source
-from hinshi.io.tables.unsaved_formulas import find_unsaved_formula
+from hinshi.io.tables.unsaved_formulas import find_unsaved_formulas
 
 # A workbook may expand to BASE_LIMIT_BYTES plus MAX_EXPANSION times the size of its file.
 BASE_LIMIT_BYTES = 256_000_000
 MAX_EXPANSION = 100
+FORMULA_ADVICE = "open and save the workbook in a spreadsheet program, or export the data as CSV"
 
 
 class _RowBatch(NamedTuple):
@@ -46,34 +47,48 @@ def read_workbook(file: InputFile, is_header: IsHeader) -> Iterator[Sheet]:
         path = Path(folder, "workbook")
         with path.open("wb") as copy:
             file.copy_to(copy)
-        for name, batches in groupby(_read_batches(path, file.name), attrgetter("sheet_name")):
-            rows = chain.from_iterable(batch.rows for batch in batches)
-            source = sheet_source(file.name, name)
-            sheet = make_sheet(rows, source, is_header, name)
-            if sheet.columns is not None:  # A sheet without the right header is not read anyway.
-                _check_formulas(path, name, source)
-            yield sheet
+        _check_size(path, file.name)
+        _check_formulas(path, file.name, is_header)
+        yield from _read_sheets(path, file.name, is_header)
 
 
-def _check_formulas(path: Path, sheet_name: str, source: str) -> None:
-    cell = find_unsaved_formula(path, sheet_name)
-    if cell:
-        problem = f"cell {cell} holds a formula whose result was not saved"
-        advice = "open and save the workbook in a spreadsheet program, or export the data as CSV"
-        raise FileTypeError(source, None, f"{problem}; {advice}")
+def _size_limit(path: Path) -> int:
+    return BASE_LIMIT_BYTES + MAX_EXPANSION * path.stat().st_size
+
+
+def _describe_too_large(path: Path) -> str:
+    return f"the workbook expands to more than its limit of {_size_limit(path) // 10**6} MB"
+
+
+def _check_size(path: Path, source: str) -> None:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:  # .xls is not an archive.
+        if sum(member.file_size for member in archive.infolist()) > _size_limit(path):
+            raise InputError(source, None, f"{_describe_too_large(path)}; save it as CSV")
+
+
+def _check_formulas(path: Path, source: str, is_header: IsHeader) -> None:
+    """Reject unsaved formulas before any sheet is used, so that a folder can skip the file."""
+    cell_of_sheet = find_unsaved_formulas(path)
+    if not cell_of_sheet:
+        return
+    for sheet in _read_sheets(path, source, is_header):
+        cell = cell_of_sheet.get(sheet.name)
+        if cell and sheet.columns is not None:  # A sheet without the right header is not read.
+            message = f"cell {cell} holds a formula whose result was not saved; {FORMULA_ADVICE}"
+            raise FileTypeError(sheet_source(source, sheet.name), None, message)
+
+
+def _read_sheets(path: Path, source: str, is_header: IsHeader) -> Iterator[Sheet]:
+    for name, batches in groupby(_read_batches(path, source), attrgetter("sheet_name")):
+        rows = chain.from_iterable(batch.rows for batch in batches)
+        yield make_sheet(rows, sheet_source(source, name), is_header, name)
 
 
 def _read_batches(path: Path, source: str) -> Iterator[_RowBatch]:
     """Start the process that reads the workbook, and yield the rows that it sends."""
-    limit = BASE_LIMIT_BYTES + MAX_EXPANSION * path.stat().st_size
-    too_large = f"the workbook expands to more than its limit of {limit // 10**6} MB"
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:  # .xls is not an archive.
-        if sum(member.file_size for member in archive.infolist()) > limit:
-            raise InputError(source, None, f"{too_large}; save it as CSV")
-
     script = Path(__file__).with_name("workbook_process.py")
     with subprocess.Popen(
-        [sys.executable, str(script), str(path), str(limit)],
+        [sys.executable, str(script), str(path), str(_size_limit(path))],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -86,7 +101,7 @@ def _read_batches(path: Path, source: str) -> Iterator[_RowBatch]:
                     break
                 yield _RowBatch(*message)
         except (EOFError, pickle.UnpicklingError):  # The process has run out of memory.
-            error_message = too_large
+            error_message = _describe_too_large(path)
         finally:
             process.kill()
     if error_message:
