@@ -26,6 +26,11 @@ nb::list entries_of(const EntryTable& table) {
 }
 
 const Binding binding([](nb::module_& module) {
+  module.def("is_symbol_word", [](nb::str word) {
+    std::string buffer;
+    return is_symbol_word(utf8_of(word.ptr(), buffer));
+  });
+
   nb::class_<EntryTable>(module, "EntryTable")
       .def(nb::init<>())
       .def("add", add)
@@ -39,6 +44,7 @@ const Binding binding([](nb::module_& module) {
              new (lexicon) Lexicon(analysis_count, constraints, std::exchange(tags, {}),
                                    std::exchange(lemmas, {}), proper_nouns,
                                    NormalForm(model, NormalForm::Rules::kStandard));
+             lexicon->add_symbols(model);
            })
       .def("tags", [](const Lexicon& lexicon) { return entries_of(lexicon.tags()); })
       .def("lemmas", [](const Lexicon& lexicon) { return entries_of(lexicon.lemmas()); })

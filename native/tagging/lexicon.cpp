@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/blanks.hpp"
+#include "core/unicode.hpp"
 #include "core/utf8.hpp"
 
 namespace hinshi {
@@ -38,6 +39,16 @@ std::string with_plain_spaces(std::string_view word) {
 }
 
 }  // namespace
+
+bool is_symbol_word(std::string_view word) {
+  if (word.empty()) return false;
+  size_t index = 0;
+  if (!is_between(next_character(word, index), Category::Pc, Category::So)) return false;
+  while (index < word.size()) {
+    if (is_alphanumeric(next_character(word, index))) return false;
+  }
+  return true;
+}
 
 std::string_view Lexicon::plain_spelling(std::string_view word, std::string& buffer) const {
   if (has_plain_spaces(word)) return normal_form_.of(word, buffer);
@@ -91,9 +102,43 @@ Lexicon::Lexicon(size_t analysis_count, const std::vector<std::vector<Analysis>>
   require(max_constraint < allowed.size(), "the lexicon is malformed");
 }
 
+void Lexicon::add_symbols(const Tensors& model) {
+  if (!model.has("symbols.forms")) return;
+  const TagSet tags(model);
+  const std::vector<std::string> forms = model.strings("symbols.forms");
+  const auto allowed_upos = model.matrix<uint8_t>("symbols.upos", forms.size(), tags.size(kUpos));
+  require(tags.analysis_count() == allowed[kUnconstrained].size(),
+          "the lexicon does not fit the model");
+
+  for (size_t row = 0; row < forms.size(); ++row) {
+    std::vector<Analysis> analyses;
+    for (Analysis analysis = 0; analysis < tags.analysis_count(); ++analysis) {
+      if (allowed_upos.row(row)[tags.tag(analysis, kUpos)]) analyses.push_back(analysis);
+    }
+    require(!analyses.empty(), "symbols.upos allows no tag for a symbol");
+    const uint32_t constraint = constraint_for(analyses);
+    if (forms[row].empty()) {
+      other_symbols_ = constraint;
+    } else {
+      symbols_.add(forms[row], constraint, "");
+    }
+  }
+  add_plain_spellings(symbols_);
+}
+
+// Returns the constraint that allows exactly these analyses, and adds it if it is new.
+uint32_t Lexicon::constraint_for(const std::vector<Analysis>& analyses) {
+  const size_t constraint = std::find(allowed.begin(), allowed.end(), analyses) - allowed.begin();
+  if (constraint == allowed.size()) allowed.push_back(analyses);
+  return static_cast<uint32_t>(constraint);
+}
+
 uint32_t Lexicon::find_constraint(std::string_view word) const {
   const auto entry = find_entry(tags_, word);
-  return entry ? entry->constraint : kUnconstrained;
+  if (entry && entry->constraint != kUnconstrained) return entry->constraint;
+  if (!is_symbol_word(word)) return kUnconstrained;
+  const auto symbol = find_entry(symbols_, word);
+  return symbol ? symbol->constraint : other_symbols_;
 }
 
 bool Lexicon::contains(std::string_view word) const {

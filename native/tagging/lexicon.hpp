@@ -1,4 +1,5 @@
-// A user's lexicon, which restricts the tags of some words and sets their lemmas.
+// Restrictions on the tags of single words, from a user's lexicon and from a model's table of
+// symbols. The user's lexicon can also set lemmas.
 #pragma once
 
 #include <optional>
@@ -29,8 +30,13 @@ class Lexicon {
   // or of `buffer`.
   std::string_view plain_spelling(std::string_view word, std::string& buffer) const;
 
+  // Adds the model's table of symbols, if it has one. training/symbols.py describes it.
+  void add_symbols(const Tensors& model);
+
+  // The user's entry has priority over the table of symbols.
   uint32_t constraint_of(std::string_view word) const {
-    return tags_.empty() ? kUnconstrained : find_constraint(word);
+    if (tags_.empty() && other_symbols_ == kUnconstrained) return kUnconstrained;
+    return find_constraint(word);
   }
 
   // Returns the user's lemma, or an empty string if there is none. An entry in lower case also
@@ -52,11 +58,17 @@ class Lexicon {
   uint32_t find_constraint(std::string_view word) const;
   std::optional<EntryTable::Entry> find_entry(const EntryTable& table, std::string_view word) const;
   void add_plain_spellings(EntryTable& table) const;
+  uint32_t constraint_for(const std::vector<Analysis>& analyses);
 
   NormalForm normal_form_;
   EntryTable tags_;
   EntryTable lemmas_;
   uint32_t proper_nouns_;
+  EntryTable symbols_;
+  uint32_t other_symbols_ = kUnconstrained;  // For the symbols that have no entry.
 };
+
+// Whether the word starts with punctuation or a symbol, and has no letter or number: "|", "->".
+bool is_symbol_word(std::string_view word);
 
 }  // namespace hinshi

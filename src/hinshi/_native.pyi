@@ -45,6 +45,9 @@ class KeyIndex:
     def __init__(self, tensors: Tensors, name: str, /) -> None: ...
     def __contains__(self, key: int, /) -> bool: ...
 
+def is_symbol_word(word: str, /) -> bool:
+    """Return whether the word starts with punctuation or a symbol, and has no letter or number."""
+
 def text_key(text: str, /) -> int:
     """Return the 32-bit hash under which models store a string."""
 

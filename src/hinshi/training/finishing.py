@@ -9,14 +9,15 @@ from hinshi.formats import Sentence
 from hinshi.io.files import FilePath
 from hinshi.model import Model
 from hinshi.training.adapting.sample import sample_text
-from hinshi.training.arrays import to_arrays, to_tensors
+from hinshi.training.arrays import to_arrays, to_tensors, unpack_strings
 from hinshi.training.data.corpus import encode_corpus
 from hinshi.training.data.dictionary_file import read_dictionary
 from hinshi.training.export.settled import training_sentences, with_settled_analyses
 from hinshi.training.lemmas import LemmaSources, learn_lemmatizer, with_added_analyses
 from hinshi.training.reporting import report_to_stderr
+from hinshi.training.symbols import learn_symbols
 
-REPLACED_TENSORS = ("lemmas.", "sample.", "settled.")
+REPLACED_TENSORS = ("lemmas.", "sample.", "settled.", "symbols.")
 
 
 def with_lemmas(
@@ -27,7 +28,7 @@ def with_lemmas(
     word_list: Iterable[str] = (),
     seed: int = 0,
 ) -> Model:
-    """Return the model with the lemmatizer, text sample and settled analyses that `train` adds.
+    """Return the model with the lemmatizer, and the other tables that `train` adds to a network.
 
     `word_list` holds untagged words of the language, the most frequent first.
     """
@@ -50,5 +51,6 @@ def with_lemmas(
         sources, analyses, arrays, has_head, report_to_stderr
     )
     arrays = with_added_analyses(arrays, added_cells) | lemma_arrays | sample_text(corpus, seed)
+    arrays |= learn_symbols(treebank, corpus, unpack_strings(arrays["tags.upos"]))
     finished = Model(model.description, to_tensors(arrays))
     return with_settled_analyses(finished, training_sentences(corpus), added_cells.forms)

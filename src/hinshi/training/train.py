@@ -2,7 +2,7 @@
 
 1. Read the inputs.
 2. Choose the settings.
-3. Learn the tokenizer and the lemmatizer.
+3. Learn the tokenizer, the lemmatizer and the tags of symbols.
 4. Count the statistics that describe each word to the network.
 5. Build the network.
 6. Run the epochs.
@@ -34,7 +34,7 @@ from hinshi.training.data.corpus import encode_corpus
 from hinshi.training.data.inputs import Inputs, Paths, read_inputs
 from hinshi.training.data.normal_form import normal_form_arrays
 from hinshi.training.data.recasing import Recasing
-from hinshi.training.data.tag_set import TagSet
+from hinshi.training.data.tag_set import UPOS, TagSet
 from hinshi.training.data.treebanks import Treebank
 from hinshi.training.export.assembly import export_best_epoch
 from hinshi.training.features.encoder import Encoder
@@ -51,6 +51,7 @@ from hinshi.training.settings import Settings
 from hinshi.training.settings.changes import Changes, with_changes
 from hinshi.training.settings.presets import PRESETS, preset_name
 from hinshi.training.starting_point import StartingPoint
+from hinshi.training.symbols import learn_symbols
 from hinshi.training.trainer import Trainer
 from hinshi.training.validation.dev_set import DevSet
 
@@ -97,7 +98,7 @@ def train(
         seed: The same seed, data and machine give the same model.
         format: The format of the tagged files. By default, it is detected.
         encoding: The encoding of the input files, if it is not UTF-8.
-        raw_text: False leaves out the tokenizer and the lemmatizer.
+        raw_text: False leaves out the tokenizer, the lemmatizer and the rule for rare symbols.
         credits: Text to store in the model, which `hinshi info` shows.
         checkpoint: A file that is saved after each epoch. If it exists, the run resumes from it.
         force: Allow `output` to replace a file that is not a model.
@@ -126,9 +127,9 @@ def train(
         report=say,
     )
     if output:
-        check_model_output(output, [*inputs.files, settings, checkpoint], force=force)
+        check_model_output(output, [*inputs.files, settings, hints, checkpoint], force=force)
     if checkpoint:
-        check_output(checkpoint, [*inputs.files, settings])
+        check_output(checkpoint, [*inputs.files, settings, hints])
 
     if base is None:
         preset = preset_name(preset, has_silver=bool(inputs.silver))
@@ -218,6 +219,7 @@ def prepare_new_model(
             sources, corpus.tags.analysis_names, fixed_arrays, corpus.tags.needs_head, report
         )
         fixed_arrays |= lemma_arrays
+        fixed_arrays |= learn_symbols(inputs.all_sentences, corpus, corpus.tags.names[UPOS])
 
     # Step 4.
     fixed_tensors = to_tensors(fixed_arrays)

@@ -22,7 +22,7 @@ from hinshi.training.data.corpus import encode_corpus
 from hinshi.training.data.inputs import Inputs
 from hinshi.training.data.labels import TagCollector, describe_foreign_tags
 from hinshi.training.data.recasing import Recasing
-from hinshi.training.data.tag_set import SCORED_COLUMNS, TagSet
+from hinshi.training.data.tag_set import SCORED_COLUMNS, UPOS, TagSet
 from hinshi.training.data.treebanks import count_tags, is_tagged, without_column
 from hinshi.training.export import restoration
 from hinshi.training.export.settled import corrected_table
@@ -36,6 +36,7 @@ from hinshi.training.reporting import Report
 from hinshi.training.settings import Optimiser, Settings
 from hinshi.training.settings.changes import Changes, with_changes
 from hinshi.training.starting_point import StartingPoint
+from hinshi.training.symbols import adapt_symbols
 from hinshi.training.validation.dev_set import DevSet
 
 # The rate is low for the layers, which all words share, and high for the rows of the new words.
@@ -91,6 +92,7 @@ def prepare_adaptation(
     # Confidences can be calibrated again only on a real dev set.
     fixed_arrays = _kept_arrays(arrays, keep_temperatures=not inputs.has_separate_dev)
     fixed_arrays |= corrected_table(arrays, corpus)
+    fixed_arrays |= adapt_symbols(arrays, sentences, corpus.tags.names[UPOS])
     fixed_arrays |= corrected_lemmas(arrays, sentences, corpus.tags.analysis_names, report)
 
     # Terms have no context, and would mislead the layers that all words share. But a new tag
