@@ -63,3 +63,5 @@ def test_the_search_compares_both_samplers_and_resumes(data, tmp_path, capsys):
     capsys.readouterr()
     run(search, *options)
     assert "| TPE | 50.00 | 90.00 | 70.00 |" in capsys.readouterr().out
+    with pytest.raises(hinshi.HinshiError, match="the results of other options"):
+        run(search, *options, "--trials", 4)

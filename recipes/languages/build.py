@@ -200,7 +200,7 @@ class LanguageBuild:
     # Hooks, for a language with needs of its own.
 
     def _read_gold(self, part: str) -> list[Sentence]:
-        return read_treebank(self.treebank(part), None, None)
+        return read_treebank(self.treebank(part))
 
     def _extra_readings(self, readings: list[Reading]) -> list[Reading]:
         """Derive more readings from those of the dictionaries."""
@@ -319,7 +319,7 @@ class LanguageBuild:
         """Most dev sets are too small to choose the best epoch on, so silver text is added."""
         path = self.language.data / "silver" / "dev.tsv.bz2"
         silver = [to_sentence(words, str(path)) for words in read_silver_words(path)]
-        return read_treebank(self.treebank("dev"), None, None) + silver
+        return read_treebank(self.treebank("dev")) + silver
 
     def _tokenizer_sentences(self) -> list[Sentence]:
         sentences = []

@@ -10,6 +10,7 @@ from typing import Any
 from hinshi.formats import Sentence
 from hinshi.io.files import read_lines, writing
 from hinshi.training.data.conventions import in_first_conventions
+from hinshi.training.reporting import report_nothing
 from recipes.languages.silver import SilverSentence, best_label
 
 # Columns of CoNLL-U.
@@ -92,7 +93,7 @@ def in_main_conventions(
     same ones, so it is counted as part of the main treebank.
     """
     reference = main + [to_sentence(words, main[0].source) for words in silver]
-    filtered = in_first_conventions([*reference, *others], lambda _: None)[len(reference) :]
+    filtered = in_first_conventions([*reference, *others], report_nothing)[len(reference) :]
     known_xpos = {xpos for sentence in reference for xpos in sentence.xpos}
     known_feats = {feats for sentence in reference for feats in sentence.feats}
 

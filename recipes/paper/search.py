@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import json
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from statistics import fmean, median
@@ -21,18 +22,18 @@ from hinshi.errors import DivergenceError
 from hinshi.evaluation import evaluate
 from hinshi.formats import Sentence, read_tagged
 from hinshi.io.figures import drawing
-from hinshi.io.files import replacing
 from hinshi.training import PRESETS, Settings, train, with_changes
 from hinshi.tuning.space import suggest_settings
 from hinshi.tuning.study import SAMPLERS, make_sampler
 from recipes.markdown import markdown_table, mean_and_deviation
+from recipes.paper.work_folder import WorkFolder
 
 SAMPLER_NAMES = {"tpe": "TPE", "random": "random"}
 # The trials all train with seed 0. The best one was partly lucky, so it is judged on other seeds.
 FIRST_CHECK_SEED = 1
 
 
-class Treebank(NamedTuple):
+class UposTreebank(NamedTuple):
     name: str
     train: list[Sentence]
     dev: list[Sentence]
@@ -51,12 +52,12 @@ def read_upos(path: Path) -> list[Sentence]:
     ]
 
 
-def read_treebank(train_path: Path, dev_path: Path) -> Treebank:
+def read_upos_treebank(train_path: Path, dev_path: Path) -> UposTreebank:
     name = train_path.name.partition("-")[0]  # vi_vtb-ud-train.conllu gives vi_vtb.
-    return Treebank(name, read_upos(train_path), read_upos(dev_path))
+    return UposTreebank(name, read_upos(train_path), read_upos(dev_path))
 
 
-def dev_score(treebank: Treebank, settings: Settings, seed: int) -> float:
+def train_and_score(treebank: UposTreebank, settings: Settings, seed: int) -> float:
     """Train a model, and return its UPOS accuracy on the dev set, or 0 if training diverges."""
     try:
         tagger = train(
@@ -73,7 +74,7 @@ def dev_score(treebank: Treebank, settings: Settings, seed: int) -> float:
 
 
 def search(
-    treebank: Treebank, preset: Settings, sampler: str, seed: int, trial_count: int
+    treebank: UposTreebank, preset: Settings, sampler: str, seed: int, trial_count: int
 ) -> list[Trial]:
     study = optuna.create_study(direction="maximize")
     trials = []
@@ -81,7 +82,7 @@ def search(
         study.sampler = make_sampler(sampler, seed, number)
         trial = study.ask()
         settings = suggest_settings(trial, preset)
-        score = dev_score(treebank, settings, seed=0)
+        score = train_and_score(treebank, settings, seed=0)
         study.tell(trial, score)
         trials.append(Trial(score, json.loads(settings.to_json())))
     return trials
@@ -92,32 +93,33 @@ def best_so_far(trials: list[Trial]) -> list[float]:
 
 
 class Experiment:
-    """Runs the searches and the checks of their results, and keeps each in a JSON file."""
+    """Runs the searches and the checks of their results, and keeps each in the work folder."""
 
     def __init__(self, arguments: argparse.Namespace) -> None:
-        self._arguments = arguments
         self.preset = with_changes(PRESETS[arguments.preset], arguments.settings)
-        self.treebanks = [read_treebank(*paths) for paths in arguments.treebank]
-        arguments.work.mkdir(parents=True, exist_ok=True)
+        self.treebanks = [read_upos_treebank(*paths) for paths in arguments.treebank]
+        self._trial_count = arguments.trials
+        self._check_seeds = range(FIRST_CHECK_SEED, FIRST_CHECK_SEED + arguments.seeds)
+        options = {
+            "searched treebank": arguments.treebank[0],
+            "settings": self.preset.to_json(),
+            "trials": arguments.trials,
+            "seeds": arguments.seeds,
+        }
+        self._work = WorkFolder(arguments.work, options)
 
     def trials(self, sampler: str, seed: int) -> list[Trial]:
         """Return the trials of one search on the first treebank."""
-        path = self._arguments.work / f"{sampler}-{seed}.json"
-        if not path.exists():
-            trials = search(self.treebanks[0], self.preset, sampler, seed, self._arguments.trials)
-            with replacing(path) as file:
-                file.write(json.dumps(trials).encode())
-        return [Trial(*fields) for fields in json.loads(path.read_text("utf-8"))]
+        run = partial(search, self.treebanks[0], self.preset, sampler, seed, self._trial_count)
+        return [Trial(*fields) for fields in self._work.cached(f"{sampler}-{seed}", run)]
 
-    def check(self, name: str, settings: Settings, treebank: Treebank) -> list[float]:
+    def check(self, name: str, settings: Settings, treebank: UposTreebank) -> list[float]:
         """Return the dev scores of `settings` with new seeds."""
-        path = self._arguments.work / f"{name}-on-{treebank.name}.json"
-        if not path.exists():
-            seeds = range(FIRST_CHECK_SEED, FIRST_CHECK_SEED + self._arguments.seeds)
-            scores = [dev_score(treebank, settings, seed) for seed in seeds]
-            with replacing(path) as file:
-                file.write(json.dumps(scores).encode())
-        return list(json.loads(path.read_text("utf-8")))
+
+        def run() -> list[float]:
+            return [train_and_score(treebank, settings, seed) for seed in self._check_seeds]
+
+        return list(self._work.cached(f"{name}-on-{treebank.name}", run))
 
 
 def progress_table(searches: dict[str, list[list[Trial]]], trial_count: int) -> str:

@@ -6,18 +6,18 @@ Finished runs are kept in the work folder, so the same command resumes.
 from __future__ import annotations
 
 import argparse
-import json
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import hinshi
 from hinshi.evaluation import evaluate
-from hinshi.io.files import replacing
 from hinshi.training import PRESETS, Settings, train, with_changes
 from recipes.markdown import markdown_table, mean_and_deviation
 from recipes.paper import corpora, timing
+from recipes.paper.work_folder import WorkFolder
 
 SHALLOW = "paper-shallow"
 DEEP = "paper-deep"
@@ -40,26 +40,25 @@ class Runs:
         self._arguments = arguments
         self.seeds = range(arguments.seeds)
         self.data = corpora.read_split(arguments)
-        arguments.work.mkdir(parents=True, exist_ok=True)
+        input_names = ("files", "penn", "split", "trees", "vectors", "text")
+        options = {name: getattr(arguments, name) for name in input_names}
+        options["settings"] = [self.settings(preset).to_json() for preset in (SHALLOW, DEEP)]
+        self._work = WorkFolder(arguments.work, options)
 
     def settings(self, preset: str) -> Settings:
         return with_changes(PRESETS[preset], self._arguments.settings)
 
     def result(self, name: str, settings: Settings, seed: int = 0) -> RunResult:
         model_path = self._model_path(name, seed)
-        result_path = model_path.with_suffix(".json")
-        if not result_path.exists():
-            result = self._train_and_score(settings, seed, model_path)
-            with replacing(result_path) as file:
-                file.write(json.dumps(result).encode())
-        return dict(json.loads(result_path.read_text("utf-8")))
+        run = partial(self._train_and_score, settings, seed, model_path)
+        return dict(self._work.cached(model_path.stem, run))
 
     def tagger(self, preset: str) -> hinshi.Tagger:
         self.result(preset, self.settings(preset))
         return hinshi.load(self._model_path(preset, seed=0))
 
     def _model_path(self, name: str, seed: int) -> Path:
-        return Path(self._arguments.work, f"{name.replace(' ', '-')}-{seed}.hinshi")
+        return self._work.path / f"{name.replace(' ', '-')}-{seed}.hinshi"
 
     def _train_and_score(self, settings: Settings, seed: int, model_path: Path) -> RunResult:
         start = time.process_time()

@@ -55,10 +55,12 @@ def copies_with_latin_names(
 def retype(
     sentences: Iterable[SilverSentence], probability: float, interjections: Collection[str] = ()
 ) -> Iterator[SilverSentence]:
-    """Yield the sentences, each typed casually with the given probability."""
+    """Yield the sentences, each typed casually with the given probability.
+
+    Sentences in which the teacher has tagged a word as punctuation are left out.
+    """
     random = Random(0)
     for words in sentences:
-        # The teacher too may have taken a last word for punctuation.
         if any(word.form.isalnum() and best_label(word.upos) == "PUNCT" for word in words):
             continue
         words = _mark_interjections(words, interjections)

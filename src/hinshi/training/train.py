@@ -98,7 +98,8 @@ def train(
         seed: The same seed, data and machine give the same model.
         format: The format of the tagged files. By default, it is detected.
         encoding: The encoding of the input files, if it is not UTF-8.
-        raw_text: False leaves out the tokenizer, the lemmatizer and the rule for rare symbols.
+        raw_text: False leaves out the lemmatizer, the rule for rare symbols, and the tokenizer
+            unless `text` needs it. It does not apply with `init`.
         credits: Text to store in the model, which `hinshi info` shows.
         checkpoint: A file that is saved after each epoch. If it exists, the run resumes from it.
         force: Allow `output` to replace a file that is not a model.
