@@ -355,6 +355,9 @@ def test_a_file_that_is_no_model_is_not_overwritten(gold, tmp_path):
         quickly(gold, tmp_path / "precious.conllu")
     with pytest.raises(hinshi.HinshiError, match="already one of"):
         quickly(gold, tmp_path / "m", checkpoint=tmp_path / "m")
+    (tmp_path / "hints.txt").write_text("approx.")
+    with pytest.raises(hinshi.HinshiError, match="already one of"):
+        quickly(gold, tmp_path / "hints.txt", hints=tmp_path / "hints.txt", force=True)
 
 
 def test_another_tag_set_is_refused_wherever_it_comes(gold, tmp_path):

@@ -43,12 +43,12 @@ def with_lemmas(
         corpus,
         [read_dictionary(path) for path in dictionaries],
         word_list,
-        is_unspaced="text.alphabet" in arrays,
+        is_unspaced=model.is_unspaced,
     )
     analyses = _native.analyses(model.tensors)
     has_head = len(arrays["pairs.classes"]) < len(analyses)
     lemma_arrays, added_cells = learn_lemmatizer(
-        sources, analyses, arrays, has_head, report_to_stderr
+        sources, analyses, model=arrays, has_head=has_head, report=report_to_stderr
     )
     arrays = with_added_analyses(arrays, added_cells) | lemma_arrays | sample_text(corpus, seed)
     arrays |= learn_symbols(treebank, corpus, unpack_strings(arrays["tags.upos"]))

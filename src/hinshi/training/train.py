@@ -217,7 +217,11 @@ def prepare_new_model(
             is_unspaced="text.alphabet" in fixed_arrays,
         )
         lemma_arrays, added_cells = learn_lemmatizer(
-            sources, corpus.tags.analysis_names, fixed_arrays, corpus.tags.needs_head, report
+            sources,
+            corpus.tags.analysis_names,
+            model=fixed_arrays,
+            has_head=corpus.tags.needs_head,
+            report=report,
         )
         fixed_arrays |= lemma_arrays
         fixed_arrays |= learn_symbols(inputs.all_sentences, corpus, corpus.tags.names[UPOS])
