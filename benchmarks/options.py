@@ -33,7 +33,7 @@ OTHER_SECTIONS = (
     "training",
     "spark",
 )
-DEFAULT_TREEBANKS = ("pt", "fr_sequoia", "af_afribooms", "vi_vtb", "ja_gsd")
+DEFAULT_TREEBANKS = ("fr_sequoia", "af_afribooms", "vi_vtb", "ja_gsd")
 TRAINABLE_TAGGERS = ("hinshi", "crfsuite", "udpipe")
 
 
