@@ -9,7 +9,13 @@ import shutil
 import pytest
 from doc_examples import EXAMPLE, ROOT, WrongResult, wrong_results
 
-PAGE_PATTERNS = ("README.md", "recipes/README.md", "docs/*.md", "models/*/README.md")
+PAGE_PATTERNS = (
+    "README.md",
+    "CHANGELOG.md",
+    "recipes/README.md",
+    "docs/*.md",
+    "models/*/README.md",
+)
 PAGES = [page for pattern in PAGE_PATTERNS for page in sorted(ROOT.glob(pattern))]
 LOCAL_LINK = re.compile(r"\]\((?!https?:)(?P<path>[^)#]*)#?(?P<anchor>[^)]*)\)")
 HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
