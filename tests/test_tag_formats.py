@@ -150,7 +150,7 @@ def test_jsonl_keeps_its_other_fields_to_the_byte(convert):
 def test_no_field_or_record_of_jsonl_is_lost_silently(convert):
     records = '{"id": "a\\n<b>", "text": "Hi"}\n{"id": 2, "text": " "}\n'
     conllu = convert(
-        records, "jsonl", "conllu", ["records with no words, which only --to jsonl keeps: 1"]
+        records, "jsonl", "conllu", ["records with no words, which --to jsonl would keep: 1"]
     )
     assert conllu.startswith('# newdoc\n# fields = {"id": "a\\n<b>"}\n# sent_id = 1\n')
     documents = ElementTree.fromstring(f"<all>{convert(records, 'jsonl', 'vertical')}</all>")

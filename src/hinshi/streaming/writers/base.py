@@ -147,7 +147,7 @@ class NativeWriter(Writer):
 
     def note_skipped_records(self, source: Source, count: int) -> None:
         if count:
-            message = f"{source.name}: records with no words, which only --to jsonl keeps"
+            message = f"{source.name}: records with no words, which --to jsonl would keep"
             self.notes.count(message, count)
 
     def _convert_block(
