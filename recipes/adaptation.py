@@ -20,7 +20,7 @@ def format_scores(tagger: hinshi.Tagger, gold: list[Sentence]) -> str:
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("domain", type=Path, help="tagged sentences: the first ones are learnt")
+    parser.add_argument("domain", type=Path, help="tagged sentences: the first ones are learned")
     parser.add_argument("general", type=Path, help="tagged sentences to measure the loss on")
     parser.add_argument("--sentences", type=int, default=400, help="how many to learn from")
     parser.add_argument("--model", type=Path, help="default: the bundled model")

@@ -12,7 +12,7 @@ from hinshi.training import train
 TERMS = ["lantern", "harbor", "quillbase", "sprocket", "zenflow"]
 
 
-def test_a_list_of_terms_is_learnt_and_nothing_else_is_lost(tagger, data):
+def test_a_list_of_terms_is_learned_and_nothing_else_is_lost(tagger, data):
     messages = []
     terms = [Sentence([term], ["PROPN"], ["NNP"]) for term in TERMS]
     adapted = train(terms, init="english", settings={"epochs": 1}, report=messages.append)
@@ -39,7 +39,7 @@ def test_a_list_of_terms_can_bring_a_new_tag():
     assert adapted.tag(["We", "use", "notion", "daily"], "xpos") == ["PRP", "VBP", "PRODUCT", "RB"]
 
 
-def test_new_words_and_tags_are_learnt(small):
+def test_new_words_and_tags_are_learned(small):
     upos = ["PRON", "VERB", "GENE", "PUNCT"]
     xpos = ["PRP", "VBP", "GN", "."]
     sentences = [
@@ -63,7 +63,7 @@ def test_the_shape_cannot_change(small, data):
 
 
 @pytest.mark.parametrize("base", ["small", "format-1/default.hinshi", "format-2/default.hinshi"])
-def test_corrected_lemmas_are_learnt_and_the_others_stay(base, small, data):
+def test_corrected_lemmas_are_learned_and_the_others_stay(base, small, data):
     base = small if base == "small" else hinshi.load(data / base)
     words = ["The", "dogs", "watched", "the", "cats", "."]
     before = base.tag_words(words)

@@ -40,7 +40,7 @@ def test_features_fit_their_tags_and_asking_changes_no_tag(small, gold, effort, 
         assert sum(probability for _, probability in best) == pytest.approx(1, abs=0.01)
 
 
-def test_features_that_the_tags_leave_open_are_learnt(gold):
+def test_features_that_the_tags_leave_open_are_learned(gold):
     tagger = quickly(gold)
     assert tagger.tagsets == ("upos", "xpos", "feats")
     feats = tagger.tag(["We", "saw", "a", "dog", "in", "the", "garden", "."], "feats")
@@ -100,7 +100,7 @@ def agglutinating(count, seed):
         yield Sentence(forms, upos, xpos)
 
 
-def test_a_big_tag_set_is_learnt_and_can_be_constrained():
+def test_a_big_tag_set_is_learned_and_can_be_constrained():
     tagger = quickly(list(agglutinating(400, seed=0)))
     assert len(tagger.tags("xpos")) == 192
     is_correct = []

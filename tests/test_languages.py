@@ -139,6 +139,13 @@ def test_a_greeting_and_a_verb_in_the_second_person(code, text):
     assert {"Number=Sing", "Person=2"} <= set(verb.feats.split("|"))
 
 
+@pytest.mark.parametrize("code", sorted(path.name for path in MODELS.glob("??")))
+def test_a_rare_symbol_between_names_is_not_a_word(code):
+    sentences = [["Anna", symbol, "Berlin"] for symbol in ("|", "→", "=>", "^", "™", "¯", "★")]
+    assert {tags[1] for tags in load(code).tag_batch(sentences)} <= {"PUNCT", "SYM", "X"}
+    assert load(code).tag(["Anna", ":", "50", "₹", "."])[3] == "SYM"
+
+
 def test_full_width_forms_are_cut_as_the_usual_ones():
     narrow = "NASAは2031年に15%の予算を使った。"
     wide = narrow.translate({code: code + 0xFEE0 for code in range(0x21, 0x7F)})

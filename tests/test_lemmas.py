@@ -330,9 +330,9 @@ def test_a_word_keeps_its_lemma_when_its_hash_is_that_of_an_exception(arrays, se
     verbs = arrays["lemmas.pairs"][list(PAIRS).index("VBD")][0]
     irregular, other = clashing_words(int(verbs))
     lemmas = {irregular: "go", other: other[:-2] if second_lemma == "regular" else "see"}
-    learnt = learn(sentence(WORDS + [(form, lemma, "VBD") for form, lemma in lemmas.items()]))
-    assert learnt["lemmas.pairs"][list(PAIRS).index("VBD")][0] == verbs
-    assert {form: lemmatizer(learnt)(form, "VBD") for form in lemmas} == lemmas
+    learned = learn(sentence(WORDS + [(form, lemma, "VBD") for form, lemma in lemmas.items()]))
+    assert learned["lemmas.pairs"][list(PAIRS).index("VBD")][0] == verbs
+    assert {form: lemmatizer(learned)(form, "VBD") for form in lemmas} == lemmas
 
 
 stems = st.text("abeiklmnorstü", min_size=1, max_size=7)

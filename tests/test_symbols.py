@@ -63,6 +63,11 @@ def test_a_word_with_a_letter_or_number_is_not_restricted(model_path, word):
     assert "PROPN" in dict(best_tags)
 
 
+@pytest.mark.parametrize("sign", ["€", "%", "％", "°"])
+def test_a_sign_that_is_read_as_a_word_is_not_punctuation(model_path, sign):
+    assert hinshi.load(model_path).tag(["Eva", "sleeps", sign])[2] == "SYM"
+
+
 def test_a_symbol_keeps_the_tag_that_the_treebank_gives_it(model_path):
     assert tag_between_names(hinshi.load(model_path), "&") == "CCONJ"
 

@@ -64,7 +64,7 @@ def test_a_lexicon_may_be_a_bare_list_of_words(toy, tmp_path, entries):
         assert cut(own, text) == "電車テレビ|が|Red Cat|を|見|た|。"
 
 
-def test_another_script_is_learnt_as_well():
+def test_another_script_is_learned_as_well():
     used = sorted({letter for s in treebank() for form in s.forms for letter in form} - set("。、"))
     lao_and_thai = [*range(0xE01, 0xE2F), *range(0xE94, 0xE98), *range(0xE99, 0xEA0)]
     table = dict(zip(map(ord, used), lao_and_thai, strict=False))

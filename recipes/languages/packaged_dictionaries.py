@@ -88,7 +88,7 @@ RUSSIAN_FEATURES = {
     "Voice": {"pssv": "Pass"},
 }
 RUSSIAN_NAMES = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
-# Abbreviations, initials, misspellings, pronouns and ordinals are learnt from the treebank alone.
+# Abbreviations, initials, misspellings, pronouns and ordinals are learned from the treebank alone.
 RUSSIAN_SKIPPED = frozenset({"Abbr", "Init", "Erro", "Dist", "Apro", "Anum", "Cmp2"})
 
 

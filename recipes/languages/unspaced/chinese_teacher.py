@@ -1,6 +1,6 @@
 """The Chinese teacher: an earlier hinshi model, which spaCy's pipeline corrects on everyday text.
 
-The earlier model learnt from Wikipedia. spaCy's also learnt from speech, but has its own tags.
+The earlier model learned from Wikipedia. spaCy's also learned from speech, but has its own tags.
 """
 
 from __future__ import annotations

@@ -27,6 +27,8 @@ MIN_COMMON_COUNT = 100
 # If this fraction of a treebank's distinct symbols have some tag, every symbol may get that tag.
 # For example, a treebank may tag emoji as INTJ.
 MIN_CONVENTION_FRACTION = 0.25
+# These are read aloud as words, so they are not punctuation unless a treebank says so.
+WORD_SIGNS = "$¢£¥€₽₴₹₩₺₿%‰°§©®™+±×÷"
 
 TagsBySymbol = dict[str, set[str]]
 
@@ -35,8 +37,10 @@ def learn_symbols(sentences: Iterable[Sentence], corpus: Corpus, upos: Sequence[
     """Return the table for a new model with the tags `upos`, or none if those are not UD's."""
     if "PUNCT" not in upos:
         return {}
-    table = _treebank_tags(sentences)
-    table[OTHER_SYMBOLS] |= {"PUNCT", "SYM"}
+    table = {OTHER_SYMBOLS: {"PUNCT", "SYM"}}
+    for sign in WORD_SIGNS:
+        table[sign] = {"SYM"} if "SYM" in upos else set(upos)
+    _add_treebank_tags(table, sentences)
     for index in np.flatnonzero(corpus.form_counts >= MIN_COMMON_COUNT):
         form = corpus.forms[index]
         if _native.is_symbol_word(form):
@@ -48,36 +52,36 @@ def adapt_symbols(base: Arrays, sentences: Iterable[Sentence], upos: Sequence[st
     """Return the base model's table, if it has one, with the tags of the new sentences added."""
     if "symbols.forms" not in base:
         return {}
-    table = _treebank_tags(sentences)
     base_upos = np.array(unpack_strings(base["tags.upos"]))
+    table = {}
     for form, row in zip(unpack_strings(base["symbols.forms"]), base["symbols.upos"], strict=True):
         is_unrestricted = row.all()
-        table[form].update(upos if is_unrestricted else base_upos[row > 0])
+        table[form] = set(upos if is_unrestricted else base_upos[row > 0])
+    _add_treebank_tags(table, sentences)
     return _to_arrays(table, upos)
 
 
-def _treebank_tags(sentences: Iterable[Sentence]) -> TagsBySymbol:
-    """Return the tags of each symbol, and for OTHER_SYMBOLS the tags that many symbols have."""
+def _add_treebank_tags(table: TagsBySymbol, sentences: Iterable[Sentence]) -> None:
+    """Allow each symbol its own tags, and allow all symbols the tags that many of them have."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
         for form, tag in zip(sentence.forms, sentence.upos, strict=True):
             if tag and _native.is_symbol_word(form):
                 counts[form][tag] += 1
 
-    table: TagsBySymbol = defaultdict(set)
     symbols_by_usual_tag: Counter[str] = Counter()
     for form, tag_counts in counts.items():
-        table[form] = set(tag_counts)
+        table[form] = table.get(form, table[OTHER_SYMBOLS]) | set(tag_counts)
         symbols_by_usual_tag[max(tag_counts, key=tag_counts.__getitem__)] += 1
+
     for tag, symbol_count in symbols_by_usual_tag.items():
-        if symbol_count >= MIN_CONVENTION_FRACTION * len(counts):
-            table[OTHER_SYMBOLS].add(tag)
-    return table
+        if tag != "PUNCT" and symbol_count >= MIN_CONVENTION_FRACTION * len(counts):
+            for tags in table.values():
+                tags.add(tag)
 
 
 def _to_arrays(table: TagsBySymbol, upos: Sequence[str]) -> Arrays:
-    for_all = table[OTHER_SYMBOLS]
-    exceptions = sorted(form for form, tags in table.items() if not tags <= for_all)
+    exceptions = sorted(form for form, tags in table.items() if tags != table[OTHER_SYMBOLS])
     forms = [OTHER_SYMBOLS, *exceptions]
-    rows = [[tag in for_all or tag in table[form] for tag in upos] for form in forms]
+    rows = [[tag in table[form] for tag in upos] for form in forms]
     return {"symbols.forms": pack_strings(forms), "symbols.upos": np.array(rows, np.uint8)}

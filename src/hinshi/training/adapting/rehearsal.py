@@ -15,7 +15,7 @@ from hinshi.training.data.silver_file import Probabilities
 from hinshi.training.data.tag_set import SCORED_COLUMNS, UPOS, XPOS
 from hinshi.training.data.treebanks import tag_columns
 
-# A sentence this short is taken to be a term, such as a product name. So that it is also learnt in
+# A sentence this short is taken to be a term, such as a product name. So that it is also learned in
 # context, it is put into sentences of the sample. The more terms there are, the fewer each gets.
 MAX_TERM_WORDS = 3
 MIN_SENTENCES_PER_TERM = 2

@@ -92,7 +92,7 @@ class TagSet:
         return np.where(is_complete, self.pair_of_classes[upos, xpos], NO_PAIR)
 
     def parts(self, column: int) -> list[list[str]]:
-        """Split each tag into parts, such as `Case=Gen`, through which rare tags are learnt."""
+        """Split each tag into parts, such as `Case=Gen`, through which rare tags are learned."""
         split = _split_features if column == FEATS else _split_tag
         return [split(tag) for tag in self.names[column]]
 

@@ -118,7 +118,7 @@ def with_blank_xpos(sentences: list[Sentence]) -> list[Sentence]:
     """Turn a blank XPOS into the tag "_" where the treebank leaves it blank on purpose.
 
     Some treebanks give punctuation no XPOS, for example. The model should then predict "_" for
-    punctuation. Any other blank is a missing label, from which nothing is learnt.
+    punctuation. Any other blank is a missing label, from which nothing is learned.
     """
     always_blank = _words_without_xpos(sentences)
     if not always_blank:

@@ -43,7 +43,7 @@ class _SpeltWord(NamedTuple):
 
 
 class Capitals:
-    """The conventions for capitals in lemmas, learnt from tagged text and a dictionary."""
+    """The conventions for capitals in lemmas, learned from tagged text and a dictionary."""
 
     def __init__(
         self,

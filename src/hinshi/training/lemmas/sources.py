@@ -17,7 +17,7 @@ MAX_SILVER_SENTENCES = 150_000
 
 @dataclass
 class LemmaSources:
-    """Everything that lemmas are learnt from.
+    """Everything that lemmas are learned from.
 
     Attributes:
         treebank: Tagged sentences, usually with lemmas.

@@ -100,7 +100,7 @@ class Adam(RowOptimizer):
 
     BETA1 = 0.9
     BETA2 = 0.99
-    # This is large, so that the tiny gradients of words that are well learnt are not amplified.
+    # This is large, so that the tiny gradients of words that are well learned are not amplified.
     EPSILON = 1e-3
 
     def update(self, weights: Tensor, gradient: Tensor, state: OptimizerState, rate: float) -> None:

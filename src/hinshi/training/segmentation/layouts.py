@@ -36,7 +36,7 @@ class _ListStyle(NamedTuple):
     lower_case: float
 
 
-# The rest of these constants describe the mix of layouts that line breaks are learnt from. Where a
+# The rest of these constants describe the mix of layouts that line breaks are learned from. Where a
 # choice is made from a tuple, a repeated item is that much more likely.
 
 # There is a block of lines for each sentence of the treebank, within these limits.
