@@ -167,9 +167,9 @@ def plot_progress(searches: dict[str, list[list[Trial]]], preset_score: float, p
                 axes.step(numbers, curve, where="post", color=color, alpha=0.3, linewidth=1)
             means = [fmean(scores) for scores in zip(*curves, strict=True)]
             axes.step(numbers, means, where="post", color=color, label=SAMPLER_NAMES[sampler])
-        axes.axhline(preset_score, color="gray", linestyle="--", label="preset")
+        axes.axhline(preset_score, color="gray", linestyle="--", label="the preset")
         # The first trials may be far below the rest, and would flatten the curves.
-        axes.set_ylim(bottom=preset_score - 1.5)
+        axes.set_ylim(bottom=preset_score - 1)
         axes.set_xlabel("trials")
         axes.set_ylabel("best UPOS accuracy on the dev set (%)")
         axes.grid(alpha=0.3)

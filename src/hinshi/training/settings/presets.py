@@ -59,7 +59,7 @@ PAPER_DEEP = Settings(
         ),
     ),
     head=Head(radius=1),
-    optimiser=Optimiser("ftrl", rate=0.05, sparse_rate=0.04, l1=0.01, l2=1.0),
+    optimiser=Optimiser("ftrl", rate=0.05, sparse_rate=0.012, l1=0.01, l2=1.0),
     epochs=5,
     batch_words=512,
 )
