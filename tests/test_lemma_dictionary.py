@@ -1,7 +1,7 @@
 import gzip
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hinshi.errors import InputError
@@ -142,6 +142,7 @@ def test_errors_are_named(read, text, message):
 
 
 @given(st.text('ab AV1\t\n,;"|#=/'))
+@example(";=")
 def test_any_text_is_read_or_refused(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "any.txt"
     path.write_text(text)

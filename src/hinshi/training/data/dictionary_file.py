@@ -90,9 +90,10 @@ def _parse_rows(table: WordTable) -> Iterator[DictionaryRow]:
             frequency = _read_count(count)
         except ValueError as error:
             raise table.error(line, str(error)) from None
-        yield DictionaryRow(
-            form or lemma, form if lemma in SAME_AS_FORM else lemma, tags, frequency
-        )
+        form = form or lemma
+        if lemma in SAME_AS_FORM:
+            lemma = form
+        yield DictionaryRow(form, lemma, tags, frequency)
 
 
 def _is_tag(cell: str) -> bool:
