@@ -136,6 +136,7 @@ uint32_t Lexicon::constraint_for(const std::vector<Analysis>& analyses) {
 uint32_t Lexicon::find_constraint(std::string_view word) const {
   const auto entry = find_entry(tags_, word);
   if (entry && entry->constraint != kUnconstrained) return entry->constraint;
+  word = normal_form_.unescape_bracket(word);
   if (!is_symbol_word(word)) return kUnconstrained;
   const auto symbol = find_entry(symbols_, word);
   return symbol ? symbol->constraint : other_symbols_;
