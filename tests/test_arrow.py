@@ -6,7 +6,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import hinshi
@@ -150,6 +150,8 @@ def test_the_effort_is_chosen_with_the_model(tagger):
 
 
 @given(st.lists(st.sampled_from(b"a \x80\xa0\xc0\xc3\xe0\xed\xef\xbf\xbd\xf0\xf4\x90")).map(bytes))
+@example(b"\xe0\x80\x80")  # An overlong form.
+@example(b"\xed\xa0\x80")  # A surrogate.
 def test_bytes_that_are_not_utf8_read_as_replacement_characters(tagger, data):
     escaped = data.decode(errors="surrogateescape")
     text = "".join("\ufffd" if "\udc80" <= c <= "\udcff" else c for c in escaped)

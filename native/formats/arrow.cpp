@@ -138,6 +138,7 @@ TagLists tags_of(const Engine& engine, const InputRows& source, size_t begin, si
   const StringsView strings = source.strings;  // A local copy can stay in registers.
   TagLists out;
   Sentences words;
+  std::string buffer;
   TaggingResult tagging;
   std::vector<size_t> nulls;  // For each null word, the number of `words` before it.
   const Sentences names = packed_names(engine.tags(), tagset);
@@ -160,7 +161,7 @@ TagLists tags_of(const Engine& engine, const InputRows& source, size_t begin, si
         if (strings.items.is_null(item)) {
           nulls.push_back(words.word_count());
         } else {
-          words.add_word(strings[item]);
+          words.add_word(well_formed(strings[item], buffer));
         }
       }
       words.end_sentence();
