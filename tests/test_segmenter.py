@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from unspaced_fixtures import treebank
 
@@ -102,6 +102,7 @@ def test_streaming_changes_nothing(segmenter, text, per_line, step):
 
 
 @given(TEXTS, TEXTS)
+@example("", "-v")
 def test_a_paragraph_does_not_depend_on_its_neighbours(segmenter, first, second):
     first = encode(first + "\n\n")
     second = encode(second)

@@ -108,12 +108,13 @@ size_t option_end(std::string_view text, size_t position) {
   const std::string_view name = text.substr(start, end - start);
   if (name.empty() || name[0] < 'a' || name[0] > 'z' || peek(text, end) == '\'') return 0;
   if (!is_long_option) {
-    // A single hyphen before a real word is a dash or a bullet.
+    // A single hyphen before a real word, or at the start of a line, is a dash or a bullet.
     const char32_t before = character_before(text, position);
     if (before == '`') return end;
     const bool lacks_vowels = name.find_first_not_of("bcdfghjklmnpqrstvwxz0123456789") == name.npos;
     const bool is_flags = name.size() == 1 || (name.size() <= 4 && lacks_vowels);
-    return before == ' ' && is_flags ? end : 0;
+    const bool is_inside_line = position > 0 && before == ' ';
+    return is_inside_line && is_flags ? end : 0;
   }
   if (peek(text, end) == '=') return url_end(text, end);
   const bool opens_aside = name.find('-') == name.npos && closes_aside(text, end);
