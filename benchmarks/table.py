@@ -85,6 +85,19 @@ def speed_ratios(
     return {f"× {name}": result.rate / results[name].rate for name in references if name in results}
 
 
+def speed_rows(results: Mapping[str, Measurement], references: Sequence[str]) -> list[ResultRow]:
+    """Return a row for each tagger, with its tokens, its rate and its ratios to the references."""
+    return [
+        {
+            "tagger": name,
+            "tokens": result.count,
+            "tokens/s": result.rate,
+            **speed_ratios(result, results, references),
+        }
+        for name, result in results.items()
+    ]
+
+
 def write_json(path: Path, settings: Mapping[str, object], tables: Sequence[ResultTable]) -> None:
     """Save the settings of a run and its tables, without rounding."""
     results = {**settings, "tables": [asdict(table) for table in tables]}

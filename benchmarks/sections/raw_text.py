@@ -8,7 +8,7 @@ from functools import partial
 from benchmarks import tasks
 from benchmarks.contenders import Contender
 from benchmarks.run import Run
-from benchmarks.table import ResultRow, ResultTable, speed_ratios
+from benchmarks.table import ResultTable, speed_rows
 
 TEXTBLOB = Contender("TextBlob", "textblob", fraction=0.1)
 
@@ -34,13 +34,5 @@ def measure(run: Run) -> Iterator[ResultTable]:
     references = [fastest_peer.name]
     if spacy:
         references.append(spacy.name)
-    rows: list[ResultRow] = [
-        {
-            "tagger": name,
-            "tokens": result.count,
-            "tokens/s": result.rate,
-            **speed_ratios(result, results, references),
-        }
-        for name, result in results.items()
-    ]
+    rows = speed_rows(results, references)
     yield ResultTable("raw-text", "Speed from raw text", rows)
