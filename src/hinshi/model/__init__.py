@@ -19,6 +19,8 @@ BUNDLED_PATH = os.path.join(_PACKAGE_FOLDER, "english.hinshi")  # noqa: PTH118
 
 # Training reads these tensors when it adapts a model. The engine never does.
 SAMPLE_TENSORS = ("sample.forms", "sample.words")
+# A model has this tensor if it finds words in text without spaces.
+UNSPACED_TENSOR = "text.gap_weights"
 
 # The tensors of the models in use, by checksum and size. A model that is loaded again shares them.
 _loaded: WeakValueDictionary[tuple[int, int], _native.Tensors] = WeakValueDictionary()
@@ -76,7 +78,7 @@ class Model:
     @property
     def is_unspaced(self) -> bool:
         """Whether the model finds words in text without spaces, such as Chinese."""
-        return "text.gap_weights" in self.tensors
+        return UNSPACED_TENSOR in self.tensors
 
     def check_all_tensors_read(self) -> None:
         """Raise an error if building a tagger has left a tensor unread.

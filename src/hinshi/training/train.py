@@ -25,6 +25,7 @@ import torch
 from hinshi import _native
 from hinshi.errors import HinshiError
 from hinshi.io.files import FilePath
+from hinshi.model import UNSPACED_TENSOR
 from hinshi.tagger import Tagger, load
 from hinshi.training.adapting.adaptation import describe_changes, prepare_adaptation
 from hinshi.training.adapting.sample import sample_text
@@ -214,7 +215,7 @@ def prepare_new_model(
             corpus,
             inputs.dictionaries,
             word_list=vectors[0].words if vectors else (),
-            is_unspaced="text.alphabet" in fixed_arrays,
+            is_unspaced=UNSPACED_TENSOR in fixed_arrays,
         )
         lemma_arrays, added_cells = learn_lemmatizer(
             sources,
